@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(Snapgraph VERSION 0.1.0 LANGUAGES C CXX)
+
+option(SNAPGRAPH_BUILD_TESTS "Build the tests and benchmarks" ON)
+set(SNAPGRAPH_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(base)
+add_subdirectory(graph)
+add_subdirectory(algorithms)
+add_subdirectory(storage)
+add_subdirectory(proto)
+add_subdirectory(server)
+add_subdirectory(client)
+
+if(SNAPGRAPH_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(bench)
+  add_subdirectory(tests)
+endif()

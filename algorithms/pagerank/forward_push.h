@@ -1,0 +1,271 @@
+// Personalized PageRank by local pushes (Andersen, Chung and Lang, 2006).
+//
+// All mass starts as residual at the seeds. A node that pushes settles the share alpha of its
+// residual and hands the rest to its neighbours, by weight; a node without any hands it to the
+// seeds. The seeds push first. After that, each round is pushed by all nodes whose residual exceeds
+// epsilon times their neighbour count, until there are none. That takes at most
+// 1 / (alpha * epsilon) edge visits beyond the seeds' own, whatever the graph's size.
+//
+// Rounds are synchronous and mass is an integer, so the result does not depend on node ids.
+
+#ifndef SNAPGRAPH_ALGORITHMS_PAGERANK_FORWARD_PUSH_H_
+#define SNAPGRAPH_ALGORITHMS_PAGERANK_FORWARD_PUSH_H_
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "algorithms/pagerank/push_options.h"
+#include "algorithms/pagerank/push_scratch.h"
+#include "base/cancellation.h"
+#include "base/status.h"
+#include "graph/local_graph.h"
+
+namespace snapgraph {
+namespace push_internal {
+
+// A node's slot holds 2 * (threshold - residual) + 1, so it turns negative just when the node must
+// push. An untouched slot is 0, which reads as a threshold of 0 with the low bit clear: the first
+// mass to arrive turns it negative too. The edge loop thus watches one sign bit and never looks at
+// a degree; Collect() sorts the two cases out once a round.
+template <LocalGraph Graph, class Slots>
+class Push {
+ public:
+  Push(Graph& graph, Slots& slots, PushScratch& scratch, std::vector<Seed> seeds,
+       const PushOptions& options)
+      : graph_(graph),
+        slots_(slots),
+        scratch_(scratch),
+        seeds_(std::move(seeds)),
+        onward_(1 - options.alpha),
+        epsilon_(static_cast<Mass>(options.epsilon * kUnitMass)),
+        max_degree_(kUnitMass / epsilon_) {}
+
+  absl::StatusOr<PushResult> Run(const Cancellation& cancellation) {
+    Start();
+    absl::Status status;
+    while (status.ok() && round_begin_ < pushes_) {
+      status = Spread(cancellation);
+      if (pushes_ > 2 * reached_ + kBatch) Settle();  // Memory follows the nodes, not the rounds.
+      Collect();
+    }
+    const PushResult result = Finish();
+    if (!status.ok()) return status;
+    return result;
+  }
+
+ private:
+  static constexpr size_t kBatch = 256;     // Rows read together.
+  static constexpr size_t kLookahead = 16;  // Items between a prefetch and its use.
+
+  Mass Threshold(uint32_t degree) const {
+    return epsilon_ * std::min<Mass>(std::max(degree, 1U), max_degree_);
+  }
+
+  static Mass Share(double mass, double fraction) { return static_cast<Mass>(mass * fraction); }
+
+  void MakeRoom(size_t nodes) {
+    scratch_.nodes.WithRoomFor(reached_ + nodes);
+    scratch_.key_hashes.WithRoomFor(reached_ + nodes);
+    scratch_.thresholds.WithRoomFor(reached_ + nodes);
+    scratch_.pushers.WithRoomFor(pushes_ + nodes);
+    scratch_.pushed.WithRoomFor(pushes_ + nodes);
+  }
+
+  void Start() {
+    MakeRoom(seeds_.size());
+    slots_.MakeRoom(seeds_.size());
+    bool any_edge = false;
+    for (const Seed& seed : seeds_) {
+      const NodeInfo& info = graph_.node(seed.node);
+      any_edge |= info.degree > 0;
+      slots_[seed.node] = 2 * Threshold(info.degree) + 1;
+      scratch_.nodes.data()[reached_] = seed.node;
+      scratch_.key_hashes.data()[reached_] = info.key_hash;
+      scratch_.thresholds.data()[reached_++] = Threshold(info.degree);
+      scratch_.pushers.data()[pushes_] = seed.node;
+      scratch_.pushed.data()[pushes_++] = Share(kUnitMass, seed.weight);
+    }
+    if (!any_edge) round_begin_ = pushes_;  // No walk can leave, so all mass settles in place.
+  }
+
+  // Pushes from every node of this round. Their residuals were taken before any of them began.
+  absl::Status Spread(const Cancellation& cancellation) {
+    Mass returned = 0;
+    for (; round_begin_ < pushes_; round_begin_ = std::min(round_begin_ + kBatch, pushes_)) {
+      const size_t count = std::min(kBatch, pushes_ - round_begin_);
+      SG_RETURN_IF_ERROR(cancellation.Check());
+      SG_RETURN_IF_ERROR(
+          graph_.ReadRows({scratch_.pushers.data() + round_begin_, count}, {rows_.data(), count}));
+      Mass* held = scratch_.pushed.data() + round_begin_;
+      for (size_t i = 0; i < count; ++i) {
+        PrefetchRows(i, count);
+        const Mass onward = Share(static_cast<double>(held[i]), onward_);
+        held[i] -= onward;
+        if (rows_[i].neighbors.empty()) {
+          returned += onward;
+        } else {
+          Scatter(rows_[i], static_cast<double>(onward) / rows_[i].strength);
+        }
+      }
+    }
+    if (returned > 0) {
+      NodeId* alerted = scratch_.alerted.WithRoomFor(alerts_ + seeds_.size());
+      for (const Seed& seed : seeds_) {
+        alerts_ +=
+            Add(seed.node, Share(static_cast<double>(returned), seed.weight), alerted[alerts_]);
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  void PrefetchRows(size_t i, size_t count) {
+    if (i + 8 < count) __builtin_prefetch(rows_[i + 8].neighbors.data());
+  }
+
+  // Returns 1, with the node noted in `alert`, if this mass turned its slot negative.
+  size_t Add(NodeId node, Mass mass, NodeId& alert) {
+    int64_t& slot = slots_[node];
+    const int64_t before = slot;
+    slot = before - 2 * mass;
+    alert = node;
+    return static_cast<uint64_t>(slot & ~before) >> 63;
+  }
+
+  void Scatter(const Row& row, double mass_per_weight) {
+    const std::span<const NodeId> neighbors = row.neighbors;
+    slots_.MakeRoom(neighbors.size());
+    NodeId* const alerted = scratch_.alerted.WithRoomFor(alerts_ + neighbors.size());
+    size_t alerts = alerts_;
+    if (row.weights == nullptr) {
+      const Mass share = Share(mass_per_weight, 1);
+      for (const NodeId neighbor : neighbors) alerts += Add(neighbor, share, alerted[alerts]);
+    } else {
+      for (size_t i = 0; i < neighbors.size(); ++i) {
+        alerts += Add(neighbors[i], Share(mass_per_weight, row.weights[i]), alerted[alerts]);
+      }
+    }
+    alerts_ = alerts;
+    edge_visits_ += neighbors.size();
+  }
+
+  // Gives newly reached nodes their thresholds, and takes the residuals of the next round's nodes.
+  // Neither test is predictable, so both lists are written always and advanced conditionally.
+  void Collect() {
+    MakeRoom(alerts_);
+    const std::span<const NodeId> alerted(scratch_.alerted.data(), std::exchange(alerts_, 0));
+    NodeId* const nodes = scratch_.nodes.data();
+    uint64_t* const key_hashes = scratch_.key_hashes.data();
+    Mass* const thresholds = scratch_.thresholds.data();
+    NodeId* const pushers = scratch_.pushers.data();
+    Mass* const pushed = scratch_.pushed.data();
+    size_t reached = reached_;
+    size_t pushes = pushes_;
+    for (size_t i = 0; i < alerted.size(); ++i) {
+      if (i + kLookahead < alerted.size()) {
+        __builtin_prefetch(&graph_.node(alerted[i + kLookahead]));
+        slots_.Prefetch(alerted[i + kLookahead]);
+      }
+      const NodeId node = alerted[i];
+      const NodeInfo info = graph_.node(node);
+      const Mass threshold = Threshold(info.degree);
+      const int64_t empty = 2 * threshold + 1;
+      int64_t& slot = slots_[node];
+      const int64_t is_new = ~slot & 1;
+      const int64_t state = slot + (empty & -is_new);
+      const int64_t over = state >> 63;  // All ones or none.
+      slot = (empty & over) | (state & ~over);
+      nodes[reached] = node;
+      key_hashes[reached] = info.key_hash;
+      thresholds[reached] = threshold;
+      reached += is_new;
+      pushers[pushes] = node;
+      pushed[pushes] = threshold - (state >> 1);
+      pushes -= over;
+    }
+    reached_ = reached;
+    pushes_ = pushes;
+  }
+
+  // Adds the logged pushes to `settled`. To find each pusher's place there, slots lend their room
+  // to an index while `residual` holds their states.
+  void SumPushes() {
+    const NodeId* const nodes = scratch_.nodes.data();
+    Mass* const states = scratch_.residual.WithRoomFor(reached_);
+    Mass* const settled = scratch_.settled.WithRoomFor(reached_);
+    std::fill(settled + summed_, settled + reached_, 0);
+    summed_ = reached_;
+    for (size_t i = 0, count = reached_; i < count; ++i) {
+      states[i] = std::exchange(slots_[nodes[i]], i);
+    }
+    for (size_t i = 0, count = pushes_; i < count; ++i) {
+      settled[slots_[scratch_.pushers.data()[i]]] += scratch_.pushed.data()[i];
+    }
+    round_begin_ = pushes_ = 0;
+  }
+
+  void Settle() {
+    SumPushes();
+    for (size_t i = 0; i < reached_; ++i) {
+      slots_[scratch_.nodes.data()[i]] = scratch_.residual.data()[i];
+    }
+  }
+
+  PushResult Finish() {
+    SumPushes();
+    PushResult result{.nodes = {scratch_.nodes.data(), reached_},
+                      .key_hashes = {scratch_.key_hashes.data(), reached_},
+                      .settled = {scratch_.settled.data(), reached_},
+                      .residual = {scratch_.residual.data(), reached_},
+                      .edge_visits = edge_visits_};
+    slots_.Clear(result.nodes);
+    Mass* const residual = scratch_.residual.data();
+    const Mass* const thresholds = scratch_.thresholds.data();
+    Mass total = 0;
+    for (size_t i = 0; i < result.nodes.size(); ++i) {
+      residual[i] = thresholds[i] - (residual[i] >> 1);
+      total += residual[i];
+    }
+    result.total_residual = total;
+    return result;
+  }
+
+  Graph& graph_;
+  Slots& slots_;
+  PushScratch& scratch_;
+  const std::vector<Seed> seeds_;
+  const double onward_;
+  const Mass epsilon_;
+  const Mass max_degree_;  // Beyond it a threshold would exceed all mass, and could overflow.
+  std::array<Row, kBatch> rows_;
+  size_t reached_ = 0;
+  size_t summed_ = 0;  // How many entries of `settled` are in use.
+  size_t pushes_ = 0;
+  size_t round_begin_ = 0;  // The pushes from here on are still to be made.
+  size_t alerts_ = 0;
+  uint64_t edge_visits_ = 0;
+};
+
+}  // namespace push_internal
+
+// Requires valid options and seed weights. The result is valid until `scratch` is next used. Fails
+// only if cancelled or if the graph cannot be read; the scratch stays usable.
+template <LocalGraph Graph>
+absl::StatusOr<PushResult> ForwardPush(Graph& graph, std::span<const Seed> seeds,
+                                       const PushOptions& options, const Cancellation& cancellation,
+                                       PushScratch& scratch) {
+  scratch.Trim();
+  const auto run = [&]<class Slots>(Slots& slots) {
+    return push_internal::Push<Graph, Slots>(graph, slots, scratch, NormalizeSeeds(seeds), options)
+        .Run(cancellation);
+  };
+  if (graph.node_count() > scratch.dense_node_limit) return run(scratch.sparse);
+  scratch.dense.Cover(graph.node_count());
+  return run(scratch.dense);
+}
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_ALGORITHMS_PAGERANK_FORWARD_PUSH_H_

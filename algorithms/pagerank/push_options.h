@@ -1,0 +1,53 @@
+// The inputs and the result of a forward push.
+
+#ifndef SNAPGRAPH_ALGORITHMS_PAGERANK_PUSH_OPTIONS_H_
+#define SNAPGRAPH_ALGORITHMS_PAGERANK_PUSH_OPTIONS_H_
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "graph/node.h"
+
+namespace snapgraph {
+
+// Probability in fixed point. Integer sums commute, so no result depends on the order of nodes.
+using Mass = int64_t;
+inline constexpr Mass kUnitMass = Mass{1} << 61;
+
+constexpr double ToProbability(Mass mass) { return static_cast<double>(mass) / kUnitMass; }
+
+struct PushOptions {
+  absl::Status Validate() const;
+
+  double alpha = 0.15;    // The restart probability, 0.001 to 1.
+  double epsilon = 1e-5;  // The residual that a node may keep per neighbour, 1e-12 to 1.
+};
+
+struct Seed {
+  NodeId node = 0;
+  double weight = 1;
+};
+
+// Each weight must be finite and at least 0, and one must be above 0.
+absl::Status ValidateSeedWeights(std::span<const double> weights);
+
+// Merges repeated seeds, drops those of weight 0 and scales the weights to sum to 1. The weights
+// that result do not depend on the order or the ids of the seeds.
+std::vector<Seed> NormalizeSeeds(std::span<const Seed> seeds);
+
+// The nodes that a push reached, as parallel arrays in no set order. A node's PageRank is its
+// settled mass plus its share of all the residual mass. The arrays belong to the scratch.
+struct PushResult {
+  std::span<const NodeId> nodes;
+  std::span<const uint64_t> key_hashes;
+  std::span<const Mass> settled;
+  std::span<const Mass> residual;
+  Mass total_residual = 0;
+  uint64_t edge_visits = 0;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_ALGORITHMS_PAGERANK_PUSH_OPTIONS_H_

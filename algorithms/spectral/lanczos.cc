@@ -1,0 +1,134 @@
+#include "algorithms/spectral/lanczos.h"
+
+#include <array>
+#include <cmath>
+#include <span>
+#include <utility>
+
+#include "algorithms/spectral/lanczos_kernels.h"
+
+namespace snapgraph {
+namespace {
+
+// In single precision an exhausted Krylov space leaves noise of up to this norm, never 0.
+constexpr double kBreakdown = 1e-4;
+
+// The signs that the bits of a byte stand for.
+constexpr auto kSigns = [] {
+  std::array<std::array<float, 8>, 256> signs{};
+  for (size_t byte = 0; byte < 256; ++byte) {
+    for (size_t bit = 0; bit < 8; ++bit) signs[byte][bit] = (byte >> bit & 1) != 0 ? -1 : 1;
+  }
+  return signs;
+}();
+
+// Sixteen probes' recurrences, advanced together. Vectors stay unnormalized in memory; their norms
+// are folded into the next step's coefficients, which saves a pass.
+class Block {
+ public:
+  Block(const NormalizedAdjacency& matrix, WorkerPool& pool, const Cancellation& cancellation)
+      : matrix_(matrix),
+        pool_(pool),
+        cancellation_(cancellation),
+        current_(MakeZeroedArray<ProbeRow>(matrix.rows())),
+        previous_(MakeZeroedArray<ProbeRow>(matrix.rows())),
+        stripe_sums_(matrix.stripes()) {}
+
+  absl::Status Run(uint64_t seed, size_t steps, std::span<Recurrence> probes) {
+    DrawProbes(seed);
+    ProbeRow inverse_norm{};  // Of the current vector; 0 once a probe has ended.
+    ProbeRow carry{};         // The previous vector's coefficient.
+    SG_ASSIGN_OR_RETURN(ProbeSums norms, SumStripes([&](size_t begin, size_t end) {
+                          return SubtractAndMeasure(begin, end, carry, previous_.get(),
+                                                    current_.get());
+                        }));
+    for (size_t p = 0; p < probes.size(); ++p) {
+      if (std::sqrt(norms[p]) <= kBreakdown) continue;  // The null space held all of it.
+      probes[p].squared_norm = norms[p];
+      inverse_norm[p] = static_cast<float>(1 / std::sqrt(norms[p]));
+    }
+
+    for (size_t step = 0; step < steps && inverse_norm != ProbeRow{}; ++step) {
+      SG_ASSIGN_OR_RETURN(const ProbeSums dots, SumStripes([&](size_t begin, size_t end) {
+                            return MultiplyAndSubtract(matrix_, begin, end, inverse_norm,
+                                                       current_.get(), carry, previous_.get());
+                          }));
+      ProbeRow overlap{};
+      for (size_t p = 0; p < probes.size(); ++p) {
+        overlap[p] = static_cast<float>(dots[p] * inverse_norm[p] * inverse_norm[p]);
+      }
+      SG_ASSIGN_OR_RETURN(norms, SumStripes([&](size_t begin, size_t end) {
+                            return SubtractAndMeasure(begin, end, overlap, current_.get(),
+                                                      previous_.get());
+                          }));
+      std::swap(current_, previous_);
+      for (size_t p = 0; p < probes.size(); ++p) {
+        if (inverse_norm[p] == 0) continue;
+        const double beta = std::sqrt(norms[p]) > kBreakdown ? std::sqrt(norms[p]) : 0;
+        probes[p].diagonal.push_back(1 - dots[p] * inverse_norm[p]);  // L = I - M.
+        probes[p].off_diagonal.push_back(beta);
+        carry[p] = static_cast<float>(beta * inverse_norm[p]);
+        inverse_norm[p] = beta > 0 ? static_cast<float>(1 / beta) : 0;
+      }
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  void DrawProbes(uint64_t seed) {
+    for (size_t c = 0; c + 1 < matrix_.component_starts.size(); ++c) {
+      ProbeSums overlap{};
+      for (size_t i = matrix_.component_starts[c]; i < matrix_.component_starts[c + 1]; ++i) {
+        const uint64_t bits = SplitMix64(matrix_.key_hashes[i] ^ seed);
+        ProbeRow row;
+        std::ranges::copy(kSigns[bits & 0xFF], row.begin());
+        std::ranges::copy(kSigns[bits >> 8 & 0xFF], row.begin() + 8);
+        const float null = matrix_.null_vectors[i];
+        for (size_t p = 0; p < kProbesPerBlock; ++p) overlap[p] += row[p] * null;
+        current_[i] = row;
+      }
+      ProbeRow share;
+      for (size_t p = 0; p < kProbesPerBlock; ++p) share[p] = static_cast<float>(overlap[p]);
+      for (size_t i = matrix_.component_starts[c]; i < matrix_.component_starts[c + 1]; ++i) {
+        const float null = matrix_.null_vectors[i];
+        for (size_t p = 0; p < kProbesPerBlock; ++p) current_[i][p] -= share[p] * null;
+      }
+    }
+  }
+
+  absl::StatusOr<ProbeSums> SumStripes(absl::FunctionRef<ProbeSums(size_t, size_t)> pass) {
+    SG_RETURN_IF_ERROR(pool_.ParallelFor(matrix_.stripes(), [&](size_t stripe) {
+      stripe_sums_[stripe] = pass(matrix_.stripe_starts[stripe], matrix_.stripe_starts[stripe + 1]);
+      return cancellation_.Check();
+    }));
+    ProbeSums total{};
+    for (const ProbeSums& sums : stripe_sums_) {
+      for (size_t p = 0; p < kProbesPerBlock; ++p) total[p] += sums[p];
+    }
+    return total;
+  }
+
+  const NormalizedAdjacency& matrix_;
+  WorkerPool& pool_;
+  const Cancellation& cancellation_;
+  ZeroedArray<ProbeRow> current_;
+  ZeroedArray<ProbeRow> previous_;
+  std::vector<ProbeSums> stripe_sums_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::vector<Recurrence>> RunLanczos(const NormalizedAdjacency& matrix, size_t probes,
+                                                   size_t steps, uint64_t seed, WorkerPool& pool,
+                                                   const Cancellation& cancellation) {
+  std::vector<Recurrence> recurrences(probes);
+  Block block(matrix, pool, cancellation);
+  for (size_t first = 0; first < probes; first += kProbesPerBlock) {
+    const size_t count = std::min(kProbesPerBlock, probes - first);
+    SG_RETURN_IF_ERROR(block.Run(SplitMix64(SplitMix64(seed) + first), steps,
+                                 std::span(recurrences).subspan(first, count)));
+  }
+  return recurrences;
+}
+
+}  // namespace snapgraph

@@ -1,0 +1,49 @@
+#include "algorithms/spectral/quadrature.h"
+
+#include <Eigen/Eigenvalues>
+#include <algorithm>
+
+namespace snapgraph {
+namespace {
+
+// The nodes are the Jacobi matrix's eigenvalues; the weights, its eigenvectors' squared first
+// entries.
+Quadrature Solve(const std::vector<double>& diagonal, const Recurrence& recurrence) {
+  using Values = Eigen::Map<const Eigen::VectorXd>;
+  const Eigen::Index n = std::ssize(diagonal);
+  if (n == 0) return {};
+  Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver;
+  solver.computeFromTridiagonal(Values(diagonal.data(), n),
+                                Values(recurrence.off_diagonal.data(), n - 1));
+  Quadrature rule;
+  for (Eigen::Index i = 0; i < n; ++i) {
+    const double first = solver.eigenvectors()(0, i);
+    rule.push_back(
+        {std::clamp(solver.eigenvalues()[i], 0.0, 2.0), recurrence.squared_norm * first * first});
+  }
+  return rule;
+}
+
+}  // namespace
+
+Quadrature GaussRule(const Recurrence& recurrence) {
+  return Solve(recurrence.diagonal, recurrence);
+}
+
+Quadrature RadauRule(const Recurrence& recurrence) {
+  // Just below 0, where rounding may have put a converged Ritz value.
+  constexpr double kAnchor = -1e-6;
+  // The new diagonal entry is the one that makes the last pivot of J - anchor * I vanish.
+  double coupling = 0;
+  for (size_t i = 0; i < recurrence.diagonal.size(); ++i) {
+    const double pivot = recurrence.diagonal[i] - kAnchor - coupling;
+    if (pivot <= 0) return GaussRule(recurrence);  // It has a node at the anchor already.
+    coupling = recurrence.off_diagonal[i] * recurrence.off_diagonal[i] / pivot;
+  }
+  if (coupling == 0) return GaussRule(recurrence);  // It is exact.
+  std::vector<double> diagonal = recurrence.diagonal;
+  diagonal.push_back(kAnchor + coupling);
+  return Solve(diagonal, recurrence);
+}
+
+}  // namespace snapgraph

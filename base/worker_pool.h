@@ -1,0 +1,72 @@
+#ifndef SNAPGRAPH_BASE_WORKER_POOL_H_
+#define SNAPGRAPH_BASE_WORKER_POOL_H_
+
+#include <atomic>
+#include <condition_variable>
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+
+namespace snapgraph {
+
+// A fixed set of threads behind a bounded first-in, first-out queue. Thread-safe.
+class WorkerPool {
+ public:
+  using Task = std::function<void()>;
+
+  struct Options {
+    std::string name = "worker";  // Names the threads; at most 15 characters.
+    size_t threads = 1;
+    size_t queue_limit = 1024;
+    int niceness = 0;  // Added to the threads' nice value.
+  };
+
+  explicit WorkerPool(Options options);
+
+  // Runs the tasks still queued, then joins the threads.
+  ~WorkerPool();
+
+  // Queues new work, or returns false at once if the queue is full.
+  [[nodiscard]] bool TrySubmit(Task task);
+
+  // Queues the next step of work that was already admitted, whatever the queue's length.
+  void Continue(Task task);
+
+  // Calls body(0) to body(count - 1), in any order, and returns when all have ended. The calling
+  // thread does the work, and the pool's threads join in only while no task is waiting, so a loop
+  // neither deadlocks inside a task nor delays the tasks behind it. After a call fails, the rest
+  // may be skipped; that error is returned.
+  absl::Status ParallelFor(size_t count, absl::FunctionRef<absl::Status(size_t)> body);
+
+  size_t threads() const { return options_.threads; }
+  const std::string& name() const { return options_.name; }
+
+ private:
+  struct Loop;
+
+  bool Enqueue(Task task, size_t limit);
+  void Work();
+  Loop* OpenLoop() const;
+
+  const Options options_;
+  std::mutex mutex_;
+  std::condition_variable work_arrived_;
+  std::condition_variable helper_left_;
+  std::deque<Task> queue_;
+  std::atomic<bool> tasks_waiting_ = false;  // !queue_.empty(), readable without the lock.
+  std::vector<Loop*> loops_;
+  bool stopping_ = false;
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_BASE_WORKER_POOL_H_

@@ -1,0 +1,44 @@
+# Language settings, warnings and the shape of the project's targets.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+# A fused multiply-add rounds differently, so contraction would tie a vector's bytes to the CPU.
+add_compile_options(-ffp-contract=off)
+
+if(SNAPGRAPH_SANITIZE)
+  add_compile_options(
+    -fsanitize=${SNAPGRAPH_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  add_link_options(-fsanitize=${SNAPGRAPH_SANITIZE})
+endif()
+
+add_library(snapgraph_options INTERFACE)
+target_include_directories(snapgraph_options INTERFACE "${PROJECT_SOURCE_DIR}")
+# GCC 12 warns falsely with -Wrestrict wherever a literal is added to a std::string.
+target_compile_options(snapgraph_options INTERFACE
+  -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+
+# snapgraph_library(NAME SOURCES ... [PUBLIC libraries...] [PRIVATE libraries...])
+function(snapgraph_library name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
+  add_library(snapgraph_${name} STATIC ${ARG_SOURCES})
+  add_library(snapgraph::${name} ALIAS snapgraph_${name})
+  target_include_directories(snapgraph_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(snapgraph_${name} PUBLIC ${ARG_PUBLIC}
+                                          PRIVATE ${ARG_PRIVATE} snapgraph_options)
+endfunction()
+
+# snapgraph_program(NAME SOURCES ... PRIVATE libraries...)
+function(snapgraph_program name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;PRIVATE" ${ARGN})
+  add_executable(${name} ${ARG_SOURCES})
+  target_compile_definitions(${name} PRIVATE SNAPGRAPH_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(${name} PRIVATE ${ARG_PRIVATE} snapgraph_options)
+endfunction()

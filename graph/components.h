@@ -1,0 +1,33 @@
+#ifndef SNAPGRAPH_GRAPH_COMPONENTS_H_
+#define SNAPGRAPH_GRAPH_COMPONENTS_H_
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "base/cancellation.h"
+#include "base/status.h"
+#include "graph/csr_graph.h"
+
+namespace snapgraph {
+
+// The connected components of an undirected graph. Those of two or more nodes are listed one after
+// another, each in breadth-first order, which keeps neighbours close. Lone nodes are only counted.
+struct Components {
+  size_t size() const { return starts.size() - 1; }
+
+  std::span<const NodeId> operator[](size_t i) const {
+    return std::span(order).subspan(starts[i], starts[i + 1] - starts[i]);
+  }
+
+  std::vector<NodeId> order;
+  std::vector<NodeId> position;      // order[position[id]] == id, for every listed node.
+  std::vector<NodeId> starts = {0};  // Where each component begins in `order`, then its end.
+  size_t lone_nodes = 0;
+};
+
+absl::StatusOr<Components> FindComponents(const CsrGraph& graph, const Cancellation& cancellation);
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_GRAPH_COMPONENTS_H_

@@ -1,0 +1,26 @@
+#ifndef SNAPGRAPH_GRAPH_ROW_H_
+#define SNAPGRAPH_GRAPH_ROW_H_
+
+#include <cstddef>
+#include <span>
+
+#include "graph/node.h"
+
+namespace snapgraph {
+
+// A view of one node's edges.
+struct Row {
+  float weight(size_t i) const { return weights == nullptr ? 1.0F : weights[i]; }
+
+  std::span<const NodeId> neighbors;  // Ascending. A self-loop appears once.
+  const float* weights = nullptr;     // One a neighbour, finite and positive; null if all are 1.
+  double strength = 0;                // The weights' sum, as Strength() gives it.
+};
+
+// The sum of `weights`, with bits that do not depend on their order. Scaling the weights by a power
+// of two scales the sum exactly.
+double Strength(std::span<const float> weights);
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_GRAPH_ROW_H_
