@@ -1,0 +1,189 @@
+#include "storage/graph_builder.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "storage/bytes.h"
+#include "storage/node_blocks.h"
+#include "storage/row_codec.h"
+
+namespace snapgraph {
+namespace {
+
+// Cuts ascending, distinct arcs into chunks.
+class ChunkWriter {
+ public:
+  ChunkWriter(GenerationId generation, Direction direction, Database::Loader& loader)
+      : generation_(generation), direction_(direction), loader_(loader) {}
+
+  absl::Status Add(NodeId source, NodeId target, float weight) {
+    if (source != node_ || chunk_.neighbors.size() == kChunkNeighbors) {
+      SG_RETURN_IF_ERROR(Flush());
+      floor_ = source == node_ ? target : 0;
+      node_ = source;
+    }
+    chunk_.neighbors.push_back(target);
+    chunk_.weights.push_back(weight);
+    return absl::OkStatus();
+  }
+
+  absl::Status Flush() {
+    if (chunk_.neighbors.empty()) return absl::OkStatus();
+    EncodeChunk(node_, chunk_.neighbors, chunk_.weights, bytes_);
+    chunk_.Clear();
+    return loader_.Add(ChunkKey(generation_, direction_, node_, floor_), bytes_);
+  }
+
+ private:
+  const GenerationId generation_;
+  const Direction direction_;
+  Database::Loader& loader_;
+  NodeId node_ = 0;
+  NodeId floor_ = 0;
+  DecodedRow chunk_;
+  std::string bytes_;
+};
+
+// Calls emit(source, target, weight) once for each pair. A pair's weights arrive ascending, so the
+// last is the largest, and their sum rounds alike for every order of the input.
+template <class Emit>
+absl::Status MergeRepeats(ArcSorter& sorter, Duplicates duplicates,
+                          const Cancellation& cancellation, Emit emit) {
+  Arc pair;
+  double weight = 0;  // 0 before the first pair.
+  const auto flush = [&] {
+    if (weight == 0) return absl::OkStatus();
+    if (weight > std::numeric_limits<float>::max()) {
+      return InvalidArgument(
+          "a repeated edge's weights sum to %g, more than a float32 holds; scale "
+          "the weights down",
+          weight);
+    }
+    return emit(pair.source, pair.target, static_cast<float>(std::exchange(weight, 0)));
+  };
+  SG_RETURN_IF_ERROR(sorter.Drain([&](std::span<const Arc> arcs) {
+    for (const Arc& arc : arcs) {
+      if (arc.source != pair.source || arc.target != pair.target) SG_RETURN_IF_ERROR(flush());
+      pair = arc;
+      weight = duplicates == Duplicates::kSum ? weight + arc.weight : arc.weight;
+    }
+    return cancellation.Check();
+  }));
+  return flush();
+}
+
+}  // namespace
+
+GraphBuilder::GraphBuilder(Database& database, GraphRecord record, Duplicates duplicates,
+                           size_t sort_bytes)
+    : database_(database),
+      duplicates_(duplicates),
+      result_{std::move(record), {}, {}},
+      blocks_(database.NewLoader(Family::kNodes)),
+      out_arcs_(result_.record.directed ? sort_bytes / 2 : sort_bytes, database.NewScratchPath()),
+      in_arcs_(sort_bytes / 2, database.NewScratchPath()) {}
+
+absl::Status GraphBuilder::Add(std::span<const KeyedEdge> edges) {
+  digests_.clear();
+  for (const KeyedEdge& edge : edges) {
+    digests_.push_back(KeyDigest::Of(edge.source, result_.record.generation));
+    digests_.push_back(KeyDigest::Of(edge.target, result_.record.generation));
+  }
+  result_.counts.rows += edges.size();
+  for (size_t i = 0; i < edges.size(); ++i) {
+    const KeyedEdge& edge = edges[i];
+    SG_ASSIGN_OR_RETURN(const NodeId source, Intern(edge.source, digests_[2 * i]));
+    SG_ASSIGN_OR_RETURN(const NodeId target, Intern(edge.target, digests_[2 * i + 1]));
+    if (edge.weight == 0) {
+      ++result_.counts.zero_weights;
+      continue;
+    }
+    SG_RETURN_IF_ERROR(out_arcs_.Add(Arc::Of(source, target, edge.weight)));
+    if (result_.record.directed) {
+      SG_RETURN_IF_ERROR(in_arcs_.Add(Arc::Of(target, source, edge.weight)));
+    } else if (source != target) {
+      SG_RETURN_IF_ERROR(out_arcs_.Add(Arc::Of(target, source, edge.weight)));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<NodeId> GraphBuilder::Intern(std::string_view key, const KeyDigest& digest) {
+  GraphRecord& record = result_.record;
+  const auto [entry, is_new] = ids_.try_emplace(digest, static_cast<NodeId>(record.nodes));
+  if (!is_new) return entry->second;
+  if (++record.nodes > kMaxNodes) {
+    return Error(absl::StatusCode::kResourceExhausted, "a graph can have at most %d nodes",
+                 kMaxNodes);
+  }
+  const KindId kind = record.KindOfKey(key);
+  if (kind != 0) ++record.kinds[kind - 1].nodes;
+  result_.nodes.Append(HashKey(key), kind);
+  AppendText(key, key_block_);
+  if (record.nodes % kBlockNodes == 0) SG_RETURN_IF_ERROR(WriteKeyBlock());
+  return entry->second;
+}
+
+absl::Status GraphBuilder::WriteKeyBlock() {
+  if (key_block_.empty()) return absl::OkStatus();
+  const auto block = static_cast<uint32_t>((result_.record.nodes - 1) / kBlockNodes);
+  return blocks_->Add(BlockKey(result_.record.generation, BlockKind::kKeys, block),
+                      std::exchange(key_block_, {}));
+}
+
+absl::Status GraphBuilder::WriteIndex(const Cancellation& cancellation) {
+  std::vector<std::pair<KeyDigest, NodeId>> sorted(ids_.begin(), ids_.end());
+  ids_ = {};
+  ids_.rehash(0);
+  std::ranges::sort(sorted);
+  const auto loader = database_.NewLoader(Family::kIndex);
+  std::string value;
+  for (const auto& [digest, id] : sorted) {
+    if (id % 4096 == 0) SG_RETURN_IF_ERROR(cancellation.Check());
+    value.clear();
+    AppendVarint(id, value);
+    SG_RETURN_IF_ERROR(loader->Add(IndexKey(result_.record.generation, digest), value));
+  }
+  return loader->Finish();
+}
+
+absl::Status GraphBuilder::WriteRows(Direction direction, Database::Loader& loader,
+                                     const Cancellation& cancellation) {
+  GraphRecord& record = result_.record;
+  ChunkWriter writer(record.generation, direction, loader);
+  const auto emit = [&](NodeId source, NodeId target, float weight) {
+    if (direction == Direction::kOut) {
+      result_.nodes.SetRow(source, result_.nodes.info(source).degree + 1);
+      record.weighted |= weight != 1;
+      record.edges += record.directed || source <= target ? 1 : 0;
+      result_.counts.self_loops += source == target ? 1 : 0;
+    }
+    return writer.Add(source, target, weight);
+  };
+  SG_RETURN_IF_ERROR(MergeRepeats(direction == Direction::kOut ? out_arcs_ : in_arcs_, duplicates_,
+                                  cancellation, emit));
+  return writer.Flush();
+}
+
+absl::StatusOr<GraphBuilder::Result> GraphBuilder::Finish(const Cancellation& cancellation) {
+  SG_RETURN_IF_ERROR(WriteIndex(cancellation));
+
+  const auto rows = database_.NewLoader(Family::kRows);
+  SG_RETURN_IF_ERROR(WriteRows(Direction::kOut, *rows, cancellation));
+  SG_RETURN_IF_ERROR(WriteRows(Direction::kIn, *rows, cancellation));
+  SG_RETURN_IF_ERROR(rows->Finish());
+
+  SG_RETURN_IF_ERROR(WriteKeyBlock());
+  for (uint32_t block = 0; block * kBlockNodes < result_.record.nodes; ++block) {
+    SG_RETURN_IF_ERROR(blocks_->Add(BlockKey(result_.record.generation, BlockKind::kDegrees, block),
+                                    EncodeDegreeBlock(result_.nodes, block)));
+  }
+  SG_RETURN_IF_ERROR(blocks_->Finish());
+
+  ImportCounts& counts = result_.counts;
+  counts.repeats = counts.rows - counts.zero_weights - result_.record.edges;
+  return std::move(result_);
+}
+
+}  // namespace snapgraph

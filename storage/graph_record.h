@@ -1,0 +1,51 @@
+// A graph's entry in the catalog.
+
+#ifndef SNAPGRAPH_STORAGE_GRAPH_RECORD_H_
+#define SNAPGRAPH_STORAGE_GRAPH_RECORD_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/status.h"
+#include "storage/keys.h"
+
+namespace snapgraph {
+
+// 0 for a node of no kind, otherwise one more than the kind's place in GraphRecord::kinds.
+using KindId = uint8_t;
+
+struct GraphRecord {
+  struct Kind {
+    bool operator==(const Kind&) const = default;
+
+    std::string name;
+    uint64_t nodes = 0;
+  };
+
+  bool operator==(const GraphRecord&) const = default;
+
+  // A key is of a declared kind if it starts with that kind's name and a colon.
+  KindId KindOfKey(std::string_view key) const;
+  KindId KindNamed(std::string_view kind) const;
+
+  std::string name;
+  GenerationId generation = 0;
+  uint64_t revision = 0;
+  bool directed = false;
+  bool weighted = false;  // Whether some weight is not 1.
+  uint64_t nodes = 0;
+  uint64_t edges = 0;  // An undirected edge counts once.
+  std::vector<Kind> kinds;
+  std::optional<double> scale;  // The embedding scale, if pinned.
+};
+
+// The name is the catalog's key, and not among the bytes.
+std::string EncodeRecord(const GraphRecord& record);
+absl::StatusOr<GraphRecord> DecodeRecord(std::string_view name, std::string_view bytes);
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_STORAGE_GRAPH_RECORD_H_

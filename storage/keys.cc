@@ -1,0 +1,68 @@
+#include "storage/keys.h"
+
+#include <xxhash.h>
+
+#include <algorithm>
+
+namespace snapgraph {
+namespace {
+
+template <class... Numbers>
+std::string BigEndian(Numbers... numbers) {
+  std::string out((sizeof(Numbers) + ...), '\0');
+  char* next = out.data();
+  const auto append = [&](auto number) {
+    for (size_t i = sizeof number; i-- > 0;) {
+      *next++ = static_cast<char>(static_cast<uint64_t>(number) >> (8 * i));
+    }
+  };
+  (append(numbers), ...);
+  return out;
+}
+
+}  // namespace
+
+KeyDigest KeyDigest::Of(std::string_view key, GenerationId generation) {
+  const XXH128_hash_t hash = XXH3_128bits_withSeed(key.data(), key.size(), generation);
+  return {hash.high64, hash.low64};
+}
+
+KeyRange PrefixRange(std::string_view prefix) {
+  KeyRange range{std::string(prefix), std::string(prefix)};
+  ++range.end.back();
+  return range;
+}
+
+KeyRange GenerationRange(GenerationId first, GenerationId end) {
+  return {BigEndian(first), BigEndian(end)};
+}
+
+std::string BlockKey(GenerationId generation, BlockKind kind, uint32_t block) {
+  return BigEndian(generation, kind, block);
+}
+
+KeyRange BlockRange(GenerationId generation, BlockKind kind) {
+  return PrefixRange(BigEndian(generation, kind));
+}
+
+std::string IndexKey(GenerationId generation, const KeyDigest& digest) {
+  return BigEndian(generation, digest.high, digest.low);
+}
+
+std::string ChunkKey(GenerationId generation, Direction direction, NodeId node, NodeId floor) {
+  return floor == 0 ? BigEndian(generation, direction, node)
+                    : BigEndian(generation, direction, node, floor);
+}
+
+KeyRange RowRange(GenerationId generation, Direction direction, NodeId first, NodeId end) {
+  return {ChunkKey(generation, direction, first), ChunkKey(generation, direction, end)};
+}
+
+NodeId NodeOfChunkKey(std::string_view key) {
+  key.remove_prefix(std::min(sizeof(GenerationId) + sizeof(Direction), key.size()));
+  NodeId node = 0;
+  for (const char byte : key.substr(0, sizeof node)) node = node << 8 | static_cast<uint8_t>(byte);
+  return node;
+}
+
+}  // namespace snapgraph

@@ -1,0 +1,55 @@
+// The database's keys; docs/storage.md has the layout. Numbers are big-endian, so keys sort by
+// them. RocksDB copies keys into its manifest and indexes, so no key holds a node's text.
+
+#ifndef SNAPGRAPH_STORAGE_KEYS_H_
+#define SNAPGRAPH_STORAGE_KEYS_H_
+
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "graph/node.h"
+#include "storage/database.h"
+
+namespace snapgraph {
+
+// Each import writes under a fresh generation, which makes a replace or a drop one catalog write.
+using GenerationId = uint64_t;
+
+enum class Direction : char { kOut, kIn };
+enum class BlockKind : char { kKeys, kDegrees };
+
+// A node's key as the index knows it: 128 bits of XXH3, seeded with the generation.
+struct KeyDigest {
+  static KeyDigest Of(std::string_view key, GenerationId generation);
+  auto operator<=>(const KeyDigest&) const = default;
+
+  uint64_t high = 0;
+  uint64_t low = 0;
+};
+
+// Family::kCatalog. A graph's name follows each prefix.
+inline constexpr std::string_view kGraphPrefix = "graph/";
+inline constexpr std::string_view kDroppedPrefix = "dropped/";
+KeyRange PrefixRange(std::string_view prefix);
+
+// Every graph family. The range holds the generations from `first` to before `end`.
+KeyRange GenerationRange(GenerationId first, GenerationId end);
+
+// Family::kNodes.
+std::string BlockKey(GenerationId generation, BlockKind kind, uint32_t block);
+KeyRange BlockRange(GenerationId generation, BlockKind kind);
+
+// Family::kIndex.
+std::string IndexKey(GenerationId generation, const KeyDigest& digest);
+
+// Family::kRows. A chunk holds the neighbours from its `floor` up to the next chunk's. A row's
+// first chunk has floor 0, so it can be fetched without a search.
+std::string ChunkKey(GenerationId generation, Direction direction, NodeId node, NodeId floor = 0);
+KeyRange RowRange(GenerationId generation, Direction direction, NodeId first, NodeId end);
+NodeId NodeOfChunkKey(std::string_view key);
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_STORAGE_KEYS_H_

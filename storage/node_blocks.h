@@ -1,0 +1,28 @@
+// The stored form of a node table. Each run of kBlockNodes ids has a block of keys (length-prefixed
+// text) and a block of degrees (varints). Hashes and kinds follow from the keys.
+
+#ifndef SNAPGRAPH_STORAGE_NODE_BLOCKS_H_
+#define SNAPGRAPH_STORAGE_NODE_BLOCKS_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/status.h"
+#include "storage/database.h"
+#include "storage/graph_record.h"
+#include "storage/node_table.h"
+
+namespace snapgraph {
+
+std::string EncodeDegreeBlock(const NodeTable& nodes, uint32_t block);
+
+// The key of `id`, within the block that holds it.
+absl::StatusOr<std::string_view> KeyInBlock(std::string_view block, NodeId id);
+
+// Reads the blocks only, in time linear in the nodes.
+absl::StatusOr<NodeTable> LoadNodeTable(const Database::View& view, const GraphRecord& record);
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_STORAGE_NODE_BLOCKS_H_

@@ -1,0 +1,50 @@
+#ifndef SNAPGRAPH_STORAGE_READER_H_
+#define SNAPGRAPH_STORAGE_READER_H_
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/status.h"
+#include "graph/row.h"
+#include "storage/row_codec.h"
+#include "storage/snapshot.h"
+
+namespace snapgraph {
+
+// Reads a snapshot's nodes through the cache; a LocalGraph. What is cached is read without a lock
+// and without RocksDB, and what is not is fetched and cached.
+//
+// A reader pins the cache, so make one for a piece of work and do not keep it idle. One thread at a
+// time. The snapshot must outlive it.
+class Reader {
+ public:
+  explicit Reader(const Snapshot& snapshot) : snapshot_(snapshot), pin_(snapshot.row_cache) {}
+
+  size_t node_count() const { return snapshot_.nodes.size(); }
+  const NodeInfo& node(NodeId id) const { return snapshot_.nodes.info(id); }
+
+  // The rows are valid until the next call of ReadRows or Key.
+  absl::Status ReadRows(std::span<const NodeId> nodes, std::span<Row> rows);
+
+  // Absent if the graph has no such node.
+  absl::StatusOr<std::optional<NodeId>> Find(std::string_view key) const;
+
+  absl::StatusOr<std::string> Key(NodeId id);
+
+ private:
+  absl::Status FetchMisses(std::span<const NodeId> nodes, std::span<Row> rows);
+  absl::StatusOr<Row> CacheRow(NodeId id, std::optional<std::string_view> first_chunk);
+
+  const Snapshot& snapshot_;
+  RingCache::Pin pin_;
+  std::vector<size_t> misses_;
+  DecodedRow decoded_;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_STORAGE_READER_H_
