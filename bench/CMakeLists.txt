@@ -1,0 +1,14 @@
+# NetworKit is not in Debian; scripts/install-tools fetches it.
+set(SNAPGRAPH_NETWORKIT "" CACHE PATH "The site-packages directory that holds libnetworkit.so")
+if(NOT SNAPGRAPH_NETWORKIT)
+  return()
+endif()
+
+find_package(OpenMP REQUIRED)
+snapgraph_program(embed_bench
+  SOURCES embed_bench.cc networkit_peer.cc
+  PRIVATE snapgraph::algorithms snapgraph::storage snapgraph::formats OpenMP::OpenMP_CXX
+          "${SNAPGRAPH_NETWORKIT}/libnetworkit.so")
+target_include_directories(embed_bench SYSTEM PRIVATE "${SNAPGRAPH_NETWORKIT}/include")
+# It needs the newer C++ runtime that it came with.
+target_link_libraries(embed_bench PRIVATE "${SNAPGRAPH_NETWORKIT}/../../libstdc++.so.6")

@@ -1,0 +1,141 @@
+// embed_bench EDGES STORE_DIRECTORY
+//
+// Times one thread over the same random seeds, three ways: SnapEmbed on the warm store, SnapEmbed
+// on a flat CSR, and NetworKit's push for the same PageRank. Prints one JSON object.
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "algorithms/embedding/snap_embed.h"
+#include "bench/networkit_peer.h"
+#include "client/formats/edge_list.h"
+#include "storage/reader.h"
+#include "storage/store.h"
+#include "storage/whole_graph.h"
+
+namespace snapgraph {
+namespace {
+
+constexpr size_t kSeeds = 1000;
+constexpr size_t kRounds = 5;
+constexpr double kLazyAlpha = 0.15;
+constexpr PushOptions kPush{.alpha = 2 * kLazyAlpha / (1 + kLazyAlpha), .epsilon = 1e-5};
+
+// Self-loops are left out. NetworKit counts them twice, which is another PageRank, and in a graph
+// that has any it rescans a row for every degree that it needs.
+absl::Status ImportWithoutLoops(const std::string& path, Store& store) {
+  SG_ASSIGN_OR_RETURN(EdgeListReader file, EdgeListReader::Open(path, {.unweighted = true}));
+  SG_ASSIGN_OR_RETURN(const auto import, store.BeginImport({.name = "bench"}));
+  SG_RETURN_IF_ERROR(file.ReadAll([&](std::string_view source, std::string_view target, float) {
+    const KeyedEdge edge{source, target};
+    return source == target ? absl::OkStatus() : import->Add({&edge, 1});
+  }));
+  return import->Commit(Cancellation()).status();
+}
+
+// Both pushes settle at most the true PageRank, and at most epsilon a neighbour less.
+absl::Status CheckSamePageRank(const CsrGraph& graph, const PeerPush& peer, NodeId node) {
+  PushScratch scratch;
+  const Seed seed{node};
+  SG_ASSIGN_OR_RETURN(const PushResult push,
+                      ForwardPush(graph, {&seed, 1}, kPush, Cancellation(), scratch));
+  std::vector<double> difference(graph.node_count());
+  for (size_t i = 0; i < push.nodes.size(); ++i) {
+    difference[push.nodes[i]] = ToProbability(push.settled[i]);
+  }
+  for (const auto& [id, score] : peer(node)) difference[id] -= score;
+  for (NodeId id = 0; id < graph.node_count(); ++id) {
+    if (std::abs(difference[id]) > kPush.epsilon * graph.node(id).degree) {
+      return absl::InternalError("NetworKit computes another PageRank");
+    }
+  }
+  return absl::OkStatus();
+}
+
+// Appends the mean microseconds a seed.
+absl::Status Time(absl::FunctionRef<absl::Status(size_t)> run, std::vector<double>& times) {
+  const auto start = std::chrono::steady_clock::now();
+  for (size_t i = 0; i < kSeeds; ++i) SG_RETURN_IF_ERROR(run(i));
+  const std::chrono::duration<double, std::micro> spent = std::chrono::steady_clock::now() - start;
+  times.push_back(spent.count() / kSeeds);
+  return absl::OkStatus();
+}
+
+double Median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+absl::Status Run(const std::string& path, const std::string& directory) {
+  SG_ASSIGN_OR_RETURN(const auto store, Store::Open({.directory = directory}));
+  SG_RETURN_IF_ERROR(ImportWithoutLoops(path, *store));
+  SG_ASSIGN_OR_RETURN(const auto snapshot, store->Pin("bench"));
+  const Cancellation never;
+  SG_ASSIGN_OR_RETURN(const CsrGraph flat, ReadUndirected(*snapshot, never));
+  const PeerPush peer = NetworKitPush(flat, kLazyAlpha, kPush.epsilon);
+  const EmbedOptions options{.push = kPush, .scale = DefaultScale(flat.node_count())};
+
+  PushScratch scratch;
+  const auto embed = [&](auto& graph, NodeId id) {
+    const Seed seed{id};
+    return SnapEmbed(graph, {&seed, 1}, options, never, scratch);
+  };
+  std::mt19937_64 random(1);
+  std::vector<NodeId> seeds;
+  std::vector<std::string> keys;
+  uint64_t edge_visits = 0;
+  for (size_t i = 0; i < kSeeds; ++i) {
+    Reader reader(*snapshot);
+    seeds.push_back(static_cast<NodeId>(random() % flat.node_count()));
+    SG_ASSIGN_OR_RETURN(keys.emplace_back(), reader.Key(seeds[i]));
+    SG_RETURN_IF_ERROR(reader.Find(keys[i]).status());
+    SG_ASSIGN_OR_RETURN(const Embedding stored, embed(reader, seeds[i]));
+    SG_ASSIGN_OR_RETURN(const Embedding in_memory, embed(flat, seeds[i]));
+    if (stored.vector != in_memory.vector) return absl::InternalError("the two vectors differ");
+    if (i < 20) SG_RETURN_IF_ERROR(CheckSamePageRank(flat, peer, seeds[i]));
+    edge_visits += stored.edge_visits;
+  }
+
+  // The store does all that a request does: pin a revision, look the key up, push and project.
+  const auto on_store = [&](size_t i) -> absl::Status {
+    SG_ASSIGN_OR_RETURN(const auto pinned, store->Pin("bench"));
+    Reader reader(*pinned);
+    SG_ASSIGN_OR_RETURN(const std::optional<NodeId> id, reader.Find(keys[i]));
+    return id ? embed(reader, *id).status() : absl::NotFoundError(keys[i]);
+  };
+  const auto on_csr = [&](size_t i) { return embed(flat, seeds[i]).status(); };
+  const auto on_peer = [&](size_t i) {
+    return peer(seeds[i]).empty() ? absl::InternalError("NetworKit gave nothing")
+                                  : absl::OkStatus();
+  };
+  const uint64_t reads = store->database_reads();
+  std::vector<double> store_times;
+  std::vector<double> csr_times;
+  std::vector<double> peer_times;
+  for (size_t round = 0; round < kRounds; ++round) {
+    SG_RETURN_IF_ERROR(Time(on_store, store_times));
+    SG_RETURN_IF_ERROR(Time(on_csr, csr_times));
+    SG_RETURN_IF_ERROR(Time(on_peer, peer_times));
+  }
+  if (store->database_reads() != reads) return absl::InternalError("the store was not warm");
+  absl::PrintF(R"({"edge_visits": %d, "store_us": %f, "csr_us": %f, "networkit_us": %f})"
+               "\n",
+               edge_visits / kSeeds, Median(store_times), Median(csr_times), Median(peer_times));
+  return absl::OkStatus();
+}
+
+}  // namespace
+}  // namespace snapgraph
+
+int main(int argc, char** argv) {
+  const absl::Status status =
+      argc == 3 ? snapgraph::Run(argv[1], argv[2])
+                : absl::InvalidArgumentError("usage: embed_bench EDGES STORE_DIRECTORY");
+  if (!status.ok()) absl::FPrintF(stderr, "%s\n", status.ToString());
+  return status.ok() ? 0 : 1;
+}

@@ -1,0 +1,106 @@
+// snapgraph: the command-line client.
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <map>
+#include <optional>
+
+#include "base/text.h"
+#include "client/cli/command.h"
+
+namespace snapgraph::cli {
+namespace {
+
+struct Command {
+  const char* name;
+  const char* summary;
+  Action (*declare)(CLI::App&);
+};
+
+constexpr std::array kCommands = {
+    Command{"import", "Create or replace a graph from an edge list", DeclareImport},
+    Command{"info", "Show a graph's size and revision", DeclareInfo},
+    Command{"list", "List the graphs", DeclareList},
+    Command{"drop", "Delete a graph", DeclareDrop},
+    Command{"pagerank", "Rank nodes by personalized PageRank", DeclarePageRank},
+    Command{"embed", "Compute nodes' SnapEmbed vectors", DeclareEmbed},
+    Command{"describe", "Compute a graph's NetLSD heat signature", DeclareDescribe},
+    Command{"compare", "Measure the distance between two graphs", DeclareCompare},
+};
+
+struct GlobalOptions {
+  // They may stand before or after the command.
+  void AddTo(CLI::App& app) {
+    app.add_option("--server", client.address, "The server's HOST:PORT [127.0.0.1:50051]");
+    app.add_option_function<double>(
+           "--timeout",
+           [this](double seconds) {
+             client.timeout = std::chrono::ceil<std::chrono::milliseconds>(
+                 std::chrono::duration<double>(seconds));
+           },
+           "Give up, and stop the server's work, after this many seconds")
+        ->check(CLI::Range(0.001, 1e6));
+    app.add_flag_callback("--json", [this] { json = true; }, "Print one JSON object a line");
+  }
+
+  ClientOptions client;
+  bool json = false;
+};
+
+// CLI11 reads an argument in square brackets as a list, but "[a,b]" is a valid key. A NUL, which no
+// real argument can hold, hides the closing bracket until the argument has reached its option.
+std::vector<std::string> ShieldBrackets(CLI::App& app, int argc, char** argv) {
+  for (CLI::App* command : app.get_subcommands({})) {
+    for (CLI::Option* option : command->get_options()) {
+      option->transform([](std::string value) {
+        std::erase(value, '\0');
+        return value;
+      });
+    }
+  }
+  std::vector<std::string> arguments(argv + 1, argv + argc);
+  for (std::string& argument : arguments) {
+    if (argument.starts_with('[') && argument.ends_with(']')) argument += '\0';
+  }
+  std::ranges::reverse(arguments);  // As CLI11 takes them.
+  return arguments;
+}
+
+int Main(int argc, char** argv) {
+  CLI::App app("The Snapgraph client.", "snapgraph");
+  app.set_version_flag("--version", SNAPGRAPH_VERSION);
+  app.require_subcommand(0, 1);
+  GlobalOptions options;
+  options.AddTo(app);
+  std::map<const CLI::App*, Action> actions;
+  for (const auto& [name, summary, declare] : kCommands) {
+    CLI::App* command = app.add_subcommand(name, summary);
+    actions[command] = declare(*command);
+    options.AddTo(*command);
+  }
+  try {
+    app.parse(ShieldBrackets(app, argc, argv));
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  if (app.get_subcommands().empty()) {
+    std::fputs(app.help().c_str(), stderr);
+    return 2;
+  }
+
+  absl::Status status = actions[app.get_subcommands()[0]]({Client(options.client), options.json});
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    status.Update(absl::DataLossError("cannot write the results; check the free space"));
+  }
+  if (status.ok()) return 0;
+  absl::FPrintF(stderr, "snapgraph: %s: %s\n", absl::StatusCodeToString(status.code()),
+                Printable(std::string(status.message())));
+  return 1;
+}
+
+}  // namespace
+}  // namespace snapgraph::cli
+
+int main(int argc, char** argv) { return snapgraph::cli::Main(argc, argv); }

@@ -1,0 +1,3 @@
+snapgraph_library(client
+  SOURCES client.cc
+  PUBLIC snapgraph::base snapgraph::proto)

@@ -1,0 +1,243 @@
+#include "client/cpp/client.h"
+
+#include <grpcpp/grpcpp.h>
+
+#include <utility>
+
+#include "base/node_key.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "snapgraph/v1/snapgraph.grpc.pb.h"
+
+namespace snapgraph {
+namespace {
+
+using Stub = v1::Snapgraph::Stub;
+
+// A server cannot parse a message whose text is not UTF-8, so it could not say what is wrong.
+absl::Status ValidateText(const google::protobuf::Message& message) {
+  using Field = google::protobuf::FieldDescriptor;
+  const google::protobuf::Reflection& reflection = *message.GetReflection();
+  std::vector<const Field*> fields;
+  reflection.ListFields(message, &fields);
+  for (const Field* field : fields) {
+    const bool many = field->is_repeated();
+    for (int i = 0; i < (many ? reflection.FieldSize(message, field) : 1); ++i) {
+      if (field->type() == Field::TYPE_STRING) {
+        SG_RETURN_IF_ERROR(ValidateUtf8(many ? reflection.GetRepeatedString(message, field, i)
+                                             : reflection.GetString(message, field)));
+      } else if (field->type() == Field::TYPE_MESSAGE) {
+        SG_RETURN_IF_ERROR(ValidateText(many ? reflection.GetRepeatedMessage(message, field, i)
+                                             : reflection.GetMessage(message, field)));
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+std::shared_ptr<grpc::Channel> Connect(const std::string& address) {
+  grpc::ChannelArguments arguments;
+  // gRPC would send even loopback calls, unencrypted, through $http_proxy.
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+}
+
+}  // namespace
+
+class Client::Connection {
+ public:
+  explicit Connection(ClientOptions options)
+      : options_(std::move(options)), channel_(Connect(options_.address)), stub_(channel_) {}
+
+  Stub& stub() { return stub_; }
+
+  void SetDeadline(grpc::ClientContext& context) const {
+    if (options_.timeout)
+      context.set_deadline(std::chrono::system_clock::now() + *options_.timeout);
+  }
+
+  absl::Status Convert(const grpc::Status& status) const {
+    const auto code = static_cast<absl::StatusCode>(status.error_code());
+    if (code == absl::StatusCode::kUnavailable && channel_->GetState(false) != GRPC_CHANNEL_READY) {
+      return Error(code, "no server answers at %s; start snapgraphd, or check the address (%s)",
+                   Quoted(options_.address), status.error_message());
+    }
+    if (code == absl::StatusCode::kDeadlineExceeded) {
+      return Error(code, "the call did not finish within its timeout; allow more, or ask for less");
+    }
+    return {code, status.error_message()};
+  }
+
+  template <class Request, class Reply>
+  absl::StatusOr<Reply> Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
+                                                          Reply*),
+                             const Request& request) {
+    SG_RETURN_IF_ERROR(ValidateText(request));
+    grpc::ClientContext context;
+    SetDeadline(context);
+    Reply reply;
+    SG_RETURN_IF_ERROR(Convert((stub_.*method)(&context, request, &reply)));
+    return reply;
+  }
+
+  template <class Request, class Reply, class Sink>
+  absl::Status Stream(std::unique_ptr<grpc::ClientReader<Reply>> (Stub::*method)(
+                          grpc::ClientContext*, const Request&),
+                      const Request& request, Sink sink) {
+    SG_RETURN_IF_ERROR(ValidateText(request));
+    grpc::ClientContext context;
+    SetDeadline(context);
+    const auto reader = (stub_.*method)(&context, request);
+    absl::Status status;
+    for (Reply reply; status.ok() && reader->Read(&reply);) status = sink(reply);
+    if (!status.ok()) context.TryCancel();
+    status.Update(Convert(reader->Finish()));
+    return status;
+  }
+
+ private:
+  const ClientOptions options_;
+  const std::shared_ptr<grpc::Channel> channel_;
+  Stub stub_;
+};
+
+class Client::ImportStream final : public Client::Import {
+ public:
+  explicit ImportStream(std::shared_ptr<Connection> connection)
+      : connection_(std::move(connection)) {
+    connection_->SetDeadline(context_);
+    writer_ = connection_->stub().ImportGraph(&context_, &reply_);
+  }
+
+  ~ImportStream() override {
+    if (writer_) Abandon(absl::CancelledError()).IgnoreError();
+  }
+
+  absl::Status Send(const v1::ImportGraphRequest& message) {
+    // A write fails when the call is over, and only Finish() tells why.
+    if (writer_ && !writer_->Write(message)) Finish().IgnoreError();
+    return status_;
+  }
+
+  absl::Status Add(std::string_view source, std::string_view target, float weight) override {
+    if (!writer_) return status_;
+    for (const std::string_view key : {source, target}) {
+      if (absl::Status status = ValidateKey(key); !status.ok()) return Abandon(std::move(status));
+    }
+    v1::ImportGraphRequest::Edges& edges = *batch_.mutable_edges();
+    edges.add_sources()->assign(source);
+    edges.add_targets()->assign(target);
+    edges.add_weights(weight);
+    batch_bytes_ += source.size() + target.size() + 8;
+    return batch_bytes_ < kBatchBytes ? absl::OkStatus() : SendBatch();
+  }
+
+  absl::StatusOr<v1::ImportGraphResponse> Commit() override {
+    SG_RETURN_IF_ERROR(SendBatch());
+    v1::ImportGraphRequest commit;
+    commit.mutable_commit();
+    writer_->WriteLast(commit, {});
+    SG_RETURN_IF_ERROR(Finish());
+    return std::move(reply_);
+  }
+
+ private:
+  static constexpr size_t kBatchBytes = size_t{256} << 10;
+
+  absl::Status SendBatch() {
+    v1::ImportGraphRequest::Edges& edges = *batch_.mutable_edges();
+    SG_RETURN_IF_ERROR(Send(batch_));
+    edges.Clear();  // Keeps its strings for the next batch.
+    batch_bytes_ = 0;
+    return absl::OkStatus();
+  }
+
+  absl::Status Finish() {
+    absl::Status result = connection_->Convert(std::exchange(writer_, nullptr)->Finish());
+    status_ = result.ok() ? absl::FailedPreconditionError("the import has ended") : result;
+    return result;
+  }
+
+  absl::Status Abandon(absl::Status cause) {
+    context_.TryCancel();
+    Finish().IgnoreError();
+    return status_ = std::move(cause);
+  }
+
+  const std::shared_ptr<Connection> connection_;
+  grpc::ClientContext context_;
+  v1::ImportGraphResponse reply_;
+  std::unique_ptr<grpc::ClientWriter<v1::ImportGraphRequest>> writer_;  // Null once it has ended.
+  absl::Status status_;                                                 // Not OK once it has ended.
+  v1::ImportGraphRequest batch_;
+  size_t batch_bytes_ = 0;
+};
+
+Client::Client(ClientOptions options)
+    : connection_(std::make_shared<Connection>(std::move(options))) {}
+
+absl::StatusOr<std::unique_ptr<Client::Import>> Client::BeginImport(
+    const v1::ImportGraphRequest::Header& header) const {
+  SG_RETURN_IF_ERROR(ValidateText(header));
+  auto stream = std::make_unique<ImportStream>(connection_);
+  v1::ImportGraphRequest message;
+  *message.mutable_header() = header;
+  SG_RETURN_IF_ERROR(stream->Send(message));
+  return stream;
+}
+
+absl::StatusOr<v1::Graph> Client::GetGraph(std::string_view graph) const {
+  v1::GetGraphRequest request;
+  request.set_graph(std::string(graph));
+  return connection_->Call(&Stub::GetGraph, request);
+}
+
+absl::StatusOr<std::vector<v1::Graph>> Client::ListGraphs() const {
+  std::vector<v1::Graph> graphs;
+  v1::ListGraphsRequest request;
+  do {
+    SG_ASSIGN_OR_RETURN(const auto page, connection_->Call(&Stub::ListGraphs, request));
+    graphs.insert(graphs.end(), page.graphs().begin(), page.graphs().end());
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  return graphs;
+}
+
+absl::StatusOr<v1::Graph> Client::DropGraph(std::string_view graph) const {
+  v1::DropGraphRequest request;
+  request.set_graph(std::string(graph));
+  return connection_->Call(&Stub::DropGraph, request);
+}
+
+absl::StatusOr<v1::PageRankResponse> Client::PageRank(const v1::PageRankRequest& request) const {
+  v1::PageRankResponse all;
+  SG_RETURN_IF_ERROR(
+      connection_->Stream(&Stub::PageRank, request, [&](const v1::PageRankResponse& part) {
+        all.MergeFrom(part);
+        return absl::OkStatus();
+      }));
+  return all;
+}
+
+absl::StatusOr<v1::EmbedResponse> Client::Embed(const v1::EmbedRequest& request) const {
+  return connection_->Call(&Stub::Embed, request);
+}
+
+absl::Status Client::BatchEmbed(const v1::BatchEmbedRequest& request, EmbeddingsSink sink) const {
+  return connection_->Stream(&Stub::BatchEmbed, request, sink);
+}
+
+absl::Status Client::EmbedAll(const v1::EmbedAllRequest& request, EmbeddingsSink sink) const {
+  return connection_->Stream(&Stub::EmbedAll, request, sink);
+}
+
+absl::StatusOr<v1::Signature> Client::DescribeGraph(const v1::DescribeGraphRequest& request) const {
+  return connection_->Call(&Stub::DescribeGraph, request);
+}
+
+absl::StatusOr<v1::CompareGraphsResponse> Client::CompareGraphs(
+    const v1::CompareGraphsRequest& request) const {
+  return connection_->Call(&Stub::CompareGraphs, request);
+}
+
+}  // namespace snapgraph

@@ -1,0 +1,13 @@
+snapgraph_library(formats
+  SOURCES
+    column_names.cc
+    edge_layout.cc
+    edge_list.cc
+    field_splitter.cc
+    line_reader.cc
+    npy_writer.cc
+    output_file.cc
+    table_sample.cc
+    weights.cc
+  PUBLIC snapgraph::base
+  PRIVATE absl::strings ICU::uc ZLIB::ZLIB ${CSV_LIBRARY})

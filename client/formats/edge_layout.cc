@@ -1,0 +1,329 @@
+#include "client/formats/edge_layout.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "base/text.h"
+#include "client/formats/column_names.h"
+#include "client/formats/field_splitter.h"
+#include "client/formats/table_sample.h"
+
+namespace snapgraph {
+namespace {
+
+constexpr size_t kSampleLines = 1000;
+constexpr size_t kMaxTitleRows = 20;
+
+using Rows = std::span<const SampleRow>;
+
+// The values of one column, without those that are missing.
+std::vector<std::string_view> Column(Rows rows, size_t column) {
+  std::vector<std::string_view> values;
+  for (const SampleRow& row : rows) {
+    if (column < row.fields.size() && !row.fields[column].empty()) {
+      values.emplace_back(row.fields[column]);
+    }
+  }
+  return values;
+}
+
+template <class Test>
+bool ColumnIs(Rows rows, size_t column, Test test) {
+  const std::vector<std::string_view> values = Column(rows, column);
+  return !values.empty() && std::ranges::all_of(values, test);
+}
+
+template <class Test>
+bool AnyKey(Rows rows, const Endpoints& ends, Test test) {
+  return std::ranges::any_of(Column(rows, ends.source), test) ||
+         std::ranges::any_of(Column(rows, ends.target), test);
+}
+
+bool KeysAreNumbers(Rows rows, const Endpoints& ends) {
+  return ColumnIs(rows, ends.source, IsNumber) && ColumnIs(rows, ends.target, IsNumber);
+}
+
+// From 1973 on, in seconds or any finer unit.
+bool IsUnixTime(std::string_view text) {
+  return ParseNumber(text, DecimalMark::kPoint).value_or(0) >= 1e8;
+}
+
+std::optional<size_t> Place(const std::string& column) {
+  size_t place = 0;
+  return absl::SimpleAtoi(column, &place) ? std::optional(place) : std::nullopt;
+}
+
+std::optional<size_t> IndexOfName(std::span<const std::string> names, const std::string& name) {
+  const auto found = std::ranges::find_if(
+      names, [&](const std::string& other) { return absl::EqualsIgnoreCase(name, other); });
+  return found == names.end() ? std::nullopt : std::optional<size_t>(found - names.begin());
+}
+
+absl::Status HeaderOrEdge(const SampleRow& row) {
+  return InvalidArgument(
+      "line %d, which starts with %s, may be a header or an edge; say which with --header or "
+      "--no-header, and pass over any lines above it with --skip N",
+      row.line, Quoted(row.fields[0]));
+}
+
+class Detector {
+ public:
+  explicit Detector(const EdgeListOptions& options) : options_(options) {}
+
+  absl::StatusOr<EdgeLayout> Run(std::span<const std::string_view> lines) {
+    SG_RETURN_IF_ERROR(TakeSample(lines));
+    SG_RETURN_IF_ERROR(FindHeader());
+    layout_.width = layout_.header.empty() ? UsualWidth(data_) : layout_.header.size();
+    SG_RETURN_IF_ERROR(options_.columns.empty() ? GuessColumns() : UseNamedColumns());
+    if (options_.unweighted) layout_.weight.reset();
+    if (layout_.weight) {
+      layout_.decimal_mark =
+          options_.decimal_mark.value_or(GuessDecimalMark(Column(data_, *layout_.weight)));
+    }
+    layout_.numeric_keys = KeysAreNumbers(data_, {layout_.source, layout_.target});
+    if (two_kinds_ && !options_.kinds) {
+      return InvalidArgument(
+          "the two columns seem to hold two kinds of node, such as users and items, and equal ids "
+          "would merge them; keep them apart with --kinds user,item, or say that they share their "
+          "ids with --kinds none");
+    }
+    return std::move(layout_);
+  }
+
+ private:
+  absl::Status TakeSample(std::span<const std::string_view> lines) {
+    layout_.first_line = options_.skip_lines + 1;
+    std::vector<NumberedLine> sample;
+    std::optional<NumberedLine> last_comment;
+    for (size_t i = options_.skip_lines; i < lines.size() && sample.size() < kSampleLines; ++i) {
+      const std::string_view line = TrimBlanks(lines[i]);
+      if (sample.empty() && line.size() <= 5 && line.starts_with("sep=")) {
+        layout_.first_line = i + 2;  // A hint for Excel.
+      } else if (sample.empty() && HasCommentMark(line, options_)) {
+        SG_RETURN_IF_ERROR(ReadBanner(line));
+        last_comment = {i + 1, line.substr(std::min(line.find_first_not_of("#% \t"), line.size()))};
+      } else if (!line.empty() && !HasCommentMark(line, options_)) {
+        sample.push_back({i + 1, lines[i]});
+      }
+    }
+    if (sample.empty()) {
+      return InvalidArgument("found no edges%s",
+                             last_comment ? ", only comments; if keys start with '#' or '%', pass "
+                                            "--comments none"
+                                          : "; each line should name two nodes");
+    }
+    if (options_.separator) {
+      layout_.separator = *options_.separator;
+    } else {
+      SG_ASSIGN_OR_RETURN(layout_.separator, DetectSeparator(sample));
+    }
+    two_kinds_ |= layout_.separator == "::";  // MovieLens.
+    rows_ = SplitRows(sample, layout_.separator);
+    data_ = rows_;
+    if (last_comment) commented_ = SplitRows({&*last_comment, 1}, layout_.separator);
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadBanner(std::string_view comment) {
+    if (absl::StrContains(std::string(comment), "%MatrixMarket")) {
+      return InvalidArgument(
+          "this is a Matrix Market file, not an edge list; to read its entries as edges, pass over "
+          "the lines up to and including its size with --skip N");
+    }
+    two_kinds_ |= comment.starts_with("% bip ");  // KONECT.
+    return absl::OkStatus();
+  }
+
+  // The row's endpoints, if it has the names that the user gave or names that are known.
+  std::optional<Endpoints> Recognize(const SampleRow& row) const {
+    if (options_.columns.empty() || Place(options_.columns[0])) return FindEndpoints(row.fields);
+    const std::optional<size_t> source = IndexOfName(row.fields, options_.columns[0]);
+    const std::optional<size_t> target = IndexOfName(row.fields, options_.columns[1]);
+    return source && target ? std::optional(Endpoints{*source, *target}) : std::nullopt;
+  }
+
+  void SetHeader(const SampleRow& row) {
+    layout_.header = row.fields;
+    layout_.first_line = row.line + 1;
+    while (!data_.empty() && data_[0].line <= row.line) data_ = data_.subspan(1);
+  }
+
+  absl::Status FindHeader() {
+    if (rows_.empty() || options_.has_header == false) return absl::OkStatus();
+    for (size_t i = 0; i < std::min(rows_.size(), kMaxTitleRows); ++i) {
+      const std::optional<Endpoints> ends = Recognize(rows_[i]);
+      if (!ends) continue;
+      if (!options_.has_header && !StandsApart(i, *ends)) return HeaderOrEdge(rows_[i]);
+      if (!FollowsTitles(i)) break;
+      SetHeader(rows_[i]);
+      return absl::OkStatus();
+    }
+    if (options_.has_header == true) {
+      SetHeader(rows_[0]);
+    } else if (!commented_.empty() && commented_[0].fields.size() == UsualWidth(rows_) &&
+               Recognize(commented_[0])) {
+      SetHeader(commented_[0]);
+    } else {
+      SG_ASSIGN_OR_RETURN(const bool is_header, FirstRowIsHeader());
+      if (is_header) SetHeader(rows_[0]);
+    }
+    return absl::OkStatus();
+  }
+
+  // Whether the rows above row `index` cannot be edges of the table that starts there.
+  bool FollowsTitles(size_t index) const {
+    const SampleRow& header = rows_[index];
+    const Rows above = Rows(rows_).first(index);
+    const bool set_off = !above.empty() && above.back().line + 1 < header.line;
+    return std::ranges::all_of(above, [&](const SampleRow& row) {
+      return row.fields.size() != header.fields.size() || row.fields[0].ends_with(':') ||
+             (set_off && !IsNumber(row.fields[0]));
+    });
+  }
+
+  // Whether row `index` has only titles above it, and its names are not used as keys below it.
+  bool StandsApart(size_t index, const Endpoints& ends) const {
+    const std::vector<std::string>& names = rows_[index].fields;
+    const auto reuses_a_name = [&](const SampleRow& row) {
+      return row.fields != names && AnyKey({&row, 1}, ends, [&](std::string_view key) {
+               return key == names[ends.source] || key == names[ends.target];
+             });
+    };
+    return FollowsTitles(index) &&
+           std::ranges::none_of(Rows(rows_).subspan(index + 1), reuses_a_name);
+  }
+
+  // Without known names, a header shows by being unlike the rows below it.
+  absl::StatusOr<bool> FirstRowIsHeader() const {
+    const std::vector<std::string>& names = rows_[0].fields;
+    const Rows rest = Rows(rows_).subspan(1);
+    if (names.size() < 2 || rest.empty() || IsNumber(names[0]) || IsNumber(names[1])) return false;
+    if (const auto weight = FindWeight(names); weight && *weight >= 2) {
+      if (ColumnIs(rest, *weight, IsNumber)) return true;
+    }
+    if (const std::optional<std::string> stem = NumberedStem(names[0], names[1])) {
+      return !AnyKey(rest, {}, [&](std::string_view key) {
+        return absl::StartsWithIgnoreCase(std::string(key), *stem);
+      });
+    }
+    if (rest.size() < 2 || !KeysAreNumbers(rest, {})) return false;
+    if (rest.size() < 10) return HeaderOrEdge(rows_[0]);
+    return true;
+  }
+
+  absl::Status UseNamedColumns() {
+    std::vector<size_t> indexes;
+    for (const std::string& column : options_.columns) {
+      const std::optional<size_t> place = Place(column);
+      const std::optional<size_t> index = place ? *place - 1 : IndexOfName(layout_.header, column);
+      if (!index || *index >= layout_.width) {
+        return InvalidArgument(
+            "there is no column %s; give --columns names from the header, or places from 1 to %d",
+            Quoted(column), layout_.width);
+      }
+      indexes.push_back(*index);
+    }
+    layout_.source = indexes[0];
+    layout_.target = indexes[1];
+    if (indexes.size() > 2) layout_.weight = indexes[2];
+    if (!layout_.header.empty()) {
+      const std::vector names = {layout_.header[layout_.source], layout_.header[layout_.target]};
+      two_kinds_ |= FindEndpoints(names).value_or(Endpoints{}).two_kinds;
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status GuessColumns() {
+    if (layout_.header.empty()) return options_.unweighted ? absl::OkStatus() : GuessBareWeight();
+    const std::vector<std::string>& names = layout_.header;
+    if (names.size() < 2) {
+      return InvalidArgument("the header has one column; name the separator with --separator");
+    }
+    Endpoints ends;
+    if (const std::optional<Endpoints> known = FindEndpoints(names)) {
+      ends = *known;
+    } else if (names.size() > 2 && (IsNeverWeight(names[0]) || IsNeverWeight(names[1])) &&
+               !NumberedStem(names[0], names[1])) {
+      return InvalidArgument(
+          "the header does not say which columns hold the nodes; name them, as "
+          "in --columns 2,3");
+    } else {
+      // "student,course" over numbers says that both count from 1, and "u,v" does not.
+      ends.two_kinds =
+          KeysAreNumbers(data_, ends) && !NumberedStem(names[0], names[1]) && names[0].size() > 1;
+    }
+    layout_.source = ends.source;
+    layout_.target = ends.target;
+    two_kinds_ |= ends.two_kinds;
+    return options_.unweighted ? absl::OkStatus() : GuessNamedWeight();
+  }
+
+  absl::Status GuessNamedWeight() {
+    std::vector<std::string> others = layout_.header;
+    others[layout_.source] = others[layout_.target] = "";
+    layout_.weight = FindWeight(others);
+    for (size_t i = 0; i < others.size() && !layout_.weight; ++i) {
+      const std::vector<std::string_view> values = Column(data_, i);
+      if (!IsNeverWeight(others[i]) &&
+          2 * std::ranges::count_if(values, IsNumber) > std::ssize(values)) {
+        return InvalidArgument(
+            "is the column %s a weight? If so, pass --columns %d,%d,%d; if not, --unweighted",
+            Quoted(others[i]), layout_.source + 1, layout_.target + 1, i + 1);
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status GuessBareWeight() {
+    if (layout_.width == 2) return absl::OkStatus();
+    if (ColumnIs(data_, 2, IsUnixTime)) {
+      return InvalidArgument(
+          "the third column looks like Unix times; is it a weight? If so, pass --columns 1,2,3; if "
+          "not, --unweighted");
+    }
+    if (layout_.width > 4 || (layout_.width == 4 && !ColumnIs(data_, 3, IsUnixTime))) {
+      return InvalidArgument(
+          "there are %d columns and no header; name the source, the target and any weight, as in "
+          "--columns 1,2,3",
+          layout_.width);
+    }
+    layout_.weight = 2;
+    return absl::OkStatus();
+  }
+
+  const EdgeListOptions& options_;
+  std::vector<SampleRow> rows_;
+  std::vector<SampleRow> commented_;  // The comment just above the rows, which may be a header.
+  Rows data_;                         // The rows below the header.
+  EdgeLayout layout_;
+  bool two_kinds_ = false;
+};
+
+}  // namespace
+
+bool HasCommentMark(std::string_view line, const EdgeListOptions& options) {
+  line = TrimBlanks(line);
+  const std::string_view marks =
+      options.comment_marks ? std::string_view(*options.comment_marks) : "#%";
+  return !line.empty() && marks.find(line[0]) != std::string_view::npos;
+}
+
+absl::StatusOr<EdgeLayout> DetectLayout(std::span<const std::string_view> lines,
+                                        const EdgeListOptions& options) {
+  return Detector(options).Run(lines);
+}
+
+std::string Describe(const EdgeLayout& layout) {
+  const auto name = [&](size_t column) {
+    return layout.header.empty() ? absl::StrFormat("in column %d", column + 1)
+                                 : Quoted(layout.header[column]);
+  };
+  return absl::StrFormat(
+      "%s-separated%s; source %s, target %s, %s", Printable(SeparatorName(layout.separator)),
+      layout.header.empty() ? ", no header" : "", name(layout.source), name(layout.target),
+      layout.weight ? "weight " + name(*layout.weight) : "no weights");
+}
+
+}  // namespace snapgraph

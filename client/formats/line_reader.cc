@@ -1,0 +1,155 @@
+#include "client/formats/line_reader.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unicode/ucnv.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <utility>
+
+#include "base/text.h"
+
+namespace snapgraph {
+
+// Bytes to UTF-8: zlib, which passes plain files through, and then ICU.
+class LineReader::Decoder {
+ public:
+  Decoder(int descriptor, std::string encoding)
+      : file_(gzdopen(descriptor, "rb"), gzclose), encoding_(std::move(encoding)) {
+    struct stat info{};
+    if (fstat(descriptor, &info) == 0 && S_ISREG(info.st_mode)) size_ = info.st_size;
+  }
+
+  // Appends the next piece of text, and returns whether more may follow. Text that precedes an
+  // undecodable byte is appended along with the error, so that the caller can tell its line.
+  absl::StatusOr<bool> Append(std::string& text) {
+    const int count = gzread(file_.get(), bytes_.data(), static_cast<unsigned>(bytes_.size()));
+    int zlib_status = Z_OK;
+    gzerror(file_.get(), &zlib_status);  // A truncated file shows only here.
+    if (zlib_status == Z_ERRNO) return InvalidArgument("cannot read it: %s", std::strerror(errno));
+    if (zlib_status != Z_OK) {
+      return InvalidArgument("the gzip data is truncated or damaged; fetch the file again");
+    }
+
+    UErrorCode status = U_ZERO_ERROR;
+    const bool first = from_.isNull();
+    if (first) {
+      const char* marked = ucnv_detectUnicodeSignature(bytes_.data(), count, nullptr, &status);
+      if (marked != nullptr) encoding_ = marked;
+      from_.adoptInstead(ucnv_open(encoding_.c_str(), &status));
+      to_.adoptInstead(ucnv_open("UTF-8", &status));
+      if (U_FAILURE(status) != 0) {
+        return InvalidArgument("unknown encoding %s; use a name such as windows-1252",
+                               Quoted(encoding_));
+      }
+      ucnv_setToUCallBack(from_.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                          &status);
+    }
+    const size_t start = text.size();
+    text.resize(start + 4 * static_cast<size_t>(count) + 64);
+    char* out = text.data() + start;
+    const char* in = bytes_.data();
+    ucnv_convertEx(to_.getAlias(), from_.getAlias(), &out, text.data() + text.size(), &in,
+                   in + count, pivot_.data(), &pivot_source_, &pivot_target_,
+                   pivot_.data() + pivot_.size(), static_cast<UBool>(first),
+                   static_cast<UBool>(count == 0), &status);
+    text.resize(out - text.data());
+    if (U_FAILURE(status) != 0) {
+      return InvalidArgument(
+          "this is not %s text; name the file's encoding, as in --encoding windows-1252",
+          encoding_);
+    }
+    return count > 0;
+  }
+
+  std::optional<double> fraction_read() const {
+    if (size_ == 0) return std::nullopt;
+    return static_cast<double>(gzoffset(file_.get())) / static_cast<double>(size_);
+  }
+
+ private:
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file_;
+  off_t size_ = 0;
+  std::string encoding_;
+  std::array<char, 1 << 16> bytes_{};
+  icu::LocalUConverterPointer from_;
+  icu::LocalUConverterPointer to_;
+  std::array<UChar, 1024> pivot_{};
+  UChar* pivot_source_ = pivot_.data();
+  UChar* pivot_target_ = pivot_.data();
+};
+
+absl::StatusOr<LineReader> LineReader::Open(const std::string& path, const std::string& encoding) {
+  const bool piped = path == "-";
+  const int descriptor = piped ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) {
+    return InvalidArgument("cannot open %s: %s; check the path", Quoted(path),
+                           std::strerror(errno));
+  }
+  return LineReader(piped ? "standard input" : Printable(path),
+                    std::make_unique<Decoder>(descriptor, encoding));
+}
+
+LineReader::LineReader(std::string name, std::unique_ptr<Decoder> decoder)
+    : name_(std::move(name)), decoder_(std::move(decoder)) {}
+LineReader::LineReader(LineReader&&) noexcept = default;
+LineReader::~LineReader() = default;
+
+std::optional<std::string_view> LineReader::CutLine(size_t& offset) const {
+  const std::string_view rest = std::string_view(text_).substr(offset);
+  const size_t end =
+      std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; }) - rest.begin();
+  // A CR that ends the buffer may be half of a CRLF.
+  const bool complete = end + 1 < rest.size() || (end < rest.size() && rest[end] == '\n');
+  if (rest.empty() || !(complete || at_end_)) return std::nullopt;
+  offset += std::min(end + (rest.substr(end).starts_with("\r\n") ? 2 : 1), rest.size());
+  // The mark may start any line of files that were joined with `cat`.
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  return rest.substr(0, end).substr(rest.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
+absl::Status LineReader::Refill() {
+  text_.erase(0, std::exchange(offset_, 0));
+  const absl::StatusOr<bool> more = decoder_->Append(text_);
+  if (more.ok()) {
+    at_end_ = !*more;
+    return absl::OkStatus();
+  }
+  uint64_t line = line_number_ + 1;
+  for (size_t offset = 0; CutLine(offset);) ++line;
+  return ErrorAt(line, std::string(more.status().message()));
+}
+
+absl::StatusOr<std::optional<std::string_view>> LineReader::Next() {
+  while (true) {
+    const std::optional<std::string_view> line = CutLine(offset_);
+    if ((line ? line->size() : text_.size() - offset_) > kMaxLineBytes) {
+      return ErrorAt(line_number_ + 1, "the line is longer than 1 MiB; is this the right file?");
+    }
+    if (line) ++line_number_;
+    if (line || at_end_) return line;
+    SG_RETURN_IF_ERROR(Refill());
+  }
+}
+
+absl::StatusOr<std::vector<std::string_view>> LineReader::Preview() {
+  while (!at_end_ && text_.size() <= kMaxLineBytes + 1) SG_RETURN_IF_ERROR(Refill());
+  std::vector<std::string_view> lines;
+  for (size_t offset = 0; const auto line = CutLine(offset);) lines.push_back(*line);
+  if (lines.empty()) SG_RETURN_IF_ERROR(Next().status());  // The file is empty, or one long line.
+  return lines;
+}
+
+std::optional<double> LineReader::fraction_read() const { return decoder_->fraction_read(); }
+
+absl::Status LineReader::ErrorAt(uint64_t line, std::string_view message) const {
+  if (line == 0) return InvalidArgument("%s: %s", name_, message);
+  return InvalidArgument("%s, line %d: %s", name_, line, message);
+}
+
+}  // namespace snapgraph

@@ -1,0 +1,41 @@
+#ifndef SNAPGRAPH_CLIENT_FORMATS_NPY_WRITER_H_
+#define SNAPGRAPH_CLIENT_FORMATS_NPY_WRITER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "base/status.h"
+#include "client/formats/output_file.h"
+
+namespace snapgraph {
+
+// Streams vectors into X.npy, a float32 matrix in NumPy's format, and their keys into X.keys.txt,
+// one a line. Neither file appears before Commit().
+class NpyWriter {
+ public:
+  // `path` must end in .npy.
+  static absl::StatusOr<NpyWriter> Create(const std::filesystem::path& path);
+
+  static std::filesystem::path KeysPath(std::filesystem::path path) {
+    return path.replace_extension(".keys.txt");
+  }
+
+  // Every vector has the length that Commit() is given.
+  absl::Status Append(std::string_view key, std::span<const float> vector);
+  absl::Status Commit(size_t dim);
+
+  uint64_t rows() const { return rows_; }
+
+ private:
+  std::unique_ptr<OutputFile> matrix_;
+  std::unique_ptr<OutputFile> keys_;
+  uint64_t rows_ = 0;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_CLIENT_FORMATS_NPY_WRITER_H_

@@ -1,0 +1,24 @@
+set(generated "${CMAKE_CURRENT_BINARY_DIR}")
+
+add_custom_command(
+  OUTPUT snapgraph/v1/snapgraph.pb.cc snapgraph/v1/snapgraph.pb.h
+         snapgraph/v1/snapgraph.grpc.pb.cc snapgraph/v1/snapgraph.grpc.pb.h
+  COMMAND protobuf::protoc -I "${CMAKE_CURRENT_SOURCE_DIR}" --cpp_out "${generated}"
+          --grpc_out "${generated}" --plugin protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>
+          snapgraph/v1/snapgraph.proto
+  DEPENDS snapgraph/v1/snapgraph.proto)
+add_library(snapgraph_proto STATIC snapgraph/v1/snapgraph.pb.cc snapgraph/v1/snapgraph.grpc.pb.cc)
+add_library(snapgraph::proto ALIAS snapgraph_proto)
+target_include_directories(snapgraph_proto SYSTEM PUBLIC "${generated}")
+target_link_libraries(snapgraph_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf)
+
+# gRPC serves the health service without its descriptors, and reflection cannot describe it until
+# they are linked in. Nothing refers to them, so they are an object, which the linker must keep.
+string(REPLACE "/grpc/health/v1/health.proto" "" grpc_protos "${GRPC_HEALTH_PROTO}")
+add_custom_command(
+  OUTPUT grpc/health/v1/health.pb.cc grpc/health/v1/health.pb.h
+  COMMAND protobuf::protoc -I "${grpc_protos}" --cpp_out "${generated}" grpc/health/v1/health.proto
+  DEPENDS "${GRPC_HEALTH_PROTO}")
+add_library(snapgraph_health_proto OBJECT grpc/health/v1/health.pb.cc)
+target_include_directories(snapgraph_health_proto SYSTEM PUBLIC "${generated}")
+target_link_libraries(snapgraph_health_proto PUBLIC protobuf::libprotobuf)

@@ -1,0 +1,18 @@
+#include "server/engine/engine.h"
+
+#include <utility>
+
+namespace snapgraph {
+
+Engine::Engine(const EngineOptions& options, std::unique_ptr<Store> store)
+    : store_(std::move(store)),
+      queries_({"query", options.threads, options.queue_limit}),
+      writes_({"write", options.threads, options.queue_limit}),
+      heavy_({"heavy", options.threads, options.queue_limit, /*niceness=*/10}) {}
+
+absl::StatusOr<std::unique_ptr<Engine>> Engine::Open(const EngineOptions& options) {
+  SG_ASSIGN_OR_RETURN(std::unique_ptr<Store> store, Store::Open(options.store));
+  return std::unique_ptr<Engine>(new Engine(options, std::move(store)));
+}
+
+}  // namespace snapgraph

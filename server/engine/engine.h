@@ -1,0 +1,52 @@
+#ifndef SNAPGRAPH_SERVER_ENGINE_ENGINE_H_
+#define SNAPGRAPH_SERVER_ENGINE_ENGINE_H_
+
+#include <cstddef>
+#include <memory>
+#include <semaphore>
+
+#include "base/status.h"
+#include "base/worker_pool.h"
+#include "storage/store.h"
+
+namespace snapgraph {
+
+struct EngineOptions {
+  StoreOptions store;
+  size_t threads = 1;         // In each pool.
+  size_t queue_limit = 1024;  // For each pool.
+};
+
+// The service without its transport: a store, and the pools that its work runs on.
+//
+// Each kind of request has a class of its own beside this one, with two phases. Prepare() checks
+// the request and pins a revision; it never blocks, so it may run on any thread. The rest is the
+// work, and belongs on a pool. All of them must be gone before the engine is.
+class Engine {
+ public:
+  // Each import holds its own sort buffer, so their number bounds the memory.
+  static constexpr std::ptrdiff_t kMaxImports = 16;
+
+  static absl::StatusOr<std::unique_ptr<Engine>> Open(const EngineOptions& options);
+
+  Store& store() { return *store_; }
+  std::counting_semaphore<>& import_slots() { return import_slots_; }
+
+  // Separate pools keep one kind of load from starving another.
+  WorkerPool& queries() { return queries_; }  // Single nodes and batches.
+  WorkerPool& writes() { return writes_; }    // Imports and drops.
+  WorkerPool& heavy() { return heavy_; }      // Whole graphs, at a lower CPU priority.
+
+ private:
+  Engine(const EngineOptions& options, std::unique_ptr<Store> store);
+
+  const std::unique_ptr<Store> store_;
+  std::counting_semaphore<> import_slots_{kMaxImports};
+  WorkerPool queries_;
+  WorkerPool writes_;
+  WorkerPool heavy_;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_ENGINE_ENGINE_H_

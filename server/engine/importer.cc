@@ -1,0 +1,82 @@
+#include "server/engine/importer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "absl/strings/ascii.h"
+#include "algorithms/embedding/snap_embed.h"
+#include "base/log.h"
+#include "base/node_key.h"
+#include "base/text.h"
+
+namespace snapgraph {
+namespace {
+
+absl::Status ValidateName(std::string_view what, std::string_view name) {
+  const auto allowed = [](char c) {
+    return absl::ascii_isalnum(c) || c == '_' || c == '-' || c == '.';
+  };
+  if (!name.empty() && name.size() <= 128 && absl::ascii_isalnum(name[0]) &&
+      std::ranges::all_of(name, allowed)) {
+    return absl::OkStatus();
+  }
+  return InvalidArgument(
+      "%s cannot name a %s; use 1 to 128 ASCII letters, digits, '_', '-' and '.', starting with a "
+      "letter or a digit",
+      Quoted(name), what);
+}
+
+absl::Status ValidateEdge(const KeyedEdge& edge) {
+  SG_RETURN_IF_ERROR(ValidateKey(edge.source));
+  SG_RETURN_IF_ERROR(ValidateKey(edge.target));
+  if (std::isfinite(edge.weight) && edge.weight >= 0) return absl::OkStatus();
+  return InvalidArgument("a weight must be finite and at least 0, not %g", edge.weight);
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Importer>> Importer::Begin(Engine& engine,
+                                                          const ImportOptions& options) {
+  SG_RETURN_IF_ERROR(ValidateName("graph", options.name));
+  SG_RETURN_IF_ERROR(CheckRange("the number of kinds", options.kinds.size(), 0,
+                                std::numeric_limits<KindId>::max()));
+  for (const std::string& kind : options.kinds) SG_RETURN_IF_ERROR(ValidateName("kind", kind));
+  if (options.scale) SG_RETURN_IF_ERROR(ValidateScale(*options.scale));
+
+  if (!engine.import_slots().try_acquire()) {
+    return Error(absl::StatusCode::kUnavailable,
+                 "%d imports are running, which is the limit; try again when one has ended",
+                 Engine::kMaxImports);
+  }
+  std::unique_ptr<Importer> importer(new Importer(engine));
+  SG_ASSIGN_OR_RETURN(importer->import_, engine.store().BeginImport(options));
+  return importer;
+}
+
+Importer::~Importer() {
+  import_.reset();
+  engine_.import_slots().release();
+}
+
+absl::Status Importer::Add(std::span<const KeyedEdge> edges) {
+  for (const KeyedEdge& edge : edges) {
+    ++rows_;
+    if (const absl::Status status = ValidateEdge(edge); !status.ok()) {
+      return InvalidArgument("edge %d: %s", rows_, status.message());
+    }
+  }
+  return import_->Add(edges);
+}
+
+absl::StatusOr<ImportResult> Importer::Commit(const Cancellation& cancellation) {
+  SG_ASSIGN_OR_RETURN(ImportResult result, import_->Commit(cancellation));
+  Log(Severity::kInfo, "imported",
+      {{"graph", result.record.name},
+       {"revision", std::to_string(result.record.revision)},
+       {"nodes", std::to_string(result.record.nodes)},
+       {"edges", std::to_string(result.record.edges)}});
+  return result;
+}
+
+}  // namespace snapgraph

@@ -1,0 +1,36 @@
+#ifndef SNAPGRAPH_SERVER_ENGINE_IMPORTER_H_
+#define SNAPGRAPH_SERVER_ENGINE_IMPORTER_H_
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "server/engine/engine.h"
+#include "storage/store.h"
+
+namespace snapgraph {
+
+// Admits an import, and checks what it is sent before the store sees it. Dropping it before
+// Commit() discards the import. Every call may block. One thread at a time.
+class Importer {
+ public:
+  // UNAVAILABLE while Engine::kMaxImports others are open.
+  static absl::StatusOr<std::unique_ptr<Importer>> Begin(Engine& engine,
+                                                         const ImportOptions& options);
+  Importer(const Importer&) = delete;
+  ~Importer();
+
+  absl::Status Add(std::span<const KeyedEdge> edges);
+  absl::StatusOr<ImportResult> Commit(const Cancellation& cancellation);
+
+ private:
+  explicit Importer(Engine& engine) : engine_(engine) {}
+
+  Engine& engine_;
+  std::unique_ptr<Store::Import> import_;
+  uint64_t rows_ = 0;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_ENGINE_IMPORTER_H_

@@ -1,0 +1,56 @@
+#ifndef SNAPGRAPH_SERVER_ENGINE_PAGE_RANK_H_
+#define SNAPGRAPH_SERVER_ENGINE_PAGE_RANK_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "algorithms/pagerank/push_options.h"
+#include "base/cancellation.h"
+#include "storage/store.h"
+
+namespace snapgraph {
+
+struct Ranking {
+  struct Entry {
+    std::string key;
+    double score = 0;
+  };
+
+  std::vector<Entry> entries;  // By falling score, then by key.
+  double error = 0;            // See UnscoredMass.
+};
+
+// A personalized PageRank query against one revision.
+class PageRankQuery {
+ public:
+  // The text that the views refer to must outlive the query.
+  struct Request {
+    std::string_view graph;
+    std::vector<std::string_view> seeds;
+    std::vector<double> weights;  // One for each seed.
+    PushOptions push;
+    int64_t top = 20;
+    std::string_view kind;  // Empty for all nodes.
+  };
+
+  static absl::StatusOr<PageRankQuery> Prepare(const Store& store, Request request);
+
+  const GraphRecord& graph() const { return snapshot_->record; }
+
+  // NOT_FOUND for an unknown seed.
+  absl::StatusOr<Ranking> Run(const Cancellation& cancellation) const;
+
+ private:
+  PageRankQuery(std::shared_ptr<const Snapshot> snapshot, Request request)
+      : snapshot_(std::move(snapshot)), request_(std::move(request)) {}
+
+  std::shared_ptr<const Snapshot> snapshot_;
+  Request request_;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_ENGINE_PAGE_RANK_H_

@@ -1,0 +1,10 @@
+snapgraph_library(rpc
+  SOURCES
+    call.cc
+    catalog_handlers.cc
+    descriptor_handlers.cc
+    metrics.cc
+    node_handlers.cc
+    server.cc
+  PUBLIC snapgraph::engine
+  PRIVATE snapgraph::proto prometheus-cpp::core prometheus-cpp::pull gRPC::grpc++_reflection)

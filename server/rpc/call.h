@@ -1,0 +1,43 @@
+#ifndef SNAPGRAPH_SERVER_RPC_CALL_H_
+#define SNAPGRAPH_SERVER_RPC_CALL_H_
+
+#include <chrono>
+#include <string_view>
+
+#include "base/cancellation.h"
+#include "base/worker_pool.h"
+#include "server/rpc/metrics.h"
+
+namespace snapgraph {
+
+// What every call has, whatever its shape: a pool, a deadline, and a record in the metrics.
+class Call {
+ public:
+  struct Route {
+    std::string_view method;  // A literal.
+    WorkerPool& pool;
+    Metrics& metrics;
+    Cancellation::Clock::time_point deadline;
+  };
+
+  explicit Call(const Route& route) : route_(route), cancellation_(route.deadline) {}
+
+  Cancellation& cancellation() { return cancellation_; }
+
+  // Queues the call's next step. Only the first can be refused, with UNAVAILABLE. Once this has
+  // succeeded, the step may already have ended the call and destroyed it.
+  absl::Status Schedule(WorkerPool::Task step);
+
+  // Counts the call, and logs a failure that is the server's own.
+  void Record(const absl::Status& status);
+
+ private:
+  const Route route_;
+  const std::chrono::steady_clock::time_point arrival_ = std::chrono::steady_clock::now();
+  Cancellation cancellation_;
+  bool admitted_ = false;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_RPC_CALL_H_

@@ -1,0 +1,136 @@
+// Runs a handler's work as a gRPC call, for each shape of call. gRPC's threads only pass messages
+// along here; they never wait. A reactor deletes itself when its call is done.
+
+#ifndef SNAPGRAPH_SERVER_RPC_REACTORS_H_
+#define SNAPGRAPH_SERVER_RPC_REACTORS_H_
+
+#include <grpcpp/support/server_callback.h>
+
+#include <string>
+#include <utility>
+
+#include "server/rpc/call.h"
+#include "server/rpc/work.h"
+
+namespace snapgraph {
+
+template <class Base>
+class Reactor : public Base {
+ public:
+  void OnCancel() override { call_.cancellation().Cancel(); }
+  void OnDone() override { delete this; }
+
+ protected:
+  explicit Reactor(const Call::Route& route) : call_(route) {}
+
+  // Runs `step` on the pool, unless the call is refused or is cancelled while it waits. If the step
+  // fails, that ends the call.
+  template <class Step>
+  void Schedule(Step step) {
+    const absl::Status admission = call_.Schedule([this, step] {
+      absl::Status status = call_.cancellation().Check();
+      if (status.ok()) status = step(call_.cancellation());
+      if (!status.ok()) End(status);
+    });
+    if (!admission.ok()) End(admission);
+  }
+
+  // After this, as after any operation that gRPC has been handed, `this` may be gone.
+  virtual void End(const absl::Status& status) { this->Finish(Conclude(status)); }
+
+  grpc::Status Conclude(const absl::Status& status) {
+    call_.Record(status);
+    // Abseil's codes are gRPC's, number for number.
+    return {static_cast<grpc::StatusCode>(status.code()), std::string(status.message())};
+  }
+
+ private:
+  Call call_;
+};
+
+class UnaryReactor final : public Reactor<grpc::ServerUnaryReactor> {
+ public:
+  UnaryReactor(const Call::Route& route, absl::StatusOr<Work> work) : Reactor(route) {
+    if (!work.ok()) {
+      End(work.status());
+      return;
+    }
+    Schedule([this, run = *std::move(work)](const Cancellation& cancellation) {
+      End(run(cancellation));
+      return absl::OkStatus();
+    });
+  }
+};
+
+// The next message is made only when the last has been sent, so a slow client holds no worker.
+template <class Reply>
+class WriteReactor final : public Reactor<grpc::ServerWriteReactor<Reply>> {
+ public:
+  WriteReactor(const Call::Route& route, absl::StatusOr<Producer<Reply>> producer)
+      : Reactor<grpc::ServerWriteReactor<Reply>>(route) {
+    if (!producer.ok()) {
+      this->End(producer.status());
+      return;
+    }
+    produce_ = *std::move(producer);
+    WriteNext();
+  }
+
+  void OnWriteDone(bool ok) override {
+    if (!ok) this->OnCancel();
+    WriteNext();
+  }
+
+ private:
+  void WriteNext() {
+    this->Schedule([this](const Cancellation& cancellation) -> absl::Status {
+      reply_.Clear();
+      SG_ASSIGN_OR_RETURN(const Progress progress, produce_(cancellation, reply_));
+      if (progress == Progress::kMore) {
+        this->StartWrite(&reply_);
+      } else {
+        this->StartWriteAndFinish(&reply_, {}, this->Conclude(absl::OkStatus()));
+      }
+      return absl::OkStatus();
+    });
+  }
+
+  Producer<Reply> produce_;
+  Reply reply_;
+};
+
+// The next message is read only when the last has been consumed, which holds back a fast client.
+template <class Request>
+class ReadReactor final : public Reactor<grpc::ServerReadReactor<Request>> {
+ public:
+  ReadReactor(const Call::Route& route, Consumer<Request> consumer)
+      : Reactor<grpc::ServerReadReactor<Request>>(route), consume_(std::move(consumer)) {
+    this->StartRead(&request_);
+  }
+
+  void OnReadDone(bool ok) override {
+    this->Schedule([this, ok](const Cancellation& cancellation) -> absl::Status {
+      SG_ASSIGN_OR_RETURN(const Progress progress,
+                          consume_(cancellation, ok ? &request_ : nullptr));
+      if (progress == Progress::kMore) {
+        this->StartRead(&request_);
+      } else {
+        End(absl::OkStatus());
+      }
+      return absl::OkStatus();
+    });
+  }
+
+ private:
+  void End(const absl::Status& status) override {
+    consume_ = nullptr;  // Its clean-up may block, so it happens here and not on gRPC's thread.
+    this->Finish(this->Conclude(status));
+  }
+
+  Consumer<Request> consume_;
+  Request request_;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_RPC_REACTORS_H_

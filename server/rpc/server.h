@@ -1,0 +1,46 @@
+#ifndef SNAPGRAPH_SERVER_RPC_SERVER_H_
+#define SNAPGRAPH_SERVER_RPC_SERVER_H_
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "base/status.h"
+#include "server/engine/engine.h"
+
+namespace snapgraph {
+
+struct ServerOptions {
+  // HOST:PORT. Port 0 picks a free one.
+  std::string listen = "127.0.0.1:50051";
+  std::optional<std::string> metrics = "127.0.0.1:9464";
+
+  // How long running calls may go on once the server is stopping.
+  std::chrono::milliseconds grace = std::chrono::seconds(5);
+};
+
+// An engine served over gRPC, with the health and reflection services and Prometheus metrics.
+class Server {
+ public:
+  // The engine must outlive the server.
+  static absl::StatusOr<std::unique_ptr<Server>> Start(Engine& engine,
+                                                       const ServerOptions& options);
+
+  // Refuses new calls, waits out the grace period for those running, and cancels the rest.
+  ~Server();
+
+  // With the ports that were bound. The second is empty if metrics are off.
+  const std::string& address() const;
+  const std::string& metrics_address() const;
+
+ private:
+  struct State;
+  explicit Server(std::unique_ptr<State> state);
+
+  const std::unique_ptr<State> state_;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_RPC_SERVER_H_

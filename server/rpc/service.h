@@ -1,0 +1,90 @@
+#ifndef SNAPGRAPH_SERVER_RPC_SERVICE_H_
+#define SNAPGRAPH_SERVER_RPC_SERVICE_H_
+
+#include <string_view>
+
+#include "server/rpc/handlers.h"
+#include "server/rpc/reactors.h"
+#include "snapgraph/v1/snapgraph.grpc.pb.h"
+
+namespace snapgraph {
+
+// Routes each method to its handler and its pool.
+class Service final : public v1::Snapgraph::CallbackService {
+ public:
+  Service(Engine& engine, Metrics& metrics) : engine_(engine), metrics_(metrics) {}
+
+  using Context = grpc::CallbackServerContext;
+
+  grpc::ServerReadReactor<v1::ImportGraphRequest>* ImportGraph(
+      Context* context, v1::ImportGraphResponse* reply) override {
+    return new ReadReactor(Route("ImportGraph", context, engine_.writes()),
+                           handlers::ImportGraph(engine_, *reply));
+  }
+
+  grpc::ServerUnaryReactor* GetGraph(Context* context, const v1::GetGraphRequest* request,
+                                     v1::Graph* reply) override {
+    return new UnaryReactor(Route("GetGraph", context, engine_.queries()),
+                            handlers::GetGraph(engine_, *request, *reply));
+  }
+
+  grpc::ServerUnaryReactor* ListGraphs(Context* context, const v1::ListGraphsRequest* request,
+                                       v1::ListGraphsResponse* reply) override {
+    return new UnaryReactor(Route("ListGraphs", context, engine_.queries()),
+                            handlers::ListGraphs(engine_, *request, *reply));
+  }
+
+  grpc::ServerUnaryReactor* DropGraph(Context* context, const v1::DropGraphRequest* request,
+                                      v1::Graph* reply) override {
+    return new UnaryReactor(Route("DropGraph", context, engine_.writes()),
+                            handlers::DropGraph(engine_, *request, *reply));
+  }
+
+  grpc::ServerWriteReactor<v1::PageRankResponse>* PageRank(
+      Context* context, const v1::PageRankRequest* request) override {
+    return new WriteReactor(Route("PageRank", context, engine_.queries()),
+                            handlers::PageRank(engine_, *request));
+  }
+
+  grpc::ServerUnaryReactor* Embed(Context* context, const v1::EmbedRequest* request,
+                                  v1::EmbedResponse* reply) override {
+    return new UnaryReactor(Route("Embed", context, engine_.queries()),
+                            handlers::Embed(engine_, *request, *reply));
+  }
+
+  grpc::ServerWriteReactor<v1::Embeddings>* BatchEmbed(
+      Context* context, const v1::BatchEmbedRequest* request) override {
+    return new WriteReactor(Route("BatchEmbed", context, engine_.queries()),
+                            handlers::BatchEmbed(engine_, *request));
+  }
+
+  grpc::ServerWriteReactor<v1::Embeddings>* EmbedAll(Context* context,
+                                                     const v1::EmbedAllRequest* request) override {
+    return new WriteReactor(Route("EmbedAll", context, engine_.heavy()),
+                            handlers::EmbedAll(engine_, *request));
+  }
+
+  grpc::ServerUnaryReactor* DescribeGraph(Context* context, const v1::DescribeGraphRequest* request,
+                                          v1::Signature* reply) override {
+    return new UnaryReactor(Route("DescribeGraph", context, engine_.heavy()),
+                            handlers::DescribeGraph(engine_, *request, *reply));
+  }
+
+  grpc::ServerUnaryReactor* CompareGraphs(Context* context, const v1::CompareGraphsRequest* request,
+                                          v1::CompareGraphsResponse* reply) override {
+    return new UnaryReactor(Route("CompareGraphs", context, engine_.heavy()),
+                            handlers::CompareGraphs(engine_, *request, *reply));
+  }
+
+ private:
+  Call::Route Route(std::string_view method, const Context* context, WorkerPool& pool) {
+    return {method, pool, metrics_, context->deadline()};
+  }
+
+  Engine& engine_;
+  Metrics& metrics_;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_RPC_SERVICE_H_
