@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <cerrno>
+#include <cstring>
 #include <functional>
 #include <queue>
 
@@ -20,7 +21,9 @@ void Sort(std::vector<Arc>& arcs) {
 }
 
 absl::Status SpillFailure() {
-  return absl::ErrnoToStatus(errno, "cannot sort the import on the store's disk");
+  return Error(errno == ENOSPC ? absl::StatusCode::kResourceExhausted : absl::StatusCode::kInternal,
+               "cannot sort the import on the store's disk: %s; it needs 32 bytes an edge",
+               std::strerror(errno));
 }
 
 // The unread part of one run.

@@ -1,0 +1,33 @@
+find_package(GTest CONFIG REQUIRED)
+
+snapgraph_library(test_support
+  SOURCES support/graphs.cc support/temporary_directory.cc
+  PUBLIC snapgraph::graph GTest::gmock)
+
+# snapgraph_test(FOLDER SOURCES ... PRIVATE libraries...) builds and registers one folder's tests.
+function(snapgraph_test folder)
+  cmake_parse_arguments(ARG "" "" "SOURCES;PRIVATE" ${ARGN})
+  list(TRANSFORM ARG_SOURCES PREPEND "${folder}/")
+  snapgraph_program(${folder}_test
+    SOURCES ${ARG_SOURCES}
+    PRIVATE ${ARG_PRIVATE} snapgraph::test_support GTest::gmock_main)
+  set_target_properties(${folder}_test PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+endfunction()
+include(GoogleTest)
+
+snapgraph_test(base SOURCES text_test.cc worker_pool_test.cc)
+snapgraph_test(graph SOURCES csr_graph_test.cc)
+snapgraph_test(algorithms
+  SOURCES forward_push_test.cc netlsd_test.cc snap_embed_test.cc
+  PRIVATE snapgraph::algorithms Eigen3::Eigen hwy::hwy)
+snapgraph_test(storage
+  SOURCES arc_sorter_test.cc node_table_test.cc ring_cache_test.cc row_codec_test.cc store_test.cc
+  PRIVATE snapgraph::storage)
+snapgraph_test(client
+  SOURCES edge_list_test.cc line_reader_test.cc
+  PRIVATE snapgraph::formats absl::strings ZLIB::ZLIB)
+snapgraph_test(server
+  SOURCES service_test.cc
+  PRIVATE snapgraph::rpc snapgraph::client)

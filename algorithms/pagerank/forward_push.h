@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <span>
 #include <utility>
 #include <vector>
@@ -48,6 +49,7 @@ class Push {
     absl::Status status;
     while (status.ok() && round_begin_ < pushes_) {
       status = Spread(cancellation);
+      Deliver();
       if (pushes_ > 2 * reached_ + kBatch) Settle();  // Memory follows the nodes, not the rounds.
       Collect();
     }
@@ -58,7 +60,9 @@ class Push {
 
  private:
   static constexpr size_t kBatch = 256;     // Rows read together.
-  static constexpr size_t kLookahead = 16;  // Items between a prefetch and its use.
+  static constexpr size_t kMail = 2048;     // Shares delivered together; they fit the L1 cache.
+  static constexpr size_t kLookahead = 32;  // Items between a prefetch and its use.
+  static constexpr size_t kStride = 16;     // Shares written at once: most rows, without a branch.
 
   Mass Threshold(uint32_t degree) const {
     return epsilon_ * std::min<Mass>(std::max(degree, 1U), max_degree_);
@@ -99,56 +103,71 @@ class Push {
       SG_RETURN_IF_ERROR(cancellation.Check());
       SG_RETURN_IF_ERROR(
           graph_.ReadRows({scratch_.pushers.data() + round_begin_, count}, {rows_.data(), count}));
+      for (size_t i = 0; i < count; ++i) __builtin_prefetch(rows_[i].neighbors.data());
       Mass* held = scratch_.pushed.data() + round_begin_;
       for (size_t i = 0; i < count; ++i) {
-        PrefetchRows(i, count);
         const Mass onward = Share(static_cast<double>(held[i]), onward_);
         held[i] -= onward;
         if (rows_[i].neighbors.empty()) {
           returned += onward;
         } else {
-          Scatter(rows_[i], static_cast<double>(onward) / rows_[i].strength);
+          Post(rows_[i], static_cast<double>(onward) / rows_[i].strength);
         }
       }
     }
     if (returned > 0) {
-      NodeId* alerted = scratch_.alerted.WithRoomFor(alerts_ + seeds_.size());
       for (const Seed& seed : seeds_) {
-        alerts_ +=
-            Add(seed.node, Share(static_cast<double>(returned), seed.weight), alerted[alerts_]);
+        Post({.neighbors = {&seed.node, 1}}, static_cast<double>(returned) * seed.weight);
       }
     }
     return absl::OkStatus();
   }
 
-  void PrefetchRows(size_t i, size_t count) {
-    if (i + 8 < count) __builtin_prefetch(rows_[i + 8].neighbors.data());
-  }
-
-  // Returns 1, with the node noted in `alert`, if this mass turned its slot negative.
-  size_t Add(NodeId node, Mass mass, NodeId& alert) {
-    int64_t& slot = slots_[node];
-    const int64_t before = slot;
-    slot = before - 2 * mass;
-    alert = node;
-    return static_cast<uint64_t>(slot & ~before) >> 63;
-  }
-
-  void Scatter(const Row& row, double mass_per_weight) {
-    const std::span<const NodeId> neighbors = row.neighbors;
-    slots_.MakeRoom(neighbors.size());
-    NodeId* const alerted = scratch_.alerted.WithRoomFor(alerts_ + neighbors.size());
-    size_t alerts = alerts_;
-    if (row.weights == nullptr) {
-      const Mass share = Share(mass_per_weight, 1);
-      for (const NodeId neighbor : neighbors) alerts += Add(neighbor, share, alerted[alerts]);
-    } else {
-      for (size_t i = 0; i < neighbors.size(); ++i) {
-        alerts += Add(neighbors[i], Share(mass_per_weight, row.weights[i]), alerted[alerts]);
+  // Queues a row's shares. Rows are short, so only a queue across them lets Deliver() look ahead.
+  void Post(const Row& row, double mass_per_weight) {
+    edge_visits_ += row.neighbors.size();
+    for (size_t done = 0; done < row.neighbors.size();) {
+      if (posted_ == kMail) Deliver();
+      const size_t count = std::min(row.neighbors.size() - done, kMail - posted_);
+      std::memcpy(&recipients_[posted_], &row.neighbors[done], count * sizeof(NodeId));
+      if (row.weights == nullptr) {
+        Mass* const out = &shares_[posted_];
+        const Mass share = Share(mass_per_weight, 1);
+        for (size_t i = 0; i < count; i += kStride) std::fill_n(out + i, kStride, share);
+      } else {
+        for (size_t i = 0; i < count; ++i) {
+          shares_[posted_ + i] = Share(mass_per_weight, row.weights[done + i]);
+        }
       }
+      posted_ += count;
+      done += count;
+    }
+  }
+
+  // Adds the queued shares to their slots, and notes the slots that turn negative.
+  void Deliver() {
+    const size_t count = std::exchange(posted_, 0);
+    slots_.MakeRoom(count);
+    NodeId* const alerted = scratch_.alerted.WithRoomFor(alerts_ + count);
+    size_t alerts = alerts_;
+    for (size_t i = 0; i < std::min(count, kLookahead); ++i) slots_.Prefetch(recipients_[i]);
+    for (size_t i = 0; i < count; ++i) {
+      slots_.Prefetch(recipients_[i + kLookahead]);
+      const NodeId node = recipients_[i];
+      int64_t& slot = slots_[node];
+      const int64_t before = slot;
+      const int64_t after = before - 2 * shares_[i];
+      slot = after;
+      alerted[alerts] = node;
+      alerts += static_cast<uint64_t>(after & ~before) >> 63;
     }
     alerts_ = alerts;
-    edge_visits_ += neighbors.size();
+  }
+
+  // GCC drops a call that only prefetches, unless it is inlined first.
+  [[gnu::always_inline]] void Prefetch(NodeId node) const {
+    __builtin_prefetch(&graph_.node(node));
+    slots_.Prefetch(node);
   }
 
   // Gives newly reached nodes their thresholds, and takes the residuals of the next round's nodes.
@@ -163,11 +182,9 @@ class Push {
     Mass* const pushed = scratch_.pushed.data();
     size_t reached = reached_;
     size_t pushes = pushes_;
+    for (size_t i = 0; i < std::min(alerted.size(), kLookahead); ++i) Prefetch(alerted[i]);
     for (size_t i = 0; i < alerted.size(); ++i) {
-      if (i + kLookahead < alerted.size()) {
-        __builtin_prefetch(&graph_.node(alerted[i + kLookahead]));
-        slots_.Prefetch(alerted[i + kLookahead]);
-      }
+      if (i + kLookahead < alerted.size()) Prefetch(alerted[i + kLookahead]);
       const NodeId node = alerted[i];
       const NodeInfo info = graph_.node(node);
       const Mass threshold = Threshold(info.degree);
@@ -240,6 +257,9 @@ class Push {
   const Mass epsilon_;
   const Mass max_degree_;  // Beyond it a threshold would exceed all mass, and could overflow.
   std::array<Row, kBatch> rows_;
+  std::array<NodeId, kMail + kLookahead> recipients_{};
+  std::array<Mass, kMail + kStride> shares_;
+  size_t posted_ = 0;
   size_t reached_ = 0;
   size_t summed_ = 0;  // How many entries of `settled` are in use.
   size_t pushes_ = 0;

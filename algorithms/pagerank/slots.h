@@ -26,7 +26,7 @@ class DenseSlots {
   }
 
   void MakeRoom(size_t /*new_nodes*/) {}
-  void Prefetch(NodeId id) const { __builtin_prefetch(&slots_[id], 1); }
+  [[gnu::always_inline]] void Prefetch(NodeId id) const { __builtin_prefetch(&slots_[id], 1); }
   int64_t& operator[](NodeId id) { return slots_[id]; }
 
   void Clear(std::span<const NodeId> touched) {
@@ -51,7 +51,9 @@ class SparseSlots {
     }
   }
 
-  void Prefetch(NodeId id) const { __builtin_prefetch(&entries_[Home(id)], 1); }
+  [[gnu::always_inline]] void Prefetch(NodeId id) const {
+    __builtin_prefetch(&entries_[Home(id)], 1);
+  }
 
   int64_t& operator[](NodeId id) {
     size_t i = Home(id);

@@ -54,7 +54,10 @@ struct Lanes {
 HWY_INLINE Lanes Gather(const NormalizedAdjacency::Entry* entries, size_t count,
                         const ProbeRow* x) {
   Lanes sum;
-  for (size_t i = 0; i < count; ++i) sum.AddScaled(entries[i].value, Lanes(x[entries[i].column]));
+  for (size_t i = 0; i < count; ++i) {
+    __builtin_prefetch(&x[entries[i + NormalizedAdjacency::kPadding].column]);
+    sum.AddScaled(entries[i].value, Lanes(x[entries[i].column]));
+  }
   return sum;
 }
 

@@ -48,7 +48,8 @@ absl::StatusOr<NormalizedAdjacency> Normalize(const CsrGraph& graph, const Compo
                                               WorkerPool& pool, const Cancellation& cancellation) {
   NormalizedAdjacency matrix;
   const std::vector<double> inverse_roots = LayOutRows(graph, components, matrix);
-  matrix.entries = MakeZeroedArray<NormalizedAdjacency::Entry>(matrix.offsets.back());
+  matrix.entries = MakeZeroedArray<NormalizedAdjacency::Entry>(matrix.offsets.back() +
+                                                               NormalizedAdjacency::kPadding);
   std::vector<double> traces(matrix.stripes());
   std::vector<double> square_traces(matrix.stripes());
   SG_RETURN_IF_ERROR(pool.ParallelFor(matrix.stripes(), [&](size_t stripe) {

@@ -22,6 +22,9 @@ struct NormalizedAdjacency {
     float value;
   };
 
+  // Zero entries follow the last, so that a product may look this far ahead.
+  static constexpr size_t kPadding = 48;
+
   size_t rows() const { return key_hashes.size(); }
   size_t stripes() const { return stripe_starts.size() - 1; }
 

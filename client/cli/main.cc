@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "client/cli/command.h"
+#include "client/formats/output_file.h"
 
 namespace snapgraph::cli {
 namespace {
@@ -90,6 +91,7 @@ int Main(int argc, char** argv) {
     return 2;
   }
 
+  OutputFile::CleanUpOnSignals();
   absl::Status status = actions[app.get_subcommands()[0]]({Client(options.client), options.json});
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     status.Update(absl::DataLossError("cannot write the results; check the free space"));

@@ -2,18 +2,50 @@
 
 #include <unistd.h>
 
+#include <array>
+#include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 #include <system_error>
 
 #include "base/text.h"
 
 namespace snapgraph {
+namespace {
+
+// The paths of unfinished files, in a form that a signal handler may read.
+std::array<std::atomic<const char*>, 8> unfinished;
+
+void Replace(const char* from, const char* to) {
+  for (std::atomic<const char*>& entry : unfinished) {
+    if (const char* expected = from; entry.compare_exchange_strong(expected, to)) return;
+  }
+}
+
+extern "C" void RemoveUnfinished(int signal) {
+  for (const std::atomic<const char*>& entry : unfinished) {
+    if (const char* path = entry) unlink(path);
+  }
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+}  // namespace
+
+void OutputFile::CleanUpOnSignals() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // A signal that the caller ignores, as nohup does, stays ignored.
+    if (std::signal(signal, RemoveUnfinished) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+}
 
 OutputFile::OutputFile(const std::filesystem::path& path)
     : path_(path),
       partial_path_(absl::StrFormat("%s.%d.partial", path.string(), getpid())),
-      file_(std::fopen(partial_path_.c_str(), "wbx")) {}
+      file_(std::fopen(partial_path_.c_str(), "wbx")) {
+  if (file_ != nullptr) Replace(nullptr, partial_path_.c_str());
+}
 
 absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Create(const std::filesystem::path& path) {
   // The rename would put a regular file in the place of a device or a pipe.
@@ -30,6 +62,7 @@ OutputFile::~OutputFile() {
   if (file_ == nullptr) return;
   std::fclose(file_);
   unlink(partial_path_.c_str());  // Already gone after a commit.
+  Replace(partial_path_.c_str(), nullptr);
 }
 
 absl::Status OutputFile::Append(std::string_view bytes) {

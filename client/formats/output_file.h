@@ -18,6 +18,9 @@ class OutputFile {
   OutputFile(const OutputFile&) = delete;
   ~OutputFile();
 
+  // For a program's main(): makes the signals that end it remove its unfinished files first.
+  static void CleanUpOnSignals();
+
   absl::Status Append(std::string_view bytes);
   absl::Status OverwriteStart(std::string_view bytes);
 

@@ -1,0 +1,152 @@
+#include "algorithms/pagerank/forward_push.h"
+
+#include <Eigen/LU>
+#include <cmath>
+#include <map>
+
+#include "algorithms/pagerank/ranking.h"
+#include "tests/support/graphs.h"
+#include "tests/support/status.h"
+
+namespace snapgraph {
+namespace {
+
+// Solves p = alpha * s + (1 - alpha) * P' p, where a dead end's row of P is s.
+Eigen::VectorXd DenseSolve(const TestGraph& graph, const std::vector<Seed>& seeds, double alpha) {
+  Eigen::VectorXd start = Eigen::VectorXd::Zero(graph.nodes);
+  for (const Seed& seed : seeds) start[seed.node] += seed.weight;
+  start /= start.sum();
+  Eigen::MatrixXd walk = Eigen::MatrixXd::Zero(graph.nodes, graph.nodes);
+  const auto rows = graph.Rows();
+  for (NodeId node = 0; node < graph.nodes; ++node) {
+    for (const auto& [neighbor, weight] : rows[node]) walk(neighbor, node) = weight;
+    walk.col(node) = rows[node].empty() ? start : (walk.col(node) / walk.col(node).sum()).eval();
+  }
+  walk = Eigen::MatrixXd::Identity(graph.nodes, graph.nodes) - (1 - alpha) * walk;
+  return walk.partialPivLu().solve(alpha * start);
+}
+
+using Masses = std::map<uint64_t, std::pair<Mass, Mass>>;
+
+Masses ByKey(const PushResult& push) {
+  Masses masses;
+  for (size_t i = 0; i < push.nodes.size(); ++i) {
+    masses[push.key_hashes[i]] = {push.settled[i], push.residual[i]};
+  }
+  return masses;
+}
+
+class ForwardPushTest : public testing::Test {
+ protected:
+  template <class Graph>
+  PushResult Push(const Graph& graph, const std::vector<Seed>& seeds, PushOptions options = {}) {
+    return Must(ForwardPush(graph, seeds, options, Cancellation(), scratch_));
+  }
+
+  PushScratch scratch_;
+};
+
+TEST_F(ForwardPushTest, ScoresFallShortOfADenseSolveByExactlyTheStatedError) {
+  for (uint64_t round = 0; round < 24; ++round) {
+    const TestGraph graph = RandomGraph(
+        {.edges = 130, .weighted = (round & 1) != 0, .directed = (round & 2) != 0, .seed = round});
+    const std::vector<Seed> seeds = {{0, 2}, {59, 0.5}, {0, 1}, {31, 0}};
+    const PushOptions options{.alpha = round < 12 ? 0.15 : 0.02,
+                              .epsilon = (round & 4) != 0 ? 1e-12 : 1e-3};
+    const PushResult push = Push(graph.ToCsr(), seeds, options);
+    Eigen::VectorXd shortfall = DenseSolve(graph, seeds, options.alpha);
+    for (const auto& [node, score] :
+         TopScores(push, options.alpha, graph.nodes, [](NodeId) { return true; })) {
+      shortfall[node] -= score;
+    }
+    EXPECT_GT(shortfall.minCoeff(), -1e-13) << round;
+    EXPECT_NEAR(shortfall.sum(), UnscoredMass(push, options.alpha), 1e-12) << round;
+    EXPECT_LT(shortfall.sum(), options.epsilon * 320) << round;
+  }
+}
+
+TEST_F(ForwardPushTest, StopsAtTheThresholdWithinTheWorkBound) {
+  const CsrGraph graph = RandomGraph({.nodes = 20000, .edges = 100000}).ToCsr();
+  const PushOptions options{.epsilon = 1e-4};
+  const PushResult push = Push(graph, {{5}}, options);
+  for (size_t i = 0; i < push.nodes.size(); ++i) {
+    EXPECT_LE(ToProbability(push.residual[i]), options.epsilon * graph.node(push.nodes[i]).degree);
+  }
+  EXPECT_GT(push.edge_visits, graph.node(5).degree);
+  EXPECT_LE(push.edge_visits, graph.node(5).degree + 1 / (options.alpha * options.epsilon));
+}
+
+TEST_F(ForwardPushTest, MassesDoNotDependOnIdsSeedOrderOrScratch) {
+  for (const bool directed : {false, true}) {
+    const TestGraph graph =
+        RandomGraph({.nodes = 5000, .edges = 20000, .weighted = true, .directed = directed});
+    const PushOptions options{.epsilon = 1e-7};
+    scratch_ = {};
+    const Masses expected = ByKey(Push(graph.ToCsr(), {{1, 0.1}, {7, 0.7}, {9, 0.3}}, options));
+    ASSERT_GT(expected.size(), 1000);
+    const std::vector<NodeId> ids = ShuffledIds(graph.nodes);
+    for (const size_t dense_limit : {5000, 0, 0}) {
+      scratch_.dense_node_limit = dense_limit;
+      EXPECT_EQ(
+          ByKey(Push(graph.ToCsr(ids), {{ids[9], 0.3}, {ids[1], 0.1}, {ids[7], 0.7}}, options)),
+          expected);
+    }
+  }
+}
+
+TEST_F(ForwardPushTest, EqualWeightsOfAnySizeActAsNone) {
+  TestGraph graph = RandomGraph({});
+  const Masses expected = ByKey(Push(graph.ToCsr(), {{0}}));
+  for (const float weight : {1024.0F, 0x1p120F, 0x1p-140F}) {
+    for (TestGraph::Edge& edge : graph.edges) edge.weight = weight;
+    EXPECT_EQ(ByKey(Push(graph.ToCsr(), {{0}})), expected) << weight;
+  }
+}
+
+TEST_F(ForwardPushTest, ASeedPushesHoweverManyNeighboursItHas) {
+  EXPECT_EQ(Push(Star(5000).ToCsr(), {{0}}, {.epsilon = 1}).nodes.size(), 5001);
+}
+
+TEST_F(ForwardPushTest, ADeadEndSeedKeepsAllMass) {
+  EXPECT_EQ(ByKey(Push(TestGraph{2, {{0, 1}}, true}.ToCsr(), {{1}})),
+            (Masses{{HashKey("1"), {kUnitMass, 0}}}));
+}
+
+// Cancels a push from within, part-way through a round.
+struct CancellingGraph {
+  size_t node_count() const { return graph.node_count(); }
+  const NodeInfo& node(NodeId id) const { return graph.node(id); }
+  absl::Status ReadRows(std::span<const NodeId> nodes, std::span<Row> rows) const {
+    if (nodes.size() > 200) cancellation.Cancel();
+    return graph.ReadRows(nodes, rows);
+  }
+
+  const CsrGraph& graph;
+  Cancellation& cancellation;
+};
+
+TEST_F(ForwardPushTest, ACancelledPushLeavesTheScratchClean) {
+  const CsrGraph graph = RandomGraph({.nodes = 5000, .edges = 30000}).ToCsr();
+  const std::vector<Seed> seeds = {{0}};
+  const PushOptions options{.epsilon = 1e-7};
+  const Masses expected = ByKey(Push(graph, seeds, options));
+  for (const size_t dense_limit : {5000, 0}) {
+    scratch_.dense_node_limit = dense_limit;
+    Cancellation cancellation;
+    const CancellingGraph cancelling{graph, cancellation};
+    EXPECT_THAT(ForwardPush(cancelling, seeds, options, cancellation, scratch_).status(),
+                Fails(absl::StatusCode::kCancelled));
+    EXPECT_EQ(ByKey(Push(graph, seeds, options)), expected);
+  }
+}
+
+TEST_F(ForwardPushTest, TopScoresFiltersFirstAndKeepsTiesAtTheCut) {
+  const TestGraph graph{6, {{0, 1, 5}, {0, 2, 3}, {0, 3, 3}, {0, 4, 2}, {0, 5, 1}}};
+  const auto best =
+      TopScores(Push(graph.ToCsr(), {{0}}), 0.15, 2, [](NodeId id) { return id > 0; });
+  const auto is = [](NodeId id) { return testing::Field(&ScoredNode::node, id); };
+  EXPECT_THAT(best, testing::UnorderedElementsAre(is(1), is(2), is(3)));
+}
+
+}  // namespace
+}  // namespace snapgraph

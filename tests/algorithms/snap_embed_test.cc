@@ -1,0 +1,85 @@
+#include "algorithms/embedding/snap_embed.h"
+
+#include <cmath>
+#include <set>
+
+#include "algorithms/embedding/clipped_log.h"
+#include "tests/support/graphs.h"
+#include "tests/support/simd.h"
+#include "tests/support/status.h"
+
+namespace snapgraph {
+namespace {
+
+std::vector<float> Embed(const TestGraph& graph, NodeId node, const EmbedOptions& options) {
+  PushScratch scratch;
+  const Seed seed{node};
+  const CsrGraph csr = graph.ToCsr();
+  return Must(SnapEmbed(csr, {&seed, 1}, options, Cancellation(), scratch)).vector;
+}
+
+template <class T>
+uint64_t Checksum(const std::vector<T>& values) {
+  return HashKey({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
+}
+
+TEST(ClippedLog, IsAccurateWithTheSameBitsOnEveryInstructionSet) {
+  std::vector<double> inputs = {0, 1e-30, 0.5, 1, 1 + 1e-15, M_SQRT2, 2, 1e12};
+  while (inputs.size() < 4096) inputs.push_back(inputs.back() / 1.007);
+  ForEachInstructionSet([&] {
+    std::vector<double> logs = inputs;
+    ClippedLog(logs);
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      EXPECT_NEAR(logs[i], std::log(std::max(inputs[i], 1.0)), 1e-9) << inputs[i];
+    }
+    EXPECT_EQ(Checksum(logs), 14171671616384764084U);
+  });
+}
+
+TEST(SnapEmbed, OneEdgeGivesTheLogarithmsOfItsPageRank) {
+  const std::vector<float> vector =
+      Embed({2, {{0, 1}}}, 0, {.push = {.alpha = 0.5, .epsilon = 1e-12}, .scale = 30});
+  std::multiset<float> magnitudes;
+  for (const float value : vector) {
+    if (value != 0) magnitudes.insert(std::abs(value));
+  }
+  // PageRank is 2/3 and 1/3.
+  EXPECT_THAT(magnitudes, testing::ElementsAre(testing::FloatEq(std::log(10.0F)),
+                                               testing::FloatEq(std::log(20.0F))));
+}
+
+// Users store vectors. If this fails, the format has changed: see snap_embed.h.
+TEST(SnapEmbed, KeepsItsFormat) {
+  const TestGraph plain = RandomGraph({.nodes = 3000, .edges = 12000});
+  const TestGraph rich =
+      RandomGraph({.nodes = 3000, .edges = 12000, .weighted = true, .directed = true});
+  ForEachInstructionSet([&] {
+    EXPECT_EQ(Checksum(Embed(plain, 3, {.scale = 4096})), 1160702906648983547U);
+    EXPECT_EQ(Checksum(Embed(rich, 3, {.dim = 100, .hash_seed = 7, .scale = 3000})), 3440454033135077753U);
+    EXPECT_EQ(Checksum(Embed(rich, 3, {.scale = 4096, .settled_only = true})), 5025808564411350741U);
+  });
+  EXPECT_EQ(EmbedOptions{.scale = 4096}.Fingerprint(), 10678517025916081515U);
+}
+
+TEST(SnapEmbed, EveryOptionChangesTheFingerprint) {
+  std::set<uint64_t> fingerprints;
+  for (const EmbedOptions& options : std::vector<EmbedOptions>{{},
+                                                               {.push = {.alpha = 0.2}},
+                                                               {.push = {.epsilon = 1e-4}},
+                                                               {.dim = 64},
+                                                               {.hash_seed = 1},
+                                                               {.scale = 2},
+                                                               {.settled_only = true}}) {
+    EXPECT_TRUE(fingerprints.insert(options.Fingerprint()).second);
+  }
+}
+
+TEST(SnapEmbed, TheDefaultScaleIsTheNearestPowerOfTwo) {
+  EXPECT_EQ(DefaultScale(0), 1);
+  for (uint64_t n = 1; n <= 4'000'000'000; n += 1 + n / 500) {
+    ASSERT_EQ(DefaultScale(n), std::exp2(std::round(std::log2(n)))) << n;
+  }
+}
+
+}  // namespace
+}  // namespace snapgraph

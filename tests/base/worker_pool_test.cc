@@ -1,0 +1,80 @@
+#include "base/worker_pool.h"
+
+#include <atomic>
+#include <latch>
+#include <vector>
+
+#include "tests/support/status.h"
+
+namespace snapgraph {
+namespace {
+
+TEST(WorkerPool, RefusesNewWorkWhenFullButNotAdmittedWork) {
+  std::atomic<int> ran = 0;
+  std::latch started(1);
+  std::latch release(1);
+  {
+    WorkerPool pool({.threads = 1, .queue_limit = 2});
+    ASSERT_TRUE(pool.TrySubmit([&] {
+      started.count_down();
+      release.wait();
+    }));
+    started.wait();
+    EXPECT_TRUE(pool.TrySubmit([&] { ++ran; }));
+    EXPECT_TRUE(pool.TrySubmit([&] { ++ran; }));
+    EXPECT_FALSE(pool.TrySubmit([&] { ran += 100; }));
+    pool.Continue([&] { ++ran; });
+    release.count_down();
+  }
+  EXPECT_EQ(ran, 3);
+}
+
+TEST(WorkerPool, LoopsInsideEveryWorkerVisitEachIndexOnce) {
+  std::vector<std::vector<int>> visits(8, std::vector<int>(1000));
+  {
+    WorkerPool pool({.threads = 3});
+    for (std::vector<int>& counts : visits) {
+      pool.Continue([&] {
+        Must(pool.ParallelFor(counts.size(), [&](size_t i) {
+          ++counts[i];
+          return absl::OkStatus();
+        }));
+      });
+    }
+  }
+  EXPECT_THAT(visits, testing::Each(testing::Each(1)));
+}
+
+TEST(WorkerPool, IdleThreadsJoinALoopAndTheirErrorsAreReturned) {
+  WorkerPool pool({.threads = 2});
+  const std::thread::id caller = std::this_thread::get_id();
+  std::latch all_inside(3);
+  const absl::Status status = pool.ParallelFor(3, [&](size_t) {
+    all_inside.arrive_and_wait();
+    return std::this_thread::get_id() == caller ? absl::OkStatus() : absl::AbortedError("helper");
+  });
+  EXPECT_THAT(status, Fails(absl::StatusCode::kAborted, "helper"));
+}
+
+TEST(WorkerPool, AHelperLeavesALoopForAWaitingTask) {
+  WorkerPool pool({.threads = 1});
+  const std::thread::id caller = std::this_thread::get_id();
+  std::latch task_ran(1);
+  int helped = 0;
+  int helped_before_task = 0;
+  Must(pool.ParallelFor(100, [&](size_t) {
+    if (std::this_thread::get_id() == caller) {
+      task_ran.wait();
+    } else if (++helped == 1) {
+      pool.Continue([&] {
+        helped_before_task = helped;
+        task_ran.count_down();
+      });
+    }
+    return absl::OkStatus();
+  }));
+  EXPECT_EQ(helped_before_task, 1);
+}
+
+}  // namespace
+}  // namespace snapgraph

@@ -1,0 +1,43 @@
+from pathlib import Path
+
+import pytest
+
+from harness import Server, load_reference
+
+
+def pytest_addoption(parser):
+    parser.addoption("--data", type=Path, help="the public data sets")
+    parser.addoption("--reference", type=Path, help="the SciPy reference module")
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("server")) as running:
+        yield running
+
+
+@pytest.fixture
+def load(server):
+    """Imports text as the graph `g`, and returns the import's summary."""
+
+    def run(text, *flags, name="g"):
+        return server.json("import", name, "-", "--replace", *flags, stdin=text)[0]
+
+    return run
+
+
+def required_path(request, option):
+    path = request.config.getoption(option)
+    if path is None:
+        pytest.skip(f"needs {option}")
+    return path
+
+
+@pytest.fixture(scope="session")
+def data(request):
+    return required_path(request, "--data")
+
+
+@pytest.fixture(scope="session")
+def reference(request):
+    return load_reference(required_path(request, "--reference"))

@@ -1,0 +1,91 @@
+"""Public data sets, against the SciPy reference. Skipped without --data and --reference."""
+
+import numpy as np
+import pytest
+
+from measure import edges_of, micro_f1
+
+
+def relative_error(actual, expected):
+    return np.linalg.norm(np.array(actual) - expected) / np.linalg.norm(expected)
+
+
+@pytest.mark.parametrize(
+    ("name", "directed"),
+    [
+        ("blogcatalog", False),
+        ("ppi", False),
+        ("pos", False),
+        ("pos", True),
+        ("p2p-gnutella08", True),
+    ],
+)
+def test_vectors_and_pagerank_agree_with_the_reference(server, data, reference, name, directed):
+    path = edges_of(data, name)
+    graph = reference.make_graph(reference.read_rows(path), directed)
+    server.json("import", "g", path, "--replace", *["--directed"] * directed)
+    nodes = graph.keys[:: len(graph.keys) // 40]
+    for flags, options in [
+        ("", {}),
+        (
+            "--dim 100 --alpha 0.3 --epsilon 1e-4 --hash-seed 9 --scale 5000 --settled-only",
+            dict(dim=100, alpha=0.3, epsilon=1e-4, seed=9, scale=5000, settled_only=True),
+        ),
+    ]:
+        lines = server.json("embed", "g", *nodes, *flags.split())
+        for node, line in zip(nodes, lines, strict=True):
+            assert (
+                relative_error(line["vector"], reference.embed(graph, {node: 1}, **options)) < 1e-3
+            )
+
+    (reply,) = server.json("pagerank", "g", *nodes[:2], "--weights", "3,1", "--top", 100_000)
+    scores = np.zeros(len(graph.keys))
+    for result in reply["results"]:
+        scores[graph.index[result["node"]]] = result["score"]
+    expected = reference.rank_scores(graph, {nodes[0]: 3, nodes[1]: 1}, alpha=0.15)
+    assert relative_error(scores, expected) < 1e-6
+
+
+@pytest.mark.parametrize(("name", "floor"), [("blogcatalog", 34.5), ("ppi", 17.3)])
+def test_vectors_predict_labels(server, data, reference, name, floor):
+    assert micro_f1(server, data / "graphs" / name, reference) >= floor
+
+
+@pytest.mark.parametrize("name", ["road-minnesota", "citeseer"])
+def test_signatures_agree_with_the_reference(server, data, reference, name):
+    path = edges_of(data, name)
+    graph = reference.make_graph(reference.read_rows(path))
+    truth = reference.heat(graph)
+    server.json("import", "g", path, "--replace")
+    (exact,) = server.json("describe", "g", "--method", "exact")
+    np.testing.assert_allclose(exact["values"], truth, rtol=1e-9)
+
+    (estimate,) = server.json("describe", "g")
+    assert estimate["method"] == "slaq"
+    assert np.all(np.abs(estimate["values"] - truth) < 4 * np.array(estimate["errors"]))
+    published = reference.published_slaq_heat(graph, 0)
+    assert relative_error(estimate["values"], truth) < relative_error(published, truth)
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "nodes", "edges"),
+    [
+        ("p2p-Gnutella08.edgelist", "", 6301, 20777),
+        ("out.moreno_crime_crime", "--kinds person,crime", 1380, 1476),
+        ("poetry-little-review-edges.csv", "", 391, 2426),
+        ("quaker-edges.csv", "", 96, 162),
+        ("movietweetings-ratings.dat", "--kinds user,item", 884, 1000),
+    ],
+)
+def test_published_edge_lists_read_right(server, data, name, flags, nodes, edges):
+    (graph,) = server.json("import", "g", data / "formats" / name, "--replace", *flags.split())
+    assert (graph["nodes"], graph["edges"]) == (nodes, edges)
+
+
+@pytest.mark.parametrize("flags", [[], ["--unweighted"]])
+@pytest.mark.parametrize("suffix", ["mtx", "graphml", "adjlist", "graph", "gml", "net"])
+def test_other_formats_are_refused_and_not_misread(server, data, suffix, flags):
+    paths = list((data / "formats").glob(f"*.{suffix}"))
+    assert paths
+    for path in paths:
+        assert "INVALID_ARGUMENT" in server.run("import", "refused", path, *flags).stderr
