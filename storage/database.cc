@@ -202,6 +202,9 @@ class RocksLoader final : public Database::Loader {
     rocksdb::IngestExternalFileOptions options;
     options.move_files = true;
     options.write_global_seqno = false;
+    // Hiding the files from older views would give them a sequence number, which RocksDB then
+    // rewrites every file to remove. No older view reads a new generation's keys.
+    options.snapshot_consistency = false;
     return Convert(database_.db().IngestExternalFile(handle_, paths_, options));
   }
 

@@ -53,7 +53,7 @@ class Database {
   };
 
   // Writes one family's new entries straight to table files, bypassing the log and the memtable.
-  // They are durable and visible once Finish() succeeds. One thread at a time.
+  // They are durable and visible, to older views too, once Finish() succeeds. One thread at a time.
   class Loader {
    public:
     virtual ~Loader() = default;

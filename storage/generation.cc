@@ -6,12 +6,14 @@ namespace snapgraph {
 
 Generation::~Generation() {
   if (in_catalog_) return;
-  janitor_.Continue([&database = database_, id = id_] {
-    // The next start sweeps up whatever this leaves.
-    if (const absl::Status status = EraseGenerations(database, id, id + 1); !status.ok()) {
-      Log(Severity::kError, "erase_failed", {{"error", status.ToString()}});
-    }
-  });
+  janitor_.Continue(
+      [&database = database_, id = id_] { TryToEraseGenerations(database, id, id + 1); });
+}
+
+void TryToEraseGenerations(Database& database, GenerationId first, GenerationId end) {
+  if (const absl::Status status = EraseGenerations(database, first, end); !status.ok()) {
+    Log(Severity::kError, "erase_failed", {{"error", status.ToString()}});
+  }
 }
 
 absl::Status EraseGenerations(Database& database, GenerationId first, GenerationId end) {

@@ -32,6 +32,9 @@ class Generation {
 // Erases the generations from `first` to before `end`.
 absl::Status EraseGenerations(Database& database, GenerationId first, GenerationId end);
 
+// Only logs a failure. The next start tries again.
+void TryToEraseGenerations(Database& database, GenerationId first, GenerationId end);
+
 }  // namespace snapgraph
 
 #endif  // SNAPGRAPH_STORAGE_GENERATION_H_

@@ -84,14 +84,15 @@ absl::Status Store::Load() {
 }
 
 absl::Status Store::SweepOrphans() {
-  std::set<GenerationId> in_use = {std::numeric_limits<GenerationId>::max()};
+  std::set<GenerationId> in_use;
   for (const auto& [name, entry] : graphs_) in_use.insert(entry.record.generation);
   GenerationId first = 0;
   for (const GenerationId end : in_use) {
-    if (first < end) SG_RETURN_IF_ERROR(EraseGenerations(*database_, first, end));
+    if (first < end) TryToEraseGenerations(*database_, first, end);
     first = end + 1;
   }
-  return absl::OkStatus();
+  // These numbers will be given out again, so here a failure matters.
+  return EraseGenerations(*database_, first, std::numeric_limits<GenerationId>::max());
 }
 
 std::shared_ptr<const Snapshot> Store::NewSnapshot(const GraphRecord& record, NodeTable nodes,

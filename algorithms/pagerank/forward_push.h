@@ -41,7 +41,7 @@ class Push {
         scratch_(scratch),
         seeds_(std::move(seeds)),
         onward_(1 - options.alpha),
-        epsilon_(static_cast<Mass>(options.epsilon * kUnitMass)),
+        epsilon_(static_cast<Mass>(options.epsilon * kTieMargin * kUnitMass)),
         max_degree_(kUnitMass / epsilon_) {}
 
   absl::StatusOr<PushResult> Run(const Cancellation& cancellation) {
@@ -63,6 +63,10 @@ class Push {
   static constexpr size_t kMail = 2048;     // Shares delivered together; they fit the L1 cache.
   static constexpr size_t kLookahead = 32;  // Items between a prefetch and its use.
   static constexpr size_t kStride = 16;     // Shares written at once: most rows, without a branch.
+
+  // Round parameters often put a residual exactly on its threshold: 0.85 / 17 / 5000 is 1e-5. That
+  // is not over it, and this margin keeps rounding from saying otherwise.
+  static constexpr double kTieMargin = 1 + 0x1p-36;
 
   Mass Threshold(uint32_t degree) const {
     return epsilon_ * std::min<Mass>(std::max(degree, 1U), max_degree_);

@@ -200,8 +200,9 @@ class Detector {
     const std::vector<std::string>& names = rows_[0].fields;
     const Rows rest = Rows(rows_).subspan(1);
     if (names.size() < 2 || rest.empty() || IsNumber(names[0]) || IsNumber(names[1])) return false;
-    if (const auto weight = FindWeight(names); weight && *weight >= 2) {
-      if (ColumnIs(rest, *weight, IsNumber)) return true;
+    if (const auto weight = FindWeight(names); weight && ColumnIs(rest, *weight, IsNumber)) {
+      if (*weight < 2) return HeaderOrEdge(rows_[0]);
+      return true;
     }
     if (const std::optional<std::string> stem = NumberedStem(names[0], names[1])) {
       return !AnyKey(rest, {}, [&](std::string_view key) {
@@ -236,7 +237,7 @@ class Detector {
   }
 
   absl::Status GuessColumns() {
-    if (layout_.header.empty()) return options_.unweighted ? absl::OkStatus() : GuessBareWeight();
+    if (layout_.header.empty()) return GuessBareColumns();
     const std::vector<std::string>& names = layout_.header;
     if (names.size() < 2) {
       return InvalidArgument("the header has one column; name the separator with --separator");
@@ -276,20 +277,29 @@ class Detector {
     return absl::OkStatus();
   }
 
-  absl::Status GuessBareWeight() {
-    if (layout_.width == 2) return absl::OkStatus();
-    if (ColumnIs(data_, 2, IsUnixTime)) {
-      return InvalidArgument(
-          "the third column looks like Unix times; is it a weight? If so, pass --columns 1,2,3; if "
-          "not, --unweighted");
+  absl::Status GuessBareColumns() {
+    std::vector<size_t> used;  // A spreadsheet may have empty columns.
+    for (size_t i = 0; i < layout_.width && used.size() <= 4; ++i) {
+      if (!Column(data_, i).empty()) used.push_back(i);
     }
-    if (layout_.width > 4 || (layout_.width == 4 && !ColumnIs(data_, 3, IsUnixTime))) {
+    if (used.size() < 2) return absl::OkStatus();  // The first row will be reported.
+    layout_.source = used[0];
+    layout_.target = used[1];
+    if (used.size() == 2 || options_.unweighted) return absl::OkStatus();
+    if (ColumnIs(data_, used[2], IsUnixTime)) {
+      return InvalidArgument(
+          "column %d looks like Unix times; is it a weight? If so, pass --columns %d,%d,%d; if "
+          "not, "
+          "--unweighted",
+          used[2] + 1, used[0] + 1, used[1] + 1, used[2] + 1);
+    }
+    if (used.size() > 4 || (used.size() == 4 && !ColumnIs(data_, used[3], IsUnixTime))) {
       return InvalidArgument(
           "there are %d columns and no header; name the source, the target and any weight, as in "
           "--columns 1,2,3",
           layout_.width);
     }
-    layout_.weight = 2;
+    layout_.weight = used[2];
     return absl::OkStatus();
   }
 

@@ -65,6 +65,18 @@ bool MayBeBlankSeparated(const Fit& fit, const Fit& blanks, size_t lines) {
   }) && fit.Always([](const auto& fields) { return HasBlank(fields[0]) || HasBlank(fields[1]); });
 }
 
+// As a table does that was typed or aligned by hand. Words without any tab may be a title instead.
+bool MixesTabsAndSpaces(const Fit& tabs, const Fit& blanks, std::span<const NumberedLine> lines) {
+  if (blanks.full_rows < lines.size()) return false;
+  if (blanks.Always([](const auto& fields) { return std::ranges::all_of(fields, IsNumber); })) {
+    return true;
+  }
+  const auto has_tab = [](const NumberedLine& line) {
+    return line.text.find('\t') < line.text.size();
+  };
+  return tabs.full_rows < lines.size() && std::ranges::all_of(lines, has_tab);
+}
+
 }  // namespace
 
 std::vector<SampleRow> SplitRows(std::span<const NumberedLine> lines,
@@ -105,13 +117,7 @@ absl::StatusOr<std::string> DetectSeparator(std::span<const NumberedLine> lines)
   if (best == fits.end()) best = std::ranges::find_if(fits, splits_most);
   if (best == fits.end()) best = std::ranges::max_element(fits, {}, &Fit::full_rows);
 
-  // A table that was typed or aligned by hand mixes tabs and spaces.
-  const bool tabs_fit_all = best->full_rows == lines.size() && best->Always([](const auto& fields) {
-    return !fields[0].empty() && !fields[1].empty();
-  });
-  if (best->separator == "\t" && !tabs_fit_all && blanks.full_rows == lines.size()) {
-    return blanks.separator;
-  }
+  if (best->separator == "\t" && MixesTabsAndSpaces(*best, blanks, lines)) return blanks.separator;
   if (&*best != &blanks && MayBeBlankSeparated(*best, blanks, lines.size())) {
     return InvalidArgument(
         "fields may be separated by '%s' or by blanks; say which with --separator %s or "

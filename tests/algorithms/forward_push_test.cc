@@ -107,6 +107,11 @@ TEST_F(ForwardPushTest, ASeedPushesHoweverManyNeighboursItHas) {
   EXPECT_EQ(Push(Star(5000).ToCsr(), {{0}}, {.epsilon = 1}).nodes.size(), 5001);
 }
 
+TEST_F(ForwardPushTest, AResidualExactlyOnItsThresholdStays) {
+  EXPECT_EQ(Push(Star(85000).ToCsr(), {{0}}).edge_visits, 85000);
+  EXPECT_EQ(Push(Star(7000).ToCsr(), {{0}}, {.alpha = 0.3, .epsilon = 1e-4}).edge_visits, 7000);
+}
+
 TEST_F(ForwardPushTest, ADeadEndSeedKeepsAllMass) {
   EXPECT_EQ(ByKey(Push(TestGraph{2, {{0, 1}}, true}.ToCsr(), {{1}})),
             (Masses{{HashKey("1"), {kUnitMass, 0}}}));

@@ -55,8 +55,10 @@ TEST(SnapEmbed, KeepsItsFormat) {
       RandomGraph({.nodes = 3000, .edges = 12000, .weighted = true, .directed = true});
   ForEachInstructionSet([&] {
     EXPECT_EQ(Checksum(Embed(plain, 3, {.scale = 4096})), 1160702906648983547U);
-    EXPECT_EQ(Checksum(Embed(rich, 3, {.dim = 100, .hash_seed = 7, .scale = 3000})), 3440454033135077753U);
-    EXPECT_EQ(Checksum(Embed(rich, 3, {.scale = 4096, .settled_only = true})), 5025808564411350741U);
+    EXPECT_EQ(Checksum(Embed(rich, 3, {.dim = 100, .hash_seed = 7, .scale = 3000})),
+              3440454033135077753U);
+    EXPECT_EQ(Checksum(Embed(rich, 3, {.scale = 4096, .settled_only = true})),
+              5025808564411350741U);
   });
   EXPECT_EQ(EmbedOptions{.scale = 4096}.Fingerprint(), 10678517025916081515U);
 }

@@ -69,6 +69,7 @@ TEST(EdgeList, EverySpellingGivesTheSameGraph) {
            "protein1 protein2 score\na b 0.5\nb c 2\n",
            "from,to,weight\na,b,0.5\nfrom,to,weight\nb,c,2\n",
            "from,to,note,weight\na,b,\"one\ntwo, \"\"three\"\"\n# four\",0.5\nb,c,,2\n",
+           ",a,,b,0.5\n,b,,c,2\n",
            "a b 0.5 1700000000\nb c 2 1700000001\n",
        }) {
     cases.push_back({file, "a>b=0.5 b>c=2"});
@@ -79,7 +80,7 @@ TEST(EdgeList, EverySpellingGivesTheSameGraph) {
 TEST(EdgeList, KeysComeThroughUnchanged) {
   ExpectEdges({
       {"007\t7\nZoë\thttp://a/b?c\nsay \"hi\", ok\t7\n", "007>7 Zoë>http://a/b?c say \"hi\", ok>7"},
-      {"\"say \"\"hi\"\", ok\",5\" disk\n", "say \"hi\", ok>5\" disk", {.separator = ","}},
+      {"\"say \"\"hi\"\", ok\",b\nb,5\" disk\n", "say \"hi\", ok>b b>5\" disk"},
       {"\"Weird Al\" Yankovic\tb\n", "\"Weird Al\" Yankovic>b"},
       {"Smith, John\tDoe, Jane\n", "Smith, John>Doe, Jane"},
       {"George Keith,William Penn\nGeorge Fox,Ann Lee\n",
@@ -124,6 +125,8 @@ TEST(EdgeList, WhatCouldMeanTwoThingsNamesTheOptionThatDecides) {
       {"person,pal\n1,2\n2,3\n", "--header or --no-header"},
       {"source target\nsource a\n", "--header or --no-header"},
       {"the cat\nfrom to\nto the\n", "line 2"},
+      {"My graph\na\tb\nb\tc\n", "--skip N"},
+      {"target,weight\nb,2\n", "--header or --no-header"},
       {"from,to,km\na,b,3\n", "--columns 1,2,3"},
       {"a b 1 2\n", "--columns"},
       {"a;b;1,234\n", "--decimal"},
