@@ -10,5 +10,7 @@ snapgraph_program(embed_bench
   PRIVATE snapgraph::algorithms snapgraph::storage snapgraph::formats OpenMP::OpenMP_CXX
           "${SNAPGRAPH_NETWORKIT}/libnetworkit.so")
 target_include_directories(embed_bench SYSTEM PRIVATE "${SNAPGRAPH_NETWORKIT}/include")
-# It needs the newer C++ runtime that it came with.
-target_link_libraries(embed_bench PRIVATE "${SNAPGRAPH_NETWORKIT}/../../libstdc++.so.6")
+# It needs the newer C++ runtime that it came with. The linker alone is told, since CMake would try
+# to order that directory's other libraries against the system's.
+cmake_path(SET runtime NORMALIZE "${SNAPGRAPH_NETWORKIT}/../..")
+target_link_options(embed_bench PRIVATE "-L${runtime}" "LINKER:-rpath,${runtime}")

@@ -23,7 +23,8 @@ def generate(nodes: int, edges: int, seed: int = 1) -> NDArray[np.int64]:
     borders = np.unique(np.append(random.integers(0, nodes, nodes // MEAN_COMMUNITY), [0, nodes]))
 
     def pick(low: NDArray[np.int64], high: NDArray[np.int64]) -> NDArray[np.int64]:
-        return np.searchsorted(below, random.uniform(below[low], below[high]), side="right") - 1
+        points = random.uniform(below[low], below[high])
+        return np.asarray(np.searchsorted(below[1:], points, side="right"))
 
     def connect(sources: NDArray[np.int64]) -> NDArray[np.int64]:
         community = np.searchsorted(borders, sources, side="right")
@@ -32,7 +33,7 @@ def generate(nodes: int, edges: int, seed: int = 1) -> NDArray[np.int64]:
             np.where(inside, borders[community - 1], 0), np.where(inside, borders[community], nodes)
         )
         targets = np.where(targets == sources, (sources + 1) % nodes, targets)
-        return np.minimum(sources, targets) * nodes + np.maximum(sources, targets)
+        return np.asarray(np.minimum(sources, targets) * nodes + np.maximum(sources, targets))
 
     pairs = np.unique(connect(np.arange(nodes)))
     while missing := edges - len(pairs):
@@ -42,7 +43,7 @@ def generate(nodes: int, edges: int, seed: int = 1) -> NDArray[np.int64]:
         is_new = pairs[np.minimum(places, len(pairs) - 1)] != drawn
         pairs = np.insert(pairs, places[is_new], drawn[is_new])
     ends = np.column_stack(np.divmod(random.permutation(pairs), nodes))
-    return random.permutation(nodes)[ends]
+    return np.asarray(random.permutation(nodes)[ends])
 
 
 def write(nodes: int, edges: int, path: Path) -> None:

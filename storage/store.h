@@ -72,8 +72,9 @@ class Store {
     GraphBuilder builder_;
   };
 
-  // Opens or creates the store, and sweeps up after imports that a crash cut short. A damaged graph
-  // does not stop it: Pin() reports that graph's error, and it can be dropped or replaced.
+  // Opens or creates the store, and sweeps up after imports that a crash cut short. Damage to a
+  // graph's data does not stop it: Pin() reports that graph's error, and it can be dropped or
+  // replaced.
   static absl::StatusOr<std::unique_ptr<Store>> Open(const StoreOptions& options);
 
   // The graph's current revision, or NOT_FOUND.

@@ -42,7 +42,7 @@ class Push {
         seeds_(std::move(seeds)),
         onward_(1 - options.alpha),
         epsilon_(static_cast<Mass>(options.epsilon * kTieMargin * kUnitMass)),
-        max_degree_(kUnitMass / epsilon_) {}
+        max_degree_(kUnitMass / epsilon_ + 1) {}
 
   absl::StatusOr<PushResult> Run(const Cancellation& cancellation) {
     Start();
@@ -69,7 +69,7 @@ class Push {
   static constexpr double kTieMargin = 1 + 0x1p-36;
 
   Mass Threshold(uint32_t degree) const {
-    return epsilon_ * std::min<Mass>(std::max(degree, 1U), max_degree_);
+    return std::min(epsilon_ * std::min<Mass>(std::max(degree, 1U), max_degree_), kUnitMass);
   }
 
   static Mass Share(double mass, double fraction) { return static_cast<Mass>(mass * fraction); }

@@ -4,6 +4,7 @@
 #define SNAPGRAPH_CLIENT_CLI_COMMAND_H_
 
 #include <CLI/CLI.hpp>
+#include <charconv>
 #include <functional>
 #include <string>
 
@@ -29,12 +30,20 @@ Action DeclareEmbed(CLI::App& command);
 Action DeclareDescribe(CLI::App& command);
 Action DeclareCompare(CLI::App& command);
 
-// An option that sets a field of a request only if it is given, so defaults stay with the server.
+// A numeric option that sets a field of a request only if it is given, so defaults stay with the
+// server.
 template <class Message, class Value>
 CLI::Option* AddField(CLI::App& command, const std::string& name, Message& message,
                       void (Message::*set)(Value), const std::string& help) {
-  return command.add_option_function<Value>(
-      name, [&message, set](const Value& value) { (message.*set)(value); }, help);
+  // CLI11's own conversion reads 010 as octal, and lets -1 wrap around.
+  const auto parse = [&message, set, name](const std::string& text) {
+    Value value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size())
+      throw CLI::ConversionError(text, name);
+    (message.*set)(value);
+  };
+  return command.add_option_function<std::string>(name, parse, help)->type_name("NUMBER");
 }
 
 template <class Message>

@@ -5,7 +5,8 @@
 #include <array>
 #include <cstdio>
 #include <map>
-#include <optional>
+#include <span>
+#include <utility>
 
 #include "base/text.h"
 #include "client/cli/command.h"
@@ -50,9 +51,10 @@ struct GlobalOptions {
   bool json = false;
 };
 
-// CLI11 reads an argument in square brackets as a list, but "[a,b]" is a valid key. A NUL, which no
-// real argument can hold, hides the closing bracket until the argument has reached its option.
-std::vector<std::string> ShieldBrackets(CLI::App& app, int argc, char** argv) {
+// CLI11 reads an argument in square brackets as a list, and honours "--" only before a command's
+// first key. A leading NUL, which no real argument can hold, makes such an argument plain text
+// until it has reached its option.
+std::vector<std::string> ShieldKeys(CLI::App& app, int argc, char** argv) {
   for (CLI::App* command : app.get_subcommands({})) {
     for (CLI::Option* option : command->get_options()) {
       option->transform([](std::string value) {
@@ -61,9 +63,11 @@ std::vector<std::string> ShieldBrackets(CLI::App& app, int argc, char** argv) {
       });
     }
   }
-  std::vector<std::string> arguments(argv + 1, argv + argc);
-  for (std::string& argument : arguments) {
-    if (argument.starts_with('[') && argument.ends_with(']')) argument += '\0';
+  std::vector<std::string> arguments;
+  bool options_ended = false;
+  for (const std::string argument : std::span(argv + 1, argv + argc)) {
+    if (argument == "--" && !std::exchange(options_ended, true)) continue;
+    arguments.push_back(options_ended || argument.starts_with('[') ? '\0' + argument : argument);
   }
   std::ranges::reverse(arguments);  // As CLI11 takes them.
   return arguments;
@@ -82,7 +86,11 @@ int Main(int argc, char** argv) {
     options.AddTo(*command);
   }
   try {
-    app.parse(ShieldBrackets(app, argc, argv));
+    app.parse(ShieldKeys(app, argc, argv));
+  } catch (const CLI::ExtrasError& error) {
+    absl::FPrintF(stderr, "%s\nSee --help. Keys that start with a dash go after '--'.\n",
+                  Printable(error.what()));
+    return 2;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }

@@ -4,6 +4,7 @@ snapgraph_library(formats
     edge_layout.cc
     edge_list.cc
     field_splitter.cc
+    input_file.cc
     line_reader.cc
     npy_writer.cc
     output_file.cc

@@ -19,11 +19,11 @@ constexpr auto List(Texts... texts) {
 }
 
 // Where a header has several candidates, the earlier word wins.
-constexpr auto kSources = List("source", "src", "from", "sender", "origin", "follower", "citing",
-                               "parent", "start", "user");
-constexpr auto kTargets =
-    List("target", "tgt", "trg", "dst", "dest", "destination", "to", "receiver", "recipient",
-         "followee", "followed", "cited", "child", "end", "friend");
+constexpr auto kSources = List("source", "src", "sourceid", "fromid", "from", "sender", "origin",
+                               "follower", "citing", "parent", "start", "head", "user");
+constexpr auto kTargets = List("target", "tgt", "trg", "dst", "dest", "destination", "sink",
+                               "targetid", "toid", "to", "receiver", "recipient", "followee",
+                               "followed", "cited", "child", "end", "tail", "friend");
 constexpr auto kUsers = List("user", "userid", "uid", "customer", "visitor", "reviewer", "buyer",
                              "member", "client", "session");
 constexpr auto kItems = List("item", "itemid", "iid", "product", "movie", "movieid", "sku", "asin",
@@ -33,6 +33,8 @@ constexpr auto kWeights = List("weight", "weights", "wt", "w", "rating", "streng
 constexpr auto kTimes = List("time", "timestamp", "ts", "date", "datetime", "year", "at", "epoch");
 constexpr auto kLabels = List("id", "idx", "index", "key", "label", "type", "unnamed");
 constexpr auto kFillers = List("id", "idx", "node", "nodeid", "vertex", "name", "key", "edge");
+
+constexpr auto kStems = List("node", "id", "vertex", "name", "gene", "protein", "column", "col");
 
 constexpr size_t kUnknown = std::numeric_limits<size_t>::max() / 4;
 
@@ -73,6 +75,11 @@ Words Essence(std::string_view name) {
 // How well two names, which may differ in one word only, fit two vocabularies. Lower is better.
 size_t PairRank(const Words& a, const Words& b, Vocabulary firsts, Vocabulary seconds) {
   if (a.size() != b.size() || a.size() > 2 || HasAny(a, kTimes)) return kUnknown;
+  // "user1" and "item1" are keys.
+  const auto is_number = [](const std::string& word) {
+    return word.size() == 1 || absl::ascii_isdigit(word[0]);
+  };
+  if (std::ranges::any_of(a, is_number)) return kUnknown;
   const auto [left, right] = std::ranges::mismatch(a, b);
   if (left == a.end() || !std::equal(left + 1, a.end(), right + 1)) return kUnknown;
   return 100 * a.size() + Rank(firsts, *left) + Rank(seconds, *right);
@@ -86,7 +93,7 @@ std::optional<Endpoints> FindPair(const std::vector<Words>& names, Vocabulary fi
     if (!HasAny(names[i], firsts)) continue;
     for (size_t j = 0; j < names.size(); ++j) {
       if (const size_t rank = PairRank(names[i], names[j], firsts, seconds); rank < best_rank) {
-        best = Endpoints{i, j, two_kinds};
+        best = Endpoints{.source = i, .target = j, .two_kinds = two_kinds};
         best_rank = rank;
       }
     }
@@ -105,20 +112,43 @@ std::optional<Endpoints> FindEndpoints(std::span<const std::string> names) {
     if (words.size() > 1 && words.back() == "id") ids.push_back(essences.size());
     essences.push_back(Essence(name));
   }
-  if (const auto pair = FindPair(essences, kSources, kTargets, false)) return pair;
-  if (const auto pair = FindPair(essences, kUsers, kItems, true)) return pair;
-  if (ids.size() != 2) return std::nullopt;
-  return Endpoints{ids[0], ids[1], !NumberedStem(names[ids[0]], names[ids[1]])};
+  std::optional<Endpoints> ends = FindPair(essences, kSources, kTargets, false);
+  if (!ends) ends = FindPair(essences, kUsers, kItems, true);
+  if (!ends && ids.size() == 2) {
+    ends = {.source = ids[0],
+            .target = ids[1],
+            .two_kinds = !NumberedStem(names[ids[0]], names[ids[1]])};
+  }
+  if (!ends || essences[ends->source] == Words{"source"}) return ends;
+  const auto may_hold_nodes = [](const Words& words) {
+    return !words.empty() && !HasAny(words, kTimes) && !HasAny(words, kWeights) &&
+           !HasAny(words, kLabels);
+  };
+  const std::span before = std::span(essences).first(std::min(ends->source, ends->target));
+  ends->doubtful = std::ranges::count_if(before, may_hold_nodes) >= 2;
+  return ends;
 }
 
 std::optional<std::string> NumberedStem(std::string_view first, std::string_view second) {
   const Words a = Split(first);
   const Words b = Split(second);
-  if (a.size() < 2 || a.size() != b.size() || a[0] != b[0] || a[0].size() < 2) return std::nullopt;
+  if (a.size() < 2 || a.size() != b.size() || a[0] != b[0]) return std::nullopt;
   const auto [left, right] = std::ranges::mismatch(a, b);
   if (left == a.end() || !std::equal(left + 1, a.end(), right + 1)) return std::nullopt;
   const bool numbered = (*left == "1" && *right == "2") || (*left == "a" && *right == "b");
   return numbered ? std::optional(a[0]) : std::nullopt;
+}
+
+bool IsCommonStem(std::string_view stem) { return Rank(kStems, stem) != kUnknown; }
+
+bool NamesKind(std::string_view name, std::string_view kind) {
+  const auto overlap = [&](const Words& a, const Words& b) {
+    return std::ranges::find_first_of(a, b) != a.end();
+  };
+  const Words words = Essence(name);
+  const Words wanted = Essence(kind);
+  return overlap(words, wanted) || (HasAny(words, kUsers) && HasAny(wanted, kUsers)) ||
+         (HasAny(words, kItems) && HasAny(wanted, kItems));
 }
 
 std::optional<size_t> FindWeight(std::span<const std::string> names) {

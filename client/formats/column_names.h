@@ -15,6 +15,8 @@ namespace snapgraph {
 struct Endpoints {
   size_t source = 0;
   size_t target = 1;
+  bool doubtful =
+      false;  // They follow columns that may be the real ends, as "from" and "to" dates do.
   bool two_kinds = false;  // Such as users and items, whose ids may overlap.
 };
 
@@ -24,6 +26,12 @@ std::optional<Endpoints> FindEndpoints(std::span<const std::string> names);
 
 // "node" for node1 and node2, or "gene" for GeneA and GeneB. Such a pair may as well be two keys.
 std::optional<std::string> NumberedStem(std::string_view first, std::string_view second);
+
+// Whether headers commonly number this word, as they do "node".
+bool IsCommonStem(std::string_view stem);
+
+// Whether a column's name mentions a kind, as "movieId" does "movie".
+bool NamesKind(std::string_view name, std::string_view kind);
 
 std::optional<size_t> FindWeight(std::span<const std::string> names);
 

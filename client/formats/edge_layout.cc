@@ -83,9 +83,12 @@ class Detector {
           options_.decimal_mark.value_or(GuessDecimalMark(Column(data_, *layout_.weight)));
     }
     layout_.numeric_keys = KeysAreNumbers(data_, {layout_.source, layout_.target});
+    if (!options_.separator) SG_RETURN_IF_ERROR(CheckPunctuation());
+    if (options_.kinds && !options_.kinds->empty())
+      AssignKinds(options_.kinds->front(), options_.kinds->back());
     if (two_kinds_ && !options_.kinds) {
       return InvalidArgument(
-          "the two columns seem to hold two kinds of node, such as users and items, and equal ids "
+          "the two columns may hold two kinds of node, such as users and items, and equal ids "
           "would merge them; keep them apart with --kinds user,item, or say that they share their "
           "ids with --kinds none");
     }
@@ -99,6 +102,9 @@ class Detector {
     std::optional<NumberedLine> last_comment;
     for (size_t i = options_.skip_lines; i < lines.size() && sample.size() < kSampleLines; ++i) {
       const std::string_view line = TrimBlanks(lines[i]);
+      if (sample.empty() && line.find('\0') != std::string_view::npos) {
+        return InvalidArgument("this is not plain text; if it is UTF-16, pass --encoding UTF-16LE");
+      }
       if (sample.empty() && line.size() <= 5 && line.starts_with("sep=")) {
         layout_.first_line = i + 2;  // A hint for Excel.
       } else if (sample.empty() && HasCommentMark(line, options_)) {
@@ -122,7 +128,10 @@ class Detector {
     two_kinds_ |= layout_.separator == "::";  // MovieLens.
     rows_ = SplitRows(sample, layout_.separator);
     data_ = rows_;
-    if (last_comment) commented_ = SplitRows({&*last_comment, 1}, layout_.separator);
+    if (last_comment) {
+      const bool same = last_comment->text.find(layout_.separator) != std::string_view::npos;
+      commented_ = SplitRows({&*last_comment, 1}, same ? layout_.separator : std::string(kBlanks));
+    }
     return absl::OkStatus();
   }
 
@@ -132,16 +141,24 @@ class Detector {
           "this is a Matrix Market file, not an edge list; to read its entries as edges, pass over "
           "the lines up to and including its size with --skip N");
     }
-    two_kinds_ |= comment.starts_with("% bip ");  // KONECT.
+    // KONECT says which it is.
+    two_kinds_ |= comment.starts_with("% bip ");
+    one_kind_ |= comment.starts_with("% sym ") || comment.starts_with("% asym ");
     return absl::OkStatus();
   }
 
   // The row's endpoints, if it has the names that the user gave or names that are known.
   std::optional<Endpoints> Recognize(const SampleRow& row) const {
-    if (options_.columns.empty() || Place(options_.columns[0])) return FindEndpoints(row.fields);
-    const std::optional<size_t> source = IndexOfName(row.fields, options_.columns[0]);
-    const std::optional<size_t> target = IndexOfName(row.fields, options_.columns[1]);
-    return source && target ? std::optional(Endpoints{*source, *target}) : std::nullopt;
+    std::vector<size_t> places;
+    bool by_name = false;
+    for (const std::string& column : options_.columns) {
+      const std::optional<size_t> place = Place(column);
+      const std::optional<size_t> index = place ? *place - 1 : IndexOfName(row.fields, column);
+      if (!index || *index >= row.fields.size()) return std::nullopt;
+      by_name |= !place;
+      places.push_back(*index);
+    }
+    return by_name ? Endpoints{places[0], places[1]} : FindEndpoints(row.fields);
   }
 
   void SetHeader(const SampleRow& row) {
@@ -155,8 +172,13 @@ class Detector {
     for (size_t i = 0; i < std::min(rows_.size(), kMaxTitleRows); ++i) {
       const std::optional<Endpoints> ends = Recognize(rows_[i]);
       if (!ends) continue;
-      if (!options_.has_header && !StandsApart(i, *ends)) return HeaderOrEdge(rows_[i]);
-      if (!FollowsTitles(i)) break;
+      if (!FollowsTitles(i)) {
+        return InvalidArgument(
+            "line %d looks like a header, but the lines above it look like edges; pass over them "
+            "with --skip %d, or read them all with --no-header",
+            rows_[i].line, rows_[i].line - 1);
+      }
+      if (!options_.has_header && ReusesNames(i, *ends)) return HeaderOrEdge(rows_[i]);
       SetHeader(rows_[i]);
       return absl::OkStatus();
     }
@@ -183,16 +205,15 @@ class Detector {
     });
   }
 
-  // Whether row `index` has only titles above it, and its names are not used as keys below it.
-  bool StandsApart(size_t index, const Endpoints& ends) const {
+  // Whether the names in row `index` are used as keys below it.
+  bool ReusesNames(size_t index, const Endpoints& ends) const {
     const std::vector<std::string>& names = rows_[index].fields;
     const auto reuses_a_name = [&](const SampleRow& row) {
       return row.fields != names && AnyKey({&row, 1}, ends, [&](std::string_view key) {
                return key == names[ends.source] || key == names[ends.target];
              });
     };
-    return FollowsTitles(index) &&
-           std::ranges::none_of(Rows(rows_).subspan(index + 1), reuses_a_name);
+    return std::ranges::any_of(Rows(rows_).subspan(index + 1), reuses_a_name);
   }
 
   // Without known names, a header shows by being unlike the rows below it.
@@ -204,14 +225,57 @@ class Detector {
       if (*weight < 2) return HeaderOrEdge(rows_[0]);
       return true;
     }
-    if (const std::optional<std::string> stem = NumberedStem(names[0], names[1])) {
-      return !AnyKey(rest, {}, [&](std::string_view key) {
-        return absl::StartsWithIgnoreCase(std::string(key), *stem);
-      });
+    const std::optional<std::string> stem = NumberedStem(names[0], names[1]);
+    const bool recurs = AnyKey(rest, {}, [&](std::string_view key) {
+      return key == names[0] || key == names[1] ||
+             (stem && absl::StartsWithIgnoreCase(std::string(key), *stem));
+    });
+    if (recurs) return false;
+    const bool over_numbers = KeysAreNumbers(rest, {});
+    if ((stem && (over_numbers || IsCommonStem(*stem))) || (over_numbers && rest.size() >= 10))
+      return true;
+    const bool odd_third = names.size() > 2 && !IsNumber(names[2]) && ColumnIs(rest, 2, IsNumber);
+    if (stem || (over_numbers && rest.size() >= 2) || (odd_third && options_.unweighted) ||
+        (names[0] == "u" && names[1] == "v")) {
+      return HeaderOrEdge(rows_[0]);
     }
-    if (rest.size() < 2 || !KeysAreNumbers(rest, {})) return false;
-    if (rest.size() < 10) return HeaderOrEdge(rows_[0]);
-    return true;
+    return false;
+  }
+
+  // "(1, 2)" and "a b;" split into keys that nobody meant.
+  absl::Status CheckPunctuation() const {
+    const auto opens = [](std::string_view key) {
+      return key.find_first_of("([") == 0 && key.find_first_of(")]") == std::string_view::npos;
+    };
+    const auto trails = [](std::string_view key) {
+      return key.ends_with(';') || key.ends_with(',');
+    };
+    if (!ColumnIs(data_, layout_.source, opens) && !ColumnIs(data_, layout_.target, trails)) {
+      return absl::OkStatus();
+    }
+    return InvalidArgument(
+        "every row has a bracket or a closing mark that would become part of a key; remove them, "
+        "or "
+        "keep them by naming the separator with --separator");
+  }
+
+  // By the header's names where they tell, or else in the order of the columns.
+  void AssignKinds(const std::string& first, const std::string& second) {
+    bool swapped = options_.columns.empty() && layout_.source > layout_.target;
+    if (!layout_.header.empty()) {
+      const auto fits = [&](const std::string& source, const std::string& target) {
+        return NamesKind(layout_.header[layout_.source], source) ||
+               NamesKind(layout_.header[layout_.target], target);
+      };
+      if (fits(first, second) != fits(second, first)) swapped = fits(second, first);
+    }
+    layout_.source_prefix = (swapped ? second : first) + ":";
+    layout_.target_prefix = (swapped ? first : second) + ":";
+    layout_.keys_have_prefixes =
+        ColumnIs(data_, layout_.source,
+                 [&](auto key) { return key.starts_with(layout_.source_prefix); }) &&
+        ColumnIs(data_, layout_.target,
+                 [&](auto key) { return key.starts_with(layout_.target_prefix); });
   }
 
   absl::Status UseNamedColumns() {
@@ -226,6 +290,7 @@ class Detector {
       }
       indexes.push_back(*index);
     }
+    if (indexes[0] == indexes[1]) return InvalidArgument("--columns names one column twice");
     layout_.source = indexes[0];
     layout_.target = indexes[1];
     if (indexes.size() > 2) layout_.weight = indexes[2];
@@ -243,13 +308,15 @@ class Detector {
       return InvalidArgument("the header has one column; name the separator with --separator");
     }
     Endpoints ends;
-    if (const std::optional<Endpoints> known = FindEndpoints(names)) {
-      ends = *known;
-    } else if (names.size() > 2 && (IsNeverWeight(names[0]) || IsNeverWeight(names[1])) &&
-               !NumberedStem(names[0], names[1])) {
+    const std::optional<Endpoints> known = FindEndpoints(names);
+    if (known ? known->doubtful
+              : names.size() > 2 && (IsNeverWeight(names[0]) || IsNeverWeight(names[1])) &&
+                    !NumberedStem(names[0], names[1])) {
       return InvalidArgument(
-          "the header does not say which columns hold the nodes; name them, as "
-          "in --columns 2,3");
+          "the header does not say which columns hold the nodes; name them, as in --columns 1,2");
+    }
+    if (known) {
+      ends = *known;
     } else {
       // "student,course" over numbers says that both count from 1, and "u,v" does not.
       ends.two_kinds =
@@ -277,6 +344,15 @@ class Detector {
     return absl::OkStatus();
   }
 
+  // As in "1 -> 2" and "1 likes 2".
+  bool IsRelation(size_t column) const {
+    const std::vector<std::string_view> values = Column(data_, column);
+    const std::string_view first = values[0];
+    return std::ranges::count(values, first) == std::ssize(values) && !IsNumber(first) &&
+           (first.find_first_not_of("<->=") == std::string_view::npos ||
+            (values.size() > 1 && KeysAreNumbers(data_, {column - 1, column + 1})));
+  }
+
   absl::Status GuessBareColumns() {
     std::vector<size_t> used;  // A spreadsheet may have empty columns.
     for (size_t i = 0; i < layout_.width && used.size() <= 4; ++i) {
@@ -285,7 +361,18 @@ class Detector {
     if (used.size() < 2) return absl::OkStatus();  // The first row will be reported.
     layout_.source = used[0];
     layout_.target = used[1];
-    if (used.size() == 2 || options_.unweighted) return absl::OkStatus();
+    if (used.size() == 2) return absl::OkStatus();
+    if (IsRelation(used[1])) {
+      return InvalidArgument(
+          "column %d looks like a relation between its neighbours, not a node; choose the nodes, "
+          "as "
+          "in --columns 1,3",
+          used[1] + 1);
+    }
+    // The shape of MovieLens's ratings, and of many a network of one kind.
+    two_kinds_ |= !one_kind_ && used.size() == 4 && ColumnIs(data_, used[3], IsUnixTime) &&
+                  KeysAreNumbers(data_, {used[0], used[1]});
+    if (options_.unweighted) return absl::OkStatus();
     if (ColumnIs(data_, used[2], IsUnixTime)) {
       return InvalidArgument(
           "column %d looks like Unix times; is it a weight? If so, pass --columns %d,%d,%d; if "
@@ -309,6 +396,7 @@ class Detector {
   Rows data_;                         // The rows below the header.
   EdgeLayout layout_;
   bool two_kinds_ = false;
+  bool one_kind_ = false;
 };
 
 }  // namespace

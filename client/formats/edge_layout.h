@@ -43,7 +43,10 @@ struct EdgeLayout {
   size_t target = 1;
   std::optional<size_t> weight;
   DecimalMark decimal_mark = DecimalMark::kPoint;
-  bool numeric_keys = false;  // Whether every key seen is a number.
+  std::string source_prefix;  // A kind and a colon, or empty.
+  std::string target_prefix;
+  bool keys_have_prefixes = false;  // Whether every key seen starts with its prefix already.
+  bool numeric_keys = false;        // Whether every key seen is a number.
 };
 
 // Whether `line` starts with a comment mark: '#' or '%', unless the options say otherwise.

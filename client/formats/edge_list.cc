@@ -52,7 +52,7 @@ absl::Status EdgeListReader::ReadAll(Sink sink) {
     }
     SG_RETURN_IF_ERROR(SplitRow(*line));
     // Files that were joined repeat their header.
-    if (splitter_.fields().empty() || std::ranges::equal(splitter_.fields(), layout_.header))
+    if (IsFiller(splitter_.fields()) || std::ranges::equal(splitter_.fields(), layout_.header))
       continue;
     const absl::StatusOr<Edge> edge = ParseEdge();
     if (!edge.ok()) {
@@ -74,9 +74,15 @@ absl::Status EdgeListReader::ReadAll(Sink sink) {
 // A hashtag's edge, "#rust #cpp", must not vanish as a comment.
 absl::Status EdgeListReader::CheckComment(std::string_view line) {
   line = TrimBlanks(line);
-  if (options_.comment_marks || layout_.numeric_keys || line.size() == 1 ||
-      std::string_view("#% \t").find(line[1]) != std::string_view::npos ||
-      splitter_.Split(line) != FieldSplitter::Outcome::kOk || !ParseEdge().ok()) {
+  const size_t text = line.find_first_not_of("#%");
+  if (options_.comment_marks || text == std::string_view::npos || line[text] == ' ' ||
+      line[text] == '\t' || splitter_.Split(line) != FieldSplitter::Outcome::kOk ||
+      !ParseEdge().ok()) {
+    return absl::OkStatus();
+  }
+  // Among numbers, prose and a row that was commented out are plain to see, and "#N/A,5" is not.
+  const std::vector<std::string_view>& fields = splitter_.fields();
+  if (layout_.numeric_keys && (IsNumber(fields[0].substr(text)) || !IsNumber(fields[1]))) {
     return absl::OkStatus();
   }
   return lines_.ErrorAt(
@@ -109,6 +115,10 @@ absl::Status EdgeListReader::SplitRow(std::string_view line) {
 absl::StatusOr<EdgeListReader::Edge> EdgeListReader::ParseEdge() {
   const std::vector<std::string_view>& fields = splitter_.fields();
   const size_t needed = 1 + std::max({layout_.source, layout_.target, layout_.weight.value_or(0)});
+  if (fields.size() + 1 == needed && layout_.weight == fields.size()) {
+    return InvalidArgument(
+        "the row has no weight, where others do; add it, or ignore the weights with --unweighted");
+  }
   // A field too many is often a separator inside a key, which shifts the columns after it.
   if (fields.size() < needed || (fields.size() > layout_.width && options_.columns.empty())) {
     return InvalidArgument(
@@ -118,10 +128,18 @@ absl::StatusOr<EdgeListReader::Edge> EdgeListReader::ParseEdge() {
         layout_.width);
   }
   Edge edge{fields[layout_.source], fields[layout_.target]};
-  if (options_.kinds && !options_.kinds->empty() && !edge.source.empty() && !edge.target.empty()) {
-    edge.source = source_.assign(options_.kinds->front()).append(":").append(edge.source);
-    edge.target = target_.assign(options_.kinds->back()).append(":").append(edge.target);
+  if (const size_t mark = edge.target.find(" #");
+      mark != std::string_view::npos && IsNumber(TrimBlanks(edge.target.substr(0, mark)))) {
+    return InvalidArgument("a comment follows the key %s; put it on a line of its own",
+                           Quoted(edge.target));
   }
+  const auto prefixed = [&](std::string_view key, const std::string& prefix, std::string& buffer) {
+    const bool done =
+        prefix.empty() || key.empty() || (layout_.keys_have_prefixes && key.starts_with(prefix));
+    return done ? key : std::string_view(buffer.assign(prefix).append(key));
+  };
+  edge.source = prefixed(edge.source, layout_.source_prefix, source_);
+  edge.target = prefixed(edge.target, layout_.target_prefix, target_);
   SG_RETURN_IF_ERROR(ValidateKey(edge.source));
   SG_RETURN_IF_ERROR(ValidateKey(edge.target));
   if (layout_.weight) {

@@ -1,45 +1,31 @@
 #include "client/formats/line_reader.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unicode/ucnv.h>
-#include <unistd.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstring>
 #include <utility>
 
 #include "base/text.h"
+#include "client/formats/input_file.h"
 
 namespace snapgraph {
 
-// Bytes to UTF-8: zlib, which passes plain files through, and then ICU.
+// A file's bytes as UTF-8.
 class LineReader::Decoder {
  public:
-  Decoder(int descriptor, std::string encoding)
-      : file_(gzdopen(descriptor, "rb"), gzclose), encoding_(std::move(encoding)) {
-    struct stat info{};
-    if (fstat(descriptor, &info) == 0 && S_ISREG(info.st_mode)) size_ = info.st_size;
-  }
+  Decoder(InputFile file, std::string encoding)
+      : file_(std::move(file)), encoding_(std::move(encoding)) {}
 
   // Appends the next piece of text, and returns whether more may follow. Text that precedes an
   // undecodable byte is appended along with the error, so that the caller can tell its line.
   absl::StatusOr<bool> Append(std::string& text) {
-    const int count = gzread(file_.get(), bytes_.data(), static_cast<unsigned>(bytes_.size()));
-    int zlib_status = Z_OK;
-    gzerror(file_.get(), &zlib_status);  // A truncated file shows only here.
-    if (zlib_status == Z_ERRNO) return InvalidArgument("cannot read it: %s", std::strerror(errno));
-    if (zlib_status != Z_OK) {
-      return InvalidArgument("the gzip data is truncated or damaged; fetch the file again");
-    }
-
+    SG_ASSIGN_OR_RETURN(const std::string_view bytes, file_.Read());
+    const auto count = static_cast<int32_t>(bytes.size());
     UErrorCode status = U_ZERO_ERROR;
     const bool first = from_.isNull();
     if (first) {
-      const char* marked = ucnv_detectUnicodeSignature(bytes_.data(), count, nullptr, &status);
+      const char* marked = ucnv_detectUnicodeSignature(bytes.data(), count, nullptr, &status);
       if (marked != nullptr) encoding_ = marked;
       from_.adoptInstead(ucnv_open(encoding_.c_str(), &status));
       to_.adoptInstead(ucnv_open("UTF-8", &status));
@@ -53,7 +39,7 @@ class LineReader::Decoder {
     const size_t start = text.size();
     text.resize(start + 4 * static_cast<size_t>(count) + 64);
     char* out = text.data() + start;
-    const char* in = bytes_.data();
+    const char* in = bytes.data();
     ucnv_convertEx(to_.getAlias(), from_.getAlias(), &out, text.data() + text.size(), &in,
                    in + count, pivot_.data(), &pivot_source_, &pivot_target_,
                    pivot_.data() + pivot_.size(), static_cast<UBool>(first),
@@ -67,16 +53,12 @@ class LineReader::Decoder {
     return count > 0;
   }
 
-  std::optional<double> fraction_read() const {
-    if (size_ == 0) return std::nullopt;
-    return static_cast<double>(gzoffset(file_.get())) / static_cast<double>(size_);
-  }
+  std::optional<double> fraction_read() const { return file_.fraction_read(); }
 
  private:
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file_;
-  off_t size_ = 0;
+  InputFile file_;
   std::string encoding_;
-  std::array<char, 1 << 16> bytes_{};
+
   icu::LocalUConverterPointer from_;
   icu::LocalUConverterPointer to_;
   std::array<UChar, 1024> pivot_{};
@@ -85,14 +67,9 @@ class LineReader::Decoder {
 };
 
 absl::StatusOr<LineReader> LineReader::Open(const std::string& path, const std::string& encoding) {
-  const bool piped = path == "-";
-  const int descriptor = piped ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) {
-    return InvalidArgument("cannot open %s: %s; check the path", Quoted(path),
-                           std::strerror(errno));
-  }
-  return LineReader(piped ? "standard input" : Printable(path),
-                    std::make_unique<Decoder>(descriptor, encoding));
+  SG_ASSIGN_OR_RETURN(InputFile file, InputFile::Open(path));
+  return LineReader(path == "-" ? "standard input" : Printable(path),
+                    std::make_unique<Decoder>(std::move(file), encoding));
 }
 
 LineReader::LineReader(std::string name, std::unique_ptr<Decoder> decoder)

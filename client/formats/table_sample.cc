@@ -67,24 +67,30 @@ bool MayBeBlankSeparated(const Fit& fit, const Fit& blanks, size_t lines) {
 
 // As a table does that was typed or aligned by hand. Words without any tab may be a title instead.
 bool MixesTabsAndSpaces(const Fit& tabs, const Fit& blanks, std::span<const NumberedLine> lines) {
-  if (blanks.full_rows < lines.size()) return false;
-  if (blanks.Always([](const auto& fields) { return std::ranges::all_of(fields, IsNumber); })) {
-    return true;
-  }
+  const auto has_keys = [](const auto& fields) { return !fields[0].empty() && !fields[1].empty(); };
+  const bool tabs_fit = tabs.full_rows == lines.size() && tabs.Always(has_keys);
+  if (tabs_fit || blanks.full_rows < lines.size()) return false;
   const auto has_tab = [](const NumberedLine& line) {
     return line.text.find('\t') < line.text.size();
   };
-  return tabs.full_rows < lines.size() && std::ranges::all_of(lines, has_tab);
+  return std::ranges::all_of(lines, has_tab) ||
+         blanks.Always([](const auto& fields) { return std::ranges::all_of(fields, IsNumber); });
 }
 
 }  // namespace
+
+bool IsFiller(std::span<const std::string_view> fields) {
+  return std::ranges::all_of(fields, [](std::string_view field) {
+    return field.empty() || (field.size() >= 3 && field.find_first_not_of("-=:") > field.size());
+  });
+}
 
 std::vector<SampleRow> SplitRows(std::span<const NumberedLine> lines,
                                  const std::string& separator) {
   FieldSplitter splitter(separator);
   std::vector<SampleRow> rows;
   for (const auto& [number, text] : lines) {
-    if (splitter.Split(text) == FieldSplitter::Outcome::kOk && !splitter.fields().empty()) {
+    if (splitter.Split(text) == FieldSplitter::Outcome::kOk && !IsFiller(splitter.fields())) {
       rows.push_back({number, {splitter.fields().begin(), splitter.fields().end()}});
     }
   }
@@ -102,6 +108,14 @@ size_t UsualWidth(std::span<const SampleRow> rows) {
 }
 
 absl::StatusOr<std::string> DetectSeparator(std::span<const NumberedLine> lines) {
+  const auto ends_in_dictionary = [](const NumberedLine& line) {
+    return line.text.ends_with('}') && line.text.find(" {") < line.text.size();
+  };
+  if (std::ranges::all_of(lines, ends_in_dictionary)) {
+    return InvalidArgument(
+        "each row ends in a dictionary, as NetworkX writes them; save the graph with "
+        "write_weighted_edgelist, or read only the nodes with --separator blank --columns 1,2");
+  }
   std::vector<Fit> fits;
   fits.reserve(kSeparators.size());
   for (const auto& [separator, name] : kSeparators) fits.emplace_back(lines, separator);

@@ -25,7 +25,10 @@ struct SampleRow {
   std::vector<std::string> fields;  // Never empty.
 };
 
-// Leaves out the lines that are empty, or whose quotes do not close on the line.
+// Whether a row is empty, or only a rule such as the dashes under a header.
+bool IsFiller(std::span<const std::string_view> fields);
+
+// Leaves out the lines that are filler, or whose quotes do not close on the line.
 std::vector<SampleRow> SplitRows(std::span<const NumberedLine> lines, const std::string& separator);
 
 // The most common number of fields among rows of two or more; the earliest, on a tie.

@@ -94,32 +94,28 @@ Consumer<ImportRequest> ImportGraph(Engine& engine, v1::ImportGraphResponse& rep
   };
 }
 
-absl::StatusOr<Work> GetGraph(Engine& engine, const v1::GetGraphRequest& request,
-                              v1::Graph& reply) {
-  SG_ASSIGN_OR_RETURN(auto snapshot, engine.store().Pin(request.graph()));
-  return [&reply, snapshot](const Cancellation&) {
-    Fill(snapshot->record, reply);
-    return absl::OkStatus();
-  };
+absl::Status GetGraph(Engine& engine, const v1::GetGraphRequest& request, v1::Graph& reply) {
+  SG_ASSIGN_OR_RETURN(const auto snapshot, engine.store().Pin(request.graph()));
+  Fill(snapshot->record, reply);
+  return absl::OkStatus();
 }
 
-absl::StatusOr<Work> ListGraphs(Engine& engine, const v1::ListGraphsRequest& request,
-                                v1::ListGraphsResponse& reply) {
+absl::Status ListGraphs(Engine& engine, const v1::ListGraphsRequest& request,
+                        v1::ListGraphsResponse& reply) {
   // A graph with every kind declared takes 35 kB, so that a full page stays under 4 MiB.
   constexpr int kMaxPage = 100;
   if (request.page_size() < 0) {
     return InvalidArgument("page_size must be at least 0, not %d", request.page_size());
   }
   const size_t size = request.page_size() == 0 ? kMaxPage : std::min(request.page_size(), kMaxPage);
-  return [&engine, &request, &reply, size](const Cancellation&) {
-    std::vector<GraphRecord> records = engine.store().List(request.page_token(), size + 1);
-    if (records.size() > size) {
-      records.pop_back();
-      reply.set_next_page_token(records.back().name);
-    }
-    for (const GraphRecord& record : records) Fill(record, *reply.add_graphs());
-    return absl::OkStatus();
-  };
+
+  std::vector<GraphRecord> records = engine.store().List(request.page_token(), size + 1);
+  if (records.size() > size) {
+    records.pop_back();
+    reply.set_next_page_token(records.back().name);
+  }
+  for (const GraphRecord& record : records) Fill(record, *reply.add_graphs());
+  return absl::OkStatus();
 }
 
 Work DropGraph(Engine& engine, const v1::DropGraphRequest& request, v1::Graph& reply) {

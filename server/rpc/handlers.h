@@ -1,5 +1,5 @@
 // One handler for each method of the service. A handler runs on a gRPC thread, where it converts
-// and checks the request without blocking, and returns the work that is left.
+// and checks the request without blocking, and returns the work that is left, if any.
 
 #ifndef SNAPGRAPH_SERVER_RPC_HANDLERS_H_
 #define SNAPGRAPH_SERVER_RPC_HANDLERS_H_
@@ -12,9 +12,9 @@ namespace snapgraph::handlers {
 
 // catalog_handlers.cc
 Consumer<v1::ImportGraphRequest> ImportGraph(Engine& engine, v1::ImportGraphResponse& reply);
-absl::StatusOr<Work> GetGraph(Engine& engine, const v1::GetGraphRequest& request, v1::Graph& reply);
-absl::StatusOr<Work> ListGraphs(Engine& engine, const v1::ListGraphsRequest& request,
-                                v1::ListGraphsResponse& reply);
+absl::Status GetGraph(Engine& engine, const v1::GetGraphRequest& request, v1::Graph& reply);
+absl::Status ListGraphs(Engine& engine, const v1::ListGraphsRequest& request,
+                        v1::ListGraphsResponse& reply);
 Work DropGraph(Engine& engine, const v1::DropGraphRequest& request, v1::Graph& reply);
 
 // node_handlers.cc

@@ -50,6 +50,11 @@ class Reactor : public Base {
 
 class UnaryReactor final : public Reactor<grpc::ServerUnaryReactor> {
  public:
+  // For a call that is answered already.
+  UnaryReactor(const Call::Route& route, const absl::Status& outcome) : Reactor(route) {
+    End(outcome);
+  }
+
   UnaryReactor(const Call::Route& route, absl::StatusOr<Work> work) : Reactor(route) {
     if (!work.ok()) {
       End(work.status());

@@ -112,6 +112,12 @@ TEST_F(ForwardPushTest, AResidualExactlyOnItsThresholdStays) {
   EXPECT_EQ(Push(Star(7000).ToCsr(), {{0}}, {.alpha = 0.3, .epsilon = 1e-4}).edge_visits, 7000);
 }
 
+TEST_F(ForwardPushTest, AThresholdAboveAllMassIsNeverCrossed) {
+  for (const double epsilon : {1.0, 0.5, 0.3, 0.1}) {
+    EXPECT_EQ(Push(Star(1000).ToCsr(), {{1}}, {0.001, epsilon}).edge_visits, 1) << epsilon;
+  }
+}
+
 TEST_F(ForwardPushTest, ADeadEndSeedKeepsAllMass) {
   EXPECT_EQ(ByKey(Push(TestGraph{2, {{0, 1}}, true}.ToCsr(), {{1}})),
             (Masses{{HashKey("1"), {kUnitMass, 0}}}));

@@ -66,6 +66,9 @@ TEST_F(LineReaderTest, ReadsGzipAndRefusesAnyTruncationOrDamage) {
   for (size_t size = 2; size < packed.size(); ++size) {
     EXPECT_THAT(Read(packed.substr(0, size)).status(), IsInvalid("truncated or damaged")) << size;
   }
+  for (const std::string& second : {packed.substr(0, 1), '\0' + packed.substr(1)}) {
+    EXPECT_THAT(Read(packed + second).status(), IsInvalid("truncated or damaged"));
+  }
   std::string damaged = packed;
   damaged[damaged.size() - 6] ^= 1;  // In the checksum.
   EXPECT_THAT(Read(damaged).status(), IsInvalid("truncated or damaged"));

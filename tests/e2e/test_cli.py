@@ -128,6 +128,13 @@ def test_signatures_and_their_distance(server, load):
     assert server.json("compare", "edge", "edge", "--method", "slaq")[0]["distance"] == 0
 
 
+def test_numbers_are_decimal(server, load):
+    load("a b\n")
+    assert len(server.json("embed", "g", "a", "--dim", "010")[0]["vector"]) == 10
+    for seed in ["-1", "9" * 30, "1.5"]:
+        assert server.run("embed", "g", "a", f"--hash-seed={seed}").returncode == 2
+
+
 def test_global_options_may_follow_the_command(server, load):
     load("a b\n")
     command = [server.command()[0], "info", "g", "--server", server.address, "--json"]

@@ -51,7 +51,7 @@ def test_keys_that_look_like_syntax_are_only_keys(server, load):
     keys = ["-x", "[a,b]", "[]", "list", "-5", "--all", "\x1b[2J"]
     load(as_text(("hub", key) for key in keys))
     assert list(vectors(server, "--", *keys)) == keys
-    assert list(vectors(server, "[a,b]", "list")) == ["[a,b]", "list"]
+    assert list(vectors(server, "[a,b]", "list", "--", "-x")) == ["[a,b]", "list", "-x"]
     assert "\\x1b[2J" in server.run("pagerank", "g", "hub").stdout
 
 

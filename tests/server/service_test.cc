@@ -227,6 +227,7 @@ TEST_F(ServiceTest, AFullQueueShedsWhileBadRequestsAndOtherPoolsAreStillAnswered
   EXPECT_THAT(client_.Embed(request).status(), Fails(Code::kUnavailable, "query queue is full"));
   request.mutable_options()->set_dim(0);
   EXPECT_THAT(client_.Embed(request).status(), IsInvalid("dim must be between 1 and 65536"));
+  EXPECT_TRUE(client_.GetGraph("g").ok());
   EXPECT_TRUE(client_.DescribeGraph(For<v1::DescribeGraphRequest>("g")).ok());
 }
 
@@ -237,7 +238,9 @@ TEST_F(ServiceTest, ADeadlineStopsTheWork) {
   const Client hasty({server_->address(), std::chrono::milliseconds(300)});
   const Client patient({server_->address(), std::chrono::seconds(15)});
   EXPECT_THAT(hasty.PageRank(SlowPageRank()).status(), Fails(Code::kDeadlineExceeded));
-  EXPECT_TRUE(patient.GetGraph("g").ok());
+  auto quick = For<v1::EmbedRequest>("g");
+  quick.set_node("0");
+  EXPECT_TRUE(patient.Embed(quick).ok());
   for (const v1::Method method : {v1::METHOD_EXACT, v1::METHOD_SLAQ}) {
     auto request = For<v1::DescribeGraphRequest>("slow");
     request.mutable_options()->set_method(method);

@@ -1,0 +1,37 @@
+#ifndef SNAPGRAPH_CLIENT_FORMATS_INPUT_FILE_H_
+#define SNAPGRAPH_CLIENT_FORMATS_INPUT_FILE_H_
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/status.h"
+
+namespace snapgraph {
+
+// The bytes of a file or of standard input, unpacked if they are gzip.
+class InputFile {
+ public:
+  // The path "-" is standard input.
+  static absl::StatusOr<InputFile> Open(const std::string& path);
+
+  InputFile(InputFile&&) noexcept;
+  ~InputFile();
+
+  // The next bytes, valid until the next call; empty at the end. Gzip data must be whole.
+  absl::StatusOr<std::string_view> Read();
+
+  // The share of the file that has been read, where its size is known.
+  std::optional<double> fraction_read() const;
+
+ private:
+  struct State;
+  explicit InputFile(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_CLIENT_FORMATS_INPUT_FILE_H_
