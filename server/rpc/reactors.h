@@ -27,9 +27,9 @@ class Reactor : public Base {
   // fails, that ends the call.
   template <class Step>
   void Schedule(Step step) {
-    const absl::Status admission = call_.Schedule([this, step] {
+    const absl::Status admission = call_.Schedule([this, run = std::move(step)] {
       absl::Status status = call_.cancellation().Check();
-      if (status.ok()) status = step(call_.cancellation());
+      if (status.ok()) status = run(call_.cancellation());
       if (!status.ok()) End(status);
     });
     if (!admission.ok()) End(admission);
