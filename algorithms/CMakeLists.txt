@@ -1,6 +1,7 @@
 snapgraph_library(algorithms
   SOURCES
     embedding/clipped_log.cc
+    embedding/links.cc
     embedding/snap_embed.cc
     pagerank/push_scratch.cc
     pagerank/push_options.cc
@@ -12,5 +13,5 @@ snapgraph_library(algorithms
     spectral/normalized_adjacency.cc
     spectral/quadrature.cc
     spectral/slaq.cc
-  PUBLIC snapgraph::graph
+  PUBLIC snapgraph::graph absl::flat_hash_map
   PRIVATE Eigen3::Eigen hwy::hwy)

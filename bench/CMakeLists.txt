@@ -1,3 +1,7 @@
+snapgraph_program(write_bench
+  SOURCES bare_rows.cc write_bench.cc
+  PRIVATE snapgraph::rpc snapgraph::client snapgraph::formats RocksDB::rocksdb-shared)
+
 # NetworKit is not in Debian; scripts/install-tools fetches it.
 set(SNAPGRAPH_NETWORKIT "" CACHE PATH "The site-packages directory that holds libnetworkit.so")
 if(NOT SNAPGRAPH_NETWORKIT)

@@ -3,16 +3,14 @@
 // Times one thread over the same random seeds, three ways: SnapEmbed on the warm store, SnapEmbed
 // on a flat CSR, and NetworKit's push for the same PageRank. Prints one JSON object.
 
-#include <algorithm>
-#include <chrono>
 #include <cmath>
-#include <cstdio>
 #include <random>
 #include <string>
 #include <vector>
 
 #include "algorithms/embedding/snap_embed.h"
 #include "bench/networkit_peer.h"
+#include "bench/timing.h"
 #include "client/formats/edge_list.h"
 #include "storage/reader.h"
 #include "storage/store.h"
@@ -57,18 +55,13 @@ absl::Status CheckSamePageRank(const CsrGraph& graph, const PeerPush& peer, Node
   return absl::OkStatus();
 }
 
-// Appends the mean microseconds a seed.
-absl::Status Time(absl::FunctionRef<absl::Status(size_t)> run, std::vector<double>& times) {
-  const auto start = std::chrono::steady_clock::now();
-  for (size_t i = 0; i < kSeeds; ++i) SG_RETURN_IF_ERROR(run(i));
-  const std::chrono::duration<double, std::micro> spent = std::chrono::steady_clock::now() - start;
-  times.push_back(spent.count() / kSeeds);
-  return absl::OkStatus();
-}
-
-double Median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
+absl::Status TimeAllSeeds(absl::FunctionRef<absl::Status(size_t)> run, std::vector<double>& times) {
+  return Time(
+      [&] {
+        for (size_t i = 0; i < kSeeds; ++i) SG_RETURN_IF_ERROR(run(i));
+        return absl::OkStatus();
+      },
+      times);
 }
 
 absl::Status Run(const std::string& path, const std::string& directory) {
@@ -118,24 +111,19 @@ absl::Status Run(const std::string& path, const std::string& directory) {
   std::vector<double> csr_times;
   std::vector<double> peer_times;
   for (size_t round = 0; round < kRounds; ++round) {
-    SG_RETURN_IF_ERROR(Time(on_store, store_times));
-    SG_RETURN_IF_ERROR(Time(on_csr, csr_times));
-    SG_RETURN_IF_ERROR(Time(on_peer, peer_times));
+    SG_RETURN_IF_ERROR(TimeAllSeeds(on_store, store_times));
+    SG_RETURN_IF_ERROR(TimeAllSeeds(on_csr, csr_times));
+    SG_RETURN_IF_ERROR(TimeAllSeeds(on_peer, peer_times));
   }
   if (store->database_reads() != reads) return absl::InternalError("the store was not warm");
   absl::PrintF(R"({"edge_visits": %d, "store_us": %f, "csr_us": %f, "networkit_us": %f})"
                "\n",
-               edge_visits / kSeeds, Median(store_times), Median(csr_times), Median(peer_times));
+               edge_visits / kSeeds, Median(store_times) / kSeeds, Median(csr_times) / kSeeds,
+               Median(peer_times) / kSeeds);
   return absl::OkStatus();
 }
 
 }  // namespace
 }  // namespace snapgraph
 
-int main(int argc, char** argv) {
-  const absl::Status status =
-      argc == 3 ? snapgraph::Run(argv[1], argv[2])
-                : absl::InvalidArgumentError("usage: embed_bench EDGES STORE_DIRECTORY");
-  if (!status.ok()) absl::FPrintF(stderr, "%s\n", status.ToString());
-  return status.ok() ? 0 : 1;
-}
+int main(int argc, char** argv) { return snapgraph::BenchMain(argc, argv, snapgraph::Run); }

@@ -11,9 +11,8 @@ from functools import partial
 from pathlib import Path
 from types import ModuleType
 
-import numpy as np
-
 import generate_graph
+import quality
 from harness import BUILD, Server, load_reference
 
 
@@ -72,23 +71,76 @@ def signature_speed(data: Path, reference: ModuleType) -> None:
     )
 
 
-def micro_f1(server: Server, folder: Path, reference: ModuleType) -> float:
-    """How well the default vectors of the graph in `folder` predict its labels."""
-    server.json("import", folder.name, folder / "edges.tsv.gz", "--replace")
-    with tempfile.TemporaryDirectory() as directory:
-        server.json("embed", folder.name, "--all", "--out", Path(directory, "x.npy"))
-        keys = Path(directory, "x.keys.txt").read_text().splitlines()
-        vectors = np.load(Path(directory, "x.npy"))
-    return float(reference.micro_f1(keys, vectors, reference.read_rows(folder / "labels.tsv.gz")))
-
-
 def embedding_quality(data: Path, reference: ModuleType) -> None:
     with tempfile.TemporaryDirectory() as directory, Server(Path(directory)) as server:
         rows = [
-            [name, f"{micro_f1(server, data / 'graphs' / name, reference):.2f}"]
+            [name, f"{quality.micro_f1(server, data / 'graphs' / name, reference):.2f}"]
             for name in ["blogcatalog", "ppi", "cora"]
         ]
     print_table(["Graph", "Micro-F1, %"], rows)
+
+
+def recommendation_quality(data: Path, reference: ModuleType) -> None:
+    rows = []
+    with tempfile.TemporaryDirectory() as directory, Server(Path(directory)) as server:
+        for name in ["gowalla", "movietweetings"]:
+            folder = data / "interactions" / name
+            ours = quality.recommendation_scores(server, folder, reference)
+            popular = quality.most_popular_scores(folder, reference)
+            rows.append([name, *(f"{score:.4f}" for score in [*ours, *popular])])
+    print_table(["Data", "Recall@20", "NDCG@20", "Most popular: Recall@20", "NDCG@20"], rows)
+
+
+def link_quality(data: Path, reference: ModuleType) -> None:
+    path = edges_of(data, "blogcatalog")
+    with tempfile.TemporaryDirectory() as directory, Server(Path(directory)) as server:
+        rows = [
+            [
+                flags or "defaults",
+                f"{quality.link_prediction_auc(server, path, reference, *flags.split()):.2f}",
+            ]
+            for flags in ["", "--normalize", "--epsilon 1e-6"]
+        ]
+    print_table(["Options", "ROC AUC, %"], rows)
+
+
+def write_speed(data: Path, _: ModuleType) -> None:
+    with tempfile.TemporaryDirectory() as store:
+        command = [str(BUILD / "bin/write_bench"), str(edges_of(data, "million")), store]
+        result = json.loads(subprocess.check_output(command))
+    steady = f"{result['steady_edges_per_s']:,.0f} edges a second"
+    rows = [
+        [
+            what,
+            f"{result[ours]:,.0f}",
+            base_name,
+            f"{result[base]:,.0f}",
+            f"{result[ours] / result[base]:.2f}",
+        ]
+        for what, ours, base_name, base in [
+            (
+                "Edges a second, in batches of 1,000",
+                "edges_per_s",
+                "Bare RocksDB",
+                "bare_edges_per_s",
+            ),
+            (f"Read beside {steady}, µs", "busy_us", "Idle", "idle_us"),
+            (
+                "Read after a million writes, first pass, µs",
+                "first_written_us",
+                "Fresh import",
+                "first_fresh_us",
+            ),
+            ("The same, second pass, µs", "warm_written_us", "Fresh import", "warm_fresh_us"),
+            (
+                "The same, just after a restart, µs",
+                "cold_written_us",
+                "Fresh import",
+                "cold_fresh_us",
+            ),
+        ]
+    ]
+    print_table(["Measure", "Figure", "Beside", "Figure", "Ratio"], rows)
 
 
 def main() -> None:
@@ -96,6 +148,9 @@ def main() -> None:
         "embedding-speed": embedding_speed,
         "signature-speed": signature_speed,
         "embedding-quality": embedding_quality,
+        "recommendation-quality": recommendation_quality,
+        "link-quality": link_quality,
+        "write-speed": write_speed,
     }
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the public data sets")

@@ -21,6 +21,12 @@ inline void AppendVarint(uint64_t value, std::string& out) {
   out += static_cast<char>(value);
 }
 
+inline std::string EncodeNumber(uint64_t value) {
+  std::string out;
+  AppendVarint(value, out);
+  return out;
+}
+
 inline void AppendText(std::string_view text, std::string& out) {
   AppendVarint(text.size(), out);
   out += text;

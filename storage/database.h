@@ -1,4 +1,4 @@
-// The part of RocksDB that the store uses. No other file includes RocksDB.
+// The part of RocksDB that the store uses. Only the sources in rocks/ include RocksDB.
 
 #ifndef SNAPGRAPH_STORAGE_DATABASE_H_
 #define SNAPGRAPH_STORAGE_DATABASE_H_
@@ -14,14 +14,20 @@
 #include <string_view>
 
 #include "absl/functional/function_ref.h"
+#include "base/cancellation.h"
 #include "base/status.h"
+
+namespace rocksdb {
+class FileSystem;
+}
 
 namespace snapgraph {
 
-enum class Family { kCatalog, kNodes, kIndex, kRows };
+enum class Family { kCatalog, kNodes, kIndex, kRows, kReceipts };
 
 // The families whose keys begin with a generation.
-inline constexpr std::array kGraphFamilies = {Family::kNodes, Family::kIndex, Family::kRows};
+inline constexpr std::array kGraphFamilies = {Family::kNodes, Family::kIndex, Family::kRows,
+                                              Family::kReceipts};
 
 struct KeyRange {
   std::string begin;
@@ -32,6 +38,11 @@ struct KeyRange {
 // disk RESOURCE_EXHAUSTED.
 class Database {
  public:
+  struct Entry {
+    std::string key;
+    std::string value;
+  };
+
   // The contents at one moment. Thread-safe.
   class View {
    public:
@@ -47,9 +58,11 @@ class Database {
     // Visits each key and value in order, without filling the block cache.
     virtual absl::Status Scan(Family family, const KeyRange& range, EntryVisitor visit) const = 0;
 
-    // The first key in the range, if there is one.
-    virtual absl::StatusOr<std::optional<std::string>> FirstKey(Family family,
-                                                                const KeyRange& range) const = 0;
+    // The range's first or last entry, if it has any.
+    virtual absl::StatusOr<std::optional<Entry>> First(Family family,
+                                                       const KeyRange& range) const = 0;
+    virtual absl::StatusOr<std::optional<Entry>> Last(Family family,
+                                                      const KeyRange& range) const = 0;
   };
 
   // Writes one family's new entries straight to table files, bypassing the log and the memtable.
@@ -68,20 +81,36 @@ class Database {
   };
 
   // Opens or creates the database in `directory`. One whose format is not `format` is refused with
-  // FAILED_PRECONDITION and left as it is, as is one that another process has open.
-  static absl::StatusOr<std::unique_ptr<Database>> Open(const std::filesystem::path& directory,
-                                                        std::string_view format,
-                                                        size_t block_cache_bytes);
+  // FAILED_PRECONDITION and left as it is, as is one that another process has open. Tests pass
+  // a `file_system` that injects faults.
+  static absl::StatusOr<std::unique_ptr<Database>> Open(
+      const std::filesystem::path& directory, std::string_view format, size_t block_cache_bytes,
+      const std::shared_ptr<rocksdb::FileSystem>& file_system = nullptr);
   virtual ~Database() = default;
 
-  virtual std::shared_ptr<const View> NewView() = 0;
+  // Shows every change that has returned. It is shared, so taking it never waits for the disk.
+  virtual std::shared_ptr<const View> Latest() const = 0;
+
   virtual std::unique_ptr<Loader> NewLoader(Family family) = 0;
 
-  // Atomic, and synced before it returns. After a failure the changes may or may not be present.
+  // Atomic, and synced before it returns. If the log cannot be written, the next Open() may or
+  // may not find the changes, so until then all others are refused.
   virtual absl::Status Write(std::span<const Change> changes) = 0;
 
   // Deletes a range and frees its disk space. Older views may lose it too.
   virtual absl::Status Erase(Family family, const KeyRange& range) = 0;
+
+  // RESOURCE_EXHAUSTED if the disk is nearly full. Writes that stop here leave the log sound, and
+  // leave room to drop a graph.
+  virtual absl::Status CheckSpace() const = 0;
+
+  // Returns once no view is held that lacks a change made before this call.
+  virtual absl::Status AwaitOlderViews(const Cancellation& cancellation) = 0;
+
+  // Returns once no file holds anything that was deleted or overwritten before this call, in these
+  // ranges of the graph families. It waits for older views, and rewrites the ranges.
+  virtual absl::Status Scrub(std::span<const KeyRange> ranges,
+                             const Cancellation& cancellation) = 0;
 
   // An unused path for a temporary file. What is left there is removed at the next Open().
   virtual std::filesystem::path NewScratchPath() = 0;
@@ -89,6 +118,10 @@ class Database {
   // How many reads the views have made so far.
   virtual uint64_t reads() const = 0;
 };
+
+// The varint stored under `key`, or 0 if there is none.
+absl::StatusOr<uint64_t> ReadNumber(const Database::View& view, Family family,
+                                    const std::string& key);
 
 }  // namespace snapgraph
 

@@ -75,11 +75,11 @@ absl::Status MergeRepeats(ArcSorter& sorter, Duplicates duplicates,
 
 }  // namespace
 
-GraphBuilder::GraphBuilder(Database& database, GraphRecord record, Duplicates duplicates,
+GraphBuilder::GraphBuilder(Database& database, const GraphRecord& record, Duplicates duplicates,
                            size_t sort_bytes)
     : database_(database),
       duplicates_(duplicates),
-      result_{std::move(record), {}, {}},
+      result_{record, NodeTable(record.directed), {}},
       blocks_(database.NewLoader(Family::kNodes)),
       out_arcs_(result_.record.directed ? sort_bytes / 2 : sort_bytes, database.NewScratchPath()),
       in_arcs_(sort_bytes / 2, database.NewScratchPath()) {}
@@ -113,13 +113,11 @@ absl::StatusOr<NodeId> GraphBuilder::Intern(std::string_view key, const KeyDiges
   GraphRecord& record = result_.record;
   const auto [entry, is_new] = ids_.try_emplace(digest, static_cast<NodeId>(record.nodes));
   if (!is_new) return entry->second;
-  if (++record.nodes > kMaxNodes) {
-    return Error(absl::StatusCode::kResourceExhausted, "a graph can have at most %d nodes",
-                 kMaxNodes);
-  }
+  SG_RETURN_IF_ERROR(CheckRoomForNode(record));
+  record.ids = ++record.nodes;
   const KindId kind = record.KindOfKey(key);
   if (kind != 0) ++record.kinds[kind - 1].nodes;
-  result_.nodes.Append(HashKey(key), kind);
+  result_.nodes.Occupy(entry->second, HashKey(key), kind);
   AppendText(key, key_block_);
   if (record.nodes % kBlockNodes == 0) SG_RETURN_IF_ERROR(WriteKeyBlock());
   return entry->second;
@@ -138,12 +136,10 @@ absl::Status GraphBuilder::WriteIndex(const Cancellation& cancellation) {
   ids_.rehash(0);
   std::ranges::sort(sorted);
   const auto loader = database_.NewLoader(Family::kIndex);
-  std::string value;
   for (const auto& [digest, id] : sorted) {
     if (id % 4096 == 0) SG_RETURN_IF_ERROR(cancellation.Check());
-    value.clear();
-    AppendVarint(id, value);
-    SG_RETURN_IF_ERROR(loader->Add(IndexKey(result_.record.generation, digest), value));
+
+    SG_RETURN_IF_ERROR(loader->Add(IndexKey(result_.record.generation, digest), EncodeNumber(id)));
   }
   return loader->Finish();
 }
@@ -152,17 +148,25 @@ absl::Status GraphBuilder::WriteRows(Direction direction, Database::Loader& load
                                      const Cancellation& cancellation) {
   GraphRecord& record = result_.record;
   ChunkWriter writer(record.generation, direction, loader);
+  NodeId node = 0;
+  uint32_t degree = 0;
+  const auto end_row = [&] {
+    if (degree > 0) result_.nodes.SetRow(node, direction, std::exchange(degree, 0));
+  };
   const auto emit = [&](NodeId source, NodeId target, float weight) {
-    if (direction == Direction::kOut) {
-      result_.nodes.SetRow(source, result_.nodes.info(source).degree + 1);
-      record.weighted |= weight != 1;
-      record.edges += record.directed || source <= target ? 1 : 0;
+    if (source != node) end_row();
+    node = source;
+    ++degree;
+    if (direction == Direction::kOut && (record.directed || source <= target)) {
+      record.weighted_edges += weight != 1 ? 1 : 0;
+      ++record.edges;
       result_.counts.self_loops += source == target ? 1 : 0;
     }
     return writer.Add(source, target, weight);
   };
   SG_RETURN_IF_ERROR(MergeRepeats(direction == Direction::kOut ? out_arcs_ : in_arcs_, duplicates_,
                                   cancellation, emit));
+  end_row();
   return writer.Flush();
 }
 

@@ -20,8 +20,6 @@
 
 namespace snapgraph {
 
-inline constexpr uint64_t kMaxNodes = 4'000'000'000;
-
 struct KeyedEdge {
   std::string_view source;
   std::string_view target;
@@ -50,7 +48,8 @@ class GraphBuilder {
   };
 
   // `record` gives the name, generation, direction, kinds and scale; the rest is counted.
-  GraphBuilder(Database& database, GraphRecord record, Duplicates duplicates, size_t sort_bytes);
+  GraphBuilder(Database& database, const GraphRecord& record, Duplicates duplicates,
+               size_t sort_bytes);
 
   absl::Status Add(std::span<const KeyedEdge> edges);
 

@@ -17,16 +17,24 @@ KindId GraphRecord::KindNamed(std::string_view kind) const {
   return 0;
 }
 
+absl::Status CheckRoomForNode(const GraphRecord& record) {
+  if (record.nodes < kMaxNodes) return absl::OkStatus();
+  return Error(absl::StatusCode::kResourceExhausted, "a graph can have at most %d nodes",
+               kMaxNodes);
+}
+
 std::string EncodeRecord(const GraphRecord& record) {
   std::string out;
-  for (const uint64_t number : {record.generation, record.revision, uint64_t{record.directed},
-                                uint64_t{record.weighted}, record.nodes, record.edges}) {
+  for (const uint64_t number :
+       {record.generation, record.revision, uint64_t{record.directed}, record.ids, record.nodes,
+        record.hidden, record.edges, record.weighted_edges}) {
     AppendVarint(number, out);
   }
   AppendFloat(record.scale.value_or(0), out);
   for (const GraphRecord::Kind& kind : record.kinds) {
     AppendText(kind.name, out);
     AppendVarint(kind.nodes, out);
+    AppendVarint(kind.hidden, out);
   }
   return out;
 }
@@ -38,12 +46,13 @@ absl::StatusOr<GraphRecord> DecodeRecord(std::string_view name, std::string_view
   record.generation = reader.Varint();
   record.revision = reader.Varint();
   record.directed = reader.Varint() != 0;
-  record.weighted = reader.Varint() != 0;
-  record.nodes = reader.Varint();
-  record.edges = reader.Varint();
+  for (uint64_t* count :
+       {&record.ids, &record.nodes, &record.hidden, &record.edges, &record.weighted_edges}) {
+    *count = reader.Varint();
+  }
   if (const auto scale = reader.Float<double>(); scale != 0) record.scale = scale;
   while (reader.remaining() > 0) {
-    record.kinds.push_back({std::string(reader.Text()), reader.Varint()});
+    record.kinds.push_back({std::string(reader.Text()), reader.Varint(), reader.Varint()});
   }
   if (!reader.ok()) return Damaged("a catalog entry does not decode");
   return record;

@@ -17,12 +17,15 @@ namespace snapgraph {
 // 0 for a node of no kind, otherwise one more than the kind's place in GraphRecord::kinds.
 using KindId = uint8_t;
 
+inline constexpr uint64_t kMaxNodes = 4'000'000'000;
+
 struct GraphRecord {
   struct Kind {
     bool operator==(const Kind&) const = default;
 
     std::string name;
     uint64_t nodes = 0;
+    uint64_t hidden = 0;
   };
 
   bool operator==(const GraphRecord&) const = default;
@@ -35,12 +38,17 @@ struct GraphRecord {
   GenerationId generation = 0;
   uint64_t revision = 0;
   bool directed = false;
-  bool weighted = false;  // Whether some weight is not 1.
+  uint64_t ids = 0;  // The nodes, and the ids that removed ones left vacant.
   uint64_t nodes = 0;
-  uint64_t edges = 0;  // An undirected edge counts once.
+  uint64_t hidden = 0;          // Nodes that are kept out of recommendations.
+  uint64_t edges = 0;           // An undirected edge counts once.
+  uint64_t weighted_edges = 0;  // Those whose weight is not 1.
   std::vector<Kind> kinds;
   std::optional<double> scale;  // The embedding scale, if pinned.
 };
+
+// RESOURCE_EXHAUSTED if the graph cannot take another node.
+absl::Status CheckRoomForNode(const GraphRecord& record);
 
 // The name is the catalog's key, and not among the bytes.
 std::string EncodeRecord(const GraphRecord& record);

@@ -20,11 +20,25 @@ std::string BigEndian(Numbers... numbers) {
   return out;
 }
 
+// 0 if the key ends before `offset`.
+NodeId IdAt(std::string_view key, size_t offset) {
+  key.remove_prefix(std::min(offset, key.size()));
+  NodeId id = 0;
+  for (const char byte : key.substr(0, sizeof id)) id = id << 8 | static_cast<uint8_t>(byte);
+  return id;
+}
+
+constexpr size_t kNodeOffset = sizeof(GenerationId) + sizeof(Direction);
+
 }  // namespace
 
 KeyDigest KeyDigest::Of(std::string_view key, GenerationId generation) {
   const XXH128_hash_t hash = XXH3_128bits_withSeed(key.data(), key.size(), generation);
   return {hash.high64, hash.low64};
+}
+
+std::string CatalogKey(std::string_view prefix, std::string_view name) {
+  return std::string(prefix).append(name);
 }
 
 KeyRange PrefixRange(std::string_view prefix) {
@@ -58,11 +72,16 @@ KeyRange RowRange(GenerationId generation, Direction direction, NodeId first, No
   return {ChunkKey(generation, direction, first), ChunkKey(generation, direction, end)};
 }
 
-NodeId NodeOfChunkKey(std::string_view key) {
-  key.remove_prefix(std::min(sizeof(GenerationId) + sizeof(Direction), key.size()));
-  NodeId node = 0;
-  for (const char byte : key.substr(0, sizeof node)) node = node << 8 | static_cast<uint8_t>(byte);
-  return node;
+NodeId NodeOfChunkKey(std::string_view key) { return IdAt(key, kNodeOffset); }
+
+NodeId FloorOfChunkKey(std::string_view key) { return IdAt(key, kNodeOffset + sizeof(NodeId)); }
+
+std::string ReceiptKey(GenerationId generation, uint32_t day, const KeyDigest& request_id) {
+  return BigEndian(generation, day, request_id.high, request_id.low);
+}
+
+KeyRange ReceiptsBefore(GenerationId generation, uint32_t day) {
+  return {BigEndian(generation), BigEndian(generation, day)};
 }
 
 }  // namespace snapgraph

@@ -30,8 +30,10 @@ struct KeyDigest {
 };
 
 // Family::kCatalog. A graph's name follows each prefix.
+inline constexpr std::string_view kNextGenerationKey = "generation";
 inline constexpr std::string_view kGraphPrefix = "graph/";
 inline constexpr std::string_view kDroppedPrefix = "dropped/";
+std::string CatalogKey(std::string_view prefix, std::string_view name);
 KeyRange PrefixRange(std::string_view prefix);
 
 // Every graph family. The range holds the generations from `first` to before `end`.
@@ -49,6 +51,11 @@ std::string IndexKey(GenerationId generation, const KeyDigest& digest);
 std::string ChunkKey(GenerationId generation, Direction direction, NodeId node, NodeId floor = 0);
 KeyRange RowRange(GenerationId generation, Direction direction, NodeId first, NodeId end);
 NodeId NodeOfChunkKey(std::string_view key);
+NodeId FloorOfChunkKey(std::string_view key);
+
+// Family::kReceipts. Days count from 1970.
+std::string ReceiptKey(GenerationId generation, uint32_t day, const KeyDigest& request_id);
+KeyRange ReceiptsBefore(GenerationId generation, uint32_t day);
 
 }  // namespace snapgraph
 

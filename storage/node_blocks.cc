@@ -17,12 +17,12 @@ absl::Status ScanBlocks(const Database::View& view, const GraphRecord& record, B
       Family::kNodes, BlockRange(record.generation, kind),
       [&](std::string_view /*key*/, std::string_view block) {
         ByteReader reader(block);
-        for (const size_t end = std::min(next + kBlockNodes, record.nodes); next < end; ++next) {
+        for (const size_t end = std::min(next + kBlockNodes, record.ids); next < end; ++next) {
           decode(static_cast<NodeId>(next), reader);
         }
         return reader.finished() ? absl::OkStatus() : Damaged("a block of nodes does not decode");
       }));
-  return next == record.nodes ? absl::OkStatus() : Damaged("nodes are missing");
+  return next == record.ids ? absl::OkStatus() : Damaged("nodes are missing");
 }
 
 }  // namespace
@@ -30,8 +30,10 @@ absl::Status ScanBlocks(const Database::View& view, const GraphRecord& record, B
 std::string EncodeDegreeBlock(const NodeTable& nodes, uint32_t block) {
   std::string out;
   const size_t first = size_t{block} * kBlockNodes;
-  for (size_t id = first; id < std::min(first + kBlockNodes, nodes.size()); ++id) {
-    AppendVarint(nodes.info(static_cast<NodeId>(id)).degree, out);
+  const size_t end = std::min(first + kBlockNodes, nodes.size());
+  for (auto id = static_cast<NodeId>(first); id < end; ++id) {
+    AppendVarint(2 * uint64_t{nodes.info(id).degree} + (nodes.hidden(id) ? 1 : 0), out);
+    if (nodes.directed()) AppendVarint(nodes.degree(id, Direction::kIn), out);
   }
   return out;
 }
@@ -45,14 +47,19 @@ absl::StatusOr<std::string_view> KeyInBlock(std::string_view block, NodeId id) {
 }
 
 absl::StatusOr<NodeTable> LoadNodeTable(const Database::View& view, const GraphRecord& record) {
-  NodeTable nodes;
-  SG_RETURN_IF_ERROR(ScanBlocks(view, record, BlockKind::kKeys, [&](NodeId, ByteReader& reader) {
+  NodeTable nodes(record.directed);
+  SG_RETURN_IF_ERROR(ScanBlocks(view, record, BlockKind::kKeys, [&](NodeId id, ByteReader& reader) {
     const std::string_view key = reader.Text();
-    nodes.Append(HashKey(key), record.KindOfKey(key));
+    nodes.Occupy(id, HashKey(key), record.KindOfKey(key));
+    if (key.empty()) nodes.Vacate(id);
   }));
   SG_RETURN_IF_ERROR(
       ScanBlocks(view, record, BlockKind::kDegrees, [&](NodeId id, ByteReader& reader) {
-        nodes.SetRow(id, static_cast<uint32_t>(reader.Varint()));
+        const uint64_t packed = reader.Varint();
+        nodes.SetRow(id, Direction::kOut, static_cast<uint32_t>(packed / 2));
+        nodes.SetHidden(id, packed % 2 == 1);
+        if (record.directed)
+          nodes.SetRow(id, Direction::kIn, static_cast<uint32_t>(reader.Varint()));
       }));
   return nodes;
 }

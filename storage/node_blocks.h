@@ -1,5 +1,6 @@
-// The stored form of a node table. Each run of kBlockNodes ids has a block of keys (length-prefixed
-// text) and a block of degrees (varints). Hashes and kinds follow from the keys.
+// The stored form of a node table. Each run of kBlockNodes ids has two blocks. One holds the keys,
+// each after its length, and empty for a vacant id. The other holds varints: for each id twice its
+// degree, plus 1 if it is hidden, and in a directed graph then its in-degree.
 
 #ifndef SNAPGRAPH_STORAGE_NODE_BLOCKS_H_
 #define SNAPGRAPH_STORAGE_NODE_BLOCKS_H_

@@ -24,20 +24,28 @@ class Reader {
  public:
   explicit Reader(const Snapshot& snapshot) : snapshot_(snapshot), pin_(snapshot.row_cache) {}
 
-  size_t node_count() const { return snapshot_.nodes.size(); }
+  size_t node_count() const { return snapshot_.nodes.size(); }  // Vacant ids count.
   const NodeInfo& node(NodeId id) const { return snapshot_.nodes.info(id); }
 
-  // The rows are valid until the next call of ReadRows or Key.
+  // The rows are valid until the next call of a method that is not const.
   absl::Status ReadRows(std::span<const NodeId> nodes, std::span<Row> rows);
 
   // Absent if the graph has no such node.
   absl::StatusOr<std::optional<NodeId>> Find(std::string_view key) const;
 
+  // The same for many keys, whose misses are fetched together.
+  absl::StatusOr<std::vector<std::optional<NodeId>>> FindAll(
+      std::span<const std::string_view> keys) const;
+
+  // Empty for a vacant id.
   absl::StatusOr<std::string> Key(NodeId id);
+
+  // The stored block that holds the node's key, valid as long as a row.
+  absl::StatusOr<std::string_view> KeyBlock(NodeId id);
 
  private:
   absl::Status FetchMisses(std::span<const NodeId> nodes, std::span<Row> rows);
-  absl::StatusOr<Row> CacheRow(NodeId id, std::optional<std::string_view> first_chunk);
+  absl::StatusOr<Row> FetchRest(NodeId id, std::optional<std::string_view> first_chunk);
 
   const Snapshot& snapshot_;
   RingCache::Pin pin_;

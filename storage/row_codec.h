@@ -19,6 +19,8 @@
 
 namespace snapgraph {
 
+// A row of at most this many neighbours is one chunk. A longer row is imported in chunks of this
+// many, and a chunk is split when writes have doubled it.
 inline constexpr size_t kChunkNeighbors = 1024;
 
 struct DecodedRow {
@@ -26,6 +28,8 @@ struct DecodedRow {
     neighbors.clear();
     weights.clear();
   }
+
+  float weight(size_t i) const { return weights.empty() ? 1.0F : weights[i]; }
 
   std::vector<NodeId> neighbors;
   std::vector<float> weights;  // One a neighbour, or none if all are 1.

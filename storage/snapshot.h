@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "storage/database.h"
-#include "storage/generation.h"
+#include "storage/generations.h"
 #include "storage/graph_record.h"
 #include "storage/id_cache.h"
 #include "storage/node_table.h"
@@ -12,16 +12,25 @@
 
 namespace snapgraph {
 
+// The part of one revision that is in memory.
+struct Revision {
+  GraphRecord record;
+  NodeTable nodes;
+  std::shared_ptr<Generation> generation;
+  absl::Status status;  // Not OK if the nodes could not be read; they are then missing.
+};
+
 // One revision of one graph. It never changes, and it stays readable for as long as it is held,
 // whatever is written, replaced or dropped meanwhile. Read it with a Reader or ReadUndirected().
 // Thread-safe. It must not outlive its store.
 struct Snapshot {
-  GraphRecord record;
-  NodeTable nodes;
-  std::shared_ptr<Generation> generation;
+  // Released last: a purge takes the end of a view to mean that its generation was let go too.
   std::shared_ptr<const Database::View> view;
+  std::shared_ptr<const Revision> revision;
   RingCache& row_cache;
   IdCache& id_cache;
+  const GraphRecord& record = revision->record;
+  const NodeTable& nodes = revision->nodes;
 };
 
 }  // namespace snapgraph

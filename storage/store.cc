@@ -1,29 +1,14 @@
 #include "storage/store.h"
 
 #include <algorithm>
-#include <array>
-#include <limits>
-#include <set>
 #include <utility>
 
-#include "base/log.h"
 #include "base/text.h"
-#include "storage/bytes.h"
-#include "storage/node_blocks.h"
+#include "storage/draft.h"
+#include "storage/receipts.h"
 
 namespace snapgraph {
 namespace {
-
-constexpr std::string_view kFormat = "1";
-
-std::string CatalogKey(std::string_view prefix, std::string_view name) {
-  return std::string(prefix).append(name);
-}
-
-absl::Status NoSuchGraph(std::string_view name) {
-  return Error(absl::StatusCode::kNotFound,
-               "there is no graph named %s; list the graphs, or import it first", Quoted(name));
-}
 
 absl::Status NameTaken(std::string_view name) {
   return Error(absl::StatusCode::kAlreadyExists,
@@ -46,161 +31,143 @@ GraphRecord NewRecord(const ImportOptions& options, GenerationId generation) {
 }  // namespace
 
 Store::Store(const StoreOptions& options, std::unique_ptr<Database> database)
-    : sort_bytes_(options.sort_bytes),
+    : options_(options),
       database_(std::move(database)),
       row_cache_(options.cache_bytes / 32 * 27),
       id_cache_(options.cache_bytes / 32),
-      janitor_({.name = "janitor"}) {}
+      generations_(*database_),
+      catalog_(*database_, row_cache_, id_cache_) {}
 
 absl::StatusOr<std::unique_ptr<Store>> Store::Open(const StoreOptions& options) {
-  SG_ASSIGN_OR_RETURN(auto database, Database::Open(options.directory / "rocksdb", kFormat,
+  SG_ASSIGN_OR_RETURN(auto database, Database::Open(options.directory / "rocksdb", kStoreFormat,
                                                     options.cache_bytes / 32 * 4));
+  return Open(options, std::move(database));
+}
+
+absl::StatusOr<std::unique_ptr<Store>> Store::Open(const StoreOptions& options,
+                                                   std::unique_ptr<Database> database) {
   std::unique_ptr<Store> store(new Store(options, std::move(database)));
-  SG_RETURN_IF_ERROR(store->Load());
-  SG_RETURN_IF_ERROR(store->SweepOrphans());
+  SG_RETURN_IF_ERROR(store->catalog_.Load(store->generations_));
+  SG_RETURN_IF_ERROR(store->generations_.Start());
   return store;
 }
 
-absl::Status Store::Load() {
-  const auto view = database_->NewView();
-  const auto load = [&](std::string_view key, std::string_view value) -> absl::Status {
-    SG_ASSIGN_OR_RETURN(const GraphRecord record,
-                        DecodeRecord(key.substr(kGraphPrefix.size()), value));
-    Entry& entry = graphs_[record.name];
-    entry.record = record;
-    entry.generation = std::make_shared<Generation>(record.generation, *database_, janitor_);
-    entry.generation->set_in_catalog(true);
-    next_generation_ = std::max(next_generation_.load(), record.generation + 1);
-    if (auto nodes = LoadNodeTable(*view, record); nodes.ok()) {
-      entry.snapshot = NewSnapshot(record, *std::move(nodes), entry.generation);
-    } else {
-      entry.snapshot = nodes.status();
-      Log(Severity::kError, "graph_unreadable",
-          {{"graph", record.name}, {"error", nodes.status().ToString()}});
-    }
-    return absl::OkStatus();
-  };
-  return view->Scan(Family::kCatalog, PrefixRange(kGraphPrefix), load);
-}
-
-absl::Status Store::SweepOrphans() {
-  std::set<GenerationId> in_use;
-  for (const auto& [name, entry] : graphs_) in_use.insert(entry.record.generation);
-  GenerationId first = 0;
-  for (const GenerationId end : in_use) {
-    if (first < end) TryToEraseGenerations(*database_, first, end);
-    first = end + 1;
-  }
-  // These numbers will be given out again, so here a failure matters.
-  return EraseGenerations(*database_, first, std::numeric_limits<GenerationId>::max());
-}
-
-std::shared_ptr<const Snapshot> Store::NewSnapshot(const GraphRecord& record, NodeTable nodes,
-                                                   std::shared_ptr<Generation> generation) {
-  return std::make_shared<const Snapshot>(Snapshot{record, std::move(nodes), std::move(generation),
-                                                   database_->NewView(), row_cache_, id_cache_});
-}
-
-std::optional<Store::Entry> Store::Lookup(std::string_view name) const {
-  const std::lock_guard lock(mutex_);
-  const auto found = graphs_.find(name);
-  return found == graphs_.end() ? std::nullopt : std::optional(found->second);
-}
-
-absl::StatusOr<std::shared_ptr<const Snapshot>> Store::Pin(std::string_view name) const {
-  const std::lock_guard lock(mutex_);
-  const auto found = graphs_.find(name);
-  if (found == graphs_.end()) return NoSuchGraph(name);
-  return found->second.snapshot;
-}
-
-std::vector<GraphRecord> Store::List(std::string_view after, size_t limit) const {
-  const std::lock_guard lock(mutex_);
-  std::vector<GraphRecord> records;
-  for (auto it = graphs_.upper_bound(after); it != graphs_.end() && records.size() < limit; ++it) {
-    records.push_back(it->second.record);
-  }
-  return records;
-}
-
-// 0 for a name that was never used. Requires write_mutex_.
-absl::StatusOr<uint64_t> Store::LastRevision(std::string_view name) {
-  if (const std::optional<Entry> entry = Lookup(name)) return entry->record.revision;
-  uint64_t revision = 0;
-  const std::string key = CatalogKey(kDroppedPrefix, name);
-  SG_RETURN_IF_ERROR(database_->NewView()->Get(Family::kCatalog, {&key, 1},
-                                               [&](size_t, std::optional<std::string_view> value) {
-                                                 if (value) revision = ByteReader(*value).Varint();
-                                                 return absl::OkStatus();
-                                               }));
-  return revision;
-}
-
 absl::StatusOr<std::unique_ptr<Store::Import>> Store::BeginImport(const ImportOptions& options) {
-  const std::lock_guard lock(write_mutex_);
-  if (options.if_exists == IfExists::kFail && Lookup(options.name)) return NameTaken(options.name);
-  SG_ASSIGN_OR_RETURN(const uint64_t revision, LastRevision(options.name));
-  return std::unique_ptr<Import>(new Import(*this, options, revision));
+  const Catalog::Turn turn(catalog_, options.name);
+  if (options.if_exists == IfExists::kFail && catalog_.Find(options.name))
+    return NameTaken(options.name);
+  SG_ASSIGN_OR_RETURN(const uint64_t revision, catalog_.LastRevision(options.name));
+  SG_RETURN_IF_ERROR(database_->CheckSpace());
+  SG_ASSIGN_OR_RETURN(auto generation, generations_.Create());
+  return std::unique_ptr<Import>(new Import(*this, options, revision, std::move(generation)));
 }
 
-Store::Import::Import(Store& store, const ImportOptions& options, uint64_t base_revision)
+Store::Import::Import(Store& store, const ImportOptions& options, uint64_t base_revision,
+                      std::shared_ptr<Generation> generation)
     : store_(store),
       if_exists_(options.if_exists),
       base_revision_(base_revision),
-      generation_(
-          std::make_shared<Generation>(store.next_generation_++, *store.database_, store.janitor_)),
+      view_(store.database_->Latest()),
+      generation_(std::move(generation)),
       builder_(*store.database_, NewRecord(options, generation_->id()), options.duplicates,
-               store.sort_bytes_) {}
+               store.options_.sort_bytes) {}
+
+absl::Status Store::Import::Add(std::span<const KeyedEdge> edges) {
+  SG_RETURN_IF_ERROR(store_.database_->CheckSpace());
+  return builder_.Add(edges);
+}
 
 absl::StatusOr<ImportResult> Store::Import::Commit(const Cancellation& cancellation) {
   SG_ASSIGN_OR_RETURN(GraphBuilder::Result built, builder_.Finish(cancellation));
+  SG_RETURN_IF_ERROR(store_.database_->CheckSpace());
   SG_RETURN_IF_ERROR(cancellation.Check());
-  SG_ASSIGN_OR_RETURN(GraphRecord record,
-                      store_.Publish(*this, std::move(built.record), std::move(built.nodes)));
-  return ImportResult{std::move(record), built.counts};
-}
 
-absl::StatusOr<GraphRecord> Store::Publish(const Import& import, GraphRecord record,
-                                           NodeTable nodes) {
-  const std::lock_guard write_lock(write_mutex_);
-  const std::optional<Entry> old = Lookup(record.name);
-  if (old && import.if_exists_ == IfExists::kFail) return NameTaken(record.name);
-  SG_ASSIGN_OR_RETURN(const uint64_t last_revision, LastRevision(record.name));
-  if (import.if_exists_ == IfExists::kReplace && last_revision != import.base_revision_) {
+  GraphRecord& record = built.record;
+  Catalog& catalog = store_.catalog_;
+  Catalog::Turn turn(catalog, record.name);
+  if (if_exists_ == IfExists::kFail && catalog.Find(record.name)) return NameTaken(record.name);
+  SG_ASSIGN_OR_RETURN(const uint64_t last_revision, catalog.LastRevision(record.name));
+  if (if_exists_ == IfExists::kReplace && last_revision != base_revision_) {
     return Error(absl::StatusCode::kAborted,
                  "graph %s changed during this import, so it was not replaced; import again, or "
                  "force the replace to discard that change",
                  Quoted(record.name));
   }
   record.revision = last_revision + 1;
+  SG_RETURN_IF_ERROR(turn.Commit(
+      std::make_shared<const Revision>(Revision{record, std::move(built.nodes), generation_})));
+  return ImportResult{std::move(record), built.counts};
+}
 
-  // Even a failed write may be on disk, so from here only the next start may sweep this data.
-  import.generation_->set_in_catalog(true);
-  SG_RETURN_IF_ERROR(database_->Write(std::array<Database::Change, 2>{
-      {{Family::kCatalog, CatalogKey(kGraphPrefix, record.name), EncodeRecord(record)},
-       {Family::kCatalog, CatalogKey(kDroppedPrefix, record.name), std::nullopt}}}));
-  if (old) old->generation->set_in_catalog(false);
+std::vector<absl::StatusOr<Receipt>> Store::Write(std::string_view name,
+                                                  std::span<const Batch* const> batches) {
+  std::vector<absl::StatusOr<Receipt>> outcomes(batches.size());
+  Catalog::Turn turn(catalog_, name);
+  for (size_t done = 0; done < batches.size();) {
+    done += CommitPrefix(turn, batches.subspan(done), std::span(outcomes).subspan(done));
+  }
+  return outcomes;
+}
 
-  Entry entry{record, import.generation_,
-              NewSnapshot(record, std::move(nodes), import.generation_)};
-  const std::lock_guard lock(mutex_);
-  graphs_.insert_or_assign(record.name, std::move(entry));
-  return record;
+// Settles at least one batch, and returns how many. A batch that fails halfway spoils the draft, so
+// those before it are then committed without it.
+size_t Store::CommitPrefix(Catalog::Turn& turn, std::span<const Batch* const> batches,
+                           std::span<absl::StatusOr<Receipt>> outcomes) {
+  const auto fail_all = [&](const absl::Status& status) {
+    std::ranges::fill(outcomes, status);
+    return outcomes.size();
+  };
+  const absl::StatusOr<std::shared_ptr<const Snapshot>> base = Pin(turn.name());
+  if (!base.ok()) return fail_all(base.status());
+  if (const absl::Status space = database_->CheckSpace(); !space.ok()) return fail_all(space);
+
+  Draft draft(**base);
+  Receipts receipts(**base, options_.clock());
+  bool any_applied = false;
+  for (size_t i = 0; i < batches.size(); ++i) {
+    const absl::StatusOr<std::optional<Receipt>> earlier = receipts.Find(*batches[i]);
+    if (!earlier.ok()) {
+      outcomes[i] = earlier.status();
+    } else if (earlier->has_value()) {
+      outcomes[i] = **earlier;
+    } else if (outcomes[i] = draft.Apply(batches[i]->mutations); outcomes[i].ok()) {
+      receipts.Add(*batches[i], *outcomes[i]);
+      any_applied = true;
+    } else {
+      return any_applied ? CommitPrefix(turn, batches.first(i), outcomes.first(i)) : i + 1;
+    }
+  }
+  if (!any_applied) return batches.size();
+
+  std::vector<Database::Change> changes;
+  receipts.Finish(changes);
+  absl::StatusOr<std::shared_ptr<const Revision>> next = draft.Finish(changes);
+  const absl::Status status =
+      next.ok() ? turn.Commit(*std::move(next), std::move(changes)) : next.status();
+  return status.ok() ? batches.size() : fail_all(status);
+}
+
+absl::Status Store::Purge(std::string_view name, const Cancellation& cancellation) {
+  std::vector<KeyRange> ranges;
+  {
+    const Catalog::Turn turn(catalog_, name);
+    SG_ASSIGN_OR_RETURN(const uint64_t last_revision, catalog_.LastRevision(name));
+    if (last_revision == 0) return NoSuchGraph(name);
+    if (const auto current = catalog_.Find(name)) {
+      ranges.push_back(GenerationRange(current->record.generation, current->record.generation + 1));
+    }
+  }
+  SG_RETURN_IF_ERROR(database_->AwaitOlderViews(cancellation));
+  SG_ASSIGN_OR_RETURN(const std::vector<KeyRange> unused, generations_.EraseUnused());
+  ranges.insert(ranges.end(), unused.begin(), unused.end());
+  return database_->Scrub(ranges, cancellation);
 }
 
 absl::StatusOr<GraphRecord> Store::Drop(std::string_view name) {
-  const std::lock_guard write_lock(write_mutex_);
-  const std::optional<Entry> old = Lookup(name);
+  Catalog::Turn turn(catalog_, name);
+  const std::shared_ptr<const Revision> old = catalog_.Find(name);
   if (!old) return NoSuchGraph(name);
-  std::string revision;
-  AppendVarint(old->record.revision + 1, revision);
-  SG_RETURN_IF_ERROR(database_->Write(std::array<Database::Change, 2>{
-      {{Family::kCatalog, CatalogKey(kGraphPrefix, name), std::nullopt},
-       {Family::kCatalog, CatalogKey(kDroppedPrefix, name), revision}}}));
-  old->generation->set_in_catalog(false);
-
-  const std::lock_guard lock(mutex_);
-  graphs_.erase(old->record.name);
+  SG_RETURN_IF_ERROR(turn.Commit(nullptr));
   return old->record;
 }
 

@@ -1,13 +1,12 @@
 #ifndef SNAPGRAPH_STORAGE_STORE_H_
 #define SNAPGRAPH_STORAGE_STORE_H_
 
-#include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <map>
+#include <functional>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -16,16 +15,20 @@
 
 #include "base/cancellation.h"
 #include "base/status.h"
-#include "base/worker_pool.h"
+#include "storage/batch.h"
+#include "storage/catalog.h"
 #include "storage/graph_builder.h"
 #include "storage/snapshot.h"
 
 namespace snapgraph {
 
+inline constexpr std::string_view kStoreFormat = "1";
+
 struct StoreOptions {
   std::filesystem::path directory;
   size_t cache_bytes = size_t{1024} << 20;  // Rows, keys, ids and RocksDB's blocks together.
   size_t sort_bytes = size_t{128} << 20;    // For each import.
+  std::function<std::chrono::system_clock::time_point()> clock = std::chrono::system_clock::now;
 };
 
 // What an import does about a graph of the same name.
@@ -58,16 +61,18 @@ class Store {
   // then discards it. One thread at a time, and no calls after one has failed.
   class Import {
    public:
-    absl::Status Add(std::span<const KeyedEdge> edges) { return builder_.Add(edges); }
+    absl::Status Add(std::span<const KeyedEdge> edges);
     absl::StatusOr<ImportResult> Commit(const Cancellation& cancellation);
 
    private:
     friend class Store;
-    Import(Store& store, const ImportOptions& options, uint64_t base_revision);
+    Import(Store& store, const ImportOptions& options, uint64_t base_revision,
+           std::shared_ptr<Generation> generation);
 
     Store& store_;
     const IfExists if_exists_;
     const uint64_t base_revision_;
+    const std::shared_ptr<const Database::View> view_;  // Makes a later purge wait for our files.
     const std::shared_ptr<Generation> generation_;
     GraphBuilder builder_;
   };
@@ -77,13 +82,31 @@ class Store {
   // replaced.
   static absl::StatusOr<std::unique_ptr<Store>> Open(const StoreOptions& options);
 
+  // The same on a database of the caller's, instead of the one in `options.directory`.
+  static absl::StatusOr<std::unique_ptr<Store>> Open(const StoreOptions& options,
+                                                     std::unique_ptr<Database> database);
+
   // The graph's current revision, or NOT_FOUND.
-  absl::StatusOr<std::shared_ptr<const Snapshot>> Pin(std::string_view name) const;
+  absl::StatusOr<std::shared_ptr<const Snapshot>> Pin(std::string_view name) const {
+    return catalog_.Pin(name);
+  }
 
   // Up to `limit` graphs whose names sort after `after`, in order.
-  std::vector<GraphRecord> List(std::string_view after, size_t limit) const;
+  std::vector<GraphRecord> List(std::string_view after, size_t limit) const {
+    return catalog_.List(after, limit);
+  }
 
   absl::StatusOr<std::unique_ptr<Import>> BeginImport(const ImportOptions& options);
+
+  // Applies the batches in order, in one commit, and returns an outcome for each. One that fails
+  // leaves no trace and does not affect the others. Requires valid keys and weights.
+  std::vector<absl::StatusOr<Receipt>> Write(std::string_view name,
+                                             std::span<const Batch* const> batches);
+
+  // Returns once no file holds anything that was removed from this graph before the call, or
+  // anything of a graph that was dropped or replaced. It waits for every older snapshot and import,
+  // and rewrites the graph. NOT_FOUND for a name that was never used.
+  absl::Status Purge(std::string_view name, const Cancellation& cancellation);
 
   // Returns the graph as it last was. Its disk space is freed once its snapshots are released.
   absl::StatusOr<GraphRecord> Drop(std::string_view name);
@@ -91,31 +114,17 @@ class Store {
   uint64_t database_reads() const { return database_->reads(); }
 
  private:
-  struct Entry {
-    GraphRecord record;
-    std::shared_ptr<Generation> generation;
-    absl::StatusOr<std::shared_ptr<const Snapshot>> snapshot;
-  };
-
   Store(const StoreOptions& options, std::unique_ptr<Database> database);
 
-  absl::Status Load();
-  absl::Status SweepOrphans();
-  std::shared_ptr<const Snapshot> NewSnapshot(const GraphRecord& record, NodeTable nodes,
-                                              std::shared_ptr<Generation> generation);
-  std::optional<Entry> Lookup(std::string_view name) const;
-  absl::StatusOr<uint64_t> LastRevision(std::string_view name);
-  absl::StatusOr<GraphRecord> Publish(const Import& import, GraphRecord record, NodeTable nodes);
+  size_t CommitPrefix(Catalog::Turn& turn, std::span<const Batch* const> batches,
+                      std::span<absl::StatusOr<Receipt>> outcomes);
 
-  const size_t sort_bytes_;
+  const StoreOptions options_;
   const std::unique_ptr<Database> database_;
   RingCache row_cache_;
   IdCache id_cache_;
-  WorkerPool janitor_;
-  std::atomic<GenerationId> next_generation_ = 1;
-  std::mutex write_mutex_;    // Held through a catalog change, disk write included.
-  mutable std::mutex mutex_;  // Guards graphs_, briefly.
-  std::map<std::string, Entry, std::less<>> graphs_;
+  Generations generations_;
+  Catalog catalog_;
 };
 
 }  // namespace snapgraph

@@ -10,6 +10,7 @@ namespace snapgraph {
 
 // Reads all of a snapshot into memory, with one sequential scan that leaves the cache to the node
 // queries. In a directed graph, a pair of nodes gets the larger weight of its two directions.
+// Ids are closed up over vacant ones.
 absl::StatusOr<CsrGraph> ReadUndirected(const Snapshot& snapshot, const Cancellation& cancellation);
 
 }  // namespace snapgraph

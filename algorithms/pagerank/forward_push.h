@@ -15,6 +15,7 @@
 #include <array>
 #include <cstring>
 #include <span>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -35,24 +36,32 @@ template <LocalGraph Graph, class Slots>
 class Push {
  public:
   Push(Graph& graph, Slots& slots, PushScratch& scratch, std::vector<Seed> seeds,
-       const PushOptions& options)
+       const PushOptions& options, const PushControl& control)
       : graph_(graph),
         slots_(slots),
         scratch_(scratch),
         seeds_(std::move(seeds)),
-        onward_(1 - options.alpha),
-        epsilon_(static_cast<Mass>(options.epsilon * kTieMargin * kUnitMass)),
-        max_degree_(kUnitMass / epsilon_ + 1) {}
+        control_(control),
+        onward_(1 - options.alpha) {
+    SetEpsilon(options.epsilon);
+  }
 
   absl::StatusOr<PushResult> Run(const Cancellation& cancellation) {
     Start();
     absl::Status status;
-    while (status.ok() && round_begin_ < pushes_) {
+    while (status.ok() && !cut_short_ && (round_begin_ < pushes_ || Refine())) {
+      if (control_.max_visits != PushControl().max_visits) KeepWithinCap();
+      if (control_.schedule != nullptr) {
+        control_.schedule->emplace_back(scratch_.pushers.data() + round_begin_,
+                                        scratch_.pushers.data() + pushes_);
+      }
       status = Spread(cancellation);
       Deliver();
       if (pushes_ > 2 * reached_ + kBatch) Settle();  // Memory follows the nodes, not the rounds.
       Collect();
     }
+    for (; pushes_ > round_begin_; --pushes_)
+      GiveBack(scratch_.pushers.data()[pushes_ - 1], scratch_.pushed.data()[pushes_ - 1]);
     const PushResult result = Finish();
     if (!status.ok()) return status;
     return result;
@@ -68,8 +77,14 @@ class Push {
   // is not over it, and this margin keeps rounding from saying otherwise.
   static constexpr double kTieMargin = 1 + 0x1p-36;
 
+  void SetEpsilon(double epsilon) {
+    epsilon_ = epsilon;
+    per_neighbor_ = static_cast<Mass>(epsilon * kTieMargin * kUnitMass);
+    max_degree_ = kUnitMass / per_neighbor_ + 1;
+  }
+
   Mass Threshold(uint32_t degree) const {
-    return std::min(epsilon_ * std::min<Mass>(std::max(degree, 1U), max_degree_), kUnitMass);
+    return std::min(per_neighbor_ * std::min<Mass>(std::max(degree, 1U), max_degree_), kUnitMass);
   }
 
   static Mass Share(double mass, double fraction) { return static_cast<Mass>(mass * fraction); }
@@ -97,6 +112,66 @@ class Push {
       scratch_.pushed.data()[pushes_++] = Share(kUnitMass, seed.weight);
     }
     if (!any_edge) round_begin_ = pushes_;  // No walk can leave, so all mass settles in place.
+  }
+
+  // Returns the residual of a node that will not push after all.
+  void GiveBack(NodeId node, Mass held) { slots_[node] -= 2 * held; }
+
+  void KeepWithinCap() {
+    NodeId* const pushers = scratch_.pushers.data();
+    Mass* const pushed = scratch_.pushed.data();
+    // The round's dead ends share one visit to each seed.
+    bool any_dead_end = false;
+    const auto cost = [&](NodeId node) -> uint64_t {
+      const uint32_t degree = graph_.node(node).degree;
+      return degree > 0 || any_dead_end ? degree : seeds_.size();
+    };
+    uint64_t visits = edge_visits_;
+    const auto count = [&](NodeId node) {
+      visits += cost(node);
+      any_dead_end |= graph_.node(node).degree == 0;
+    };
+    std::for_each(pushers + round_begin_, pushers + pushes_, count);
+    if (visits <= control_.max_visits) return;
+
+    std::vector<std::tuple<uint64_t, NodeId, Mass>> round;
+    for (size_t i = round_begin_; i < pushes_; ++i) {
+      round.emplace_back(uint64_t{graph_.node(pushers[i]).key_hash}, pushers[i], pushed[i]);
+    }
+    std::ranges::sort(round);
+    cut_short_ = true;
+    any_dead_end = false;
+    visits = edge_visits_;
+    pushes_ = round_begin_;
+    for (const auto& [key_hash, node, held] : round) {
+      if (visits + cost(node) > control_.max_visits) {
+        GiveBack(node, held);
+        continue;
+      }
+      count(node);
+      pushers[pushes_] = node;
+      pushed[pushes_++] = held;
+    }
+  }
+
+  // Lowers the thresholds until some node must push. Returns false if the push is over instead.
+  bool Refine() {
+    if (!control_.is_enough || edge_visits_ == 0 ||
+        control_.is_enough({scratch_.nodes.data(), reached_}))
+      return false;
+    while (round_begin_ == pushes_ && epsilon_ > kLeastEpsilon) {
+      SetEpsilon(std::max(epsilon_ / 4, kLeastEpsilon));
+      NodeId* const alerted = scratch_.alerted.WithRoomFor(reached_);
+      for (size_t i = 0; i < reached_; ++i) {
+        const NodeId node = scratch_.nodes.data()[i];
+        const Mass threshold = Threshold(graph_.node(node).degree);
+        int64_t& slot = slots_[node];
+        slot -= 2 * (std::exchange(scratch_.thresholds.data()[i], threshold) - threshold);
+        if (slot < 0) alerted[alerts_++] = node;
+      }
+      Collect();
+    }
+    return round_begin_ < pushes_;
   }
 
   // Pushes from every node of this round. Their residuals were taken before any of them began.
@@ -240,7 +315,9 @@ class Push {
                       .key_hashes = {scratch_.key_hashes.data(), reached_},
                       .settled = {scratch_.settled.data(), reached_},
                       .residual = {scratch_.residual.data(), reached_},
-                      .edge_visits = edge_visits_};
+                      .edge_visits = edge_visits_,
+                      .epsilon = epsilon_,
+                      .cut_short = cut_short_};
     slots_.Clear(result.nodes);
     Mass* const residual = scratch_.residual.data();
     const Mass* const thresholds = scratch_.thresholds.data();
@@ -257,9 +334,11 @@ class Push {
   Slots& slots_;
   PushScratch& scratch_;
   const std::vector<Seed> seeds_;
+  const PushControl& control_;
   const double onward_;
-  const Mass epsilon_;
-  const Mass max_degree_;  // Beyond it a threshold would exceed all mass, and could overflow.
+  double epsilon_ = 0;
+  Mass per_neighbor_ = 0;
+  Mass max_degree_ = 0;  // Beyond it a threshold would exceed all mass, and could overflow.
   std::array<Row, kBatch> rows_;
   std::array<NodeId, kMail + kLookahead> recipients_{};
   std::array<Mass, kMail + kStride> shares_;
@@ -270,6 +349,7 @@ class Push {
   size_t round_begin_ = 0;  // The pushes from here on are still to be made.
   size_t alerts_ = 0;
   uint64_t edge_visits_ = 0;
+  bool cut_short_ = false;
 };
 
 }  // namespace push_internal
@@ -279,10 +359,11 @@ class Push {
 template <LocalGraph Graph>
 absl::StatusOr<PushResult> ForwardPush(Graph& graph, std::span<const Seed> seeds,
                                        const PushOptions& options, const Cancellation& cancellation,
-                                       PushScratch& scratch) {
+                                       PushScratch& scratch, const PushControl& control = {}) {
   scratch.Trim();
   const auto run = [&]<class Slots>(Slots& slots) {
-    return push_internal::Push<Graph, Slots>(graph, slots, scratch, NormalizeSeeds(seeds), options)
+    return push_internal::Push<Graph, Slots>(graph, slots, scratch, NormalizeSeeds(seeds), options,
+                                             control)
         .Run(cancellation);
   };
   if (graph.node_count() > scratch.dense_node_limit) return run(scratch.sparse);

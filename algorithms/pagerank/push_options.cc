@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/status.h"
 
@@ -9,7 +10,7 @@ namespace snapgraph {
 
 absl::Status PushOptions::Validate() const {
   SG_RETURN_IF_ERROR(CheckRange("alpha", alpha, 1e-3, 1));
-  return CheckRange("epsilon", epsilon, 1e-12, 1);
+  return CheckRange("epsilon", epsilon, kLeastEpsilon, 1);
 }
 
 absl::Status ValidateSeedWeights(std::span<const double> weights) {
@@ -33,7 +34,7 @@ std::vector<Seed> NormalizeSeeds(std::span<const Seed> seeds) {
     seed.weight /= sorted.back().weight;  // The total cannot overflow.
     total += seed.weight;
   }
-  std::ranges::stable_sort(sorted, {}, &Seed::node);
+  std::ranges::sort(sorted, {}, [](const Seed& seed) { return std::pair(seed.node, seed.weight); });
 
   std::vector<Seed> merged;
   for (const Seed& seed : sorted) {

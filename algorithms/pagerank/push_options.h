@@ -4,6 +4,8 @@
 #define SNAPGRAPH_ALGORITHMS_PAGERANK_PUSH_OPTIONS_H_
 
 #include <cstdint>
+#include <functional>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -18,11 +20,29 @@ inline constexpr Mass kUnitMass = Mass{1} << 61;
 
 constexpr double ToProbability(Mass mass) { return static_cast<double>(mass) / kUnitMass; }
 
+inline constexpr double kLeastEpsilon = 1e-12;
+
 struct PushOptions {
   absl::Status Validate() const;
 
   double alpha = 0.15;    // The restart probability, 0.001 to 1.
   double epsilon = 1e-5;  // The residual that a node may keep per neighbour, 1e-12 to 1.
+};
+
+// The nodes that pushed, round by round. The first round is the seeds'.
+using PushSchedule = std::vector<std::vector<NodeId>>;
+
+// Where a push ends, if not just at its epsilon.
+struct PushControl {
+  // The round that would pass this many edge visits is the last. Its nodes push in the order of
+  // their key hashes, each if its edges still fit.
+  uint64_t max_visits = std::numeric_limits<uint64_t>::max();
+
+  // Asked whenever no node is over its threshold, with all nodes reached so far; new ones are last.
+  // While it says no, epsilon is divided by 4, down to kLeastEpsilon, and the push goes on.
+  std::function<bool(std::span<const NodeId>)> is_enough;
+
+  PushSchedule* schedule = nullptr;  // Filled in, unless null.
 };
 
 struct Seed {
@@ -46,6 +66,8 @@ struct PushResult {
   std::span<const Mass> residual;
   Mass total_residual = 0;
   uint64_t edge_visits = 0;
+  double epsilon = 0;      // The last that was used.
+  bool cut_short = false;  // By PushControl::max_visits.
 };
 
 }  // namespace snapgraph

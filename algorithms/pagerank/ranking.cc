@@ -1,38 +1,62 @@
 #include "algorithms/pagerank/ranking.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
+#include <utility>
 
 namespace snapgraph {
 
-std::vector<ScoredNode> TopScores(const PushResult& push, double alpha, size_t count,
-                                  absl::FunctionRef<bool(NodeId)> admit) {
-  std::vector<ScoredNode> best;
-  double cutoff = 0;
-  const auto prune = [&] {
-    if (best.size() <= count) return;
-    const auto last = best.begin() + static_cast<std::ptrdiff_t>(count) - 1;
-    std::ranges::nth_element(best, last, std::greater(), &ScoredNode::score);
-    cutoff = last->score;
-    std::erase_if(best, [&](const ScoredNode& entry) { return entry.score < cutoff; });
-  };
+void BestNodes::Offer(NodeId node, double score) {
+  if (score < cutoff_) return;
+  best_.push_back({node, score});
   // Pruning as the list doubles raises the cutoff early, so most nodes cost one comparison.
-  size_t prune_at = 2 * count;
+  if (best_.size() < prune_at_) return;
+  Prune();
+  prune_at_ = 2 * best_.size();
+}
+
+void BestNodes::Prune() {
+  if (best_.size() <= count_) return;
+  const auto last = best_.begin() + static_cast<std::ptrdiff_t>(count_) - 1;
+  std::ranges::nth_element(best_, last, std::greater(), &ScoredNode::score);
+  cutoff_ = last->score;
+  std::erase_if(best_, [&](const ScoredNode& entry) { return entry.score < cutoff_; });
+}
+
+std::vector<ScoredNode> BestNodes::Take() {
+  Prune();
+  return std::move(best_);
+}
+
+std::vector<ScoredNode> TopScores(const PushResult& push, double alpha, size_t count,
+                                  absl::FunctionRef<double(NodeId)> factor) {
+  BestNodes best(count);
   for (size_t i = 0; i < push.nodes.size(); ++i) {
-    const double score = ToProbability(push.settled[i]) + alpha * ToProbability(push.residual[i]);
-    if (score < cutoff || score == 0 || !admit(push.nodes[i])) continue;
-    best.push_back({push.nodes[i], score});
-    if (best.size() >= prune_at) {
-      prune();
-      prune_at = 2 * best.size();
-    }
+    double score = ToProbability(push.settled[i]) + alpha * ToProbability(push.residual[i]);
+    if (score < best.cutoff()) continue;
+    score *= factor(push.nodes[i]);
+    if (score > 0) best.Offer(push.nodes[i], score);
   }
-  prune();
-  return best;
+  return best.Take();
 }
 
 double UnscoredMass(const PushResult& push, double alpha) {
   return (1 - alpha) * ToProbability(push.total_residual);
+}
+
+double Damping::operator()(uint32_t degree) {
+  if (exponent_ == 0 || degree <= 1) return 1;
+  const auto [entry, is_new] = known_.try_emplace(degree, 1);
+  if (!is_new) return entry->second;
+  // Each binary digit of the exponent stands for one more square root, and IEEE 754 fixes those.
+  double root = degree;
+  for (double rest = exponent_; rest > 0 && root > 1; rest *= 2, root = std::sqrt(root)) {
+    if (rest < 1) continue;
+    entry->second /= root;
+    rest -= 1;
+  }
+  return entry->second;
 }
 
 }  // namespace snapgraph

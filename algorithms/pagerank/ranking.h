@@ -4,8 +4,10 @@
 #define SNAPGRAPH_ALGORITHMS_PAGERANK_RANKING_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/functional/function_ref.h"
 #include "algorithms/pagerank/push_options.h"
 
@@ -16,14 +18,49 @@ struct ScoredNode {
   double score = 0;
 };
 
-// The `count` best of the nodes that `admit` accepts, and any that tie with the last of them, in no
-// set order: the caller breaks ties, by key. A score is settled + alpha * residual, which is the
-// part of the node's PageRank that is certain.
+// Keeps the `count` best nodes of those offered, and any that tie with the last of them: the caller
+// breaks ties, by key. `count` is at least 1.
+class BestNodes {
+ public:
+  explicit BestNodes(size_t count) : count_(count), prune_at_(2 * count) {}
+
+  // A lower score need not be offered.
+  double cutoff() const { return cutoff_; }
+
+  void Offer(NodeId node, double score);
+
+  // In no set order. Call it once.
+  std::vector<ScoredNode> Take();
+
+ private:
+  void Prune();
+
+  size_t count_;
+  size_t prune_at_;
+  double cutoff_ = 0;
+  std::vector<ScoredNode> best_;
+};
+
+// The best nodes of a push, as BestNodes keeps them. A score is settled + alpha * residual, which
+// is the part of the node's PageRank that is certain, times the node's `factor`, from 0 to 1.
+// Scores of 0 are left out.
 std::vector<ScoredNode> TopScores(const PushResult& push, double alpha, size_t count,
-                                  absl::FunctionRef<bool(NodeId)> admit);
+                                  absl::FunctionRef<double(NodeId)> factor);
 
 // The mass that no score accounts for: the exact L1 distance of all scores from PageRank.
 double UnscoredMass(const PushResult& push, double alpha);
+
+// 1 / degree^exponent, for an exponent from 0 to 1, with bits that depend on no math library.
+class Damping {
+ public:
+  explicit Damping(double exponent) : exponent_(exponent) {}
+
+  double operator()(uint32_t degree);
+
+ private:
+  double exponent_;
+  absl::flat_hash_map<uint32_t, double> known_;
+};
 
 }  // namespace snapgraph
 

@@ -14,6 +14,7 @@ std::string Traits(const v1::Graph& graph) {
   if (graph.weighted()) traits.emplace_back("weighted");
   for (const auto& kind : graph.kinds())
     traits.push_back(absl::StrCat(kind.name(), ": ", kind.nodes()));
+  if (graph.hidden() > 0) traits.push_back(absl::StrCat(graph.hidden(), " hidden"));
   if (graph.has_scale()) traits.push_back(absl::StrCat("scale ", graph.scale()));
   return absl::StrJoin(traits, ", ");
 }
@@ -33,11 +34,45 @@ void PrintGraphs(std::span<const v1::Graph> graphs, bool json) {
 
 std::shared_ptr<std::string> AddGraphArgument(CLI::App& command) {
   auto name = std::make_shared<std::string>();
-  command.add_option("GRAPH", *name, "The graph's name")->required();
+  AddGraph(command, *name);
   return name;
 }
 
 }  // namespace
+
+Action DeclareCreate(CLI::App& command) {
+  using Request = v1::CreateGraphRequest;
+  const auto request = std::make_shared<Request>();
+  AddGraph(command, *request->mutable_graph());
+  AddFlag(command, "--directed", *request, &Request::set_directed,
+          "Edges run from source to target only");
+  command
+      .add_option_function<std::vector<std::string>>(
+          "--kinds",
+          [request](const std::vector<std::string>& kinds) {
+            request->mutable_kinds()->Assign(kinds.begin(), kinds.end());
+          },
+          "The kinds of node, as in user,item")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  AddField(command, "--scale", *request, &Request::set_scale, "Pin the graph's embedding scale");
+  return [request](const Session& session) -> absl::Status {
+    SG_ASSIGN_OR_RETURN(const v1::Graph graph, session.client.CreateGraph(*request));
+    PrintGraphs({&graph, 1}, session.json);
+    return absl::OkStatus();
+  };
+}
+
+Action DeclarePurge(CLI::App& command) {
+  return [name = AddGraphArgument(command)](const Session& session) -> absl::Status {
+    SG_RETURN_IF_ERROR(session.client.PurgeGraph(*name));
+    PrintLine(session.json
+                  ? Json{{"graph", *name}, {"purged", true}}.dump()
+                  : absl::StrFormat(
+                        "Purged %s: what was removed from it is in no file of the store", *name));
+    return absl::OkStatus();
+  };
+}
 
 Action DeclareInfo(CLI::App& command) {
   return [name = AddGraphArgument(command)](const Session& session) -> absl::Status {

@@ -1,10 +1,8 @@
 #include <memory>
 
-#include "absl/strings/str_split.h"
 #include "client/cli/command.h"
 #include "client/cli/output.h"
 #include "client/formats/edge_list.h"
-#include "client/formats/table_sample.h"
 
 namespace snapgraph::cli {
 namespace {
@@ -39,7 +37,10 @@ void Report(const v1::ImportGraphResponse& reply, const EdgeLayout& layout, bool
 
 absl::Status Import(const Session& session, const Arguments& arguments) {
   SG_ASSIGN_OR_RETURN(EdgeListReader reader, EdgeListReader::Open(arguments.path, arguments.file));
-  SG_ASSIGN_OR_RETURN(const auto import, session.client.BeginImport(arguments.header));
+  Header header = arguments.header;
+  if (const auto& kinds = arguments.file.kinds)
+    header.mutable_kinds()->Assign(kinds->begin(), kinds->end());
+  SG_ASSIGN_OR_RETURN(const auto import, session.client.BeginImport(header));
   auto progress = std::make_unique<ProgressBar>("row");
   uint64_t rows = 0;
   SG_RETURN_IF_ERROR(
@@ -61,30 +62,6 @@ absl::Status WithFlagHint(const absl::Status& status) {
                absl::IsAborted(status) ? "--force" : "--replace");
 }
 
-void AddFileOptions(CLI::App& command, EdgeListOptions& file) {
-  using Text = const std::string&;
-  const auto add = [&](const char* name, const char* help, const std::function<void(Text)>& set) {
-    return command.add_option_function<std::string>(name, set, help);
-  };
-  command.option_defaults()->group("Layout (worked out unless given)");
-  add("--separator", "tab, comma, semicolon, pipe, blank, or the text itself",
-      [&](Text name) { file.separator = SeparatorNamed(name); });
-  command.add_flag_function(
-      "--header,!--no-header", [&](int64_t sign) { file.has_header = sign > 0; },
-      "Whether the first row names the columns");
-  add("--columns", "SOURCE,TARGET[,WEIGHT], by name or by place from 1",
-      [&](Text list) { file.columns = absl::StrSplit(list, ','); });
-  command.add_option("--skip", file.skip_lines, "Lines to pass over at the top")
-      ->check(CLI::Range(0, 10000));
-  add("--comments", "The characters that start a comment line, or none [#%]",
-      [&](Text marks) { file.comment_marks = marks == "none" ? "" : marks; });
-  add("--decimal", "The weights' decimal mark", [&](Text mark) {
-    file.decimal_mark = mark == "comma" ? DecimalMark::kComma : DecimalMark::kPoint;
-  })->check(CLI::IsMember({"point", "comma"}));
-  command.add_option("--encoding", file.encoding, "For a file without a byte-order mark [UTF-8]");
-  command.option_defaults()->group("Options");
-}
-
 }  // namespace
 
 Action DeclareImport(CLI::App& command) {
@@ -95,17 +72,10 @@ Action DeclareImport(CLI::App& command) {
   command
       .add_option("FILE", arguments->path, "An edge list, plain or gzipped; - for standard input")
       ->required();
-  command.add_flag_callback(
-      "--directed", [&] { header.set_directed(true); }, "Edges run from source to target only");
+  AddFlag(command, "--directed", header, &Header::set_directed,
+          "Edges run from source to target only");
   command.add_flag("--unweighted", file.unweighted, "Ignore any weights");
-  command.add_option_function<std::string>(
-      "--kinds",
-      [&](const std::string& list) {
-        std::vector<std::string>& kinds = file.kinds.emplace();
-        if (list != "none") kinds = absl::StrSplit(list, ',');
-        header.mutable_kinds()->Assign(kinds.begin(), kinds.end());
-      },
-      "A,B prefixes the two columns' keys with A: and B:; none says that they share their ids");
+
   command
       .add_option_function<std::string>(
           "--duplicates",
@@ -115,11 +85,9 @@ Action DeclareImport(CLI::App& command) {
           "The weight of a pair that is listed more than once [max]")
       ->check(CLI::IsMember({"max", "sum"}));
   AddField(command, "--scale", header, &Header::set_scale, "Pin the graph's embedding scale");
-  command.add_flag_callback(
-      "--replace", [&] { header.set_replace(true); }, "Replace a graph of this name");
-  command.add_flag_callback(
-      "--force", [&] { header.set_force(true); },
-      "Replace it even if it changes during the import");
+  AddFlag(command, "--replace", header, &Header::set_replace, "Replace a graph of this name");
+  AddFlag(command, "--force", header, &Header::set_force,
+          "Replace it even if it changes during the import");
   AddFileOptions(command, file);
   return [arguments](const Session& session) { return WithFlagHint(Import(session, *arguments)); };
 }

@@ -23,11 +23,22 @@ struct Command {
 
 constexpr std::array kCommands = {
     Command{"import", "Create or replace a graph from an edge list", DeclareImport},
+    Command{"create", "Create an empty graph", DeclareCreate},
     Command{"info", "Show a graph's size and revision", DeclareInfo},
     Command{"list", "List the graphs", DeclareList},
     Command{"drop", "Delete a graph", DeclareDrop},
+    Command{"add", "Add edges, or change their weights", DeclareAdd},
+    Command{"remove", "Remove edges", DeclareRemove},
+    Command{"add-node", "Add nodes without edges", DeclareAddNode},
+    Command{"hide", "Keep nodes out of recommendations", DeclareHide},
+    Command{"unhide", "Let hidden nodes be recommended again", DeclareUnhide},
+    Command{"erase", "Remove nodes and their edges", DeclareErase},
+    Command{"purge", "Take what was removed out of the store's files", DeclarePurge},
+    Command{"neighbors", "List a node's edges", DeclareNeighbors},
+    Command{"recommend", "Recommend nodes for a user, an item or a basket", DeclareRecommend},
     Command{"pagerank", "Rank nodes by personalized PageRank", DeclarePageRank},
     Command{"embed", "Compute nodes' SnapEmbed vectors", DeclareEmbed},
+    Command{"link", "Score pairs of nodes, or make their edge vectors", DeclareLink},
     Command{"describe", "Compute a graph's NetLSD heat signature", DeclareDescribe},
     Command{"compare", "Measure the distance between two graphs", DeclareCompare},
 };

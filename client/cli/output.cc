@@ -3,6 +3,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cstdio>
 #include <utility>
 
@@ -22,10 +24,41 @@ Json ToJson(const v1::Graph& graph) {
   Json json = {{"graph", graph.name()},        {"revision", graph.revision()},
                {"nodes", graph.nodes()},       {"edges", graph.edges()},
                {"directed", graph.directed()}, {"weighted", graph.weighted()},
-               {"kinds", Json::object()}};
+               {"hidden", graph.hidden()},     {"kinds", Json::object()}};
   for (const v1::Graph::Kind& kind : graph.kinds()) json["kinds"][kind.name()] = kind.nodes();
   if (graph.has_scale()) json["scale"] = graph.scale();
   return json;
+}
+
+Json ToJson(const google::protobuf::RepeatedPtrField<v1::ScoredNode>& nodes) {
+  Json json = Json::array();
+  for (const v1::ScoredNode& node : nodes)
+    json.push_back({{"node", node.node()}, {"score", node.score()}});
+  return json;
+}
+
+Json ToJson(const google::protobuf::RepeatedPtrField<std::string>& keys) {
+  return std::vector<std::string>(keys.begin(), keys.end());
+}
+
+std::string FormatFloat(float value) {
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr};
+}
+
+void WarnOfUnknown(std::string_view noun,
+                   const google::protobuf::RepeatedPtrField<std::string>& keys) {
+  if (keys.empty()) return;
+  absl::FPrintF(stderr, "snapgraph: passed over %s that the graph lacks: %s%s\n",
+                Count(keys.size(), noun), Quoted(keys[0]), keys.size() > 1 ? " and more" : "");
+}
+
+absl::Status MissingKeys::Check(std::string_view graph) const {
+  if (count_ == 0) return absl::OkStatus();
+  return Error(absl::StatusCode::kNotFound,
+               "graph %s has no node %s%s; keys must match exactly, with any kind's prefix",
+               Quoted(graph), Quoted(first_),
+               count_ > 1 ? absl::StrFormat(", nor %d more of those asked for", count_ - 1) : "");
 }
 
 void PrintLine(std::string_view line) { absl::PrintF("%s\n", line); }

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/status.h"
 #include "snapgraph/v1/snapgraph.pb.h"
 
 namespace snapgraph::cli {
@@ -18,6 +19,33 @@ namespace snapgraph::cli {
 using Json = nlohmann::ordered_json;
 
 Json ToJson(const v1::Graph& graph);
+
+Json ToJson(const google::protobuf::RepeatedPtrField<v1::ScoredNode>& nodes);
+Json ToJson(const google::protobuf::RepeatedPtrField<std::string>& keys);
+
+// In the fewest digits that read back as the same float32.
+std::string FormatFloat(float value);
+
+// Says on standard error that these were passed over, if there are any.
+void WarnOfUnknown(std::string_view noun,
+                   const google::protobuf::RepeatedPtrField<std::string>& keys);
+
+// Counts the keys that a graph lacks, so that a command can answer the rest before it fails.
+class MissingKeys {
+ public:
+  void Add(std::string_view key) {
+    if (count_++ == 0) first_ = key;
+  }
+
+  uint64_t count() const { return count_; }
+
+  // NOT_FOUND, unless there are none.
+  absl::Status Check(std::string_view graph) const;
+
+ private:
+  uint64_t count_ = 0;
+  std::string first_;
+};
 
 void PrintLine(std::string_view line);
 

@@ -14,11 +14,9 @@ struct Arguments {
 
 void Print(const v1::PageRankResponse& reply, bool json) {
   if (json) {
-    Json results = Json::array();
-    for (const v1::ScoredNode& result : reply.results()) {
-      results.push_back({{"node", result.node()}, {"score", result.score()}});
-    }
-    PrintLine(Json{{"results", results}, {"error", reply.error()}, {"revision", reply.revision()}}
+    PrintLine(Json{{"results", ToJson(reply.results())},
+                   {"error", reply.error()},
+                   {"revision", reply.revision()}}
                   .dump());
     return;
   }
@@ -32,16 +30,8 @@ void Print(const v1::PageRankResponse& reply, bool json) {
 }
 
 absl::Status PageRank(const Session& session, Arguments& arguments) {
-  const auto& [request, seeds, weights] = arguments;
-  if (!weights.empty() && weights.size() != seeds.size()) {
-    return InvalidArgument("there are %s and %s; give one weight for each seed",
-                           Count(seeds.size(), "seed"), Count(weights.size(), "weight"));
-  }
-  for (size_t i = 0; i < seeds.size(); ++i) {
-    v1::Seed& seed = *arguments.request.add_seeds();
-    seed.set_node(seeds[i]);
-    if (!weights.empty()) seed.set_weight(weights[i]);
-  }
+  auto& [request, seeds, weights] = arguments;
+  SG_RETURN_IF_ERROR(FillSeeds(seeds, weights, *request.mutable_seeds()));
   SG_ASSIGN_OR_RETURN(const v1::PageRankResponse reply, session.client.PageRank(request));
   Print(reply, session.json);
   return absl::OkStatus();
@@ -52,11 +42,9 @@ absl::Status PageRank(const Session& session, Arguments& arguments) {
 Action DeclarePageRank(CLI::App& command) {
   const auto arguments = std::make_shared<Arguments>();
   v1::PageRankRequest& request = arguments->request;
-  command.add_option("GRAPH", *request.mutable_graph(), "The graph's name")->required();
+  AddGraph(command, *request.mutable_graph());
   command.add_option("SEED", arguments->seeds, "The nodes where the walk restarts")->required();
-  command.add_option("--weights", arguments->weights, "One for each seed, as in 2,1 [all equal]")
-      ->delimiter(',')
-      ->allow_extra_args(false);
+  AddWeights(command, arguments->weights);
   AddField(command, "--top", request, &v1::PageRankRequest::set_top, "How many nodes to list [20]");
   command.add_option("--kind", *request.mutable_kind(), "List only nodes of this kind");
   AddPushOptions(command, request);

@@ -2,6 +2,7 @@
 
 #include <grpcpp/grpcpp.h>
 
+#include <type_traits>
 #include <utility>
 
 #include "base/node_key.h"
@@ -80,10 +81,10 @@ class Client::Connection {
     return reply;
   }
 
-  template <class Request, class Reply, class Sink>
+  template <class Request, class Reply>
   absl::Status Stream(std::unique_ptr<grpc::ClientReader<Reply>> (Stub::*method)(
                           grpc::ClientContext*, const Request&),
-                      const Request& request, Sink sink) {
+                      const Request& request, std::type_identity_t<Sink<Reply>> sink) {
     SG_RETURN_IF_ERROR(ValidateText(request));
     grpc::ClientContext context;
     SetDeadline(context);
@@ -173,6 +174,40 @@ class Client::ImportStream final : public Client::Import {
   size_t batch_bytes_ = 0;
 };
 
+class Client::WriteCall final : public Client::WriteStream {
+ public:
+  explicit WriteCall(std::shared_ptr<Connection> connection) : connection_(std::move(connection)) {
+    connection_->SetDeadline(context_);
+    stream_ = connection_->stub().StreamWrites(&context_);
+  }
+
+  ~WriteCall() override {
+    if (!status_.ok()) return;
+    stream_->WritesDone();
+    stream_->Finish();
+  }
+
+  absl::StatusOr<v1::WriteResponse> Write(const v1::WriteRequest& request) override {
+    SG_RETURN_IF_ERROR(status_);
+    if (absl::Status status = ValidateText(request); !status.ok()) {
+      context_.TryCancel();
+      stream_->Finish();
+      return status_ = std::move(status);
+    }
+    v1::WriteResponse reply;
+    if (stream_->Write(request) && stream_->Read(&reply)) return reply;
+    status_ = connection_->Convert(stream_->Finish());
+    status_.Update(absl::UnavailableError("the server ended the stream without an answer"));
+    return status_;
+  }
+
+ private:
+  const std::shared_ptr<Connection> connection_;
+  grpc::ClientContext context_;
+  std::unique_ptr<grpc::ClientReaderWriter<v1::WriteRequest, v1::WriteResponse>> stream_;
+  absl::Status status_;  // Not OK once it has ended.
+};
+
 Client::Client(ClientOptions options)
     : connection_(std::make_shared<Connection>(std::move(options))) {}
 
@@ -184,6 +219,10 @@ absl::StatusOr<std::unique_ptr<Client::Import>> Client::BeginImport(
   *message.mutable_header() = header;
   SG_RETURN_IF_ERROR(stream->Send(message));
   return stream;
+}
+
+absl::StatusOr<v1::Graph> Client::CreateGraph(const v1::CreateGraphRequest& request) const {
+  return connection_->Call(&Stub::CreateGraph, request);
 }
 
 absl::StatusOr<v1::Graph> Client::GetGraph(std::string_view graph) const {
@@ -209,6 +248,34 @@ absl::StatusOr<v1::Graph> Client::DropGraph(std::string_view graph) const {
   return connection_->Call(&Stub::DropGraph, request);
 }
 
+absl::StatusOr<v1::WriteResponse> Client::Write(const v1::WriteRequest& request) const {
+  return connection_->Call(&Stub::Write, request);
+}
+
+std::unique_ptr<Client::WriteStream> Client::BeginWrites() const {
+  return std::make_unique<WriteCall>(connection_);
+}
+
+absl::Status Client::PurgeGraph(std::string_view graph) const {
+  v1::PurgeGraphRequest request;
+  request.set_graph(std::string(graph));
+  return connection_->Call(&Stub::PurgeGraph, request).status();
+}
+
+absl::StatusOr<v1::ListNeighborsResponse> Client::ListNeighbors(
+    const v1::ListNeighborsRequest& request) const {
+  return connection_->Call(&Stub::ListNeighbors, request);
+}
+
+absl::StatusOr<v1::RecommendResponse> Client::Recommend(const v1::RecommendRequest& request) const {
+  return connection_->Call(&Stub::Recommend, request);
+}
+
+absl::Status Client::BatchRecommend(const v1::BatchRecommendRequest& request,
+                                    Sink<v1::Recommendations> sink) const {
+  return connection_->Stream(&Stub::BatchRecommend, request, sink);
+}
+
 absl::StatusOr<v1::PageRankResponse> Client::PageRank(const v1::PageRankRequest& request) const {
   v1::PageRankResponse all;
   SG_RETURN_IF_ERROR(
@@ -223,12 +290,17 @@ absl::StatusOr<v1::EmbedResponse> Client::Embed(const v1::EmbedRequest& request)
   return connection_->Call(&Stub::Embed, request);
 }
 
-absl::Status Client::BatchEmbed(const v1::BatchEmbedRequest& request, EmbeddingsSink sink) const {
+absl::Status Client::BatchEmbed(const v1::BatchEmbedRequest& request,
+                                Sink<v1::Embeddings> sink) const {
   return connection_->Stream(&Stub::BatchEmbed, request, sink);
 }
 
-absl::Status Client::EmbedAll(const v1::EmbedAllRequest& request, EmbeddingsSink sink) const {
+absl::Status Client::EmbedAll(const v1::EmbedAllRequest& request, Sink<v1::Embeddings> sink) const {
   return connection_->Stream(&Stub::EmbedAll, request, sink);
+}
+
+absl::Status Client::ScoreLinks(const v1::ScoreLinksRequest& request, Sink<v1::Links> sink) const {
+  return connection_->Stream(&Stub::ScoreLinks, request, sink);
 }
 
 absl::StatusOr<v1::Signature> Client::DescribeGraph(const v1::DescribeGraphRequest& request) const {

@@ -39,23 +39,47 @@ class Client {
     virtual absl::StatusOr<v1::ImportGraphResponse> Commit() = 0;
   };
 
+  // Batches over one call, which saves each the cost of starting one. One thread at a time.
+  class WriteStream {
+   public:
+    virtual ~WriteStream() = default;
+
+    // Returns when the batch is durable. After an error, every call returns that error.
+    virtual absl::StatusOr<v1::WriteResponse> Write(const v1::WriteRequest& request) = 0;
+  };
+
   // Receives each message of a stream. An error cancels the call, which then returns it.
-  using EmbeddingsSink = absl::FunctionRef<absl::Status(const v1::Embeddings&)>;
+  template <class Message>
+  using Sink = absl::FunctionRef<absl::Status(const Message&)>;
 
   explicit Client(ClientOptions options = {});
 
   absl::StatusOr<std::unique_ptr<Import>> BeginImport(
       const v1::ImportGraphRequest::Header& header) const;
+  absl::StatusOr<v1::Graph> CreateGraph(const v1::CreateGraphRequest& request) const;
   absl::StatusOr<v1::Graph> GetGraph(std::string_view graph) const;
   absl::StatusOr<std::vector<v1::Graph>> ListGraphs() const;
   absl::StatusOr<v1::Graph> DropGraph(std::string_view graph) const;
+
+  absl::StatusOr<v1::WriteResponse> Write(const v1::WriteRequest& request) const;
+  std::unique_ptr<WriteStream> BeginWrites() const;
+  absl::Status PurgeGraph(std::string_view graph) const;
+
+  // One page.
+  absl::StatusOr<v1::ListNeighborsResponse> ListNeighbors(
+      const v1::ListNeighborsRequest& request) const;
+
+  absl::StatusOr<v1::RecommendResponse> Recommend(const v1::RecommendRequest& request) const;
+  absl::Status BatchRecommend(const v1::BatchRecommendRequest& request,
+                              Sink<v1::Recommendations> sink) const;
 
   // All results, in one message.
   absl::StatusOr<v1::PageRankResponse> PageRank(const v1::PageRankRequest& request) const;
 
   absl::StatusOr<v1::EmbedResponse> Embed(const v1::EmbedRequest& request) const;
-  absl::Status BatchEmbed(const v1::BatchEmbedRequest& request, EmbeddingsSink sink) const;
-  absl::Status EmbedAll(const v1::EmbedAllRequest& request, EmbeddingsSink sink) const;
+  absl::Status BatchEmbed(const v1::BatchEmbedRequest& request, Sink<v1::Embeddings> sink) const;
+  absl::Status EmbedAll(const v1::EmbedAllRequest& request, Sink<v1::Embeddings> sink) const;
+  absl::Status ScoreLinks(const v1::ScoreLinksRequest& request, Sink<v1::Links> sink) const;
 
   absl::StatusOr<v1::Signature> DescribeGraph(const v1::DescribeGraphRequest& request) const;
   absl::StatusOr<v1::CompareGraphsResponse> CompareGraphs(
@@ -64,6 +88,7 @@ class Client {
  private:
   class Connection;
   class ImportStream;
+  class WriteCall;
 
   std::shared_ptr<Connection> connection_;
 };

@@ -5,6 +5,7 @@ snapgraph_library(formats
     edge_list.cc
     field_splitter.cc
     input_file.cc
+    key_list.cc
     line_reader.cc
     npy_writer.cc
     output_file.cc

@@ -1,6 +1,7 @@
 #include "client/formats/edge_list.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "base/node_key.h"
@@ -25,12 +26,35 @@ absl::Status Validate(const EdgeListOptions& options) {
 
 absl::StatusOr<EdgeListReader> EdgeListReader::Open(const std::string& path,
                                                     EdgeListOptions options) {
+  return OpenLive(path, std::move(options), nullptr);
+}
+
+absl::StatusOr<EdgeListReader> EdgeListReader::OpenLive(const std::string& path,
+                                                        EdgeListOptions options,
+                                                        std::function<absl::Status()> on_idle) {
   SG_RETURN_IF_ERROR(Validate(options));
   SG_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path, options.encoding));
-  SG_ASSIGN_OR_RETURN(const std::vector<std::string_view> preview, lines.Preview());
-  absl::StatusOr<EdgeLayout> layout = DetectLayout(preview, options);
-  if (!layout.ok()) return lines.ErrorAt(0, std::string(layout.status().message()));
-  return EdgeListReader(std::move(lines), std::move(options), *std::move(layout));
+  std::optional<size_t> enough;
+  if (on_idle) enough = 1;
+  while (true) {
+    SG_ASSIGN_OR_RETURN(const std::vector<std::string_view> preview, lines.Preview(enough));
+    absl::StatusOr<EdgeLayout> layout = DetectLayout(preview, options);
+    // What has come so far may be only comments, a title or a header.
+    const auto rows_from = [&](uint64_t line) {
+      return std::ranges::count_if(
+          preview | std::views::drop(line - 1), [&](std::string_view text) {
+            return !TrimBlanks(text).empty() && !HasCommentMark(text, options);
+          });
+    };
+    if (enough && preview.size() >= *enough &&
+        (layout.ok() ? rows_from(layout->first_line) == 0 : rows_from(1) < 2)) {
+      enough = preview.size() + 1;
+      continue;
+    }
+    if (!layout.ok()) return lines.ErrorAt(0, std::string(layout.status().message()));
+    lines.OnIdle(std::move(on_idle));
+    return EdgeListReader(std::move(lines), std::move(options), *std::move(layout));
+  }
 }
 
 EdgeListReader::EdgeListReader(LineReader lines, EdgeListOptions options, EdgeLayout layout)

@@ -2,6 +2,7 @@
 #define SNAPGRAPH_CLIENT_FORMATS_EDGE_LIST_H_
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,8 +26,18 @@ class EdgeListReader {
   // Works out the layout. The path "-" is standard input.
   static absl::StatusOr<EdgeListReader> Open(const std::string& path, EdgeListOptions options);
 
+  // The same for a pipe whose rows should be acted on as they come. The layout is worked out from
+  // the first to arrive, and ReadAll() calls `on_idle` before it waits for more.
+  static absl::StatusOr<EdgeListReader> OpenLive(const std::string& path, EdgeListOptions options,
+                                                 std::function<absl::Status()> on_idle);
+
   const EdgeLayout& layout() const { return layout_; }
   std::optional<double> fraction_read() const { return lines_.fraction_read(); }
+
+  // An INVALID_ARGUMENT that names the file and the line of the last edge.
+  absl::Status ErrorHere(std::string_view message) const {
+    return lines_.ErrorAt(lines_.line_number(), message);
+  }
 
   // Passes on every edge, up to the first error. A file without any is an error. Call it once.
   absl::Status ReadAll(Sink sink);

@@ -1,11 +1,13 @@
 #include "client/formats/input_file.h"
 
+#include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include <array>
 #include <cerrno>
-#include <cstdio>
 #include <cstring>
 #include <utility>
 
@@ -15,30 +17,36 @@ namespace snapgraph {
 
 // This uses inflate() because gzread() takes a damaged member for the end of the file.
 struct InputFile::State {
-  explicit State(std::FILE* opened) : file(opened) {
+  explicit State(int opened) : file(opened) {
     inflateInit2(&stream, 16 + MAX_WBITS);  // The gzip wrapper, with its checksum.
     struct stat info{};
-    if (fstat(fileno(file), &info) == 0 && S_ISREG(info.st_mode)) size = info.st_size;
+    if (fstat(file, &info) == 0 && S_ISREG(info.st_mode)) size = info.st_size;
   }
   State(const State&) = delete;
 
   ~State() {
     inflateEnd(&stream);
-    if (file != stdin) std::fclose(file);
+    if (file != STDIN_FILENO) close(file);
   }
 
   absl::Status Fetch() {
     stream.next_in = raw.data();
-    stream.avail_in = static_cast<uInt>(std::fread(raw.data(), 1, raw.size(), file));
-    if (std::ferror(file) != 0) return InvalidArgument("cannot read it: %s", std::strerror(errno));
+    stream.avail_in = 0;
+    while (!ended && stream.avail_in < (fetched == 0 ? 4U : 1U)) {
+      const ssize_t count = read(file, raw.data() + stream.avail_in, raw.size() - stream.avail_in);
+      if (count < 0) return InvalidArgument("cannot read it: %s", std::strerror(errno));
+      stream.avail_in += static_cast<uInt>(count);
+      ended = count == 0;
+    }
     if (fetched == 0) packed = stream.avail_in >= 2 && raw[0] == 0x1F && raw[1] == 0x8B;
     fetched += stream.avail_in;
     return absl::OkStatus();
   }
 
-  std::FILE* const file;
+  const int file;
   off_t size = 0;
   off_t fetched = 0;
+  bool ended = false;
   bool packed = false;
   bool between_members = false;
   z_stream stream{};
@@ -47,8 +55,8 @@ struct InputFile::State {
 };
 
 absl::StatusOr<InputFile> InputFile::Open(const std::string& path) {
-  std::FILE* const file = path == "-" ? stdin : std::fopen(path.c_str(), "rb");
-  if (file == nullptr) {
+  const int file = path == "-" ? STDIN_FILENO : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) {
     return InvalidArgument("cannot open %s: %s; check the path", Quoted(path),
                            std::strerror(errno));
   }
@@ -63,7 +71,10 @@ absl::StatusOr<std::string_view> InputFile::Read() {
   z_stream& stream = state_->stream;
   stream.next_out = state_->unpacked.data();
   stream.avail_out = static_cast<uInt>(state_->unpacked.size());
-  while (stream.avail_out > 0) {
+  const auto has_enough = [&] {
+    return stream.avail_out + 4 <= state_->unpacked.size() && !Ready({});
+  };
+  while (stream.avail_out > 0 && !has_enough()) {
     if (stream.avail_in == 0) SG_RETURN_IF_ERROR(state_->Fetch());
     if (!state_->packed) {
       return std::string_view(reinterpret_cast<char*>(stream.next_in),
@@ -79,6 +90,11 @@ absl::StatusOr<std::string_view> InputFile::Read() {
   }
   return std::string_view(reinterpret_cast<char*>(state_->unpacked.data()),
                           state_->unpacked.size() - stream.avail_out);
+}
+
+bool InputFile::Ready(std::chrono::milliseconds patience) const {
+  pollfd input{.fd = state_->file, .events = POLLIN};
+  return state_->stream.avail_in > 0 || poll(&input, 1, static_cast<int>(patience.count())) != 0;
 }
 
 std::optional<double> InputFile::fraction_read() const {

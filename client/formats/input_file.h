@@ -1,6 +1,7 @@
 #ifndef SNAPGRAPH_CLIENT_FORMATS_INPUT_FILE_H_
 #define SNAPGRAPH_CLIENT_FORMATS_INPUT_FILE_H_
 
+#include <chrono>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,8 +20,12 @@ class InputFile {
   InputFile(InputFile&&) noexcept;
   ~InputFile();
 
-  // The next bytes, valid until the next call; empty at the end. Gzip data must be whole.
+  // The next bytes, valid until the next call; empty at the end. Gzip data must be whole. From a
+  // pipe it returns what has come, but the first time at least 4 bytes, which tell the encoding.
   absl::StatusOr<std::string_view> Read();
+
+  // Waits up to `patience` for input, and returns whether Read() has any, or the end, to go on.
+  bool Ready(std::chrono::milliseconds patience) const;
 
   // The share of the file that has been read, where its size is known.
   std::optional<double> fraction_read() const;

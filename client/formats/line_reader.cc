@@ -53,7 +53,7 @@ class LineReader::Decoder {
     return count > 0;
   }
 
-  std::optional<double> fraction_read() const { return file_.fraction_read(); }
+  const InputFile& file() const { return file_; }
 
  private:
   InputFile file_;
@@ -97,9 +97,7 @@ absl::Status LineReader::Refill() {
     at_end_ = !*more;
     return absl::OkStatus();
   }
-  uint64_t line = line_number_ + 1;
-  for (size_t offset = 0; CutLine(offset);) ++line;
-  return ErrorAt(line, std::string(more.status().message()));
+  return ErrorAt(line_number_ + 1 + BufferedLines().size(), std::string(more.status().message()));
 }
 
 absl::StatusOr<std::optional<std::string_view>> LineReader::Next() {
@@ -110,19 +108,35 @@ absl::StatusOr<std::optional<std::string_view>> LineReader::Next() {
     }
     if (line) ++line_number_;
     if (line || at_end_) return line;
+    if (on_idle_ && !decoder_->file().Ready({})) SG_RETURN_IF_ERROR(on_idle_());
     SG_RETURN_IF_ERROR(Refill());
   }
 }
 
-absl::StatusOr<std::vector<std::string_view>> LineReader::Preview() {
-  while (!at_end_ && text_.size() <= kMaxLineBytes + 1) SG_RETURN_IF_ERROR(Refill());
+std::vector<std::string_view> LineReader::BufferedLines() const {
   std::vector<std::string_view> lines;
   for (size_t offset = 0; const auto line = CutLine(offset);) lines.push_back(*line);
+  return lines;
+}
+
+absl::StatusOr<std::vector<std::string_view>> LineReader::Preview(std::optional<size_t> enough) {
+  using Clock = std::chrono::steady_clock;
+  std::optional<Clock::time_point> deadline;
+  while (!at_end_ && text_.size() <= kMaxLineBytes + 1) {
+    if (enough && !deadline && BufferedLines().size() >= *enough)
+      deadline = Clock::now() + std::chrono::milliseconds(250);
+    if (deadline) {
+      const auto left = std::chrono::ceil<std::chrono::milliseconds>(*deadline - Clock::now());
+      if (left.count() <= 0 || !decoder_->file().Ready(left)) break;
+    }
+    SG_RETURN_IF_ERROR(Refill());
+  }
+  std::vector<std::string_view> lines = BufferedLines();
   if (lines.empty()) SG_RETURN_IF_ERROR(Next().status());  // The file is empty, or one long line.
   return lines;
 }
 
-std::optional<double> LineReader::fraction_read() const { return decoder_->fraction_read(); }
+std::optional<double> LineReader::fraction_read() const { return decoder_->file().fraction_read(); }
 
 absl::Status LineReader::ErrorAt(uint64_t line, std::string_view message) const {
   if (line == 0) return InvalidArgument("%s: %s", name_, message);

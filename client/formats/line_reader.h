@@ -3,10 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/status.h"
@@ -28,8 +30,12 @@ class LineReader {
   absl::StatusOr<std::optional<std::string_view>> Next();
 
   // The first lines of the file, about a megabyte of them, without consuming any. They are valid
-  // until the first call of Next(), which must come later.
-  absl::StatusOr<std::vector<std::string_view>> Preview();
+  // until the first call of Next(), which must come later. Given `enough`, it waits for that many
+  // lines and then only a moment for more, so that a slow pipe does not hold them up.
+  absl::StatusOr<std::vector<std::string_view>> Preview(std::optional<size_t> enough = {});
+
+  // Has Next() call `handler` before it waits for a pipe. An error is passed on.
+  void OnIdle(std::function<absl::Status()> handler) { on_idle_ = std::move(handler); }
 
   // The number of the line that Next() last returned, from 1.
   uint64_t line_number() const { return line_number_; }
@@ -46,10 +52,12 @@ class LineReader {
   LineReader(std::string name, std::unique_ptr<Decoder> decoder);
 
   std::optional<std::string_view> CutLine(size_t& offset) const;
+  std::vector<std::string_view> BufferedLines() const;
   absl::Status Refill();
 
   std::string name_;
   std::unique_ptr<Decoder> decoder_;
+  std::function<absl::Status()> on_idle_;
   std::string text_;
   size_t offset_ = 0;
   bool at_end_ = false;

@@ -2,9 +2,6 @@
 
 #include <utility>
 
-#include "server/engine/node_query.h"
-#include "storage/reader.h"
-
 namespace snapgraph {
 namespace {
 
@@ -33,11 +30,14 @@ absl::StatusOr<std::optional<Embedding>> Embedder::EmbedIfKnown(
   return EmbedNode(reader, *id, options_, cancellation);
 }
 
-absl::StatusOr<Embedding> Embedder::EmbedOne(std::string_view key,
-                                             const Cancellation& cancellation) const {
-  SG_ASSIGN_OR_RETURN(std::optional<Embedding> embedding, EmbedIfKnown(key, cancellation));
-  if (!embedding) return NoSuchNode(graph(), key);
-  return *std::move(embedding);
+absl::StatusOr<SeedsEmbedding> Embedder::EmbedSeeds(const SeedKeys& seeds,
+                                                    const Cancellation& cancellation) const {
+  Reader reader(*snapshot_);
+  SG_ASSIGN_OR_RETURN(FoundSeeds found, FindSeeds(seeds, reader));
+  if (found.known.empty()) return NoSuchNode(graph(), found.unknown[0]);
+  SG_ASSIGN_OR_RETURN(Embedding embedding,
+                      SnapEmbed(reader, found.known, options_, cancellation, WorkerScratch()));
+  return SeedsEmbedding{std::move(embedding), std::move(found.unknown)};
 }
 
 absl::StatusOr<std::vector<NodeEmbedding>> Embedder::EmbedKeys(
@@ -57,11 +57,13 @@ absl::StatusOr<std::vector<NodeEmbedding>> Embedder::EmbedRange(
   std::vector<NodeEmbedding> results(count);
   SG_RETURN_IF_ERROR(pool.ParallelFor(count, [&](size_t i) -> absl::Status {
     const auto id = static_cast<NodeId>(first_id + i);
+    if (snapshot_->nodes.vacant(id)) return absl::OkStatus();
     Reader reader(*snapshot_);
     SG_ASSIGN_OR_RETURN(results[i].key, reader.Key(id));
     SG_ASSIGN_OR_RETURN(results[i].embedding, EmbedNode(reader, id, options_, cancellation));
     return absl::OkStatus();
   }));
+  std::erase_if(results, [](const NodeEmbedding& result) { return !result.embedding; });
   return results;
 }
 

@@ -11,6 +11,7 @@
 
 #include "algorithms/embedding/snap_embed.h"
 #include "base/worker_pool.h"
+#include "server/engine/node_query.h"
 #include "storage/store.h"
 
 namespace snapgraph {
@@ -18,6 +19,11 @@ namespace snapgraph {
 struct NodeEmbedding {
   std::string key;
   std::optional<Embedding> embedding;  // Absent if the graph has no such node.
+};
+
+struct SeedsEmbedding {
+  Embedding embedding;
+  std::vector<std::string_view> unknown;
 };
 
 // Embeds nodes of one revision with one set of options. Thread-safe.
@@ -30,10 +36,11 @@ class Embedder {
   const GraphRecord& graph() const { return snapshot_->record; }
   const EmbedOptions& options() const { return options_; }
 
-  // NOT_FOUND for an unknown key.
-  absl::StatusOr<Embedding> EmbedOne(std::string_view key, const Cancellation& cancellation) const;
+  // One vector for all the seeds, which must be valid. NOT_FOUND if none is known.
+  absl::StatusOr<SeedsEmbedding> EmbedSeeds(const SeedKeys& seeds,
+                                            const Cancellation& cancellation) const;
 
-  // These spread over the pool's idle threads, and answer in order.
+  // These spread over the pool's idle threads, and answer in order. Vacant ids are passed over.
   absl::StatusOr<std::vector<NodeEmbedding>> EmbedKeys(std::span<const std::string_view> keys,
                                                        WorkerPool& pool,
                                                        const Cancellation& cancellation) const;

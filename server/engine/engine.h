@@ -7,13 +7,14 @@
 
 #include "base/status.h"
 #include "base/worker_pool.h"
+#include "server/engine/write_queue.h"
 #include "storage/store.h"
 
 namespace snapgraph {
 
 struct EngineOptions {
   StoreOptions store;
-  size_t threads = 1;         // In each pool.
+  size_t threads = 1;         // In each pool but the purges'.
   size_t queue_limit = 1024;  // For each pool.
 };
 
@@ -30,21 +31,27 @@ class Engine {
   static absl::StatusOr<std::unique_ptr<Engine>> Open(const EngineOptions& options);
 
   Store& store() { return *store_; }
+  WriteQueue& write_queue() { return write_queue_; }
   std::counting_semaphore<>& import_slots() { return import_slots_; }
 
   // Separate pools keep one kind of load from starving another.
   WorkerPool& queries() { return queries_; }  // Single nodes and batches.
-  WorkerPool& writes() { return writes_; }    // Imports and drops.
+  WorkerPool& writes() { return writes_; }    // Batches, creates and drops.
+  WorkerPool& imports() { return imports_; }  // A commit may take minutes.
   WorkerPool& heavy() { return heavy_; }      // Whole graphs, at a lower CPU priority.
+  WorkerPool& purges() { return purges_; }    // They wait for work on the other pools.
 
  private:
   Engine(const EngineOptions& options, std::unique_ptr<Store> store);
 
   const std::unique_ptr<Store> store_;
   std::counting_semaphore<> import_slots_{kMaxImports};
+  WriteQueue write_queue_;  // Before its pool, whose tasks must end first.
   WorkerPool queries_;
   WorkerPool writes_;
+  WorkerPool imports_;
   WorkerPool heavy_;
+  WorkerPool purges_;
 };
 
 }  // namespace snapgraph

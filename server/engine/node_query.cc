@@ -1,6 +1,10 @@
 #include "server/engine/node_query.h"
 
-#include "base/status.h"
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "base/node_key.h"
 #include "base/text.h"
 
 namespace snapgraph {
@@ -17,6 +21,61 @@ absl::Status NoSuchNode(const GraphRecord& graph, std::string_view key) {
   }
   return Error(absl::StatusCode::kNotFound, "graph %s has no node %s; %s", Quoted(graph.name),
                Quoted(key), remedy);
+}
+
+absl::StatusOr<KindId> FindKind(const GraphRecord& graph, std::string_view kind) {
+  const KindId id = graph.KindNamed(kind);
+  if (id != 0 || kind.empty()) return id;
+  return InvalidArgument("graph %s has no kind %s; its info lists the kinds that it declares",
+                         Quoted(graph.name), Quoted(kind));
+}
+
+absl::Status CheckKeyLengths(std::span<const std::string_view> keys) {
+  for (const std::string_view key : keys) {
+    if (key.size() > kMaxKeyBytes) return ValidateKey(key);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status SeedKeys::Validate() const {
+  SG_RETURN_IF_ERROR(CheckRange("the number of seeds", keys.size(), 1, 100'000));
+  SG_RETURN_IF_ERROR(CheckKeyLengths(keys));
+  return ValidateSeedWeights(weights);
+}
+
+absl::StatusOr<FoundSeeds> FindSeeds(const SeedKeys& seeds, const Reader& reader) {
+  SG_ASSIGN_OR_RETURN(const std::vector<std::optional<NodeId>> ids, reader.FindAll(seeds.keys));
+  FoundSeeds found;
+  for (size_t i = 0; i < ids.size(); ++i) {
+    if (ids[i]) {
+      found.known.push_back({*ids[i], seeds.weights[i]});
+    } else {
+      found.unknown.push_back(seeds.keys[i]);
+    }
+  }
+  if (std::ranges::all_of(found.known, [](const Seed& seed) { return seed.weight == 0; }))
+    found.known.clear();
+  return found;
+}
+
+absl::StatusOr<std::vector<NamedNode>> NameBest(std::vector<ScoredNode> nodes, size_t top,
+                                                Reader& reader, const Cancellation& cancellation) {
+  std::vector<NamedNode> best;
+  const auto cut = [&] {
+    std::ranges::sort(best, [](const NamedNode& a, const NamedNode& b) {
+      return std::tie(b.score, a.key) < std::tie(a.score, b.key);
+    });
+    if (best.size() > top) best.resize(top);
+  };
+  std::ranges::sort(nodes, {}, &ScoredNode::node);  // Neighbouring ids share a block of keys.
+  for (const auto& [node, score] : nodes) {
+    SG_RETURN_IF_ERROR(cancellation.Check());
+    SG_ASSIGN_OR_RETURN(std::string key, reader.Key(node));
+    best.push_back({std::move(key), score, node});
+    if (best.size() == 2 * top) cut();  // Any number may tie.
+  }
+  cut();
+  return best;
 }
 
 }  // namespace snapgraph

@@ -3,11 +3,17 @@
 #ifndef SNAPGRAPH_SERVER_ENGINE_NODE_QUERY_H_
 #define SNAPGRAPH_SERVER_ENGINE_NODE_QUERY_H_
 
+#include <cstddef>
+#include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
-#include "absl/status/status.h"
 #include "algorithms/pagerank/push_scratch.h"
-#include "storage/graph_record.h"
+#include "algorithms/pagerank/ranking.h"
+#include "base/cancellation.h"
+#include "base/status.h"
+#include "storage/reader.h"
 
 namespace snapgraph {
 
@@ -15,6 +21,37 @@ namespace snapgraph {
 PushScratch& WorkerScratch();
 
 absl::Status NoSuchNode(const GraphRecord& graph, std::string_view key);
+
+// 0 for an empty name, which stands for all nodes. INVALID_ARGUMENT if the graph lacks the kind.
+absl::StatusOr<KindId> FindKind(const GraphRecord& graph, std::string_view kind);
+
+// Replies repeat unknown keys and must stay small, so one that no node could have is refused.
+absl::Status CheckKeyLengths(std::span<const std::string_view> keys);
+
+// Seeds as a request names them. The text belongs to the caller.
+struct SeedKeys {
+  absl::Status Validate() const;
+
+  std::vector<std::string_view> keys;
+  std::vector<double> weights;  // One for each key.
+};
+
+struct FoundSeeds {
+  std::vector<Seed> known;  // Empty if none has a positive weight.
+  std::vector<std::string_view> unknown;
+};
+
+absl::StatusOr<FoundSeeds> FindSeeds(const SeedKeys& seeds, const Reader& reader);
+
+struct NamedNode {
+  std::string key;
+  double score = 0;
+  NodeId id = 0;
+};
+
+// Names the nodes and keeps the `top` best, by falling score and then by key.
+absl::StatusOr<std::vector<NamedNode>> NameBest(std::vector<ScoredNode> nodes, size_t top,
+                                                Reader& reader, const Cancellation& cancellation);
 
 }  // namespace snapgraph
 

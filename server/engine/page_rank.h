@@ -3,24 +3,19 @@
 
 #include <cstdint>
 #include <memory>
-#include <string>
 #include <string_view>
 #include <vector>
 
 #include "algorithms/pagerank/push_options.h"
 #include "base/cancellation.h"
+#include "server/engine/node_query.h"
 #include "storage/store.h"
 
 namespace snapgraph {
 
 struct Ranking {
-  struct Entry {
-    std::string key;
-    double score = 0;
-  };
-
-  std::vector<Entry> entries;  // By falling score, then by key.
-  double error = 0;            // See UnscoredMass.
+  std::vector<NamedNode> entries;  // By falling score, then by key.
+  double error = 0;                // See UnscoredMass.
 };
 
 // A personalized PageRank query against one revision.
@@ -29,8 +24,7 @@ class PageRankQuery {
   // The text that the views refer to must outlive the query.
   struct Request {
     std::string_view graph;
-    std::vector<std::string_view> seeds;
-    std::vector<double> weights;  // One for each seed.
+    SeedKeys seeds;
     PushOptions push;
     int64_t top = 20;
     std::string_view kind;  // Empty for all nodes.

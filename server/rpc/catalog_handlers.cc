@@ -17,12 +17,13 @@ void Fill(const GraphRecord& record, v1::Graph& graph) {
   graph.set_nodes(record.nodes);
   graph.set_edges(record.edges);
   graph.set_directed(record.directed);
-  graph.set_weighted(record.weighted);
+  graph.set_weighted(record.weighted_edges > 0);
+  graph.set_hidden(record.hidden);
   if (record.scale) graph.set_scale(*record.scale);
-  for (const auto& [name, nodes] : record.kinds) {
+  for (const GraphRecord::Kind& declared : record.kinds) {
     v1::Graph::Kind& kind = *graph.add_kinds();
-    kind.set_name(name);
-    kind.set_nodes(nodes);
+    kind.set_name(declared.name);
+    kind.set_nodes(declared.nodes);
   }
 }
 
@@ -34,13 +35,18 @@ void Fill(const ImportResult& result, v1::ImportGraphResponse& reply) {
   reply.set_self_loops(result.counts.self_loops);
 }
 
+template <class Message>
+ImportOptions ConvertTraits(const Message& message) {
+  return {.name = message.graph(),
+          .directed = message.directed(),
+          .kinds = {message.kinds().begin(), message.kinds().end()},
+          .scale = message.has_scale() ? std::optional(message.scale()) : std::nullopt};
+}
+
 absl::StatusOr<ImportOptions> Convert(const ImportRequest::Header& header) {
   SG_RETURN_IF_ERROR(
       CheckRange<int>("duplicates", header.duplicates(), 0, ImportRequest::Duplicates_MAX));
-  ImportOptions options{.name = header.graph(),
-                        .directed = header.directed(),
-                        .kinds = {header.kinds().begin(), header.kinds().end()}};
-  if (header.has_scale()) options.scale = header.scale();
+  ImportOptions options = ConvertTraits(header);
   if (header.duplicates() == ImportRequest::DUPLICATES_SUM) options.duplicates = Duplicates::kSum;
   if (header.replace()) options.if_exists = IfExists::kReplace;
   if (header.force()) options.if_exists = IfExists::kForce;
@@ -91,6 +97,15 @@ Consumer<ImportRequest> ImportGraph(Engine& engine, v1::ImportGraphResponse& rep
       return Progress::kDone;
     }
     return InvalidArgument("an import is one header, then batches of edges, then a commit");
+  };
+}
+
+Work CreateGraph(Engine& engine, const v1::CreateGraphRequest& request, v1::Graph& reply) {
+  return [&engine, &request, &reply](const Cancellation& cancellation) -> absl::Status {
+    SG_ASSIGN_OR_RETURN(const auto importer, Importer::Begin(engine, ConvertTraits(request)));
+    SG_ASSIGN_OR_RETURN(const ImportResult result, importer->Commit(cancellation));
+    Fill(result.record, reply);
+    return absl::OkStatus();
   };
 }
 

@@ -12,20 +12,37 @@ namespace snapgraph::handlers {
 
 // catalog_handlers.cc
 Consumer<v1::ImportGraphRequest> ImportGraph(Engine& engine, v1::ImportGraphResponse& reply);
+Work CreateGraph(Engine& engine, const v1::CreateGraphRequest& request, v1::Graph& reply);
 absl::Status GetGraph(Engine& engine, const v1::GetGraphRequest& request, v1::Graph& reply);
 absl::Status ListGraphs(Engine& engine, const v1::ListGraphsRequest& request,
                         v1::ListGraphsResponse& reply);
 Work DropGraph(Engine& engine, const v1::DropGraphRequest& request, v1::Graph& reply);
 
+// write_handlers.cc
+Starter<v1::WriteRequest, v1::WriteResponse> Write(Engine& engine);
+Work PurgeGraph(Engine& engine, const v1::PurgeGraphRequest& request);
+
+// recommend_handlers.cc
+absl::StatusOr<Work> Recommend(Engine& engine, const v1::RecommendRequest& request,
+                               v1::RecommendResponse& reply);
+absl::StatusOr<Producer<v1::Recommendations>> BatchRecommend(
+    Engine& engine, const v1::BatchRecommendRequest& request);
+
 // node_handlers.cc
+absl::StatusOr<Work> ListNeighbors(Engine& engine, const v1::ListNeighborsRequest& request,
+                                   v1::ListNeighborsResponse& reply);
 absl::StatusOr<Producer<v1::PageRankResponse>> PageRank(Engine& engine,
                                                         const v1::PageRankRequest& request);
+
+// embedding_handlers.cc
 absl::StatusOr<Work> Embed(Engine& engine, const v1::EmbedRequest& request,
                            v1::EmbedResponse& reply);
 absl::StatusOr<Producer<v1::Embeddings>> BatchEmbed(Engine& engine,
                                                     const v1::BatchEmbedRequest& request);
 absl::StatusOr<Producer<v1::Embeddings>> EmbedAll(Engine& engine,
                                                   const v1::EmbedAllRequest& request);
+absl::StatusOr<Producer<v1::Links>> ScoreLinks(Engine& engine,
+                                               const v1::ScoreLinksRequest& request);
 
 // descriptor_handlers.cc
 absl::StatusOr<Work> DescribeGraph(Engine& engine, const v1::DescribeGraphRequest& request,

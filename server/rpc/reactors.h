@@ -35,6 +35,18 @@ class Reactor : public Base {
     if (!admission.ok()) End(admission);
   }
 
+  // Hands a request to work that schedules itself. If that fails, it ends the call.
+  template <class Request, class Reply, class Next>
+  void Start(const Starter<Request, Reply>& start, const Request& request, Reply& reply,
+             Next next) {
+    const absl::Status admission =
+        start(request, reply, call_.cancellation(),
+              [this, next](const absl::Status& status) { status.ok() ? next() : End(status); });
+    if (!admission.ok()) End(admission);
+  }
+
+  const Cancellation& cancellation() { return call_.cancellation(); }
+
   // After this, as after any operation that gRPC has been handed, `this` may be gone.
   virtual void End(const absl::Status& status) { this->Finish(Conclude(status)); }
 
@@ -64,6 +76,13 @@ class UnaryReactor final : public Reactor<grpc::ServerUnaryReactor> {
       End(run(cancellation));
       return absl::OkStatus();
     });
+  }
+
+  template <class Request, class Reply>
+  UnaryReactor(const Call::Route& route, const Starter<Request, Reply>& start,
+               const Request& request, Reply& reply)
+      : Reactor(route) {
+    Start(start, request, reply, [this] { End(absl::OkStatus()); });
   }
 };
 
@@ -134,6 +153,39 @@ class ReadReactor final : public Reactor<grpc::ServerReadReactor<Request>> {
 
   Consumer<Request> consume_;
   Request request_;
+};
+
+// Answers each message before it reads the next.
+template <class Request, class Reply>
+class ExchangeReactor final : public Reactor<grpc::ServerBidiReactor<Request, Reply>> {
+ public:
+  ExchangeReactor(const Call::Route& route, Starter<Request, Reply> start)
+      : Reactor<grpc::ServerBidiReactor<Request, Reply>>(route), start_(std::move(start)) {
+    this->StartRead(&request_);
+  }
+
+  void OnReadDone(bool ok) override {
+    if (ok) {
+      this->Start(start_, request_, reply_, [this] { this->StartWrite(&reply_); });
+    } else if (request_.ByteSizeLong() > 0) {
+      // gRPC reports the stream's end and a message that it could not parse alike.
+      this->End(absl::InvalidArgumentError("a message did not parse; its text must be UTF-8"));
+    } else {
+      this->End(this->cancellation().Check());
+    }
+  }
+
+  void OnWriteDone(bool ok) override {
+    if (!ok) return this->End(absl::CancelledError());
+    request_.Clear();
+    reply_.Clear();
+    this->StartRead(&request_);
+  }
+
+ private:
+  const Starter<Request, Reply> start_;
+  Request request_;
+  Reply reply_;
 };
 
 }  // namespace snapgraph

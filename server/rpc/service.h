@@ -18,8 +18,14 @@ class Service final : public v1::Snapgraph::CallbackService {
 
   grpc::ServerReadReactor<v1::ImportGraphRequest>* ImportGraph(
       Context* context, v1::ImportGraphResponse* reply) override {
-    return new ReadReactor(Route("ImportGraph", context, engine_.writes()),
+    return new ReadReactor(Route("ImportGraph", context, engine_.imports()),
                            handlers::ImportGraph(engine_, *reply));
+  }
+
+  grpc::ServerUnaryReactor* CreateGraph(Context* context, const v1::CreateGraphRequest* request,
+                                        v1::Graph* reply) override {
+    return new UnaryReactor(Route("CreateGraph", context, engine_.writes()),
+                            handlers::CreateGraph(engine_, *request, *reply));
   }
 
   grpc::ServerUnaryReactor* GetGraph(Context* context, const v1::GetGraphRequest* request,
@@ -38,6 +44,42 @@ class Service final : public v1::Snapgraph::CallbackService {
                                       v1::Graph* reply) override {
     return new UnaryReactor(Route("DropGraph", context, engine_.writes()),
                             handlers::DropGraph(engine_, *request, *reply));
+  }
+
+  grpc::ServerUnaryReactor* Write(Context* context, const v1::WriteRequest* request,
+                                  v1::WriteResponse* reply) override {
+    return new UnaryReactor(Route("Write", context, engine_.writes()), handlers::Write(engine_),
+                            *request, *reply);
+  }
+
+  grpc::ServerBidiReactor<v1::WriteRequest, v1::WriteResponse>* StreamWrites(
+      Context* context) override {
+    return new ExchangeReactor(Route("StreamWrites", context, engine_.writes()),
+                               handlers::Write(engine_));
+  }
+
+  grpc::ServerUnaryReactor* PurgeGraph(Context* context, const v1::PurgeGraphRequest* request,
+                                       v1::PurgeGraphResponse* /*reply*/) override {
+    return new UnaryReactor(Route("PurgeGraph", context, engine_.purges()),
+                            handlers::PurgeGraph(engine_, *request));
+  }
+
+  grpc::ServerUnaryReactor* ListNeighbors(Context* context, const v1::ListNeighborsRequest* request,
+                                          v1::ListNeighborsResponse* reply) override {
+    return new UnaryReactor(Route("ListNeighbors", context, engine_.queries()),
+                            handlers::ListNeighbors(engine_, *request, *reply));
+  }
+
+  grpc::ServerUnaryReactor* Recommend(Context* context, const v1::RecommendRequest* request,
+                                      v1::RecommendResponse* reply) override {
+    return new UnaryReactor(Route("Recommend", context, engine_.queries()),
+                            handlers::Recommend(engine_, *request, *reply));
+  }
+
+  grpc::ServerWriteReactor<v1::Recommendations>* BatchRecommend(
+      Context* context, const v1::BatchRecommendRequest* request) override {
+    return new WriteReactor(Route("BatchRecommend", context, engine_.queries()),
+                            handlers::BatchRecommend(engine_, *request));
   }
 
   grpc::ServerWriteReactor<v1::PageRankResponse>* PageRank(
@@ -62,6 +104,12 @@ class Service final : public v1::Snapgraph::CallbackService {
                                                      const v1::EmbedAllRequest* request) override {
     return new WriteReactor(Route("EmbedAll", context, engine_.heavy()),
                             handlers::EmbedAll(engine_, *request));
+  }
+
+  grpc::ServerWriteReactor<v1::Links>* ScoreLinks(Context* context,
+                                                  const v1::ScoreLinksRequest* request) override {
+    return new WriteReactor(Route("ScoreLinks", context, engine_.queries()),
+                            handlers::ScoreLinks(engine_, *request));
   }
 
   grpc::ServerUnaryReactor* DescribeGraph(Context* context, const v1::DescribeGraphRequest* request,

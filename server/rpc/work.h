@@ -14,6 +14,13 @@ namespace snapgraph {
 // Fills in a unary call's reply.
 using Work = std::function<absl::Status(const Cancellation&)>;
 
+using Done = std::function<void(const absl::Status&)>;
+
+// Starts work that waits in a queue of its own, and never blocks. Unless it fails, the work fills
+// in the reply and then calls `done`, once.
+template <class Request, class Reply>
+using Starter = std::function<absl::Status(const Request&, Reply&, const Cancellation&, Done done)>;
+
 enum class Progress { kMore, kDone };
 
 // Fills in the next message of a reply stream. Between messages it holds no worker.

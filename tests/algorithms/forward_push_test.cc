@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "algorithms/pagerank/attribution.h"
 #include "algorithms/pagerank/ranking.h"
 #include "tests/support/graphs.h"
 #include "tests/support/status.h"
@@ -11,11 +12,15 @@
 namespace snapgraph {
 namespace {
 
-// Solves p = alpha * s + (1 - alpha) * P' p, where a dead end's row of P is s.
-Eigen::VectorXd DenseSolve(const TestGraph& graph, const std::vector<Seed>& seeds, double alpha) {
+Eigen::VectorXd Distribution(const TestGraph& graph, const std::vector<Seed>& seeds) {
   Eigen::VectorXd start = Eigen::VectorXd::Zero(graph.nodes);
   for (const Seed& seed : seeds) start[seed.node] += seed.weight;
-  start /= start.sum();
+  return start / start.sum();
+}
+
+// alpha * (I - (1 - alpha) * P')^-1, where a dead end's row of P is the seeds' distribution.
+Eigen::MatrixXd DenseInverse(const TestGraph& graph, const std::vector<Seed>& seeds, double alpha) {
+  const Eigen::VectorXd start = Distribution(graph, seeds);
   Eigen::MatrixXd walk = Eigen::MatrixXd::Zero(graph.nodes, graph.nodes);
   const auto rows = graph.Rows();
   for (NodeId node = 0; node < graph.nodes; ++node) {
@@ -23,7 +28,11 @@ Eigen::VectorXd DenseSolve(const TestGraph& graph, const std::vector<Seed>& seed
     walk.col(node) = rows[node].empty() ? start : (walk.col(node) / walk.col(node).sum()).eval();
   }
   walk = Eigen::MatrixXd::Identity(graph.nodes, graph.nodes) - (1 - alpha) * walk;
-  return walk.partialPivLu().solve(alpha * start);
+  return alpha * walk.inverse();
+}
+
+Eigen::VectorXd DenseSolve(const TestGraph& graph, const std::vector<Seed>& seeds, double alpha) {
+  return DenseInverse(graph, seeds, alpha) * Distribution(graph, seeds);
 }
 
 using Masses = std::map<uint64_t, std::pair<Mass, Mass>>;
@@ -39,8 +48,9 @@ Masses ByKey(const PushResult& push) {
 class ForwardPushTest : public testing::Test {
  protected:
   template <class Graph>
-  PushResult Push(const Graph& graph, const std::vector<Seed>& seeds, PushOptions options = {}) {
-    return Must(ForwardPush(graph, seeds, options, Cancellation(), scratch_));
+  PushResult Push(const Graph& graph, const std::vector<Seed>& seeds, PushOptions options = {},
+                  const PushControl& control = {}) {
+    return Must(ForwardPush(graph, seeds, options, Cancellation(), scratch_, control));
   }
 
   PushScratch scratch_;
@@ -62,6 +72,75 @@ TEST_F(ForwardPushTest, ScoresFallShortOfADenseSolveByExactlyTheStatedError) {
     EXPECT_GT(shortfall.minCoeff(), -1e-13) << round;
     EXPECT_NEAR(shortfall.sum(), UnscoredMass(push, options.alpha), 1e-12) << round;
     EXPECT_LT(shortfall.sum(), options.epsilon * 320) << round;
+  }
+}
+
+TEST_F(ForwardPushTest, ARefinedOrCappedPushKeepsThatIdentityAndIgnoresIds) {
+  const auto never_enough = [](std::span<const NodeId>) { return false; };
+  for (uint64_t cap = 1; cap < 3000; cap += 1 + cap / 3) {
+    const TestGraph graph =
+        RandomGraph({.edges = 130, .weighted = true, .directed = cap % 2 == 0, .seed = cap});
+    const std::vector<Seed> seeds = {{0, 2}, {59, 1}};
+    const PushOptions options{0.3, 0.1};
+    const PushResult push = Push(graph.ToCsr(), seeds, options, {cap, never_enough});
+    EXPECT_LE(push.edge_visits, cap);
+    EXPECT_TRUE(push.cut_short || push.epsilon == kLeastEpsilon);
+    Eigen::VectorXd shortfall = DenseSolve(graph, seeds, options.alpha);
+    for (const auto& [node, score] :
+         TopScores(push, options.alpha, graph.nodes, [](NodeId) { return 1; })) {
+      shortfall[node] -= score;
+    }
+    EXPECT_GT(shortfall.minCoeff(), -1e-13) << cap;
+    EXPECT_NEAR(shortfall.sum(), UnscoredMass(push, options.alpha), 1e-12) << cap;
+
+    const Masses expected = ByKey(push);
+    const std::vector<NodeId> ids = ShuffledIds(graph.nodes);
+    scratch_.dense_node_limit = cap % 3 == 0 ? 0 : 100;
+    EXPECT_EQ(
+        ByKey(Push(graph.ToCsr(ids), {{ids[0], 2}, {ids[59], 1}}, options, {cap, never_enough})),
+        expected);
+  }
+}
+
+TEST_F(ForwardPushTest, RefiningQuartersEpsilonJustUntilThereIsEnough) {
+  // The centre holds 0.7 of the mass, and its threshold is 1,000 times epsilon.
+  const auto enough = [](std::span<const NodeId> reached) { return reached.size() > 2; };
+  const PushResult push = Push(Star(1000).ToCsr(), {{1}}, {0.3, 0.04}, {.is_enough = enough});
+  EXPECT_EQ(push.epsilon, 0.04 / 64);
+  EXPECT_EQ(push.edge_visits, 1001);
+  EXPECT_FALSE(push.cut_short);
+}
+
+TEST_F(ForwardPushTest, FirstStepsSumToTheScoreAndConvergeToADenseSolve) {
+  const std::vector<Seed> seeds = {{0, 0.75}, {1, 0.25}};
+  const std::vector<NodeId> results = {2, 3, 5, 8, 13, 21, 34, 55};
+  for (uint64_t round = 0; round < 12; ++round) {
+    const TestGraph graph =
+        RandomGraph({.edges = 160, .weighted = true, .directed = round % 2 == 1, .seed = round});
+    const CsrGraph csr = graph.ToCsr();
+    const PushOptions options{0.3, round < 4 ? 1e-12 : 1e-3};
+    PushSchedule schedule;
+    const PushResult push = Push(
+        csr, seeds, options, {.max_visits = round < 8 ? 1'000'000U : 100U, .schedule = &schedule});
+    Eigen::VectorXd rest = Eigen::VectorXd::Zero(graph.nodes);
+    for (const auto& [node, score] :
+         TopScores(push, options.alpha, graph.nodes, [](NodeId) { return 1; }))
+      rest[node] = score;
+    ASSERT_GT(rest(results).sum(), 0.01);
+
+    const Eigen::MatrixXd inverse = DenseInverse(graph, seeds, options.alpha);
+    auto rows = graph.Rows();
+    Must(TraceScores(
+        csr, seeds, options.alpha, schedule, results, Cancellation(), [&](const FirstStep& step) {
+          const double mass = 0.7 * seeds[step.seed].weight * rows[step.seed][step.neighbor] /
+                              csr.row(step.seed).strength;
+          for (size_t i = 0; i < results.size(); ++i) {
+            rest[results[i]] -= step.scores[i];
+            EXPECT_NEAR(step.scores[i], mass * inverse(results[i], step.neighbor),
+                        round < 4 ? 1e-9 : 0.1);
+          }
+        }));
+    EXPECT_LT(rest(results).cwiseAbs().maxCoeff(), 1e-13) << round;
   }
 }
 

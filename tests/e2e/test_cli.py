@@ -34,7 +34,7 @@ def test_a_graphs_life(server):
 def test_an_unknown_graph_is_named_with_a_remedy(server, command):
     result = server.run(*command.split())
     assert result.returncode == 1
-    assert "no graph named 'x'; list the graphs, or import it first" in result.stderr
+    assert "no graph named 'x'; list the graphs, or import or create it first" in result.stderr
 
 
 def test_kinds_prefix_count_and_filter(server):

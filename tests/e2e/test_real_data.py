@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from measure import edges_of, micro_f1
+from measure import edges_of
+from quality import micro_f1, most_popular_scores, recommendation_scores
 
 
 def relative_error(actual, expected):
@@ -49,6 +50,32 @@ def test_vectors_and_pagerank_agree_with_the_reference(server, data, reference, 
 @pytest.mark.parametrize(("name", "floor"), [("blogcatalog", 34.5), ("ppi", 17.3)])
 def test_vectors_predict_labels(server, data, reference, name, floor):
     assert micro_f1(server, data / "graphs" / name, reference) >= floor
+
+
+def test_seeds_and_recommendations_agree_with_the_reference(server, data, reference):
+    path = edges_of(data, "pos")
+    graph = reference.make_graph(reference.read_rows(path))
+    server.json("import", "g", path, "--replace")
+    seeds = {graph.keys[700]: 3, graph.keys[2000]: 1}
+    (line,) = server.json("embed", "g", *seeds, "--weights", "3,1")
+    assert relative_error(line["vector"], reference.embed(graph, seeds)) < 1e-3
+
+    (answer,) = server.json("recommend", "g", *seeds, "--weights", "3,1")
+    scores = reference.rank_scores(graph, seeds)
+    ids = [graph.index[key] for key in seeds]
+    scores[[*ids, *graph.adjacency[ids].indices]] = 0
+    best = np.argsort(-scores)[:20]
+    assert [result["node"] for result in answer["results"]] == [graph.keys[i] for i in best]
+    assert relative_error([result["score"] for result in answer["results"]], scores[best]) < 1e-6
+
+
+def test_recommendations_find_held_out_items(server, data, reference):
+    recall, ndcg = recommendation_scores(server, data / "interactions/gowalla", reference)
+    assert recall >= 0.186
+    assert ndcg >= 0.156
+    folder = data / "interactions/movietweetings"
+    ours = recommendation_scores(server, folder, reference)
+    assert np.all(np.greater(ours, most_popular_scores(folder, reference)))
 
 
 @pytest.mark.parametrize("name", ["road-minnesota", "citeseer"])

@@ -113,6 +113,97 @@ TEST_F(ServiceTest, OneNodeABatchAndAllNodesAgree) {
   EXPECT_THAT(client_.Embed(one).status(), IsInvalid("not UTF-8"));
 }
 
+v1::WriteRequest SetEdge(const std::string& source, const std::string& target) {
+  auto request = For<v1::WriteRequest>("g");
+  v1::Mutation::Edge& edge = *request.add_mutations()->mutable_set_edge();
+  edge.set_source(source);
+  edge.set_target(target);
+  return request;
+}
+
+TEST_F(ServiceTest, AStreamAnswersEachBatchAndEndsAtTheFirstBadOne) {
+  Must(client_.CreateGraph(For<v1::CreateGraphRequest>("g")));
+  EXPECT_EQ(Must(client_.Write(SetEdge("a", "b"))).revision(), 2);
+  const auto stream = client_.BeginWrites();
+  EXPECT_EQ(Must(stream->Write(SetEdge("b", "c"))).revision(), 3);
+  EXPECT_EQ(Must(client_.GetGraph("g")).edges(), 2);
+  v1::WriteRequest bad = SetEdge("c", "d");
+  bad.MergeFrom(SetEdge("d", ""));
+  EXPECT_THAT(stream->Write(bad).status(), IsInvalid("mutation 2"));
+  EXPECT_THAT(stream->Write(SetEdge("c", "d")).status(), IsInvalid("mutation 2"));
+
+  // A batch that does not parse must not look like the stream's clean end.
+  grpc::ClientContext context;
+  const auto raw = stub_.StreamWrites(&context);
+  raw->Write(SetEdge("c", "\xff"));
+  raw->WritesDone();
+  EXPECT_EQ(raw->Finish().error_code(), grpc::INVALID_ARGUMENT);
+
+  bad = For<v1::WriteRequest>("g");
+  EXPECT_THAT(client_.Write(bad).status(), IsInvalid("between 1 and 100000"));
+  bad.add_mutations();
+  EXPECT_THAT(client_.Write(bad).status(), IsInvalid("no change"));
+  EXPECT_EQ(Must(client_.GetGraph("g")).revision(), 3);
+}
+
+TEST_F(ServiceTest, WritesDoNotWaitForImportsHeavyWorkOrPurges) {
+  Put("g", Cycle(3));
+  const std::array<Blocker, 4> blockers = {Blocker(engine_->imports()), Blocker(engine_->heavy()),
+                                           Blocker(engine_->purges()), Blocker(engine_->queries())};
+  EXPECT_EQ(Must(client_.Write(SetEdge("a", "b"))).edges_added(), 1);
+}
+
+TEST_F(ServiceTest, PagesListALastingEdgeOnceWhateverIsWrittenBetweenThem) {
+  Put("g", Star(2500));
+  auto request = For<v1::ListNeighborsRequest>("g");
+  request.set_node("0");
+  request.set_page_size(700);
+  std::map<std::string, int> listed;
+  for (int page = 1; page == 1 || !request.page_token().empty(); ++page) {
+    const v1::ListNeighborsResponse reply = Must(client_.ListNeighbors(request));
+    EXPECT_EQ(reply.total(), 2500);
+    EXPECT_EQ(reply.neighbors_size(), page < 4 ? 700 : 400);
+    for (const auto& neighbor : reply.neighbors()) ++listed[neighbor.node()];
+    request.set_page_token(reply.next_page_token());
+    auto write = For<v1::WriteRequest>("g");
+    write.add_mutations()->set_remove_node(std::to_string(page));
+    write.MergeFrom(SetEdge("0", "new" + std::to_string(page)));
+    Must(client_.Write(write));
+  }
+  for (int leaf = 5; leaf <= 2500; ++leaf) EXPECT_EQ(listed[std::to_string(leaf)], 1) << leaf;
+
+  request.set_page_token(Must(client_.ListNeighbors(request)).next_page_token());
+  Put("g", Star(2500));
+  EXPECT_THAT(client_.ListNeighbors(request).status(), Fails(Code::kAborted, "replaced"));
+  request.set_page_token("x");
+  EXPECT_THAT(client_.ListNeighbors(request).status(), IsInvalid("page token"));
+}
+
+TEST_F(ServiceTest, LongKeysNeverOutgrowADefaultClient) {
+  Must(client_.CreateGraph(For<v1::CreateGraphRequest>("g")));
+  v1::WriteRequest write = SetEdge("user", "hub");
+  for (int i = 0; i < 1500; ++i)
+    write.MergeFrom(SetEdge("hub", std::to_string(i) + std::string(4000, 'k')));
+  Must(client_.Write(write));
+  auto neighbors = For<v1::ListNeighborsRequest>("g");
+  neighbors.set_node("hub");
+  neighbors.set_page_size(10'000);
+  EXPECT_FALSE(Must(client_.ListNeighbors(neighbors)).next_page_token().empty());
+
+  auto batch = For<v1::BatchRecommendRequest>("g");
+  for (int i = 0; i < 5; ++i) batch.add_queries()->add_seeds()->set_node("user");
+  batch.mutable_options()->set_top(700);
+  int results = 0;
+  const auto count = [&](const v1::Recommendations& part) {
+    for (const auto& answer : part.recommendations()) results += answer.results_size();
+    return absl::OkStatus();
+  };
+  Must(client_.BatchRecommend(batch, count));
+  EXPECT_EQ(results, 3500);
+  batch.mutable_options()->set_top(1500);
+  EXPECT_THAT(client_.BatchRecommend(batch, count), Fails(Code::kResourceExhausted, "3 MiB"));
+}
+
 TEST_F(ServiceTest, LargeRepliesReachADefaultGrpcClient) {
   Put("g", Star(10));
   for (const auto& [count, dim] : {std::pair(10000, 512), std::pair(40, 65536)}) {

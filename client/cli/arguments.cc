@@ -1,0 +1,123 @@
+#include "client/cli/arguments.h"
+
+#include "absl/strings/str_split.h"
+#include "client/cli/output.h"
+#include "client/formats/key_list.h"
+#include "client/formats/table_sample.h"
+
+namespace snapgraph::cli {
+
+void AddGraph(CLI::App& command, std::string& graph) {
+  command.add_option("GRAPH", graph, "The graph's name")->required();
+}
+
+void AddEmbedOptions(CLI::App& command, v1::EmbedOptions& options) {
+  using Options = v1::EmbedOptions;
+  AddField(command, "--dim", options, &Options::set_dim, "The vectors' length [512]");
+  AddPushOptions(command, options);
+  AddField(command, "--scale", options, &Options::set_scale,
+           "The n in ln(n * PageRank) [the graph's, or a power of two near its size]");
+  AddField(command, "--hash-seed", options, &Options::set_hash_seed,
+           "Picks the buckets and signs [0]");
+  AddFlag(command, "--settled-only", options, &Options::set_settled_only,
+          "Leave the residual mass out, as the published method does");
+}
+
+void AddFileOptions(CLI::App& command, EdgeListOptions& file) {
+  using Text = const std::string&;
+  const auto add = [&](const char* name, const char* help, const std::function<void(Text)>& set) {
+    return command.add_option_function<std::string>(name, set, help);
+  };
+  add("--kinds", "A,B prefixes the two columns' keys with A: and B:; none takes them as they are",
+      [&](Text list) {
+        std::vector<std::string>& kinds = file.kinds.emplace();
+        if (list != "none") kinds = absl::StrSplit(list, ',');
+      });
+  command.option_defaults()->group("Layout (worked out unless given)");
+  add("--separator", "tab, comma, semicolon, pipe, blank, or the text itself",
+      [&](Text name) { file.separator = SeparatorNamed(name); });
+  command.add_flag_function(
+      "--header,!--no-header", [&](int64_t sign) { file.has_header = sign > 0; },
+      "Whether the first row names the columns");
+  add("--columns", "SOURCE,TARGET[,WEIGHT], by name or by place from 1",
+      [&](Text list) { file.columns = absl::StrSplit(list, ','); });
+  command.add_option("--skip", file.skip_lines, "Lines to pass over at the top")
+      ->check(CLI::Range(0, 10000));
+  add("--comments", "The characters that start a comment line, or none [#%]",
+      [&](Text marks) { file.comment_marks = marks == "none" ? "" : marks; });
+  add("--decimal", "The weights' decimal mark", [&](Text mark) {
+    file.decimal_mark = mark == "comma" ? DecimalMark::kComma : DecimalMark::kPoint;
+  })->check(CLI::IsMember({"point", "comma"}));
+  command.add_option("--encoding", file.encoding, "For a file without a byte-order mark [UTF-8]");
+  command.option_defaults()->group("Options");
+}
+
+void KeyArguments::AddTo(CLI::App& command, const std::string& name, const std::string& help,
+                         const std::string& each_help) {
+  command.add_option(name, keys, help);
+  command.add_option("--each", each, each_help + "; - for standard input");
+  command.add_option("--encoding", encoding, "For a file without a byte-order mark [UTF-8]");
+}
+
+absl::Status KeyArguments::ForEach(absl::FunctionRef<absl::Status(std::string_view)> visit) const {
+  if (keys.empty() != each.has_value())
+    return InvalidArgument("name the nodes either by their keys or with --each FILE");
+  if (each) {
+    bool any = false;
+    SG_RETURN_IF_ERROR(ReadKeyList(*each, encoding, [&](std::string_view key) {
+      any = true;
+      return visit(key);
+    }));
+    return any ? absl::OkStatus() : NoKeysIn(*each);
+  }
+  for (const std::string& key : keys) SG_RETURN_IF_ERROR(visit(key));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<std::string>> KeyArguments::ReadAll() const {
+  std::vector<std::string> all;
+  SG_RETURN_IF_ERROR(ForEach([&](std::string_view key) {
+    all.emplace_back(key);
+    return absl::OkStatus();
+  }));
+  return all;
+}
+
+std::string WithKind(const std::string& kind, const std::string& key) {
+  return key.starts_with(kind + ":") ? key : kind + ":" + key;
+}
+
+void PairArguments::AddTo(CLI::App& command) {
+  command
+      .add_option("A", first, "One node's key; or, alone, an edge list, with - for standard input")
+      ->required();
+  command.add_option("B", second, "The other node's key");
+  AddFileOptions(command, file);
+}
+
+std::pair<std::string, std::string> PairArguments::Keys() const {
+  if (!file.kinds || file.kinds->empty()) return {first, *second};
+  return {WithKind(file.kinds->front(), first), WithKind(file.kinds->back(), *second)};
+}
+
+void AddWeights(CLI::App& command, std::vector<double>& weights) {
+  command.add_option("--weights", weights, "One for each seed, as in 2,1 [all equal]")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
+absl::Status FillSeeds(std::span<const std::string> keys, std::span<const double> weights,
+                       google::protobuf::RepeatedPtrField<v1::Seed>& seeds) {
+  if (!weights.empty() && weights.size() != keys.size()) {
+    return InvalidArgument("there are %s and %s; give one weight for each seed",
+                           Count(keys.size(), "seed"), Count(weights.size(), "weight"));
+  }
+  for (size_t i = 0; i < keys.size(); ++i) {
+    v1::Seed& seed = *seeds.Add();
+    seed.set_node(keys[i]);
+    if (!weights.empty()) seed.set_weight(weights[i]);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace snapgraph::cli

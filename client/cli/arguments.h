@@ -1,0 +1,94 @@
+// Arguments that several commands take. What they are stored in must outlive the parse.
+
+#ifndef SNAPGRAPH_CLIENT_CLI_ARGUMENTS_H_
+#define SNAPGRAPH_CLIENT_CLI_ARGUMENTS_H_
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "base/status.h"
+#include "client/formats/edge_layout.h"
+#include "snapgraph/v1/snapgraph.pb.h"
+
+namespace snapgraph::cli {
+
+// A numeric option that sets a field of a request only if it is given, so defaults stay with the
+// server.
+template <class Message, class Value>
+CLI::Option* AddField(CLI::App& command, const std::string& name, Message& message,
+                      void (Message::*set)(Value), const std::string& help) {
+  // CLI11's own conversion reads 010 as octal, and lets -1 wrap around.
+  const auto parse = [&message, set, name](const std::string& text) {
+    Value value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size())
+      throw CLI::ConversionError(text, name);
+    (message.*set)(value);
+  };
+  return command.add_option_function<std::string>(name, parse, help)->type_name("NUMBER");
+}
+
+template <class Message>
+void AddFlag(CLI::App& command, const std::string& name, Message& message,
+             void (Message::*set)(bool), const std::string& help) {
+  command.add_flag_callback(name, [&message, set] { (message.*set)(true); }, help);
+}
+
+template <class Message>
+void AddPushOptions(CLI::App& command, Message& message,
+                    const std::string& default_alpha = "0.15") {
+  AddField(command, "--alpha", message, &Message::set_alpha,
+           "The restart probability [" + default_alpha + "]");
+  AddField(command, "--epsilon", message, &Message::set_epsilon,
+           "Smaller is slower and more exact [1e-5]");
+}
+
+void AddGraph(CLI::App& command, std::string& graph);
+void AddEmbedOptions(CLI::App& command, v1::EmbedOptions& options);
+
+// --kinds, and the options that say how an edge list is laid out.
+void AddFileOptions(CLI::App& command, EdgeListOptions& file);
+
+// Keys on the command line, or in the file that --each names.
+struct KeyArguments {
+  void AddTo(CLI::App& command, const std::string& name, const std::string& help,
+             const std::string& each_help);
+
+  // INVALID_ARGUMENT unless just one of the two is given.
+  absl::Status ForEach(absl::FunctionRef<absl::Status(std::string_view)> visit) const;
+  absl::StatusOr<std::vector<std::string>> ReadAll() const;
+
+  std::vector<std::string> keys;
+  std::optional<std::string> each;
+  std::string encoding = "UTF-8";
+};
+
+// The key with the kind's prefix, which it may have already.
+std::string WithKind(const std::string& kind, const std::string& key);
+
+// Two keys on the command line, or an edge list.
+struct PairArguments {
+  void AddTo(CLI::App& command);
+
+  // For two keys, with the prefixes that --kinds asks for.
+  std::pair<std::string, std::string> Keys() const;
+
+  std::string first;  // A file's path, if there is no second.
+  std::optional<std::string> second;
+  EdgeListOptions file;
+};
+
+void AddWeights(CLI::App& command, std::vector<double>& weights);
+
+// `weights` has one for each key, or none.
+absl::Status FillSeeds(std::span<const std::string> keys, std::span<const double> weights,
+                       google::protobuf::RepeatedPtrField<v1::Seed>& seeds);
+
+}  // namespace snapgraph::cli
+
+#endif  // SNAPGRAPH_CLIENT_CLI_ARGUMENTS_H_

@@ -1,0 +1,38 @@
+#include "server/engine/link_scorer.h"
+
+namespace snapgraph {
+
+absl::StatusOr<std::vector<std::optional<Link>>> LinkScorer::Score(
+    std::span<const std::string_view> sources, std::span<const std::string_view> targets,
+    WorkerPool& pool, const Cancellation& cancellation) {
+  constexpr size_t kKeptBytes = size_t{64} << 20;
+  constexpr size_t kEntryBytes = 64;
+  if (vectors_.size() * (embedder_.options().dim * sizeof(float) + kEntryBytes) > kKeptBytes)
+    vectors_.clear();
+  std::vector<std::string_view> missing;
+  for (const auto keys : {sources, targets}) {
+    for (const std::string_view key : keys) {
+      if (vectors_.try_emplace(key).second) missing.push_back(key);
+    }
+  }
+  SG_ASSIGN_OR_RETURN(std::vector<NodeEmbedding> embedded,
+                      embedder_.EmbedKeys(missing, pool, cancellation));
+  for (size_t i = 0; i < missing.size(); ++i) {
+    if (!embedded[i].embedding) continue;
+    std::vector<float>& vector = vectors_[missing[i]] = std::move(embedded[i].embedding->vector);
+    if (options_.normalize) Normalize(vector);
+  }
+
+  std::vector<std::optional<Link>> links(sources.size());
+  for (size_t i = 0; i < links.size(); ++i) {
+    const std::vector<float>& source = vectors_.at(sources[i]);
+    const std::vector<float>& target = vectors_.at(targets[i]);
+    if (source.empty() || target.empty()) continue;
+    links[i] = {ScoreLink(source, target)};
+    if (options_.edge_operator)
+      links[i]->vector = EdgeVector(source, target, *options_.edge_operator);
+  }
+  return links;
+}
+
+}  // namespace snapgraph

@@ -1,0 +1,49 @@
+#ifndef SNAPGRAPH_SERVER_ENGINE_LINK_SCORER_H_
+#define SNAPGRAPH_SERVER_ENGINE_LINK_SCORER_H_
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "algorithms/embedding/links.h"
+#include "server/engine/embedder.h"
+
+namespace snapgraph {
+
+struct LinkOptions {
+  std::optional<EdgeOperator> edge_operator;  // Absent for scores only.
+  bool normalize = false;
+};
+
+struct Link {
+  LinkScores scores;
+  std::vector<float> vector;
+};
+
+// Scores pairs of nodes. A list of pairs names the same nodes again and again, so it keeps their
+// vectors, in bounded memory. One thread at a time. The keys' text must outlive it.
+class LinkScorer {
+ public:
+  LinkScorer(Embedder embedder, const LinkOptions& options)
+      : embedder_(std::move(embedder)), options_(options) {}
+
+  const Embedder& embedder() const { return embedder_; }
+
+  // One link for each source and its target; absent if the graph lacks either.
+  absl::StatusOr<std::vector<std::optional<Link>>> Score(std::span<const std::string_view> sources,
+                                                         std::span<const std::string_view> targets,
+                                                         WorkerPool& pool,
+                                                         const Cancellation& cancellation);
+
+ private:
+  Embedder embedder_;
+  LinkOptions options_;
+  absl::flat_hash_map<std::string_view, std::vector<float>> vectors_;  // Empty for an unknown key.
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_ENGINE_LINK_SCORER_H_

@@ -1,0 +1,60 @@
+#ifndef SNAPGRAPH_SERVER_ENGINE_WRITE_QUEUE_H_
+#define SNAPGRAPH_SERVER_ENGINE_WRITE_QUEUE_H_
+
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "base/cancellation.h"
+#include "base/worker_pool.h"
+#include "storage/store.h"
+
+namespace snapgraph {
+
+inline constexpr size_t kMaxMutations = 100'000;
+
+// Checks a batch's size, request id, keys and weights.
+absl::Status ValidateBatch(const Batch& batch);
+
+// Gives each graph one writer. The batches that arrive during a commit share the next, so a slow
+// disk lowers the rate of commits and not of batches. A waiting batch holds no thread. Thread-safe.
+class WriteQueue {
+ public:
+  using Done = std::function<void(absl::StatusOr<Receipt>)>;
+
+  // At most `limit` batches wait. The pool is not used before the first Submit().
+  WriteQueue(Store& store, WorkerPool& pool, size_t limit)
+      : store_(store), pool_(pool), limit_(limit) {}
+
+  // Never blocks. Unless it fails, with UNAVAILABLE, `done` is called once, on the pool. The batch
+  // must be valid, and its text and `cancellation` must live until then. A batch that is cancelled
+  // while it waits is not applied.
+  absl::Status Submit(std::string_view graph, Batch batch, const Cancellation& cancellation,
+                      Done done);
+
+ private:
+  struct Waiter {
+    Batch batch;
+    const Cancellation* cancellation;
+    Done done;
+  };
+
+  std::vector<Waiter> TakeGroup(const std::string& graph);
+  void CommitGroup(const std::string& graph);
+
+  Store& store_;
+  WorkerPool& pool_;
+  const size_t limit_;
+  std::mutex mutex_;
+  // A graph is listed just while its writer is queued or running.
+  std::map<std::string, std::deque<Waiter>> lines_;
+  size_t waiting_ = 0;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_ENGINE_WRITE_QUEUE_H_

@@ -1,0 +1,65 @@
+// Conversions that the node queries' handlers share. Views refer to the request's text.
+
+#ifndef SNAPGRAPH_SERVER_RPC_MESSAGES_H_
+#define SNAPGRAPH_SERVER_RPC_MESSAGES_H_
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "server/engine/node_query.h"
+#include "snapgraph/v1/snapgraph.pb.h"
+
+namespace snapgraph::handlers {
+
+// The size at which a stream's message is sent: well under the 4 MiB that a default client accepts.
+inline constexpr size_t kMessageBytes = size_t{1} << 20;
+
+template <class T>
+using Repeated = google::protobuf::RepeatedPtrField<T>;
+
+// For an answer that cannot be divided.
+inline absl::Status CheckAnswerSize(size_t bytes) {
+  if (bytes <= 3 * kMessageBytes) return absl::OkStatus();
+  return absl::ResourceExhaustedError(
+      "an answer would take over 3 MiB; ask for fewer results, or send fewer unknown keys");
+}
+
+template <class Message>
+PushOptions ConvertPush(const Message& message, PushOptions options = {}) {
+  if (message.has_alpha()) options.alpha = message.alpha();
+  if (message.has_epsilon()) options.epsilon = message.epsilon();
+  return options;
+}
+
+inline std::vector<std::string_view> ConvertKeys(const Repeated<std::string>& keys) {
+  return {keys.begin(), keys.end()};
+}
+
+inline SeedKeys ConvertSeeds(const Repeated<v1::Seed>& seeds) {
+  SeedKeys converted;
+  for (const v1::Seed& seed : seeds) {
+    converted.keys.emplace_back(seed.node());
+    converted.weights.push_back(seed.has_weight() ? seed.weight() : 1);
+  }
+  return converted;
+}
+
+inline void FillKeys(std::span<const std::string_view> keys, Repeated<std::string>& field) {
+  for (const std::string_view key : keys) field.Add()->assign(key);
+}
+
+template <class Message>
+Message& FillScored(NamedNode& node, Repeated<Message>& field) {
+  Message& message = *field.Add();
+  message.set_node(std::move(node.key));
+  message.set_score(node.score);
+  return message;
+}
+
+}  // namespace snapgraph::handlers
+
+#endif  // SNAPGRAPH_SERVER_RPC_MESSAGES_H_

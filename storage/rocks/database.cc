@@ -1,0 +1,353 @@
+#include "storage/database.h"
+
+#include <rocksdb/cache.h>
+#include <rocksdb/convenience.h>
+#include <rocksdb/db.h>
+#include <rocksdb/file_system.h>
+#include <rocksdb/filter_policy.h>
+#include <rocksdb/listener.h>
+#include <rocksdb/sst_file_writer.h>
+#include <rocksdb/table.h>
+#include <rocksdb/write_batch.h>
+
+#include <atomic>
+#include <mutex>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "storage/rocks/scrub.h"
+#include "storage/rocks/status.h"
+#include "storage/rocks/view.h"
+
+namespace snapgraph {
+namespace {
+
+namespace fs = std::filesystem;
+using rocks::Convert;
+
+constexpr std::array kFamilyNames = {"default", "nodes", "index", "rows", "receipts"};
+constexpr const char* kFormatKey = "format";
+constexpr uint64_t kTableFileBytes = uint64_t{256} << 20;
+
+rocksdb::ColumnFamilyOptions FamilyOptions(Family family,
+                                           const std::shared_ptr<rocksdb::Cache>& cache) {
+  // Indexes and filters are partitioned and cached, so their memory is bounded like the rest.
+  rocksdb::BlockBasedTableOptions table;
+  table.block_cache = cache;
+  table.cache_index_and_filter_blocks = true;
+  table.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
+  rocksdb::ColumnFamilyOptions options;
+  options.level_compaction_dynamic_level_bytes = true;
+  if (family == Family::kIndex || family == Family::kReceipts) {
+    // Hashes do not compress, and these families are asked for absent keys.
+    table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
+    table.partition_filters = true;
+    options.compression = rocksdb::kNoCompression;
+  } else {
+    options.compression = rocksdb::kLZ4Compression;
+    options.bottommost_compression = rocksdb::kZSTD;
+  }
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  return options;
+}
+
+// After a failed write the log may hold a change that memory lacks. RocksDB would resume once there
+// is space, and a crash could then replay that change beneath later ones that know nothing of it.
+class LogGuard final : public rocksdb::EventListener {
+ public:
+  void OnBackgroundError(rocksdb::BackgroundErrorReason reason, rocksdb::Status* error) override {
+    Log(Severity::kError, "store_failed", {{"error", error->ToString()}});
+    if (InWritePath(reason)) broken_ = true;
+  }
+
+  void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason reason, rocksdb::Status /*error*/,
+                            bool* auto_recovery) override {
+    if (InWritePath(reason)) *auto_recovery = false;
+  }
+
+  absl::Status Check() const {
+    if (!broken_) return absl::OkStatus();
+    return absl::ResourceExhaustedError(
+        "the store's disk is full or failing, and takes no writes; mend that and restart the "
+        "server, after which the write that met the fault may or may not be present");
+  }
+
+ private:
+  static bool InWritePath(rocksdb::BackgroundErrorReason reason) {
+    return reason == rocksdb::BackgroundErrorReason::kWriteCallback ||
+           reason == rocksdb::BackgroundErrorReason::kMemTable;
+  }
+
+  std::atomic<bool> broken_ = false;
+};
+
+class RocksDatabase final : public Database {
+ public:
+  RocksDatabase(std::unique_ptr<rocksdb::Env> env, std::shared_ptr<LogGuard> guard, rocksdb::DB* db,
+                std::vector<rocksdb::ColumnFamilyHandle*> handles, fs::path scratch)
+      : env_(std::move(env)),
+        guard_(std::move(guard)),
+        db_(db),
+        handles_(std::move(handles)),
+        scratch_(std::move(scratch)) {
+    RenewView();
+  }
+
+  ~RocksDatabase() override {
+    latest_.reset();
+    for (rocksdb::ColumnFamilyHandle* handle : handles_) db_->DestroyColumnFamilyHandle(handle);
+  }
+
+  std::shared_ptr<const View> Latest() const override {
+    const std::lock_guard lock(latest_mutex_);
+    return latest_;
+  }
+
+  std::unique_ptr<Loader> NewLoader(Family family) override;
+
+  absl::Status Write(std::span<const Change> changes) override {
+    rocksdb::WriteBatch batch;
+    for (const auto& [family, key, value] : changes) {
+      SG_RETURN_IF_ERROR(Convert(value ? batch.Put(handle(family), key, *value)
+                                       : batch.Delete(handle(family), key)));
+    }
+    return Commit(batch);
+  }
+
+  absl::Status Erase(Family family, const KeyRange& range) override {
+    const std::lock_guard lock(erase_mutex_);
+    SG_RETURN_IF_ERROR(guard_->Check());
+    const rocksdb::Slice begin(range.begin);
+    const rocksdb::Slice end(range.end);
+    // Imported files hold one generation each, so unlinking them usually leaves nothing.
+    SG_RETURN_IF_ERROR(Convert(rocksdb::DeleteFilesInRange(db_.get(), handle(family), &begin, &end,
+                                                           /*include_end=*/false)));
+    SG_ASSIGN_OR_RETURN(const auto leftover, Latest()->First(family, range));
+    if (!leftover) return absl::OkStatus();
+    rocksdb::WriteBatch batch;
+    SG_RETURN_IF_ERROR(Convert(batch.DeleteRange(handle(family), begin, end)));
+    SG_RETURN_IF_ERROR(Commit(batch));
+    rocksdb::CompactRangeOptions options;
+    options.exclusive_manual_compaction = false;
+    return Convert(db_->CompactRange(options, handle(family), &begin, &end));
+  }
+
+  absl::Status CheckSpace() const override {
+    std::error_code error;  // Leaves the space unknown, as the largest number.
+    const fs::space_info space = fs::space(scratch_, error);
+    const uintmax_t reserve = std::min<uintmax_t>(space.capacity / 20, kTableFileBytes);
+    return space.available < reserve ? rocks::DiskFull() : absl::OkStatus();
+  }
+
+  absl::Status AwaitOlderViews(const Cancellation& cancellation) override {
+    const uint64_t sequence = db_->GetLatestSequenceNumber();
+    RenewView();
+    return rocks::AwaitSnapshots(*db_, sequence, cancellation);
+  }
+
+  absl::Status Scrub(std::span<const KeyRange> ranges, const Cancellation& cancellation) override {
+    SG_RETURN_IF_ERROR(AwaitOlderViews(cancellation));
+    std::unique_ptr<rocksdb::LogFile> log;
+    SG_RETURN_IF_ERROR(Convert(db_->GetCurrentWalFile(&log)));
+    rocksdb::WriteBatch touch;
+    for (auto* family : handles_) SG_RETURN_IF_ERROR(Convert(touch.Delete(family, "")));
+    SG_RETURN_IF_ERROR(Commit(touch));
+    SG_RETURN_IF_ERROR(rocks::RetireLogs(*db_, handles_, log->LogNumber(), cancellation));
+    for (const Family family : kGraphFamilies) {
+      for (const KeyRange& range : ranges) {
+        SG_RETURN_IF_ERROR(rocks::Rewrite(*db_, handle(family), range, cancellation));
+      }
+    }
+    return rocks::AwaitObsoleteTables(*db_, cancellation);
+  }
+
+  fs::path NewScratchPath() override { return scratch_ / std::to_string(scratch_files_++); }
+
+  uint64_t reads() const override { return reads_.load(std::memory_order_relaxed); }
+
+  rocksdb::DB& db() { return *db_; }
+  rocksdb::ColumnFamilyHandle* handle(Family family) { return handles_[static_cast<int>(family)]; }
+
+  // One view serves all graphs. If each kept its own, an idle graph would pin the others' garbage.
+  void RenewView() {
+    const std::lock_guard in_order(renew_mutex_);
+    std::shared_ptr<const View> view = rocks::NewView(*db_, handles_, reads_);
+    const std::lock_guard lock(latest_mutex_);
+    latest_.swap(view);
+  }
+
+ private:
+  absl::Status Commit(rocksdb::WriteBatch& batch) {
+    SG_RETURN_IF_ERROR(guard_->Check());
+    rocksdb::WriteOptions options;
+    options.sync = true;
+    if (const rocksdb::Status status = db_->Write(options, &batch); !status.ok()) {
+      SG_RETURN_IF_ERROR(guard_->Check());
+      return Convert(status);
+    }
+    RenewView();
+    return absl::OkStatus();
+  }
+
+  const std::unique_ptr<rocksdb::Env> env_;
+  const std::shared_ptr<LogGuard> guard_;
+  const std::unique_ptr<rocksdb::DB> db_;
+  const std::vector<rocksdb::ColumnFamilyHandle*> handles_;
+  const fs::path scratch_;
+  std::atomic<uint64_t> scratch_files_ = 0;
+  std::atomic<uint64_t> reads_ = 0;
+  std::mutex erase_mutex_;
+  std::mutex renew_mutex_;
+  mutable std::mutex latest_mutex_;
+  std::shared_ptr<const View> latest_;
+};
+
+class RocksLoader final : public Database::Loader {
+ public:
+  RocksLoader(RocksDatabase& database, Family family)
+      : database_(database), handle_(database.handle(family)) {}
+  RocksLoader(const RocksLoader&) = delete;
+
+  ~RocksLoader() override {
+    writer_.reset();
+    std::error_code ignored;  // The next start clears the scratch directory.
+    for (const std::string& path : paths_) fs::remove(path, ignored);
+  }
+
+  absl::Status Add(std::string_view key, std::string_view value) override {
+    if (!writer_) {
+      writer_.emplace(rocksdb::EnvOptions(), database_.db().GetOptions(handle_), handle_,
+                      /*invalidate_page_cache=*/false);
+      paths_.push_back(database_.NewScratchPath());
+      SG_RETURN_IF_ERROR(Convert(writer_->Open(paths_.back())));
+    }
+    SG_RETURN_IF_ERROR(Convert(writer_->Put(key, value)));
+    return writer_->FileSize() < kTableFileBytes ? absl::OkStatus() : CloseFile();
+  }
+
+  absl::Status Finish() override {
+    SG_RETURN_IF_ERROR(CloseFile());
+    if (paths_.empty()) return absl::OkStatus();
+    rocksdb::IngestExternalFileOptions options;
+    options.move_files = true;
+    options.write_global_seqno = false;
+    // Hiding the files from older views would give them a sequence number, which RocksDB then
+    // rewrites every file to remove. No older view reads a new generation's keys.
+    options.snapshot_consistency = false;
+    SG_RETURN_IF_ERROR(Convert(database_.db().IngestExternalFile(handle_, paths_, options)));
+    database_.RenewView();
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::Status CloseFile() {
+    if (!writer_) return absl::OkStatus();
+    const rocksdb::Status status = writer_->Finish();
+    writer_.reset();
+    return Convert(status);
+  }
+
+  RocksDatabase& database_;
+  rocksdb::ColumnFamilyHandle* const handle_;
+  std::optional<rocksdb::SstFileWriter> writer_;
+  std::vector<std::string> paths_;
+};
+
+std::unique_ptr<Database::Loader> RocksDatabase::NewLoader(Family family) {
+  return std::make_unique<RocksLoader>(*this, family);
+}
+
+// RocksDB syncs its directory's entries, but not the entries that lead to it. Those that this user
+// cannot open were not made by us.
+void SyncParents(const fs::path& directory) {
+  std::error_code ignored;
+  for (fs::path path = fs::canonical(directory, ignored); path.has_relative_path();) {
+    path = path.parent_path();
+    std::unique_ptr<rocksdb::Directory> parent;
+    if (rocksdb::Env::Default()->NewDirectory(path, &parent).ok())
+      parent->Fsync().PermitUncheckedError();
+  }
+}
+
+// Reads without the lock and without writing. Empty if the database has no format yet.
+absl::StatusOr<std::string> StoredFormat(const fs::path& directory) {
+  std::error_code error;
+  if (!fs::exists(directory / "CURRENT", error)) return "";
+  rocksdb::Options options;
+  options.max_open_files = 64;
+  rocksdb::DB* opened = nullptr;
+  SG_RETURN_IF_ERROR(Convert(rocksdb::DB::OpenForReadOnly(options, directory, &opened)));
+  const std::unique_ptr<rocksdb::DB> db(opened);
+  std::string format;
+  const rocksdb::Status status = db->Get({}, kFormatKey, &format);
+  if (!status.IsNotFound()) SG_RETURN_IF_ERROR(Convert(status));
+  return format;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Database>> Database::Open(
+    const fs::path& directory, std::string_view format, size_t block_cache_bytes,
+    const std::shared_ptr<rocksdb::FileSystem>& file_system) {
+  const auto refuse = [&](const std::string& cause) {
+    return Error(absl::StatusCode::kFailedPrecondition, "cannot open the store in %s: %s",
+                 Quoted(directory.string()), cause);
+  };
+  std::error_code error;
+  fs::create_directories(directory, error);
+  if (error) return refuse(error.message() + "; choose a directory that this user can write to");
+  SG_ASSIGN_OR_RETURN(const std::string stored, StoredFormat(directory));
+  if (!stored.empty() && stored != format) {
+    return refuse(absl::StrFormat("it has format %s and this program reads format %s; upgrade it",
+                                  Quoted(stored), Quoted(format)));
+  }
+
+  auto env = rocksdb::NewCompositeEnv(file_system ? file_system : rocksdb::FileSystem::Default());
+  auto guard = std::make_shared<LogGuard>();
+  rocksdb::DBOptions options;
+  options.env = env.get();
+  options.listeners = {guard};
+  options.db_write_buffer_size = size_t{128} << 20;
+  options.max_total_wal_size = uint64_t{256} << 20;  // Bounds the time that a restart takes.
+  options.create_if_missing = true;
+  options.create_missing_column_families = true;
+  options.max_open_files = 512;
+  options.info_log_level = rocksdb::WARN_LEVEL;
+  options.keep_log_file_num = 4;
+  options.max_log_file_size = 16 << 20;
+  // The default silently drops all that follows damage in the log. Only a torn last write, which
+  // was never acknowledged, may be dropped.
+  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  const auto cache = rocksdb::NewLRUCache(block_cache_bytes);
+  std::vector<rocksdb::ColumnFamilyDescriptor> families;
+  families.reserve(kFamilyNames.size());
+  for (size_t i = 0; i < kFamilyNames.size(); ++i) {
+    families.emplace_back(kFamilyNames[i], FamilyOptions(static_cast<Family>(i), cache));
+  }
+  rocksdb::DB* db = nullptr;
+  std::vector<rocksdb::ColumnFamilyHandle*> handles;
+  const rocksdb::Status status = rocksdb::DB::Open(options, directory, families, &handles, &db);
+  if (status.IsIOError()) {
+    return refuse(Printable(status.ToString()) +
+                  "; check that no other server uses it and that this user can write to it");
+  }
+  SG_RETURN_IF_ERROR(Convert(status));
+  const fs::path scratch = directory / "scratch";
+  auto database = std::make_unique<RocksDatabase>(std::move(env), std::move(guard), db,
+                                                  std::move(handles), scratch);
+
+  fs::remove_all(scratch, error);
+  if (!error) fs::create_directory(scratch, error);
+  if (error) return refuse(error.message());
+  if (stored.empty()) {
+    SyncParents(directory);
+    const Change stamp{Family::kCatalog, kFormatKey, std::string(format)};
+    SG_RETURN_IF_ERROR(database->Write({&stamp, 1}));
+  }
+  return database;
+}
+
+}  // namespace snapgraph

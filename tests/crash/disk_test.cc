@@ -1,0 +1,162 @@
+// No acknowledged change is lost and none is half made, whatever the disk does.
+// $SNAPGRAPH_CRASH_ROUNDS sets the number of rounds.
+
+#include <atomic>
+#include <cstdlib>
+#include <deque>
+
+#include "tests/crash/faulty_disk.h"
+#include "tests/support/model.h"
+#include "tests/support/status.h"
+
+namespace snapgraph {
+namespace {
+
+namespace fs = std::filesystem;
+
+int Rounds() {
+  const char* rounds = std::getenv("SNAPGRAPH_CRASH_ROUNDS");
+  return rounds == nullptr ? 4 : std::stoi(rounds);
+}
+
+std::unique_ptr<Store> OpenOn(FaultyDisk& disk, const fs::path& directory) {
+  return Must(Store::Open(
+      {.cache_bytes = 1 << 16},
+      Must(Database::Open(directory / "rocksdb", kStoreFormat, 1 << 16, disk.NewFileSystem()))));
+}
+
+// A seeded series of imports and batches, each of which is one revision of the graph "g".
+class History {
+ public:
+  History(std::mt19937& random, size_t revisions) : steps_(revisions + 1) {
+    steps_[0].state.directed = random() % 2 == 0;
+    for (size_t revision = 1; revision <= revisions; ++revision) {
+      Step& step = steps_[revision];
+      step.id = std::to_string(revision);
+      step.batch = {RandomBatch(random, 60).mutations, step.id};
+      step.state = steps_[revision - 1].state;
+      step.state.Apply(step.batch);
+      step.imports = revision == 1 || random() % 8 == 0;
+      if (step.imports) step.state.hidden.clear();
+    }
+  }
+
+  size_t size() const { return steps_.size() - 1; }
+
+  absl::Status Make(Store& store, size_t revision) const {
+    const Step& step = steps_[revision];
+    return step.imports ? step.state.Import(store, "g").status()
+                        : WriteOne(store, "g", step.batch).status();
+  }
+
+  // Whether the store holds just the acknowledged revision, or the one that was under way.
+  testing::AssertionResult Holds(Store& store, size_t acknowledged) const {
+    const auto snapshot = store.Pin("g");
+    const size_t revision =
+        absl::IsNotFound(snapshot.status()) ? 0 : Must(snapshot)->record.revision;
+    if (revision != acknowledged && revision != acknowledged + 1) {
+      return testing::AssertionFailure()
+             << "found revision " << revision << " for " << acknowledged;
+    }
+    if (revision == 0 || Model::Of(**snapshot) == steps_[revision].state)
+      return testing::AssertionSuccess();
+    return testing::AssertionFailure() << "revision " << revision << " is not whole";
+  }
+
+  // Reopens the store, and also retries the step that was under way, which must then count once.
+  testing::AssertionResult Recovers(const fs::path& directory, size_t acknowledged) const {
+    const auto store = Store::Open({directory, 1 << 20});
+    if (!store.ok()) return testing::AssertionFailure() << store.status();
+    const testing::AssertionResult holds = Holds(**store, acknowledged);
+    if (!holds || acknowledged == size() || steps_[acknowledged + 1].imports) return holds;
+    Must(Make(**store, acknowledged + 1));
+    return testing::AssertionResult(Model::Of(*Must((*store)->Pin("g"))) ==
+                                    steps_[acknowledged + 1].state);
+  }
+
+ private:
+  struct Step {
+    std::string id;
+    Batch batch;
+    bool imports = false;
+    Model state;
+  };
+
+  std::vector<Step> steps_;
+};
+
+// Cuts the power at random steps of a history with purges and restarts, and checks each outcome.
+testing::AssertionResult SurvivesPowerCuts(int seed, const FaultyDisk::Faults& faults) {
+  std::mt19937 random(seed);
+  const History history(random, 40);
+  struct Cut {
+    TemporaryDirectory directory;
+    size_t acknowledged = 0;
+  };
+  std::deque<Cut> cuts;
+  std::atomic<size_t> acknowledged = 0;
+  const TemporaryDirectory directory;
+  FaultyDisk disk(directory.path(), [&] {
+    if (random() % 50 != 0) return;
+    cuts.emplace_back().acknowledged = acknowledged;
+    disk.CutPower(cuts.back().directory.path(), random);
+  });
+  std::unique_ptr<Store> store = OpenOn(disk, directory.path());
+  for (size_t revision = 1; revision <= history.size(); acknowledged = revision++) {
+    if (revision == 2) disk.SetFaults(faults);
+    if (revision % 17 == 0) Must(store->Purge("g", Cancellation()));
+    if (revision % 25 == 0) {
+      store.reset();
+      store = OpenOn(disk, directory.path());
+    }
+    Must(history.Make(*store, revision));
+  }
+  store.reset();
+  EXPECT_GT(cuts.size(), 3);
+  for (const Cut& cut : cuts) {
+    if (auto result = history.Recovers(cut.directory.path(), cut.acknowledged); !result)
+      return result;
+  }
+  return testing::AssertionSuccess();
+}
+
+TEST(Disk, APowerCutLosesNothingAcknowledged) {
+  for (int seed = 0; seed < Rounds(); ++seed)
+    EXPECT_TRUE(SurvivesPowerCuts(seed, {})) << "seed " << seed;
+}
+
+TEST(Disk, ThatCheckNoticesMissingSyncs) {
+  EXPECT_FALSE(SurvivesPowerCuts(0, {.syncs_lie = true}));
+}
+
+TEST(Disk, AFullDiskStopsWritesCleanlyAndReadsGoOn) {
+  for (int seed = 0; seed < 2 * Rounds(); ++seed) {
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    std::mt19937 random(seed);
+    const History history(random, 80);
+    const TemporaryDirectory directory;
+    FaultyDisk disk(directory.path());
+    std::unique_ptr<Store> store = OpenOn(disk, directory.path());
+    size_t acknowledged = 0;
+    while (acknowledged < 5 + static_cast<size_t>(seed % 20))
+      Must(history.Make(*store, ++acknowledged));
+
+    disk.SetFaults(seed % 2 == 0 ? FaultyDisk::Faults{.bytes_left = random() % 4000}
+                                 : FaultyDisk::Faults{.syncs_fail = true});
+    absl::Status status;
+    while ((status = history.Make(*store, acknowledged + 1)).ok()) ++acknowledged;
+    EXPECT_THAT(status, Fails(absl::StatusCode::kResourceExhausted, "disk is full"));
+    EXPECT_EQ(Must(store->Pin("g"))->record.revision, acknowledged);
+    EXPECT_TRUE(history.Holds(*store, acknowledged));
+
+    // With space again, it may go on or ask for a restart, but never build on a doubtful write.
+    disk.SetFaults({});
+    for (int i = 0; i < 3 && history.Make(*store, acknowledged + 1).ok(); ++i) ++acknowledged;
+    EXPECT_TRUE(history.Holds(*store, acknowledged));
+    store.reset();
+    EXPECT_TRUE(history.Recovers(directory.path(), acknowledged));
+  }
+}
+
+}  // namespace
+}  // namespace snapgraph

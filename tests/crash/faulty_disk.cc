@@ -1,0 +1,162 @@
+#include "tests/crash/faulty_disk.h"
+
+#include <rocksdb/file_system.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace snapgraph {
+
+namespace fs = std::filesystem;
+using rocksdb::IODebugContext;
+using rocksdb::IOOptions;
+using rocksdb::IOStatus;
+
+class FaultyDisk::File final : public rocksdb::FSWritableFileOwnerWrapper {
+ public:
+  File(FaultyDisk& disk, std::shared_ptr<Inode> inode,
+       std::unique_ptr<rocksdb::FSWritableFile> file)
+      : FSWritableFileOwnerWrapper(std::move(file)), disk_(disk), inode_(std::move(inode)) {}
+
+  IOStatus Append(const rocksdb::Slice& data, const IOOptions& options,
+                  IODebugContext* debug) override {
+    const auto lock = disk_.Step();
+    std::optional<uint64_t>& left = disk_.faults_.bytes_left;
+    const size_t fits = std::min<uint64_t>(data.size(), left.value_or(data.size()));
+    if (left) *left -= fits;
+    const IOStatus status = target()->Append({data.data(), fits}, options, debug);
+    return fits < data.size() ? IOStatus::NoSpace("injected") : status;
+  }
+
+  IOStatus Append(const rocksdb::Slice& data, const IOOptions& options,
+                  const rocksdb::DataVerificationInfo& /*info*/, IODebugContext* debug) override {
+    return Append(data, options, debug);
+  }
+
+  IOStatus Sync(const IOOptions& /*options*/, IODebugContext* /*debug*/) override {
+    const auto lock = disk_.Step();
+    if (disk_.faults_.syncs_fail) return IOStatus::NoSpace("injected");
+    if (!disk_.faults_.syncs_lie) inode_->synced = fs::file_size(inode_->link);
+    return IOStatus::OK();
+  }
+
+  IOStatus Fsync(const IOOptions& options, IODebugContext* debug) override {
+    return Sync(options, debug);
+  }
+
+ private:
+  FaultyDisk& disk_;
+  const std::shared_ptr<Inode> inode_;
+};
+
+class FaultyDisk::Directory final : public rocksdb::FSDirectory {
+ public:
+  Directory(FaultyDisk& disk, fs::path path) : disk_(disk), path_(std::move(path)) {}
+
+  IOStatus Fsync(const IOOptions& /*options*/, IODebugContext* /*debug*/) override {
+    const auto lock = disk_.Step();
+    const auto is_here = [&](const auto& entry) { return entry.first.parent_path() == path_; };
+    std::erase_if(disk_.synced_names_, is_here);
+    std::ranges::copy_if(disk_.names_,
+                         std::inserter(disk_.synced_names_, disk_.synced_names_.end()), is_here);
+    return IOStatus::OK();
+  }
+
+ private:
+  FaultyDisk& disk_;
+  const fs::path path_;
+};
+
+class FaultyDisk::FileSystem final : public rocksdb::FileSystemWrapper {
+ public:
+  explicit FileSystem(FaultyDisk& disk) : FileSystemWrapper(Default()), disk_(disk) {}
+
+  const char* Name() const override { return "FaultyDisk"; }
+
+  IOStatus NewWritableFile(const std::string& path, const rocksdb::FileOptions& options,
+                           std::unique_ptr<rocksdb::FSWritableFile>* file,
+                           IODebugContext* debug) override {
+    const auto lock = disk_.Step();
+    fs::remove(path);  // An earlier file of this name keeps its own bytes.
+    if (IOStatus status = target()->NewWritableFile(path, options, file, debug); !status.ok())
+      return status;
+    const auto inode =
+        std::make_shared<Inode>(disk_.links_.path() / std::to_string(disk_.inodes_++));
+    fs::create_hard_link(path, inode->link);
+    disk_.names_[path] = inode;
+    *file = std::make_unique<File>(disk_, inode, std::move(*file));
+    return IOStatus::OK();
+  }
+
+  IOStatus ReopenWritableFile(const std::string& path, const rocksdb::FileOptions& options,
+                              std::unique_ptr<rocksdb::FSWritableFile>* file,
+                              IODebugContext* debug) override {
+    const auto lock = disk_.Step();
+    IOStatus status = target()->ReopenWritableFile(path, options, file, debug);
+    if (status.ok()) *file = std::make_unique<File>(disk_, disk_.names_.at(path), std::move(*file));
+    return status;
+  }
+
+  IOStatus NewDirectory(const std::string& path, const IOOptions& /*options*/,
+                        std::unique_ptr<rocksdb::FSDirectory>* directory,
+                        IODebugContext* /*debug*/) override {
+    *directory = std::make_unique<Directory>(disk_, path);
+    return IOStatus::OK();
+  }
+
+  IOStatus LinkFile(const std::string& from, const std::string& to, const IOOptions& options,
+                    IODebugContext* debug) override {
+    const auto lock = disk_.Step();
+    disk_.names_[to] = disk_.names_.at(from);
+    return target()->LinkFile(from, to, options, debug);
+  }
+
+  IOStatus RenameFile(const std::string& from, const std::string& to, const IOOptions& options,
+                      IODebugContext* debug) override {
+    const auto lock = disk_.Step();
+    // The info log is not made through NewWritableFile().
+    if (const auto entry = disk_.names_.extract(from)) disk_.names_[to] = entry.mapped();
+    return target()->RenameFile(from, to, options, debug);
+  }
+
+  IOStatus DeleteFile(const std::string& path, const IOOptions& options,
+                      IODebugContext* debug) override {
+    const auto lock = disk_.Step();
+    disk_.names_.erase(path);
+    return target()->DeleteFile(path, options, debug);
+  }
+
+ private:
+  FaultyDisk& disk_;
+};
+
+FaultyDisk::FaultyDisk(fs::path root, std::function<void()> before_step)
+    : root_(std::move(root)), before_step_(std::move(before_step)) {}
+
+std::shared_ptr<rocksdb::FileSystem> FaultyDisk::NewFileSystem() {
+  return std::make_shared<FileSystem>(*this);
+}
+
+void FaultyDisk::SetFaults(const Faults& faults) {
+  const std::lock_guard lock(mutex_);
+  faults_ = faults;
+}
+
+std::unique_lock<std::recursive_mutex> FaultyDisk::Step() {
+  std::unique_lock lock(mutex_);
+  before_step_();
+  return lock;
+}
+
+void FaultyDisk::CutPower(const fs::path& target, std::mt19937& random) {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [name, inode] : random() % 2 == 0 ? synced_names_ : names_) {
+    const fs::path copy = target / name.lexically_relative(root_);
+    fs::create_directories(copy.parent_path());
+    fs::copy_file(inode->link, copy);
+    const uint64_t unsynced = fs::file_size(copy) - inode->synced;
+    fs::resize_file(copy, inode->synced + (random() % 2 == 0 ? 0 : random() % (unsynced + 1)));
+  }
+}
+
+}  // namespace snapgraph

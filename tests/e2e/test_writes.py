@@ -1,0 +1,128 @@
+"""Live writes, through the real server and command line."""
+
+import gzip
+import json
+import subprocess
+import time
+
+import pytest
+
+from harness import Server
+
+
+def neighbors(server, node, *flags):
+    return {line["node"]: line["weight"] for line in server.json("neighbors", "g", node, *flags)}
+
+
+def counts(server):
+    (graph,) = server.json("info", "g")
+    return graph["nodes"], graph["edges"]
+
+
+def test_a_graph_is_built_from_nothing(tmp_path):
+    with Server(tmp_path) as server:
+        assert server.json("create", "g", "--directed")[0]["revision"] == 1
+        assert "ALREADY_EXISTS" in server.run("create", "g").stderr
+        for command, expected in [
+            ("add g a b", {"b": 1}),
+            ("add g a b", {"b": 1}),
+            ("add g a c --weight 0.1", {"b": 1, "c": 0.1}),
+            ("add g a b --increment --weight 2", {"b": 3, "c": 0.1}),
+            ("remove g a b --decrement", {"b": 2, "c": 0.1}),
+            ("remove g b a", {"b": 2, "c": 0.1}),
+            ("remove g a c --decrement", {"b": 2}),
+            ("add g d a", {"b": 2}),
+        ]:
+            server.json(*command.split())
+            assert neighbors(server, "a") == expected, command
+        assert neighbors(server, "a", "--incoming") == {"d": 1}
+        (erased,) = server.json("erase", "g", "a")
+        assert (erased["revision"], erased["nodes_removed"], erased["edges_removed"]) == (10, 1, 2)
+        assert counts(server) == (3, 0)
+        assert sorted(line["node"] for line in server.json("embed", "g", "--all")) == list("bcd")
+
+
+def test_a_request_id_applies_once_across_a_restart(tmp_path):
+    events = "".join(f"a {i}\n" for i in range(25_000))  # Three batches.
+    command = ["add", "g", "-", "--increment", "--request-id", "monday"]
+    with Server(tmp_path) as server:
+        server.json("create", "g")
+        (first,) = server.json(*command, stdin=events)
+    with Server(tmp_path) as server:
+        assert server.json(*command, stdin=events) == [{**first, "repeated": True}]
+        assert "another batch" in server.run(*command, stdin="a b\n").stderr
+        assert list(neighbors(server, "a").values()) == [1] * 25_000
+
+
+def test_a_file_reads_as_it_does_for_an_import(server, load, tmp_path):
+    load("1 1\n", "--kinds", "user,item")
+    path = tmp_path / "events.csv.gz"
+    path.write_bytes(gzip.compress("user;item;rating\r\n1;2;0,5\r\n2;2;3\r\n".encode("utf-16")))
+    assert server.json("add", "g", path, "--kinds", "user,item")[0]["edges_added"] == 2
+    assert neighbors(server, "item:2") == {"user:1": 0.5, "user:2": 3}
+    assert server.json("remove", "g", path, "--kinds", "user,item")[0]["edges_removed"] == 2
+    assert counts(server) == (4, 1)
+
+
+def test_a_bad_row_stops_a_file_before_any_write_and_a_pipe_with_a_count(server, load, tmp_path):
+    load("a b\n")
+    text = "".join(f"a {i} 1\n" for i in range(30_000)) + "a z heavy\n"
+    (tmp_path / "events").write_text(text)
+    flags = ["--columns", "1,2,3"]
+    assert "line 30001" in server.run("add", "g", tmp_path / "events", *flags).stderr
+    assert counts(server) == (2, 1)
+    error = server.run("add", "g", "-", *flags, stdin=text).stderr
+    assert "line 30001" in error
+    assert f"applied: the first {counts(server)[1] - 1} rows" in error
+
+
+def test_a_pipes_events_show_while_it_is_open(server, load):
+    load("a b\n")
+    with subprocess.Popen(
+        server.command("add", "g", "-", "--json"),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as adder:
+        for heading in ["# clicks\n", "source,target\n"]:
+            print(heading, end="", file=adder.stdin, flush=True)
+            time.sleep(0.4)
+        for key in "cde":
+            print(f"a,{key}", file=adder.stdin, flush=True)
+            deadline = time.monotonic() + 60
+            while key not in neighbors(server, "a"):
+                assert time.monotonic() < deadline
+        assert json.loads(adder.communicate()[0])["rows"] == 3
+    assert counts(server) == (5, 4)
+
+
+@pytest.mark.parametrize(
+    ("command", "stdin", "message"),
+    [
+        ("add nowhere a b", "", "no graph named 'nowhere'"),
+        ("add g user:1 item:2 --weight -1", "", "at least 0"),
+        ("add g user:1 item:2 --weight nan", "", "must be finite"),
+        ("add g user:1 item:1 --increment --weight 3e38", "", "float32"),
+        ("add g 1 2", "", "as in 'user:1'"),
+        (
+            "add g -",
+            "user:1 item:2\nuser:1 3\n",
+            "line 2: the key '3' has none of the graph's kinds",
+        ),
+        ("add g 1 2 --kinds user,movie", "", "no kind 'movie'"),
+        ("add g user:1", "", "cannot open 'user:1'"),
+        ("remove g user:1 item:typo", "", "no node 'item:typo'"),
+        ("remove g user:1 item:1 --weight 2", "", "--decrement"),
+        ("erase g user:1 user:typo", "", "no node 'user:typo'"),
+        ("erase g", "", "name the nodes"),
+        ("hide g --each -", "item:1\n2\n", "none of the graph's kinds"),
+        ("purge nowhere", "", "no graph named 'nowhere'"),
+    ],
+)
+def test_a_bad_write_says_why_and_changes_nothing(server, load, command, stdin, message):
+    load("1 1 3e38\n", "--kinds", "user,item", "--columns", "1,2,3")
+    before = server.json("info", "g")
+    result = server.run(*command.split(), stdin=stdin)
+    assert result.returncode == 1
+    assert message in result.stderr
+    assert server.json("info", "g") == before

@@ -1,0 +1,124 @@
+// A graph that was built by writes must be indistinguishable from an import of how it ended up.
+
+#include "tests/support/model.h"
+
+#include "server/engine/descriptors.h"
+#include "server/engine/embedder.h"
+#include "server/engine/page_rank.h"
+#include "server/engine/recommender.h"
+#include "tests/support/status.h"
+#include "tests/support/temporary_directory.h"
+
+namespace snapgraph {
+namespace {
+
+// Hexadecimal floats are exact.
+void Print(std::span<const NamedNode> nodes, std::string& out) {
+  for (const NamedNode& node : nodes) absl::StrAppendFormat(&out, "%s=%a ", node.key, node.score);
+  out += "\n";
+}
+
+std::string Answers(const Store& store, const std::string& graph, const Model& model, size_t keys) {
+  const Cancellation never;
+  WorkerPool pool({});
+  const Embedder embedder = Must(Embedder::Prepare(store, graph, {.dim = 16}, std::nullopt));
+  const GraphRecord& record = embedder.graph();
+  std::string out = absl::StrFormat("%d %d %d %d", record.nodes, record.hidden, record.edges,
+                                    record.weighted_edges);
+  for (const auto& [name, nodes, hidden] : record.kinds)
+    absl::StrAppendFormat(&out, " %d %d", nodes, hidden);
+
+  std::map<std::string, std::vector<float>> vectors;
+  const Embedder rough =
+      Must(Embedder::Prepare(store, graph, {.push{.epsilon = 1e-2}, .dim = 4}, std::nullopt));
+  for (NodeEmbedding& node :
+       Must(rough.EmbedRange(0, std::min<size_t>(record.ids, keys < 100 ? 100 : 0), pool, never))) {
+    vectors[node.key] = std::move(node.embedding->vector);
+  }
+  for (size_t i = 0; i < keys; i += 1 + i / 4) {
+    const SeedKeys seeds{{ModelKey(i), ModelKey(i / 2)}, {3, 1}};
+    for (const RecommendOptions& options :
+         {RecommendOptions{.kind = "b", .damping = 0.4, .reasons = 3, .popular_fallback = true},
+          RecommendOptions{.top = 30, .reasons = 1, .max_work = 150}}) {
+      const Recommender recommender = Must(Recommender::Prepare(store, graph, options));
+      const Recommendation answer = Must(recommender.RecommendMany({{{seeds}}}, pool, never))[0];
+      absl::StrAppendFormat(&out, "%a %a %d ", answer.epsilon, answer.error, answer.work);
+      Print(answer.results, out);
+      for (const auto& reasons : answer.reasons) Print(reasons, out);
+    }
+    const std::string key(ModelKey(i));
+    if (!model.rows.contains(key)) continue;
+    vectors["with another: " + key] = Must(embedder.EmbedSeeds(seeds, never)).embedding.vector;
+    Print(
+        Must(
+            Must(PageRankQuery::Prepare(store, {.graph = graph, .seeds = {{key}, {1}}})).Run(never))
+            .entries,
+        out);
+  }
+  for (const auto& [key, vector] : vectors) {
+    out += key;
+    for (const float entry : vector) absl::StrAppendFormat(&out, " %a", entry);
+  }
+  return out;
+}
+
+void ExpectLikeAnImport(Store& store, const Model& model, size_t keys) {
+  ASSERT_EQ(Model::Of(*Must(store.Pin("live"))), model);
+  Must(model.Import(store, "fresh"));
+  Batch hide;
+  for (const std::string& key : model.hidden)
+    hide.mutations.push_back({Mutation::Type::kHideNode, key});
+  Must(WriteOne(store, "fresh", hide));
+  EXPECT_EQ(Answers(store, "live", model, keys), Answers(store, "fresh", model, keys));
+
+  if (model.rows.empty() || model.rows.size() > 100) return;
+  WorkerPool pool({});
+  const auto describe = [&](const char* graph) {
+    return Must(Must(SignatureQuery::Prepare(store, graph, {})).Run(pool, Cancellation()))
+        .trace.values;
+  };
+  EXPECT_THAT(describe("live"), testing::Pointwise(testing::DoubleNear(1e-9), describe("fresh")));
+}
+
+class ModelTest : public testing::TestWithParam<int> {};
+
+TEST_P(ModelTest, WritesAnswerAsAnImportDoes) {
+  std::mt19937 random(GetParam());
+  const bool hubs = GetParam() % 4 >= 2;
+  const size_t keys = hubs ? 300 : 70;
+  const TemporaryDirectory directory;
+  std::unique_ptr<Store> store = Must(Store::Open({directory.path(), 8 << 20}));
+  Model model{.directed = GetParam() % 2 == 1};
+  for (int i = 0; i < GetParam() / 4 * 20; ++i) model.Apply(RandomBatch(random, keys, hubs));
+  model.hidden.clear();
+  uint64_t revision = Must(model.Import(*store, "live")).record.revision;
+
+  for (int epoch = 0; epoch < 5; ++epoch) {
+    auto pinned = Must(store->Pin("live"));
+    const Model before = model;
+    for (int commit = 0; commit < (hubs ? 5 : 25); ++commit) {
+      std::vector<Batch> batches(1 + random() % 4);
+      std::vector<const Batch*> group;
+      for (Batch& batch : batches) {
+        model.Apply(batch = RandomBatch(random, keys, hubs));
+        group.push_back(&batch);
+      }
+      for (const auto& outcome : store->Write("live", group))
+        ASSERT_EQ(Must(outcome).revision, ++revision);
+    }
+    ASSERT_EQ(Model::Of(*pinned), before);
+    pinned.reset();
+    if (epoch % 2 == 1) {
+      ASSERT_EQ(Model::Of(*Must(store->Pin("live"))), model);
+      if (epoch == 3) Must(store->Purge("live", Cancellation()));
+      store.reset();
+      store = Must(Store::Open({directory.path(), epoch == 1 ? size_t{1} << 16 : size_t{8} << 20}));
+    }
+    ExpectLikeAnImport(*store, model, keys);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, ModelTest, testing::Range(0, 8));
+
+}  // namespace
+}  // namespace snapgraph
