@@ -2,11 +2,11 @@
 
 #include <rocksdb/cache.h>
 #include <rocksdb/db.h>
-#include <rocksdb/table.h>
 
 #include <algorithm>
 #include <vector>
 
+#include "storage/rocks/options.h"
 #include "storage/rocks/status.h"
 
 namespace snapgraph {
@@ -19,14 +19,9 @@ BareRows::~BareRows() = default;
 absl::StatusOr<std::unique_ptr<BareRows>> BareRows::CopyOf(const Snapshot& snapshot,
                                                            const std::filesystem::path& directory,
                                                            size_t cache_bytes) {
-  rocksdb::BlockBasedTableOptions table;
-  table.block_cache = rocksdb::NewLRUCache(cache_bytes);
-  rocksdb::Options options;
-  options.create_if_missing = true;
-  options.level_compaction_dynamic_level_bytes = true;
-  options.compression = rocksdb::kLZ4Compression;
-  options.bottommost_compression = rocksdb::kZSTD;
-  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  const rocksdb::Options options(
+      rocks::DatabaseOptions(),
+      rocks::FamilyOptions(Family::kRows, rocksdb::NewLRUCache(cache_bytes)));
   rocksdb::DB* db = nullptr;
   SG_RETURN_IF_ERROR(Convert(rocksdb::DB::Open(options, directory, &db)));
   const GenerationId generation = snapshot.record.generation;

@@ -16,7 +16,7 @@ class DB;
 namespace snapgraph {
 
 // The least that any store of rows in RocksDB must do for a write: a database of nothing but a
-// graph's encoded rows, with the store's compression.
+// graph's encoded rows, tuned as the store's are.
 class BareRows {
  public:
   static absl::StatusOr<std::unique_ptr<BareRows>> CopyOf(const Snapshot& snapshot,

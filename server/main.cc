@@ -59,7 +59,7 @@ int Main(int argc, char** argv) {
   app.add_option("--metrics", metrics, "HOST:PORT for Prometheus, or 'off'");
   app.add_option("--cache-mb", cache_mb, "Memory for cached rows, keys and disk blocks, in MiB")
       ->check(CLI::Range(1, 1 << 22));
-  app.add_option("--threads", engine.threads, "Threads in each of the three worker pools")
+  app.add_option("--threads", engine.threads, "Threads in each worker pool")
       ->check(CLI::Range(1, 1024));
   app.add_option("--queue-limit", engine.queue_limit, "Calls that may wait for each pool")
       ->check(CLI::Range(1, 1 << 20));

@@ -17,6 +17,7 @@ snapgraph_library(storage
     receipts.cc
     ring_cache.cc
     rocks/database.cc
+    rocks/options.cc
     rocks/scrub.cc
     rocks/status.cc
     rocks/view.cc

@@ -48,7 +48,7 @@ absl::Status RowEditor::Prefetch(std::span<const RowId> rows) {
       misses.push_back(row);
       continue;
     }
-    entry->second.was_cached = true;
+
     edges.neighbors.assign(cached->neighbors.begin(), cached->neighbors.end());
     if (cached->weights != nullptr) edges.weights.assign(cached->weights, cached->weights + degree);
   }
@@ -168,9 +168,9 @@ absl::Status RowEditor::Finish(std::vector<Database::Change>& changes) {
       EncodeChunk(row.node, part.edges.neighbors, part.edges.weights,
                   changes.back().value.emplace());
     }
-    // A row that was being read stays warm.
+    // A row that was just written is likely to be read, or written again.
     pin.Renew();
-    if (loaded.was_cached && degree > 0 && is_whole())
+    if (row.direction == Direction::kOut && degree > 0 && is_whole())
       CacheRow(pin, nodes_, row.node, loaded.parts[0].edges);
   }
   return absl::OkStatus();

@@ -41,7 +41,6 @@ class RowEditor {
   struct LoadedRow {
     absl::InlinedVector<Part, 1> parts;  // Ascending, with gaps where none was loaded.
     bool changed = false;
-    bool was_cached = false;
   };
 
   uint32_t BaseDegree(RowId row) const;

@@ -17,14 +17,13 @@ function(snapgraph_test folder)
 endfunction()
 include(GoogleTest)
 
-snapgraph_test(base SOURCES text_test.cc worker_pool_test.cc)
+snapgraph_test(base SOURCES text_test.cc)
 snapgraph_test(graph SOURCES csr_graph_test.cc)
 snapgraph_test(algorithms
   SOURCES forward_push_test.cc links_test.cc netlsd_test.cc ranking_test.cc snap_embed_test.cc
   PRIVATE snapgraph::algorithms Eigen3::Eigen hwy::hwy)
 snapgraph_test(storage
-  SOURCES arc_sorter_test.cc node_table_test.cc ring_cache_test.cc row_codec_test.cc store_test.cc
-          write_test.cc)
+  SOURCES arc_sorter_test.cc node_table_test.cc row_codec_test.cc store_test.cc write_test.cc)
 snapgraph_test(client
   SOURCES edge_list_test.cc line_reader_test.cc
   PRIVATE snapgraph::formats absl::strings ZLIB::ZLIB)
@@ -32,4 +31,6 @@ snapgraph_test(server
   SOURCES model_test.cc service_test.cc
   PRIVATE snapgraph::rpc snapgraph::client)
 snapgraph_test(crash SOURCES disk_test.cc faulty_disk.cc PRIVATE RocksDB::rocksdb-shared)
-snapgraph_test(race SOURCES race_test.cc PRIVATE snapgraph::engine)
+snapgraph_test(race
+  SOURCES race_test.cc ring_cache_test.cc worker_pool_test.cc
+  PRIVATE snapgraph::engine)

@@ -4,10 +4,8 @@
 #include <rocksdb/convenience.h>
 #include <rocksdb/db.h>
 #include <rocksdb/file_system.h>
-#include <rocksdb/filter_policy.h>
 #include <rocksdb/listener.h>
 #include <rocksdb/sst_file_writer.h>
-#include <rocksdb/table.h>
 #include <rocksdb/write_batch.h>
 
 #include <atomic>
@@ -18,6 +16,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "storage/rocks/options.h"
 #include "storage/rocks/scrub.h"
 #include "storage/rocks/status.h"
 #include "storage/rocks/view.h"
@@ -31,28 +30,6 @@ using rocks::Convert;
 constexpr std::array kFamilyNames = {"default", "nodes", "index", "rows", "receipts"};
 constexpr const char* kFormatKey = "format";
 constexpr uint64_t kTableFileBytes = uint64_t{256} << 20;
-
-rocksdb::ColumnFamilyOptions FamilyOptions(Family family,
-                                           const std::shared_ptr<rocksdb::Cache>& cache) {
-  // Indexes and filters are partitioned and cached, so their memory is bounded like the rest.
-  rocksdb::BlockBasedTableOptions table;
-  table.block_cache = cache;
-  table.cache_index_and_filter_blocks = true;
-  table.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
-  rocksdb::ColumnFamilyOptions options;
-  options.level_compaction_dynamic_level_bytes = true;
-  if (family == Family::kIndex || family == Family::kReceipts) {
-    // Hashes do not compress, and these families are asked for absent keys.
-    table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
-    table.partition_filters = true;
-    options.compression = rocksdb::kNoCompression;
-  } else {
-    options.compression = rocksdb::kLZ4Compression;
-    options.bottommost_compression = rocksdb::kZSTD;
-  }
-  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
-  return options;
-}
 
 // After a failed write the log may hold a change that memory lacks. RocksDB would resume once there
 // is space, and a crash could then replay that change beneath later ones that know nothing of it.
@@ -219,7 +196,8 @@ class RocksLoader final : public Database::Loader {
 
   absl::Status Add(std::string_view key, std::string_view value) override {
     if (!writer_) {
-      writer_.emplace(rocksdb::EnvOptions(), database_.db().GetOptions(handle_), handle_,
+      writer_.emplace(rocksdb::EnvOptions(),
+                      rocks::LastLevelOptions(database_.db().GetOptions(handle_)), handle_,
                       /*invalidate_page_cache=*/false);
       paths_.push_back(database_.NewScratchPath());
       SG_RETURN_IF_ERROR(Convert(writer_->Open(paths_.back())));
@@ -307,25 +285,14 @@ absl::StatusOr<std::unique_ptr<Database>> Database::Open(
 
   auto env = rocksdb::NewCompositeEnv(file_system ? file_system : rocksdb::FileSystem::Default());
   auto guard = std::make_shared<LogGuard>();
-  rocksdb::DBOptions options;
+  rocksdb::DBOptions options = rocks::DatabaseOptions();
   options.env = env.get();
   options.listeners = {guard};
-  options.db_write_buffer_size = size_t{128} << 20;
-  options.max_total_wal_size = uint64_t{256} << 20;  // Bounds the time that a restart takes.
-  options.create_if_missing = true;
-  options.create_missing_column_families = true;
-  options.max_open_files = 512;
-  options.info_log_level = rocksdb::WARN_LEVEL;
-  options.keep_log_file_num = 4;
-  options.max_log_file_size = 16 << 20;
-  // The default silently drops all that follows damage in the log. Only a torn last write, which
-  // was never acknowledged, may be dropped.
-  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
   const auto cache = rocksdb::NewLRUCache(block_cache_bytes);
   std::vector<rocksdb::ColumnFamilyDescriptor> families;
   families.reserve(kFamilyNames.size());
   for (size_t i = 0; i < kFamilyNames.size(); ++i) {
-    families.emplace_back(kFamilyNames[i], FamilyOptions(static_cast<Family>(i), cache));
+    families.emplace_back(kFamilyNames[i], rocks::FamilyOptions(static_cast<Family>(i), cache));
   }
   rocksdb::DB* db = nullptr;
   std::vector<rocksdb::ColumnFamilyHandle*> handles;

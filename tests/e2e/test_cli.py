@@ -150,6 +150,8 @@ def test_the_demo_prints_a_vector_and_a_signature(tmp_path, arguments, expected)
     output = subprocess.check_output(
         [ROOT / "scripts/demo", *arguments], cwd=tmp_path, env=environment, text=True
     )
-    for text in [expected, "embed", "method exact"]:
+    for text in [expected, "embed", "method exact", "1 edge added"]:
         assert text in output
+    before, after = output.split("$ snapgraph recommend")[1:]
+    assert not before.startswith(after)
     assert len(list(tmp_path.iterdir())) == 1

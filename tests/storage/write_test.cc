@@ -111,9 +111,8 @@ TEST_F(WriteTest, NodesThatComeAndGoLeaveNoIdsBehind) {
   EXPECT_EQ(Must(store_->Pin("g"))->record.ids, 3);
 }
 
-TEST_F(WriteTest, ARowThatWasWarmStaysWarm) {
+TEST_F(WriteTest, ARowThatWasJustWrittenIsWarm) {
   Must(Write({{Type::kSetEdge, "x", "y"}, {Type::kAddNode, "z"}}));
-  Read();
   Must(Write({{Type::kSetEdge, "x", "z", 3}}));
   const auto snapshot = Must(store_->Pin("g"));
   const uint64_t reads = store_->database_reads();

@@ -1,0 +1,64 @@
+#include "storage/rocks/options.h"
+
+#include <rocksdb/filter_policy.h>
+#include <rocksdb/options.h>
+#include <rocksdb/table.h>
+
+namespace snapgraph::rocks {
+
+rocksdb::DBOptions DatabaseOptions() {
+  rocksdb::DBOptions options;
+  options.db_write_buffer_size = size_t{128} << 20;
+  options.max_total_wal_size = uint64_t{256} << 20;  // Bounds the time that a restart takes.
+  options.create_if_missing = true;
+  options.create_missing_column_families = true;
+  options.max_open_files = 512;
+  options.info_log_level = rocksdb::WARN_LEVEL;
+  options.keep_log_file_num = 4;
+  options.max_log_file_size = 16 << 20;
+  // The default silently drops all that follows damage in the log. Only a torn last write, which
+  // was never acknowledged, may be dropped.
+  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  return options;
+}
+
+rocksdb::ColumnFamilyOptions FamilyOptions(Family family,
+                                           const std::shared_ptr<rocksdb::Cache>& cache) {
+  // Indexes and filters are partitioned and cached, so their memory is bounded like the rest.
+  rocksdb::BlockBasedTableOptions table;
+  table.block_cache = cache;
+  table.cache_index_and_filter_blocks = true;
+  table.pin_l0_filter_and_index_blocks_in_cache = true;
+  table.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
+  table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
+  table.partition_filters = true;
+  rocksdb::ColumnFamilyOptions options;
+  options.level_compaction_dynamic_level_bytes = true;
+  // With filters, a read passes over the recent writes cheaply on its way to the last level.
+  options.memtable_whole_key_filtering = true;
+  options.memtable_prefix_bloom_size_ratio = 0.02;
+  // Insert hints would speed up a commit, but in RocksDB 7.8 a range deletion corrupts them.
+  // The same few blocks are rewritten all the time, and a short list of them is fast to insert in.
+  if (family == Family::kNodes) options.write_buffer_size = size_t{4} << 20;
+  if (family == Family::kIndex || family == Family::kReceipts) {
+    options.compression = rocksdb::kNoCompression;  // They are hashes.
+  } else {
+    options.compression = rocksdb::kLZ4Compression;
+    options.bottommost_compression = rocksdb::kZSTD;
+    // Absent keys are rarely asked for, so the last level needs no filter.
+    options.optimize_filters_for_hits = true;
+  }
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  return options;
+}
+
+rocksdb::Options LastLevelOptions(rocksdb::Options options) {
+  if (options.optimize_filters_for_hits) {
+    auto table = *options.table_factory->GetOptions<rocksdb::BlockBasedTableOptions>();
+    table.filter_policy = nullptr;
+    options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  }
+  return options;
+}
+
+}  // namespace snapgraph::rocks
