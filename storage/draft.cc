@@ -147,9 +147,7 @@ bool Draft::SetHidden(NodeId id, bool hidden) {
   if (nodes_.hidden(id) == hidden) return false;
   nodes_.SetHidden(id, hidden);
   new_degrees_.push_back(id);
-  const int step = hidden ? 1 : -1;
-  record_.hidden += step;
-  if (const KindId kind = nodes_.kind(id); kind != 0) record_.kinds[kind - 1].hidden += step;
+  record_.hidden += hidden ? 1 : -1;
   return true;
 }
 

@@ -34,7 +34,6 @@ std::string EncodeRecord(const GraphRecord& record) {
   for (const GraphRecord::Kind& kind : record.kinds) {
     AppendText(kind.name, out);
     AppendVarint(kind.nodes, out);
-    AppendVarint(kind.hidden, out);
   }
   return out;
 }
@@ -52,7 +51,7 @@ absl::StatusOr<GraphRecord> DecodeRecord(std::string_view name, std::string_view
   }
   if (const auto scale = reader.Float<double>(); scale != 0) record.scale = scale;
   while (reader.remaining() > 0) {
-    record.kinds.push_back({std::string(reader.Text()), reader.Varint(), reader.Varint()});
+    record.kinds.push_back({std::string(reader.Text()), reader.Varint()});
   }
   if (!reader.ok()) return Damaged("a catalog entry does not decode");
   return record;

@@ -25,7 +25,6 @@ struct GraphRecord {
 
     std::string name;
     uint64_t nodes = 0;
-    uint64_t hidden = 0;
   };
 
   bool operator==(const GraphRecord&) const = default;

@@ -159,6 +159,9 @@ class Push {
     if (!control_.is_enough || edge_visits_ == 0 ||
         control_.is_enough({scratch_.nodes.data(), reached_}))
       return false;
+    // Once every node has pushed, all their neighbours are among them.
+    Settle();
+    if (std::ranges::count(std::span(scratch_.settled.data(), reached_), 0) == 0) return false;
     while (round_begin_ == pushes_ && epsilon_ > kLeastEpsilon) {
       SetEpsilon(std::max(epsilon_ / 4, kLeastEpsilon));
       NodeId* const alerted = scratch_.alerted.WithRoomFor(reached_);

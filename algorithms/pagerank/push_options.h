@@ -39,7 +39,8 @@ struct PushControl {
   uint64_t max_visits = std::numeric_limits<uint64_t>::max();
 
   // Asked whenever no node is over its threshold, with all nodes reached so far; new ones are last.
-  // While it says no, epsilon is divided by 4, down to kLeastEpsilon, and the push goes on.
+  // While it says no and more could be reached, epsilon is divided by 4, down to kLeastEpsilon, and
+  // the push goes on.
   std::function<bool(std::span<const NodeId>)> is_enough;
 
   PushSchedule* schedule = nullptr;  // Filled in, unless null.

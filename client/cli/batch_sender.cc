@@ -4,8 +4,10 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "base/text.h"
 #include "client/cli/output.h"
 
 namespace snapgraph::cli {
@@ -54,6 +56,13 @@ absl::Status BatchSender::Flush() {
     batch_.set_request_id(batches_ == 1 ? request_id_ : absl::StrCat(request_id_, "\n", batches_));
   }
   const absl::StatusOr<Reply> reply = stream_->Write(batch_);
+  if (absl::IsInvalidArgument(reply.status()) &&
+      absl::StrContains(reply.status().message(), "belongs to another batch")) {
+    return InvalidArgument(
+        "request id %s was used for another batch than rows %d to %d; that earlier run's rows stay "
+        "applied, so send only new rows under a new id",
+        Quoted(request_id_), applied_ + 1, applied_ + batch_.mutations_size());
+  }
   if (!reply.ok()) {
     const bool refused =
         absl::IsInvalidArgument(reply.status()) || absl::IsNotFound(reply.status());
@@ -76,7 +85,7 @@ absl::Status BatchSender::Finish(absl::Status status) {
     PrintSummary();
     return status;
   }
-  if (applied_ == 0 && in_doubt_ == 0) return status;
+
   return Error(status.code(), "%s (applied: %s%s)", status.message(),
                applied_ == 0 ? "no rows" : "the first " + Count(applied_, "row"),
                in_doubt_ == 0 ? "" : absl::StrCat("; not confirmed: the next ", in_doubt_));

@@ -68,9 +68,9 @@ void PrintText(const v1::Recommendation& answer, bool with_reasons) {
   } else {
     PrintTable(table);
   }
-  if (answer.fallback()) PrintLine("These are merely popular: the seeds lead to nothing.");
+  if (answer.fallback()) PrintLine("These are merely popular: nothing was found from the seeds.");
   if (answer.truncated()) PrintLine("The work cap cut the search short; --max-work raises it.");
-  if (answer.found()) WarnOfUnknown("seed", answer.unknown_seeds());
+  if (answer.found() || answer.fallback()) WarnOfUnknown("seed", answer.unknown_seeds());
   WarnOfUnknown("candidate", answer.unknown_candidates());
 }
 

@@ -37,8 +37,10 @@ class KindCheck {
     }
     for (const std::string& kind : given.value_or(std::vector<std::string>())) {
       if (std::ranges::count(check.prefixes_, kind + ":") > 0) continue;
-      return InvalidArgument("graph %s has no kind %s; its info lists the kinds that it declares",
-                             Quoted(name), Quoted(kind));
+      return InvalidArgument(
+          "graph %s has no kind %s; use those that its info lists, or create or import it anew "
+          "with --kinds",
+          Quoted(name), Quoted(kind));
     }
     if (given || with_kind < graph.nodes()) check.prefixes_.clear();
     return check;
@@ -123,6 +125,8 @@ absl::Status SendFile(const EdgeArguments& arguments, const KindCheck& check, Ba
                       arguments.target.request_id.empty()
                           ? EdgeListReader::OpenLive(path, options, [&] { return sender.Flush(); })
                           : EdgeListReader::Open(path, options));
+  // A pipe may run for days, so this cannot wait for the summary.
+  absl::FPrintF(stderr, "Reading %s\n", Describe(reader.layout()));
   return read(std::move(reader), /*send=*/true);
 }
 

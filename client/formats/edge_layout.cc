@@ -1,6 +1,7 @@
 #include "client/formats/edge_layout.h"
 
 #include <algorithm>
+#include <regex>
 #include <utility>
 
 #include "absl/strings/match.h"
@@ -48,6 +49,15 @@ bool KeysAreNumbers(Rows rows, const Endpoints& ends) {
 // From 1973 on, in seconds or any finer unit.
 bool IsUnixTime(std::string_view text) {
   return ParseNumber(text, DecimalMark::kPoint).value_or(0) >= 1e8;
+}
+
+// Narrower, since ids are often large numbers too: a date, or seconds or milliseconds from 2001 to
+// 2065.
+bool IsRecentTime(std::string_view text) {
+  static const std::regex date(R"(\d{4}[-/]\d\d[-/]\d\d)");
+  const double number = ParseNumber(text, DecimalMark::kPoint).value_or(0);
+  return (number >= 1e9 && number < 3e9) || (number >= 1e12 && number < 3e12) ||
+         std::regex_match(std::string(text.substr(0, 10)), date);
 }
 
 std::optional<size_t> Place(const std::string& column) {
@@ -362,11 +372,16 @@ class Detector {
     layout_.source = used[0];
     layout_.target = used[1];
     if (used.size() == 2) return absl::OkStatus();
+    for (const size_t column : {used[0], used[1]}) {
+      if (!ColumnIs(data_, column, IsRecentTime)) continue;
+      return InvalidArgument(
+          "column %d looks like times, not nodes; choose the nodes, as in --columns 2,3",
+          column + 1);
+    }
     if (IsRelation(used[1])) {
       return InvalidArgument(
           "column %d looks like a relation between its neighbours, not a node; choose the nodes, "
-          "as "
-          "in --columns 1,3",
+          "as in --columns 1,3",
           used[1] + 1);
     }
     // The shape of MovieLens's ratings, and of many a network of one kind.
@@ -376,8 +391,7 @@ class Detector {
     if (ColumnIs(data_, used[2], IsUnixTime)) {
       return InvalidArgument(
           "column %d looks like Unix times; is it a weight? If so, pass --columns %d,%d,%d; if "
-          "not, "
-          "--unweighted",
+          "not, --unweighted",
           used[2] + 1, used[0] + 1, used[1] + 1, used[2] + 1);
     }
     if (used.size() > 4 || (used.size() == 4 && !ColumnIs(data_, used[3], IsUnixTime))) {

@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "absl/container/flat_hash_set.h"
+#include "algorithms/pagerank/ranking.h"
 #include "storage/reader.h"
 
 namespace snapgraph {
@@ -26,10 +28,13 @@ class Eligibility {
     return only_ ? only_->contains(id) : IsOffered(id) && !excluded_.contains(id);
   }
 
-  // How many nodes it admits.
-  uint64_t count() const;
+  // How many nodes it admits that have an edge to reach them by, counting no further than `limit`.
+  size_t CountReachable(size_t limit) const;
 
-  // Those nodes, after Restrict().
+  // Those with the most incoming edges, as BestNodes keeps them.
+  std::vector<ScoredNode> MostPopular(size_t top) const;
+
+  // The nodes that it admits, after Restrict().
   const std::optional<absl::flat_hash_set<NodeId>>& only() const { return only_; }
 
  private:

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bitset>
-#include <limits>
 
 #include "absl/container/flat_hash_map.h"
 #include "algorithms/pagerank/attribution.h"
@@ -11,21 +9,7 @@
 namespace snapgraph {
 namespace {
 
-using KindSet = std::bitset<std::numeric_limits<KindId>::max() + 1>;
 using Parts = std::array<double, kTracedTogether>;
-
-absl::StatusOr<absl::flat_hash_map<NodeId, KindSet>> KindsSeen(const NodeTable& nodes,
-                                                               std::span<const Seed> seeds,
-                                                               Reader& reader) {
-  absl::flat_hash_map<NodeId, KindSet> kinds;
-  for (const Seed& seed : seeds) {
-    Row row;
-    SG_RETURN_IF_ERROR(reader.ReadRows({&seed.node, 1}, {&row, 1}));
-    KindSet& seen = kinds[seed.node];
-    for (const NodeId neighbor : row.neighbors) seen[nodes.kind(neighbor)] = true;
-  }
-  return kinds;
-}
 
 }  // namespace
 
@@ -35,7 +19,7 @@ absl::StatusOr<std::vector<std::vector<NamedNode>>> FindReasons(
     const Cancellation& cancellation) {
   const NodeTable& nodes = snapshot.nodes;
   const std::vector<Seed> normalized = NormalizeSeeds(seeds);
-  SG_ASSIGN_OR_RETURN(const auto kinds_seen, KindsSeen(nodes, normalized, reader));
+
   std::vector<std::vector<NamedNode>> reasons;
   while (reasons.size() < results.size()) {
     const auto lot =
@@ -46,16 +30,11 @@ absl::StatusOr<std::vector<std::vector<NamedNode>>> FindReasons(
     absl::flat_hash_map<NodeId, Parts> parts;
     Parts totals{};
     const auto credit = [&](const FirstStep& step) {
-      const KindSet& seen = kinds_seen.at(step.seed);
       for (size_t i = 0; i < ids.size(); ++i) {
         if (step.scores[i] == 0) continue;
         totals[i] += step.scores[i];
-        const KindId kind = nodes.kind(ids[i]);
-        if (!seen[kind]) {
-          parts[step.seed][i] += step.scores[i];
-        } else if (nodes.kind(step.neighbor) == kind) {
-          parts[step.neighbor][i] += step.scores[i];
-        }
+        parts[nodes.kind(step.neighbor) == nodes.kind(ids[i]) ? step.neighbor : step.seed][i] +=
+            step.scores[i];
       }
     };
     SG_RETURN_IF_ERROR(TraceScores(reader, normalized, alpha, schedule, ids, cancellation, credit));

@@ -11,7 +11,8 @@ namespace snapgraph {
 
 // For each of a push's results, the `count` seen nodes that added most to its score, each with its
 // part of that score. The seen nodes are the seeds' neighbours of the result's kind, such as a
-// user's items. A seed without any, such as an item in a basket, stands for itself.
+// user's items. What leaves a seed by any other edge, as from an item in a basket, is the seed's
+// own.
 absl::StatusOr<std::vector<std::vector<NamedNode>>> FindReasons(
     const Snapshot& snapshot, std::span<const Seed> seeds, double alpha,
     const PushSchedule& schedule, std::span<const NamedNode> results, size_t count, Reader& reader,

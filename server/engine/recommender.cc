@@ -22,21 +22,6 @@ void AppendUnscored(const Eligibility& eligible, size_t top, std::vector<ScoredN
   for (const NodeId id : rest) scored.push_back({id, 0});
 }
 
-std::vector<ScoredNode> MostPopular(const NodeTable& nodes, KindId kind,
-                                    const Eligibility& eligible, size_t top) {
-  BestNodes best(top);
-  const auto offer = [&](NodeId id) {
-    if (eligible.Admits(id)) best.Offer(id, nodes.degree(id, Direction::kIn));
-    return static_cast<uint32_t>(best.cutoff());
-  };
-  if (eligible.only()) {
-    for (const NodeId id : *eligible.only()) offer(id);
-  } else {
-    nodes.VisitPopular(kind, offer);
-  }
-  return best.Take();
-}
-
 }  // namespace
 
 absl::Status RecommendQuery::Validate() const {
@@ -89,12 +74,15 @@ absl::StatusOr<Recommendation> Recommender::Recommend(const RecommendQuery& quer
   std::vector<ScoredNode> scored;
   PushSchedule schedule;
   if (answer.found) {
-    const size_t wanted = std::min(std::max(top, kLeastReached), eligible.count());
+    size_t wanted = std::max(top, kLeastReached);
+    bool counted = false;
     size_t checked = 0;
     size_t admitted = 0;
     const auto is_enough = [&](std::span<const NodeId> reached) {
       while (admitted < wanted && checked < reached.size())
         admitted += eligible.Admits(reached[checked++]) ? 1 : 0;
+      if (admitted < wanted && !std::exchange(counted, true))
+        wanted = eligible.CountReachable(wanted);
       return admitted == wanted;
     };
     SG_ASSIGN_OR_RETURN(
@@ -114,7 +102,7 @@ absl::StatusOr<Recommendation> Recommender::Recommend(const RecommendQuery& quer
 
   answer.fallback = scored.empty() && options_.popular_fallback;
   if (answer.fallback) {
-    scored = MostPopular(nodes, kind_, eligible, top);
+    scored = eligible.MostPopular(top);
   } else if (answer.found) {
     AppendUnscored(eligible, top, scored);
   }

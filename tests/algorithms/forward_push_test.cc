@@ -84,7 +84,7 @@ TEST_F(ForwardPushTest, ARefinedOrCappedPushKeepsThatIdentityAndIgnoresIds) {
     const PushOptions options{0.3, 0.1};
     const PushResult push = Push(graph.ToCsr(), seeds, options, {cap, never_enough});
     EXPECT_LE(push.edge_visits, cap);
-    EXPECT_TRUE(push.cut_short || push.epsilon == kLeastEpsilon);
+    EXPECT_TRUE(push.cut_short || std::ranges::count(push.settled, 0) == 0);
     Eigen::VectorXd shortfall = DenseSolve(graph, seeds, options.alpha);
     for (const auto& [node, score] :
          TopScores(push, options.alpha, graph.nodes, [](NodeId) { return 1; })) {

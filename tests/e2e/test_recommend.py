@@ -86,6 +86,23 @@ def test_a_user_whose_one_item_has_200_000_users_gets_a_full_top(server, load):
     assert "--max-work" in server.run("recommend", "g", "user:lone", "--max-work", 9).stdout
 
 
+def test_items_out_of_reach_do_not_run_a_query_to_the_cap(server, load):
+    load(dense_rows(10_000, 60, 5), "--kinds", "user,item")
+    before = ask(server, "user:1", "--kind", "item")
+    server.json("add-node", "g", "item:new")
+    assert ask(server, "user:1", "--kind", "item")["work"] == before["work"]
+    server.json("add", "g", "user:far", "item:new")
+    assert not ask(server, "user:1", "--kind", "item")["truncated"]
+
+
+def test_a_fallback_among_many_ties_ignores_the_order_of_the_input(server, load):
+    rows = [f"{i} {i}\n" for i in range(5000)]
+    load("".join(rows), "--kinds", "user,item")
+    expected = items(server, "user:new", "--fallback")
+    load("".join(reversed(rows)), "--kinds", "user,item")
+    assert items(server, "user:new", "--fallback") == expected
+
+
 def test_a_hidden_node_is_never_returned_but_still_carries_the_walk(tmp_path):
     with Server(tmp_path) as server:
         server.json("import", "g", "-", "--kinds", "user,item", stdin=SHOP)
@@ -124,6 +141,8 @@ def test_reasons_split_a_score_among_the_seen_items(server, shop):
     assert reasons("user:1")["item:4"] == ["item:2", "item:1"]
     assert reasons("user:1")["item:3"] == ["item:1", "item:2"]
     assert reasons("item:1", "item:5")["item:4"] == ["item:5", "item:1"]
+    server.json("add", "g", "user:1", "user:4")
+    assert reasons("user:1")["item:5"][0] == "user:1"
     assert "item:2 (" in server.run("recommend", "g", "user:1", "--reasons", 1).stdout
 
 

@@ -110,6 +110,8 @@ def test_a_pipes_events_show_while_it_is_open(server, load):
             "line 2: the key '3' has none of the graph's kinds",
         ),
         ("add g 1 2 --kinds user,movie", "", "no kind 'movie'"),
+        ("add g - --kinds user,item", "1767000040,3,130\n", "column 1 looks like times"),
+        ("add g - --kinds user,item", "3,2026-01-05T10:00,7\n", "column 2 looks like times"),
         ("add g user:1", "", "cannot open 'user:1'"),
         ("remove g user:1 item:typo", "", "no node 'item:typo'"),
         ("remove g user:1 item:1 --weight 2", "", "--decrement"),

@@ -25,8 +25,7 @@ std::string Answers(const Store& store, const std::string& graph, const Model& m
   const GraphRecord& record = embedder.graph();
   std::string out = absl::StrFormat("%d %d %d %d", record.nodes, record.hidden, record.edges,
                                     record.weighted_edges);
-  for (const auto& [name, nodes, hidden] : record.kinds)
-    absl::StrAppendFormat(&out, " %d %d", nodes, hidden);
+  for (const auto& [name, nodes] : record.kinds) absl::StrAppendFormat(&out, " %d", nodes);
 
   std::map<std::string, std::vector<float>> vectors;
   const Embedder rough =
