@@ -1,6 +1,7 @@
 #include "storage/database.h"
 
 #include <rocksdb/cache.h>
+#include <rocksdb/compaction_filter.h>
 #include <rocksdb/convenience.h>
 #include <rocksdb/db.h>
 #include <rocksdb/file_system.h>
@@ -61,6 +62,41 @@ class LogGuard final : public rocksdb::EventListener {
   std::atomic<bool> broken_ = false;
 };
 
+// Has one family's compactions drop a range of keys. A range deletion would be simpler, but RocksDB
+// 7.8 aborts if the disk fills while it compacts one.
+class Eraser final : public rocksdb::CompactionFilterFactory {
+ public:
+  const char* Name() const override { return "snapgraph.Eraser"; }
+
+  void SetRange(std::optional<KeyRange> range) {
+    const std::lock_guard lock(mutex_);
+    range_ = std::move(range);
+  }
+
+  std::unique_ptr<rocksdb::CompactionFilter> CreateCompactionFilter(
+      const rocksdb::CompactionFilter::Context& /*context*/) override {
+    const std::lock_guard lock(mutex_);
+    return range_ ? std::make_unique<RangeFilter>(*range_) : nullptr;
+  }
+
+ private:
+  struct RangeFilter final : rocksdb::CompactionFilter {
+    explicit RangeFilter(KeyRange dropped) : range(std::move(dropped)) {}
+
+    const char* Name() const override { return "snapgraph.RangeFilter"; }
+
+    bool Filter(int /*level*/, const rocksdb::Slice& key, const rocksdb::Slice& /*value*/,
+                std::string* /*new_value*/, bool* /*changed*/) const override {
+      return key.ToStringView() >= range.begin && key.ToStringView() < range.end;
+    }
+
+    const KeyRange range;
+  };
+
+  std::mutex mutex_;
+  std::optional<KeyRange> range_;
+};
+
 class RocksDatabase final : public Database {
  public:
   RocksDatabase(std::unique_ptr<rocksdb::Env> env, std::shared_ptr<LogGuard> guard, rocksdb::DB* db,
@@ -104,12 +140,11 @@ class RocksDatabase final : public Database {
                                                            /*include_end=*/false)));
     SG_ASSIGN_OR_RETURN(const auto leftover, Latest()->First(family, range));
     if (!leftover) return absl::OkStatus();
-    rocksdb::WriteBatch batch;
-    SG_RETURN_IF_ERROR(Convert(batch.DeleteRange(handle(family), begin, end)));
-    SG_RETURN_IF_ERROR(Commit(batch));
-    rocksdb::CompactRangeOptions options;
-    options.exclusive_manual_compaction = false;
-    return Convert(db_->CompactRange(options, handle(family), &begin, &end));
+    auto& eraser = static_cast<Eraser&>(*db_->GetOptions(handle(family)).compaction_filter_factory);
+    eraser.SetRange(range);
+    absl::Status status = rocks::Rewrite(*db_, handle(family), range, Cancellation());
+    eraser.SetRange(std::nullopt);
+    return status;
   }
 
   absl::Status CheckSpace() const override {
@@ -293,6 +328,7 @@ absl::StatusOr<std::unique_ptr<Database>> Database::Open(
   families.reserve(kFamilyNames.size());
   for (size_t i = 0; i < kFamilyNames.size(); ++i) {
     families.emplace_back(kFamilyNames[i], rocks::FamilyOptions(static_cast<Family>(i), cache));
+    families.back().options.compaction_filter_factory = std::make_shared<Eraser>();
   }
   rocksdb::DB* db = nullptr;
   std::vector<rocksdb::ColumnFamilyHandle*> handles;

@@ -2,6 +2,7 @@
 
 #include <rocksdb/filter_policy.h>
 #include <rocksdb/options.h>
+#include <rocksdb/slice_transform.h>
 #include <rocksdb/table.h>
 
 namespace snapgraph::rocks {
@@ -37,7 +38,10 @@ rocksdb::ColumnFamilyOptions FamilyOptions(Family family,
   // With filters, a read passes over the recent writes cheaply on its way to the last level.
   options.memtable_whole_key_filtering = true;
   options.memtable_prefix_bloom_size_ratio = 0.02;
-  // Insert hints would speed up a commit, but in RocksDB 7.8 a range deletion corrupts them.
+  // A commit's keys ascend within their generation. In RocksDB 7.8 a range deletion would corrupt
+  // these hints, so there must be none.
+  options.memtable_insert_with_hint_prefix_extractor.reset(
+      rocksdb::NewFixedPrefixTransform(sizeof(uint64_t)));
   // The same few blocks are rewritten all the time, and a short list of them is fast to insert in.
   if (family == Family::kNodes) options.write_buffer_size = size_t{4} << 20;
   if (family == Family::kIndex || family == Family::kReceipts) {
