@@ -3,15 +3,27 @@ snapgraph_library(algorithms
     embedding/clipped_log.cc
     embedding/links.cc
     embedding/snap_embed.cc
-    pagerank/push_scratch.cc
     pagerank/push_options.cc
+    pagerank/push_scratch.cc
     pagerank/ranking.cc
+    points/approximate_neighbors.cc
+    points/exact_neighbors.cc
+    points/imd.cc
+    spectral/distance.cc
     spectral/exact_spectrum.cc
+    spectral/expansions.cc
+    spectral/graph_matrix.cc
+    spectral/interpolated_spectrum.cc
     spectral/lanczos.cc
     spectral/lanczos_kernels.cc
-    spectral/netlsd.cc
-    spectral/normalized_adjacency.cc
+    spectral/moments.cc
     spectral/quadrature.cc
+    spectral/signature.cc
+    spectral/signature_options.cc
     spectral/slaq.cc
+    spectral/sparse_matrix.cc
+    spectral/spectrum.cc
+    spectral/tridiagonal.cc
   PUBLIC snapgraph::graph absl::flat_hash_map
-  PRIVATE Eigen3::Eigen hwy::hwy)
+  PRIVATE Eigen3::Eigen hwy::hwy Spectra::Spectra)
+target_include_directories(snapgraph_algorithms SYSTEM PRIVATE "${HNSWLIB_INCLUDE_DIR}")

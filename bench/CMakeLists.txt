@@ -1,3 +1,4 @@
+snapgraph_program(isolation_bench SOURCES isolation_bench.cc PRIVATE snapgraph::client)
 snapgraph_program(write_bench
   SOURCES bare_rows.cc write_bench.cc
   PRIVATE snapgraph::rpc snapgraph::client snapgraph::formats RocksDB::rocksdb-shared)

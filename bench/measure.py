@@ -11,8 +11,11 @@ from functools import partial
 from pathlib import Path
 from types import ModuleType
 
+import numpy as np
+
 import generate_graph
 import quality
+import spectral
 from harness import BUILD, Server, load_reference
 
 
@@ -143,6 +146,101 @@ def write_speed(data: Path, _: ModuleType) -> None:
     print_table(["Measure", "Figure", "Beside", "Figure", "Ratio"], rows)
 
 
+def signature_accuracy(data: Path, reference: ModuleType) -> None:
+    rows, gains = [], []
+    names = [
+        "road-minnesota",
+        "cora",
+        "ppi",
+        "ego-facebook",
+        "power-grid",
+        "p2p-gnutella08",
+        "hep-th",
+    ]
+    with tempfile.TemporaryDirectory() as directory, Server(Path(directory)) as server:
+        for name in names:
+            server.json("import", name, edges_of(data, name))
+            heat, entropy = (
+                spectral.Runs.of(server, name, kind, 200) for kind in ["heat", "entropy"]
+            )
+            ours = spectral.relative_errors(heat.values[:20], heat.truth)
+            gains.append(
+                spectral.published_errors(edges_of(data, name), heat.truth, reference) / ours
+            )
+            entropy_error = np.sqrt(np.mean((entropy.values[:20] / entropy.truth - 1) ** 2))
+            widths = heat.widths()
+            rows.append(
+                [
+                    name,
+                    f"{ours[0]:.1e}",
+                    f"{gains[-1][0]:.1f}",
+                    f"{ours[1]:.1e}",
+                    f"{gains[-1][1]:.1f}",
+                    f"{entropy_error:.1e}",
+                    f"{heat.coverage():.0%}, {entropy.coverage():.0%}",
+                    f"{np.median(widths):.1f} ({widths.max():.1f}), {entropy.widths()[0]:.1f}",
+                ]
+            )
+    length, worst = (statistics.geometric_mean(column) for column in np.transpose(gains))
+    rows.append(["geometric mean", "", f"{length:.1f}", "", f"{worst:.1f}", "", "", ""])
+    print_table(
+        ["Graph", "Heat, L2", "Gain", "Heat, worst t", "Gain", "Entropy", "Coverage", "Width"], rows
+    )
+
+
+def classification(data: Path, _: ModuleType) -> None:
+    with tempfile.TemporaryDirectory() as directory, Server(Path(directory)) as server:
+        rows = [
+            [path.name, f"{spectral.collection_accuracy(server, path):.1f}"]
+            for path in sorted((data / "collections").iterdir())
+        ]
+        print_table(["Collection", "Accuracy, %"], rows)
+        sizes = [64, 128, 256, 512, 1024]
+        rows = [
+            [
+                f"{inside:.0%}",
+                *(f"{spectral.block_model_accuracy(server, n, inside):.1f}" for n in sizes),
+            ]
+            for inside in [0.25, 0.5]
+        ]
+        print_table(["Drawn inside", *map(str, sizes)], rows)
+
+
+def imd_speed(_: Path, reference: ModuleType) -> None:
+    random = np.random.default_rng(0)
+    clouds = [random.standard_normal((10_000, 512), dtype=np.float32) for _ in range(2)]
+    ours, theirs = [], []
+    with tempfile.TemporaryDirectory() as directory, Server(Path(directory)) as server:
+        paths = [Path(directory, name) for name in ["x.npy", "y.npy"]]
+        for path, cloud in zip(paths, clouds, strict=True):
+            np.save(path, cloud)
+        for _round in range(3):
+            ours.append(seconds(partial(server.json, "imd", *paths)))
+            theirs.append(
+                seconds(lambda: [spectral.baseline_point_trace(x, reference) for x in clouds])
+            )
+    our, their = statistics.median(ours), statistics.median(theirs)
+    print_table(
+        ["Snapgraph, s", "Baseline, s", "Baseline / Snapgraph"],
+        [[f"{our:.2f}", f"{their:.2f}", f"{their / our:.1f}"]],
+    )
+
+
+def job_isolation(data: Path, _: ModuleType) -> None:
+    rows = []
+    for name in ["dblp-2010", "million"]:
+        with tempfile.TemporaryDirectory() as directory, Server(Path(directory)) as server:
+            server.json("import", "g", edges_of(data, name))
+            idle, busy = map(
+                float,
+                subprocess.check_output(
+                    [str(BUILD / "bin/isolation_bench"), server.address, "g"]
+                ).split(),
+            )
+        rows.append([name, f"{idle:,.0f}", f"{busy:,.0f}", f"{busy / idle:.2f}"])
+    print_table(["Graph", "Idle, µs", "Beside a job, µs", "Ratio"], rows)
+
+
 def main() -> None:
     benchmarks = {
         "embedding-speed": embedding_speed,
@@ -151,6 +249,10 @@ def main() -> None:
         "recommendation-quality": recommendation_quality,
         "link-quality": link_quality,
         "write-speed": write_speed,
+        "signature-accuracy": signature_accuracy,
+        "classification": classification,
+        "imd-speed": imd_speed,
+        "job-isolation": job_isolation,
     }
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the public data sets")

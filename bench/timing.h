@@ -25,12 +25,12 @@ inline double Median(std::vector<double> values) {
   return values[values.size() / 2];
 }
 
-// The main() of a benchmark that takes an edge list and an empty directory.
+// The main() of a benchmark that takes two arguments.
 inline int BenchMain(int argc, char** argv,
                      absl::Status (*run)(const std::string&, const std::string&)) {
-  const absl::Status status = argc == 3
-                                  ? run(argv[1], argv[2])
-                                  : InvalidArgument("usage: %s EDGES STORE_DIRECTORY", argv[0]);
+  const absl::Status status =
+      argc == 3 ? run(argv[1], argv[2])
+                : InvalidArgument("%s takes two arguments; scripts/bench runs it", argv[0]);
   if (!status.ok()) absl::FPrintF(stderr, "%s\n", status.ToString());
   return status.ok() ? 0 : 1;
 }

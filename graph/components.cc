@@ -24,7 +24,7 @@ absl::StatusOr<Components> FindComponents(const CsrGraph& graph, const Cancellat
     }
     if (found.order.size() - found.starts.back() == 1) {
       found.order.pop_back();
-      ++found.lone_nodes;
+      found.lone_nodes.push_back(root);
     } else {
       found.starts.push_back(static_cast<NodeId>(found.order.size()));
     }

@@ -12,7 +12,7 @@
 namespace snapgraph {
 
 // The connected components of an undirected graph. Those of two or more nodes are listed one after
-// another, each in breadth-first order, which keeps neighbours close. Lone nodes are only counted.
+// another, each in breadth-first order, which keeps neighbours close. Lone nodes are listed apart.
 struct Components {
   size_t size() const { return starts.size() - 1; }
 
@@ -23,7 +23,7 @@ struct Components {
   std::vector<NodeId> order;
   std::vector<NodeId> position;      // order[position[id]] == id, for every listed node.
   std::vector<NodeId> starts = {0};  // Where each component begins in `order`, then its end.
-  size_t lone_nodes = 0;
+  std::vector<NodeId> lone_nodes;
 };
 
 absl::StatusOr<Components> FindComponents(const CsrGraph& graph, const Cancellation& cancellation);

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
+#include <string>
+#include <utility>
 
 namespace snapgraph {
 
@@ -25,6 +28,40 @@ void CsrGraph::AddNode(uint64_t key_hash, std::span<const NodeId> neighbors,
   if (weights_.empty()) return;
   weights_.resize(neighbors_.size(), 1);
   strengths_.push_back(Strength(std::span(weights_).last(neighbors.size())));
+}
+
+CsrGraph FromEdges(size_t nodes, std::span<const Edge> edges) {
+  std::vector<size_t> ends(nodes + 1);
+  for (const Edge& edge : edges) {
+    ++ends[edge.source + 1];
+    ++ends[edge.target + 1];
+  }
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  std::vector<std::pair<NodeId, float>> arcs(ends.back());
+  for (const auto& [source, target, weight] : edges) {
+    arcs[ends[source]++] = {target, weight};
+    arcs[ends[target]++] = {source, weight};
+  }
+  const bool weighted =
+      std::ranges::any_of(edges, [](const Edge& edge) { return edge.weight != 1; });
+
+  CsrGraph graph;
+  graph.Reserve(nodes, arcs.size());
+  std::vector<NodeId> neighbors;
+  std::vector<float> weights;
+  for (size_t node = 0, begin = 0; node < nodes; begin = ends[node++]) {
+    const auto row = std::span(arcs).subspan(begin, ends[node] - begin);
+    std::ranges::sort(row);
+    neighbors.clear();
+    weights.clear();
+    for (size_t i = 0; i < row.size(); ++i) {
+      if (row[i].second == 0 || (i + 1 < row.size() && row[i + 1].first == row[i].first)) continue;
+      neighbors.push_back(row[i].first);
+      if (weighted) weights.push_back(row[i].second);
+    }
+    graph.AddNode(HashKey(std::to_string(node)), neighbors, weights);
+  }
+  return graph;
 }
 
 CsrGraph Union(const CsrGraph& a, const CsrGraph& b) {

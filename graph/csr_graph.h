@@ -23,6 +23,7 @@ class CsrGraph {
                std::span<const float> weights);
 
   size_t node_count() const { return nodes_.size(); }
+  bool weighted() const { return !weights_.empty(); }
   const NodeInfo& node(NodeId id) const { return nodes_[id]; }
 
   Row row(NodeId id) const {
@@ -46,6 +47,16 @@ class CsrGraph {
   std::vector<float> weights_;  // Empty, like strengths_, until a row brings weights.
   std::vector<double> strengths_;
 };
+
+struct Edge {
+  NodeId source = 0;
+  NodeId target = 0;
+  float weight = 1;
+};
+
+// The undirected graph of these edges, between ids below `nodes`; a node's key is its id in
+// decimal. A repeated pair keeps its largest weight, and a weight of 0 is no edge.
+CsrGraph FromEdges(size_t nodes, std::span<const Edge> edges);
 
 // Every edge of `a` or `b`, with the larger of its weights. Both have the same nodes. With a graph
 // and its transpose, this reads a directed graph as undirected.

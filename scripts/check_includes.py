@@ -17,7 +17,7 @@ CORE = ("base/", "graph/")
 ALLOWED: dict[str, tuple[str, ...]] = {
     "base/": ("unicode/",),
     "graph/": ("base/",),
-    "algorithms/": (*CORE, "Eigen/", "hwy/"),
+    "algorithms/": (*CORE, "Eigen/", "Spectra/", "hnswlib/", "hwy/"),
     "storage/rocks/": (*CORE, "storage/", "rocksdb/"),
     "storage/": (*CORE, "hwy/"),
     "server/engine/": (*CORE, "algorithms/", "storage/"),

@@ -47,6 +47,7 @@ int Main(int argc, char** argv) {
   std::string data;
   std::string metrics = server.metrics.value_or("off");
   int64_t cache_mb = static_cast<int64_t>(engine.store.cache_bytes >> 20);
+  int64_t work_mb = static_cast<int64_t>(engine.work_bytes >> 20);
   int64_t grace_seconds = std::chrono::duration_cast<std::chrono::seconds>(server.grace).count();
 
   CLI::App app("The Snapgraph server.", "snapgraphd");
@@ -59,6 +60,8 @@ int Main(int argc, char** argv) {
   app.add_option("--metrics", metrics, "HOST:PORT for Prometheus, or 'off'");
   app.add_option("--cache-mb", cache_mb, "Memory for cached rows, keys and disk blocks, in MiB")
       ->check(CLI::Range(1, 1 << 22));
+  app.add_option("--work-mb", work_mb, "Memory for signatures and jobs together, in MiB")
+      ->check(CLI::Range(1, 1 << 26));
   app.add_option("--threads", engine.threads, "Threads in each worker pool")
       ->check(CLI::Range(1, 1024));
   app.add_option("--queue-limit", engine.queue_limit, "Calls that may wait for each pool")
@@ -68,6 +71,7 @@ int Main(int argc, char** argv) {
   CLI11_PARSE(app, argc, argv);
   engine.store.directory = data;
   engine.store.cache_bytes = static_cast<size_t>(cache_mb) << 20;
+  engine.work_bytes = static_cast<uint64_t>(work_mb) << 20;
   server.metrics = metrics == "off" ? std::nullopt : std::optional(metrics);
   server.grace = std::chrono::seconds(grace_seconds);
 

@@ -1,6 +1,7 @@
 snapgraph_library(storage
   SOURCES
     arc_sorter.cc
+    archive.cc
     cached_row.cc
     catalog.cc
     chunks.cc
@@ -10,6 +11,7 @@ snapgraph_library(storage
     graph_builder.cc
     graph_record.cc
     id_cache.cc
+    job_log.cc
     keys.cc
     node_blocks.cc
     node_table.cc
@@ -17,6 +19,7 @@ snapgraph_library(storage
     receipts.cc
     ring_cache.cc
     rocks/database.cc
+    rocks/fail_stop.cc
     rocks/options.cc
     rocks/scrub.cc
     rocks/status.cc

@@ -62,6 +62,10 @@ std::vector<GraphRecord> Catalog::List(std::string_view after, size_t limit) con
 
 absl::StatusOr<uint64_t> Catalog::LastRevision(std::string_view name) const {
   if (const auto revision = Find(name)) return revision->record.revision;
+  return LastDrop(name);
+}
+
+absl::StatusOr<uint64_t> Catalog::LastDrop(std::string_view name) const {
   return ReadNumber(*database_.Latest(), Family::kCatalog, CatalogKey(kDroppedPrefix, name));
 }
 
@@ -89,15 +93,15 @@ absl::Status Catalog::Turn::Commit(std::shared_ptr<const Revision> next,
   }
   lock.unlock();
 
-  const std::string dropped = CatalogKey(kDroppedPrefix, name_);
   changes.push_back({Family::kCatalog, CatalogKey(kGraphPrefix, name_)});
   if (next) {
     changes.back().value = EncodeRecord(next->record);
-    if (!old.revision) changes.push_back({Family::kCatalog, dropped});
+
     // Even a failed write may be on disk, so from here only the next start may sweep this data.
     next->generation->set_in_catalog(true);
   } else {
-    changes.push_back({Family::kCatalog, dropped, EncodeNumber(old.revision->record.revision + 1)});
+    changes.push_back({Family::kCatalog, CatalogKey(kDroppedPrefix, name_),
+                       EncodeNumber(old.revision->record.revision + 1)});
   }
   absl::Status status = catalog_.database_.Write(changes);
   if (!status.ok()) next = old.revision;

@@ -57,6 +57,9 @@ class Catalog {
   // A drop counts as a revision. 0 for a name that was never used. Take the name's turn first.
   absl::StatusOr<uint64_t> LastRevision(std::string_view name) const;
 
+  // The revision at which the name was last dropped, or 0.
+  absl::StatusOr<uint64_t> LastDrop(std::string_view name) const;
+
  private:
   struct Entry {
     std::shared_ptr<const Revision> revision;

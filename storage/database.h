@@ -23,7 +23,7 @@ class FileSystem;
 
 namespace snapgraph {
 
-enum class Family { kCatalog, kNodes, kIndex, kRows, kReceipts };
+enum class Family { kCatalog, kNodes, kIndex, kRows, kReceipts, kResults };
 
 // The families whose keys begin with a generation.
 inline constexpr std::array kGraphFamilies = {Family::kNodes, Family::kIndex, Family::kRows,

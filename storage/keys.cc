@@ -21,11 +21,13 @@ std::string BigEndian(Numbers... numbers) {
 }
 
 // 0 if the key ends before `offset`.
-NodeId IdAt(std::string_view key, size_t offset) {
+template <class Number>
+Number NumberAt(std::string_view key, size_t offset) {
   key.remove_prefix(std::min(offset, key.size()));
-  NodeId id = 0;
-  for (const char byte : key.substr(0, sizeof id)) id = id << 8 | static_cast<uint8_t>(byte);
-  return id;
+  Number number = 0;
+  for (const char byte : key.substr(0, sizeof number))
+    number = number << 8 | static_cast<uint8_t>(byte);
+  return number;
 }
 
 constexpr size_t kNodeOffset = sizeof(GenerationId) + sizeof(Direction);
@@ -72,9 +74,11 @@ KeyRange RowRange(GenerationId generation, Direction direction, NodeId first, No
   return {ChunkKey(generation, direction, first), ChunkKey(generation, direction, end)};
 }
 
-NodeId NodeOfChunkKey(std::string_view key) { return IdAt(key, kNodeOffset); }
+NodeId NodeOfChunkKey(std::string_view key) { return NumberAt<NodeId>(key, kNodeOffset); }
 
-NodeId FloorOfChunkKey(std::string_view key) { return IdAt(key, kNodeOffset + sizeof(NodeId)); }
+NodeId FloorOfChunkKey(std::string_view key) {
+  return NumberAt<NodeId>(key, kNodeOffset + sizeof(NodeId));
+}
 
 std::string ReceiptKey(GenerationId generation, uint32_t day, const KeyDigest& request_id) {
   return BigEndian(generation, day, request_id.high, request_id.low);
@@ -82,6 +86,20 @@ std::string ReceiptKey(GenerationId generation, uint32_t day, const KeyDigest& r
 
 KeyRange ReceiptsBefore(GenerationId generation, uint32_t day) {
   return {BigEndian(generation), BigEndian(generation, day)};
+}
+
+std::string JobKey(uint64_t id) { return CatalogKey(kJobPrefix, BigEndian(id)); }
+
+std::string ArchiveKey(std::string_view graph, const KeyDigest& topic, uint64_t revision) {
+  return ArchiveRange(graph).begin + BigEndian(topic.high, topic.low, revision);
+}
+
+KeyRange ArchiveRange(std::string_view graph) {
+  return PrefixRange(CatalogKey("archive/", graph) + "/");
+}
+
+uint64_t NumberOfResultKey(std::string_view key) {
+  return NumberAt<uint64_t>(key, key.size() - sizeof(uint64_t));
 }
 
 }  // namespace snapgraph

@@ -57,6 +57,13 @@ NodeId FloorOfChunkKey(std::string_view key);
 std::string ReceiptKey(GenerationId generation, uint32_t day, const KeyDigest& request_id);
 KeyRange ReceiptsBefore(GenerationId generation, uint32_t day);
 
+// Family::kResults. Each key ends with its number.
+inline constexpr std::string_view kJobPrefix = "job/";
+std::string JobKey(uint64_t id);
+std::string ArchiveKey(std::string_view graph, const KeyDigest& topic, uint64_t revision);
+KeyRange ArchiveRange(std::string_view graph);
+uint64_t NumberOfResultKey(std::string_view key);
+
 }  // namespace snapgraph
 
 #endif  // SNAPGRAPH_STORAGE_KEYS_H_

@@ -167,7 +167,8 @@ absl::StatusOr<GraphRecord> Store::Drop(std::string_view name) {
   Catalog::Turn turn(catalog_, name);
   const std::shared_ptr<const Revision> old = catalog_.Find(name);
   if (!old) return NoSuchGraph(name);
-  SG_RETURN_IF_ERROR(turn.Commit(nullptr));
+  SG_ASSIGN_OR_RETURN(std::vector<Database::Change> deletions, archive_.Deletions(name));
+  SG_RETURN_IF_ERROR(turn.Commit(nullptr, std::move(deletions)));
   return old->record;
 }
 

@@ -15,9 +15,11 @@
 
 #include "base/cancellation.h"
 #include "base/status.h"
+#include "storage/archive.h"
 #include "storage/batch.h"
 #include "storage/catalog.h"
 #include "storage/graph_builder.h"
+#include "storage/job_log.h"
 #include "storage/snapshot.h"
 
 namespace snapgraph {
@@ -111,6 +113,9 @@ class Store {
   // Returns the graph as it last was. Its disk space is freed once its snapshots are released.
   absl::StatusOr<GraphRecord> Drop(std::string_view name);
 
+  Archive& archive() { return archive_; }
+  JobLog& job_log() { return job_log_; }
+
   uint64_t database_reads() const { return database_->reads(); }
 
  private:
@@ -125,6 +130,8 @@ class Store {
   IdCache id_cache_;
   Generations generations_;
   Catalog catalog_;
+  Archive archive_{*database_, catalog_};
+  JobLog job_log_{*database_};
 };
 
 }  // namespace snapgraph

@@ -20,7 +20,8 @@ include(GoogleTest)
 snapgraph_test(base SOURCES text_test.cc)
 snapgraph_test(graph SOURCES csr_graph_test.cc)
 snapgraph_test(algorithms
-  SOURCES forward_push_test.cc links_test.cc netlsd_test.cc ranking_test.cc snap_embed_test.cc
+  SOURCES forward_push_test.cc links_test.cc neighbor_search_test.cc ranking_test.cc
+          signature_test.cc snap_embed_test.cc
   PRIVATE snapgraph::algorithms Eigen3::Eigen hwy::hwy)
 snapgraph_test(storage
   SOURCES arc_sorter_test.cc node_table_test.cc row_codec_test.cc store_test.cc write_test.cc)
@@ -32,5 +33,5 @@ snapgraph_test(server
   PRIVATE snapgraph::rpc snapgraph::client)
 snapgraph_test(crash SOURCES disk_test.cc faulty_disk.cc PRIVATE RocksDB::rocksdb-shared)
 snapgraph_test(race
-  SOURCES race_test.cc ring_cache_test.cc worker_pool_test.cc
+  SOURCES jobs_test.cc race_test.cc ring_cache_test.cc worker_pool_test.cc
   PRIVATE snapgraph::engine)

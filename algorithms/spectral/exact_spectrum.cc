@@ -4,71 +4,73 @@
 #include <algorithm>
 #include <cmath>
 
+#include "algorithms/spectral/tridiagonal.h"
+
 namespace snapgraph {
 namespace {
 
-Eigen::MatrixXd DenseLaplacian(const CsrGraph& graph, const Components& components, size_t index) {
+absl::Status AppendEigenvalues(const CsrGraph& graph, Matrix matrix, const Components& components,
+                               size_t index, const WorkContext& context,
+                               std::vector<double>& spectrum) {
   const std::span<const NodeId> nodes = components[index];
-  Eigen::MatrixXd laplacian = Eigen::MatrixXd::Identity(std::ssize(nodes), std::ssize(nodes));
-  for (Eigen::Index column = 0; column < laplacian.cols(); ++column) {
-    const Row row = graph.row(nodes[column]);
-    for (size_t i = 0; i < row.neighbors.size(); ++i) {
-      const NodeId neighbor = row.neighbors[i];
-      laplacian(components.position[neighbor] - components.starts[index], column) -=
-          row.weight(i) / std::sqrt(row.strength * graph.row(neighbor).strength);
+  SymmetricMatrix dense(nodes.size());
+  std::vector<double> scales(nodes.size());
+  double unit = 0;
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    scales[i] = NodeScale(graph, matrix, nodes[i]);
+    dense.diagonal[i] = DiagonalEntry(graph, matrix, nodes[i]);
+    unit = std::max(unit, IsLaplacian(matrix) ? dense.diagonal[i] : graph.row(nodes[i]).strength);
+  }
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    dense.diagonal[i] /= unit;
+    const Row row = graph.row(nodes[i]);
+    for (size_t k = 0; k < row.neighbors.size(); ++k) {
+      const size_t j = components.position[row.neighbors[k]] - components.starts[index];
+      if (j < i)
+        dense.row(i)[j] = OffDiagonalSign(matrix) * row.weight(k) * scales[i] * scales[j] / unit;
     }
   }
-  return laplacian;
-}
+  SG_ASSIGN_OR_RETURN(const Tridiagonal reduced, Tridiagonalize(std::move(dense), context));
 
-// Ascending. Eigen's solver cannot be stopped, so its cubic part, the Householder reduction to a
-// tridiagonal matrix, is driven from here a column at a time.
-absl::StatusOr<Eigen::VectorXd> Eigenvalues(Eigen::MatrixXd matrix,
-                                            const Cancellation& cancellation) {
-  const Eigen::Index n = matrix.rows();
-  Eigen::VectorXd subdiagonal(n - 1);
-  Eigen::VectorXd workspace(n);
-  for (Eigen::Index column = 0; column + 1 < n; ++column) {
-    SG_RETURN_IF_ERROR(cancellation.Check());
-    const Eigen::Index rest = n - column - 1;
-    auto reflector = matrix.col(column).tail(rest);
-    double tau = 0;
-    reflector.makeHouseholderInPlace(tau, subdiagonal[column]);
-    reflector[0] = 1;
-    auto corner = matrix.bottomRightCorner(rest, rest);
-    auto update = workspace.head(rest);
-    update.noalias() = corner.selfadjointView<Eigen::Lower>() * (tau * reflector);
-    update -= (0.5 * tau * update.dot(reflector)) * reflector;
-    corner.selfadjointView<Eigen::Lower>().rankUpdate(reflector, update, -1);
-  }
+  // Eigen judges convergence against the diagonal, which in a bipartite graph's adjacency is 0.
+  const double shift = IsLaplacian(matrix) ? 0 : 2;
+  using Values = Eigen::Map<const Eigen::VectorXd>;
   Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver;
-  solver.computeFromTridiagonal(matrix.diagonal(), subdiagonal, Eigen::EigenvaluesOnly);
-  if (solver.info() != Eigen::Success) {
+  solver.computeFromTridiagonal(Values(reduced.diagonal.data(), std::ssize(nodes)).array() + shift,
+                                Values(reduced.off_diagonal.data(), std::ssize(nodes) - 1),
+                                Eigen::EigenvaluesOnly);
+  if (solver.info() != Eigen::Success)
     return absl::InternalError("the eigenvalues did not converge; use the slaq method");
+  for (const double value :
+       solver.eigenvalues().tail(std::ssize(nodes) - (IsLaplacian(matrix) ? 1 : 0))) {
+    spectrum.push_back(unit * (std::max(value, 0.0) - shift));
   }
-  return solver.eigenvalues();
+  return absl::OkStatus();
 }
 
 }  // namespace
 
-absl::StatusOr<std::vector<double>> NonzeroSpectrum(const CsrGraph& graph,
-                                                    const Components& components,
-                                                    const Cancellation& cancellation) {
-  for (size_t i = 0; i < components.size(); ++i) {
-    if (components[i].size() > kMaxExactComponent) {
-      return Error(absl::StatusCode::kResourceExhausted,
-                   "the exact method takes components of at most %d nodes, and this graph has one "
-                   "of %d; use the slaq method",
-                   kMaxExactComponent, components[i].size());
-    }
+absl::StatusOr<std::vector<double>> ExactSpectrum(const CsrGraph& graph, Matrix matrix,
+                                                  const Components& components,
+                                                  std::span<const size_t> chosen,
+                                                  const WorkContext& context) {
+  const auto cost = [&](size_t index) { return std::pow(components[index].size(), 3); };
+  double total = 0;
+  for (const size_t index : chosen) {
+    total += cost(index);
+    if (components[index].size() <= kMaxExactComponent) continue;
+    return Error(absl::StatusCode::kResourceExhausted,
+                 "the exact method takes components of at most %d nodes, and this graph has one of "
+                 "%d; use the slaq method",
+                 kMaxExactComponent, components[index].size());
   }
   std::vector<double> spectrum;
-  for (size_t i = 0; i < components.size(); ++i) {
-    SG_ASSIGN_OR_RETURN(const Eigen::VectorXd values,
-                        Eigenvalues(DenseLaplacian(graph, components, i), cancellation));
-    for (const double value : values.tail(values.size() - 1)) {
-      spectrum.push_back(std::clamp(value, 0.0, 2.0));
-    }
+  double done = 0;
+  for (const size_t index : chosen) {
+    const WorkContext stage = context.Stage(done / total, (done + cost(index)) / total);
+    SG_RETURN_IF_ERROR(stage.Reach(0));
+    SG_RETURN_IF_ERROR(AppendEigenvalues(graph, matrix, components, index, stage, spectrum));
+    done += cost(index);
   }
   return spectrum;
 }

@@ -26,7 +26,7 @@ constexpr auto kSigns = [] {
 // are folded into the next step's coefficients, which saves a pass.
 class Block {
  public:
-  Block(const NormalizedAdjacency& matrix, WorkerPool& pool, const Cancellation& cancellation)
+  Block(const SparseMatrix& matrix, WorkerPool& pool, const Cancellation& cancellation)
       : matrix_(matrix),
         pool_(pool),
         cancellation_(cancellation),
@@ -34,7 +34,8 @@ class Block {
         previous_(MakeZeroedArray<ProbeRow>(matrix.rows())),
         stripe_sums_(matrix.stripes()) {}
 
-  absl::Status Run(uint64_t seed, size_t steps, std::span<Recurrence> probes) {
+  absl::Status Run(uint64_t seed, size_t steps, std::span<Recurrence> probes,
+                   const WorkContext& stage) {
     DrawProbes(seed);
     ProbeRow inverse_norm{};  // Of the current vector; 0 once a probe has ended.
     ProbeRow carry{};         // The previous vector's coefficient.
@@ -49,6 +50,7 @@ class Block {
     }
 
     for (size_t step = 0; step < steps && inverse_norm != ProbeRow{}; ++step) {
+      SG_RETURN_IF_ERROR(stage.Reach(static_cast<double>(step) / static_cast<double>(steps)));
       SG_ASSIGN_OR_RETURN(const ProbeSums dots, SumStripes([&](size_t begin, size_t end) {
                             return MultiplyAndSubtract(matrix_, begin, end, inverse_norm,
                                                        current_.get(), carry, previous_.get());
@@ -65,7 +67,7 @@ class Block {
       for (size_t p = 0; p < probes.size(); ++p) {
         if (inverse_norm[p] == 0) continue;
         const double beta = std::sqrt(norms[p]) > kBreakdown ? std::sqrt(norms[p]) : 0;
-        probes[p].diagonal.push_back(1 - dots[p] * inverse_norm[p]);  // L = I - M.
+        probes[p].diagonal.push_back(dots[p] * inverse_norm[p]);
         probes[p].off_diagonal.push_back(beta);
         carry[p] = static_cast<float>(beta * inverse_norm[p]);
         inverse_norm[p] = beta > 0 ? static_cast<float>(1 / beta) : 0;
@@ -108,7 +110,7 @@ class Block {
     return total;
   }
 
-  const NormalizedAdjacency& matrix_;
+  const SparseMatrix& matrix_;
   WorkerPool& pool_;
   const Cancellation& cancellation_;
   ZeroedArray<ProbeRow> current_;
@@ -118,15 +120,19 @@ class Block {
 
 }  // namespace
 
-absl::StatusOr<std::vector<Recurrence>> RunLanczos(const NormalizedAdjacency& matrix, size_t probes,
-                                                   size_t steps, uint64_t seed, WorkerPool& pool,
-                                                   const Cancellation& cancellation) {
-  std::vector<Recurrence> recurrences(probes);
-  Block block(matrix, pool, cancellation);
-  for (size_t first = 0; first < probes; first += kProbesPerBlock) {
-    const size_t count = std::min(kProbesPerBlock, probes - first);
-    SG_RETURN_IF_ERROR(block.Run(SplitMix64(SplitMix64(seed) + first), steps,
-                                 std::span(recurrences).subspan(first, count)));
+absl::StatusOr<std::vector<Recurrence>> RunLanczos(const SparseMatrix& matrix, size_t first,
+                                                   size_t end, size_t steps, uint64_t seed,
+                                                   const WorkContext& context) {
+  std::vector<Recurrence> recurrences(end - first);
+  const auto share = [&](size_t count) {
+    return static_cast<double>(count) / static_cast<double>(recurrences.size());
+  };
+  Block block(matrix, context.pool, context.cancellation);
+  for (size_t done = 0; done < recurrences.size(); done += kProbesPerBlock) {
+    const size_t count = std::min(kProbesPerBlock, recurrences.size() - done);
+    SG_RETURN_IF_ERROR(block.Run(SplitMix64(SplitMix64(seed) + first + done), steps,
+                                 std::span(recurrences).subspan(done, count),
+                                 context.Stage(share(done), share(done + count))));
   }
   return recurrences;
 }

@@ -5,11 +5,11 @@
 #include <cstdint>
 #include <vector>
 
-#include "algorithms/spectral/normalized_adjacency.h"
+#include "algorithms/spectral/sparse_matrix.h"
 
 namespace snapgraph {
 
-// The normalized Laplacian as one probe sees it: a Jacobi matrix.
+// A matrix as one probe sees it: a Jacobi matrix.
 struct Recurrence {
   double squared_norm = 0;  // The probe's.
   std::vector<double> diagonal;
@@ -19,12 +19,13 @@ struct Recurrence {
   std::vector<double> off_diagonal;
 };
 
-// Runs up to `steps` Lanczos steps from each of `probes` vectors of random signs, with the null
-// space projected out. A node's signs follow from its key hash and `seed`. Memory is two blocks of
-// 64 bytes a node; the thread count changes no bit of the result.
-absl::StatusOr<std::vector<Recurrence>> RunLanczos(const NormalizedAdjacency& matrix, size_t probes,
-                                                   size_t steps, uint64_t seed, WorkerPool& pool,
-                                                   const Cancellation& cancellation);
+// Runs up to `steps` Lanczos steps from each of the probes numbered `first`, a multiple of 16, to
+// before `end`. A probe is a vector of random signs with the null vectors projected out, and a
+// node's signs follow from its key hash and `seed`. Memory is two blocks of 64 bytes a node; the
+// thread count changes no bit of the result.
+absl::StatusOr<std::vector<Recurrence>> RunLanczos(const SparseMatrix& matrix, size_t first,
+                                                   size_t end, size_t steps, uint64_t seed,
+                                                   const WorkContext& context);
 
 }  // namespace snapgraph
 

@@ -51,18 +51,16 @@ struct Lanes {
   Vector parts[kParts];
 };
 
-HWY_INLINE Lanes Gather(const NormalizedAdjacency::Entry* entries, size_t count,
-                        const ProbeRow* x) {
+HWY_INLINE Lanes Gather(const SparseMatrix::Entry* entries, size_t count, const ProbeRow* x) {
   Lanes sum;
   for (size_t i = 0; i < count; ++i) {
-    __builtin_prefetch(&x[entries[i + NormalizedAdjacency::kPadding].column]);
+    __builtin_prefetch(&x[entries[i + SparseMatrix::kPadding].column]);
     sum.AddScaled(entries[i].value, Lanes(x[entries[i].column]));
   }
   return sum;
 }
 
-HWY_INLINE Lanes GatherHub(const NormalizedAdjacency::Entry* entries, size_t count,
-                           const ProbeRow* x) {
+HWY_INLINE Lanes GatherHub(const SparseMatrix::Entry* entries, size_t count, const ProbeRow* x) {
   ProbeSums sums{};
   for (size_t i = 0; i < count; i += kRun) {
     Gather(entries + i, std::min(kRun, count - i), x).AddTo(sums);
@@ -74,12 +72,12 @@ HWY_INLINE Lanes GatherHub(const NormalizedAdjacency::Entry* entries, size_t cou
   return Lanes(row);
 }
 
-ProbeSums MultiplyKernel(const NormalizedAdjacency& matrix, size_t begin, size_t end,
-                         const ProbeRow& a, const ProbeRow* x, const ProbeRow& b, ProbeRow* y) {
+ProbeSums MultiplyKernel(const SparseMatrix& matrix, size_t begin, size_t end, const ProbeRow& a,
+                         const ProbeRow* x, const ProbeRow& b, ProbeRow* y) {
   const Lanes a_lanes(a);
   const Lanes b_lanes(b);
   const uint64_t* const offsets = matrix.offsets.data();
-  const NormalizedAdjacency::Entry* const entries = matrix.entries.get();
+  const SparseMatrix::Entry* const entries = matrix.entries.get();
   ProbeSums dots{};
   for (size_t run = begin; run < end; run += kRun) {
     Lanes dot;
@@ -123,7 +121,7 @@ namespace snapgraph {
 HWY_EXPORT(MultiplyKernel);
 HWY_EXPORT(SubtractKernel);
 
-ProbeSums MultiplyAndSubtract(const NormalizedAdjacency& matrix, size_t begin, size_t end,
+ProbeSums MultiplyAndSubtract(const SparseMatrix& matrix, size_t begin, size_t end,
                               const ProbeRow& a, const ProbeRow* x, const ProbeRow& b,
                               ProbeRow* y) {
   return HWY_DYNAMIC_DISPATCH(MultiplyKernel)(matrix, begin, end, a, x, b, y);

@@ -7,7 +7,7 @@
 #include <array>
 #include <cstddef>
 
-#include "algorithms/spectral/normalized_adjacency.h"
+#include "algorithms/spectral/sparse_matrix.h"
 
 namespace snapgraph {
 
@@ -19,7 +19,7 @@ struct alignas(64) ProbeRow : std::array<float, kProbesPerBlock> {};
 using ProbeSums = std::array<double, kProbesPerBlock>;
 
 // y = a * (M x) - b * y. Returns the dot products of x and y.
-ProbeSums MultiplyAndSubtract(const NormalizedAdjacency& matrix, size_t begin, size_t end,
+ProbeSums MultiplyAndSubtract(const SparseMatrix& matrix, size_t begin, size_t end,
                               const ProbeRow& a, const ProbeRow* x, const ProbeRow& b, ProbeRow* y);
 
 // y -= a * x. Returns the squared norms of y.

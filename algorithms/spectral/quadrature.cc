@@ -1,7 +1,7 @@
 #include "algorithms/spectral/quadrature.h"
 
 #include <Eigen/Eigenvalues>
-#include <algorithm>
+#include <cmath>
 
 namespace snapgraph {
 namespace {
@@ -18,8 +18,9 @@ Quadrature Solve(const std::vector<double>& diagonal, const Recurrence& recurren
   Quadrature rule;
   for (Eigen::Index i = 0; i < n; ++i) {
     const double first = solver.eigenvectors()(0, i);
-    rule.push_back(
-        {std::clamp(solver.eigenvalues()[i], 0.0, 2.0), recurrence.squared_norm * first * first});
+    const double last = solver.eigenvectors()(n - 1, i);
+    rule.push_back({solver.eigenvalues()[i], recurrence.squared_norm * first * first,
+                    std::abs(recurrence.off_diagonal.back() * last)});
   }
   return rule;
 }
@@ -30,19 +31,17 @@ Quadrature GaussRule(const Recurrence& recurrence) {
   return Solve(recurrence.diagonal, recurrence);
 }
 
-Quadrature RadauRule(const Recurrence& recurrence) {
-  // Just below 0, where rounding may have put a converged Ritz value.
-  constexpr double kAnchor = -1e-6;
+Quadrature RadauRule(const Recurrence& recurrence, double anchor) {
   // The new diagonal entry is the one that makes the last pivot of J - anchor * I vanish.
   double coupling = 0;
   for (size_t i = 0; i < recurrence.diagonal.size(); ++i) {
-    const double pivot = recurrence.diagonal[i] - kAnchor - coupling;
-    if (pivot <= 0) return GaussRule(recurrence);  // It has a node at the anchor already.
+    const double pivot = recurrence.diagonal[i] - anchor - coupling;
+    if (pivot == 0) return GaussRule(recurrence);  // It has a node at the anchor already.
     coupling = recurrence.off_diagonal[i] * recurrence.off_diagonal[i] / pivot;
   }
   if (coupling == 0) return GaussRule(recurrence);  // It is exact.
   std::vector<double> diagonal = recurrence.diagonal;
-  diagonal.push_back(kAnchor + coupling);
+  diagonal.push_back(anchor + coupling);
   return Solve(diagonal, recurrence);
 }
 

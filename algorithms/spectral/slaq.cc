@@ -3,116 +3,155 @@
 #include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <cmath>
-
-#include "algorithms/spectral/lanczos.h"
-#include "algorithms/spectral/normalized_adjacency.h"
-#include "algorithms/spectral/quadrature.h"
+#include <iterator>
+#include <utility>
 
 namespace snapgraph {
 namespace {
 
-// How far single precision may move a quadrature node.
-constexpr double kNodeRounding = 5e-7;
+using Vector = Eigen::Matrix<double, kMaxMoments, 1>;
+using Square = Eigen::Matrix<double, kMaxMoments, kMaxMoments>;
 
-struct Rules {
-  Quadrature gauss;
-  Quadrature radau;
-};
-
-// The control variate's basis: powers of the eigenvalue of M = I - L.
-Eigen::Vector3d Powers(double node) { return {1, 1 - node, (1 - node) * (1 - node)}; }
-
-// Solves the normal equations of a quadratic fit under the probes' pooled spectral measure. With
-// one or two distinct eigenvalues they are singular, so this is a pseudo-inverse.
-Eigen::Matrix3d InvertGram(std::span<const Rules> probes) {
-  Eigen::Matrix3d gram = Eigen::Matrix3d::Zero();
-  for (const Rules& probe : probes) {
-    for (const auto& [node, weight] : probe.gauss) {
-      gram += weight * Powers(node) * Powers(node).transpose();
-    }
-  }
-  const Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> solver(gram);
-  const auto values = solver.eigenvalues().array();
-  const Eigen::Vector3d inverses = (values > 1e-10 * values[2]).select(values.inverse(), 0);
-  return solver.eigenvectors() * inverses.asDiagonal() * solver.eigenvectors().transpose();
+Eigen::Map<const Vector> AsVector(const std::array<double, kMaxMoments>& values) {
+  return Eigen::Map<const Vector>(values.data());
 }
 
-struct Estimate {
-  double value = 0;
-  double error = 0;
-};
-
-// The heat trace outside the null space, where the three powers have the traces `moments`.
-Estimate EstimateAt(double t, std::span<const Rules> probes, const Eigen::Matrix3d& inverse_gram,
-                    const Eigen::Vector3d& moments) {
-  Eigen::VectorXd samples(probes.size());
-  Eigen::Matrix3Xd sample_moments = Eigen::Matrix3Xd::Zero(3, samples.size());
-  Eigen::Vector3d overlap = Eigen::Vector3d::Zero();
-  double bracket = 0;
-  for (Eigen::Index p = 0; p < samples.size(); ++p) {
-    double low = 0;
-    double high = 0;
-    for (const auto& [node, weight] : probes[p].gauss) {
-      const double heat = weight * std::exp(-t * node);
-      low += heat;
-      overlap += heat * Powers(node);
-      sample_moments.col(p) += weight * Powers(node);
-    }
-    for (const auto& [node, weight] : probes[p].radau) high += weight * std::exp(-t * node);
-    samples[p] = (low + high) / 2;
-    bracket += std::abs(high - low) / 2;
-  }
-  const Eigen::Vector3d fit = inverse_gram * overlap;
-  samples -= sample_moments.transpose() * fit;
-
-  // A moved node shifts the estimate by the slope of what the quadratic leaves unexplained.
-  double slope = 0;
-  for (const Rules& probe : probes) {
-    for (const auto& [node, weight] : probe.gauss) {
-      slope += weight * std::abs(t * std::exp(-t * node) - fit[1] - 2 * fit[2] * (1 - node));
-    }
-  }
-  const auto count = static_cast<double>(probes.size());
-  const double mean = samples.mean();
-  const double variance = (samples.array() - mean).square().sum() / (count - 1);
-  return {std::clamp(mean + moments.dot(fit), 0.0, moments[0]),
-          std::sqrt(variance / count) + (bracket + kNodeRounding * slope) / count};
-}
+// How far single precision may move a node of B.
+double Rounding(double node) { return 5e-7 * std::max(1.0, std::abs(node)); }
 
 }  // namespace
 
-absl::Status SlaqOptions::Validate() const {
-  SG_RETURN_IF_ERROR(CheckRange("probes", probes, 16, 4096));
-  return CheckRange("steps", steps, 2, 128);
+Slaq::Slaq(SparseMatrix matrix, std::vector<double> moments, uint64_t seed)
+    : matrix_(std::move(matrix)), moments_(std::move(moments)), seed_(seed) {
+  if (!IsLaplacian(matrix_.matrix)) return;
+  const auto zeroes = static_cast<double>(matrix_.component_starts.size() - 1);
+  for (size_t k = 0; k < moments_.size(); ++k) moments_[k] -= zeroes * std::pow(matrix_.lowest, k);
 }
 
-absl::StatusOr<Estimates> SlaqHeatTrace(const CsrGraph& graph, const Components& components,
-                                        std::span<const double> times, const SlaqOptions& options,
-                                        WorkerPool& pool, const Cancellation& cancellation) {
-  SG_ASSIGN_OR_RETURN(const NormalizedAdjacency matrix,
-                      Normalize(graph, components, pool, cancellation));
-  SG_ASSIGN_OR_RETURN(
-      const std::vector<Recurrence> recurrences,
-      RunLanczos(matrix, options.probes, options.steps, options.seed, pool, cancellation));
-  std::vector<Rules> probes(recurrences.size());
-  SG_RETURN_IF_ERROR(pool.ParallelFor(probes.size(), [&](size_t p) {
-    probes[p] = {GaussRule(recurrences[p]), RadauRule(recurrences[p])};
-    return cancellation.Check();
+absl::StatusOr<Slaq> Slaq::Prepare(const CsrGraph& graph, SparseMatrix matrix, double products,
+                                   uint64_t seed, const WorkContext& context) {
+  SG_ASSIGN_OR_RETURN(std::vector<double> moments, Moments(graph, matrix, products, context));
+  return Slaq(std::move(matrix), std::move(moments), seed);
+}
+
+absl::Status Slaq::Sample(size_t probes, size_t steps, const WorkContext& context) {
+  if (std::exchange(steps_, steps) != steps) recurrences_.clear();
+  SG_ASSIGN_OR_RETURN(std::vector<Recurrence> more,
+                      RunLanczos(matrix_, recurrences_.size(), probes, steps, seed_, context));
+  std::ranges::move(more, std::back_inserter(recurrences_));
+  SG_RETURN_IF_ERROR(MakeRules(context));
+  InvertGram();
+  return absl::OkStatus();
+}
+
+absl::Status Slaq::MakeRules(const WorkContext& context) {
+  probes_.assign(recurrences_.size(), {});
+  SG_RETURN_IF_ERROR(context.pool.ParallelFor(probes_.size(), [&](size_t p) {
+    probes_[p].gauss = GaussRule(recurrences_[p]);
+    return context.cancellation.Check();
   }));
 
-  const auto deflated = static_cast<double>(components.size());
-  const Eigen::Vector3d moments(static_cast<double>(matrix.rows()) - deflated,
-                                matrix.trace - deflated, matrix.square_trace - deflated);
-  const Eigen::Matrix3d inverse_gram = InvertGram(probes);
-  Estimates trace{std::vector<double>(times.size()), std::vector<double>(times.size())};
-  SG_RETURN_IF_ERROR(pool.ParallelFor(times.size(), [&](size_t i) {
-    const Estimate estimate = EstimateAt(times[i], probes, inverse_gram, moments);
-    trace.values[i] = estimate.value + deflated + static_cast<double>(components.lone_nodes);
-    // The floor covers the fit itself, which is solved in double precision.
-    trace.errors[i] = estimate.error + 1e-12 * moments[0];
-    return cancellation.Check();
-  }));
-  return trace;
+  // The bounds that are certain can lie far outside the spectrum, and would make a loose bracket.
+  // So each end is taken from the outermost node of any probe, and its residual.
+  QuadraturePoint bottom{.node = matrix_.highest};
+  QuadraturePoint top{.node = matrix_.lowest};
+  for (const Probe& probe : probes_) {
+    if (probe.gauss.empty()) continue;
+    if (probe.gauss.front().node < bottom.node) bottom = probe.gauss.front();
+    if (probe.gauss.back().node > top.node) top = probe.gauss.back();
+  }
+  const double low =
+      std::min(bottom.node, std::max(bottom.node - bottom.residual, matrix_.lowest)) -
+      2 * Rounding(bottom.node);
+  const double high = std::max(top.node, std::min(top.node + top.residual, matrix_.highest)) +
+                      2 * Rounding(top.node);
+  least_top_ = matrix_.Eigenvalue(top.node - 2 * Rounding(top.node));
+  most_top_ = matrix_.Eigenvalue(high);
+
+  // A rule with fewer nodes than the polynomial has terms could not tell them apart.
+  const size_t degrees = std::min(moments_.size(), steps_);
+  return context.pool.ParallelFor(probes_.size(), [&](size_t p) {
+    Probe& probe = probes_[p];
+    probe.radau = RadauRule(recurrences_[p], IsLaplacian(matrix_.matrix) ? low : high);
+    for (QuadraturePoint& point : probe.radau)
+      point.node = matrix_.Eigenvalue(std::max(point.node, matrix_.lowest));
+    for (QuadraturePoint& point : probe.gauss) {
+      point.node = std::max(point.node, matrix_.lowest);
+      Powers& powers = probe.powers.emplace_back();
+      for (size_t k = 0; k < degrees; ++k) {
+        powers[k] = k == 0 ? 1 : powers[k - 1] * point.node;
+        probe.moments[k] += point.weight * powers[k];
+      }
+      point.node = matrix_.Eigenvalue(point.node);
+    }
+    return context.cancellation.Check();
+  });
+}
+
+// For the normal equations of a polynomial fit under the probes' pooled spectral measure. With few
+// distinct eigenvalues they are singular, so this is a pseudo-inverse.
+void Slaq::InvertGram() {
+  Square gram = Square::Zero();
+  for (const Probe& probe : probes_) {
+    for (size_t i = 0; i < probe.gauss.size(); ++i) {
+      gram +=
+          probe.gauss[i].weight * AsVector(probe.powers[i]) * AsVector(probe.powers[i]).transpose();
+    }
+  }
+  // A hub's powers are scaled down to the rest. Small ones may be noise, and are not scaled up.
+  const Vector scales =
+      gram.diagonal().cwiseMax(std::max(gram(0, 0), 1.0)).cwiseSqrt().cwiseInverse();
+  const Eigen::SelfAdjointEigenSolver<Square> solver(scales.asDiagonal() * gram *
+                                                     scales.asDiagonal());
+  const auto values = solver.eigenvalues().array();
+  const Vector inverses = (values > 1e-10 * values.maxCoeff()).select(values.inverse(), 0);
+  const Square vectors = scales.asDiagonal() * solver.eigenvectors();
+  Eigen::Map<Square>(inverse_gram_.data()) = vectors * inverses.asDiagonal() * vectors.transpose();
+}
+
+Estimate Slaq::Trace(const SpectralFunction& function) const {
+  Eigen::ArrayXd samples(probes_.size());
+  Vector overlap = Vector::Zero();
+  double gap = 0;
+  std::vector<double> slopes;
+  for (Eigen::Index p = 0; const Probe& probe : probes_) {
+    std::complex<double> gauss = 0;
+    std::complex<double> radau = 0;
+    for (size_t i = 0; i < probe.gauss.size(); ++i) {
+      const auto [value, slope] = function.At(probe.gauss[i].node);
+      gauss += probe.gauss[i].weight * value;
+      overlap += probe.gauss[i].weight * value.real() * AsVector(probe.powers[i]);
+      slopes.push_back(slope * matrix_.unit);
+    }
+    for (const QuadraturePoint& point : probe.radau)
+      radau += point.weight * function.At(point.node).value;
+    samples[p++] = (gauss + radau).real() / 2;
+    gap += std::abs(radau - gauss);
+  }
+  const Vector fit = Eigen::Map<const Square>(inverse_gram_.data()) * overlap;
+
+  // A moved node shifts the estimate by the slope of what the polynomial leaves unexplained.
+  double drift = 0;
+  auto slope = slopes.begin();
+  for (Eigen::Index p = 0; const Probe& probe : probes_) {
+    samples[p++] -= fit.dot(AsVector(probe.moments));
+    for (size_t i = 0; i < probe.gauss.size(); ++i) {
+      const Powers& powers = probe.powers[i];
+      const double explained =
+          fit[1] + 2 * fit[2] * powers[1] + 3 * fit[3] * powers[2] + 4 * fit[4] * powers[3];
+      drift += probe.gauss[i].weight * Rounding(powers[1]) * std::abs(*slope++ - explained);
+    }
+  }
+  const auto count = static_cast<double>(probes_.size());
+  Estimate estimate{.value = samples.mean(), .bias = (gap / 4 + drift) / count};
+  estimate.sampling = std::sqrt((samples - estimate.value).square().sum() / (count - 1) / count);
+  for (size_t k = 0; k < moments_.size(); ++k) {
+    const double known = fit[static_cast<Eigen::Index>(k)] * moments_[k];
+    estimate.value += known;
+    estimate.bias += 2e-15 * std::abs(known);  // The rounding of these sums.
+  }
+  if (function.is_nonnegative()) estimate.value = std::max(estimate.value, 0.0);
+  return estimate;
 }
 
 }  // namespace snapgraph

@@ -1,42 +1,76 @@
-// SLaQ (Tsitsulin, Munkhoeva and Perozzi, 2020): the heat trace by stochastic Lanczos quadrature.
+// SLaQ (Tsitsulin, Munkhoeva and Perozzi, 2020): tr f(M) by stochastic Lanczos quadrature.
 //
-// The mean of z' f(L) z over random sign vectors z is tr f(L). Two changes cut the published
-// method's variance at no cost in sparse products. The null space, which is all that is left of the
-// trace at large t, is projected out of the probes and counted exactly. And for each t, the
-// quadratic nearest to f serves as a control variate, since its trace follows from tr L and tr L^2.
+// The mean of z' f(M) z over random sign vectors z is tr f(M). Two changes cut the published
+// method's variance. A Laplacian's null space, which is all that is left of the heat trace at large
+// t, is projected out of the probes and counted exactly. And the polynomial of degree 4 or 2 that
+// is nearest to f serves as a control variate, since its trace follows from the moments.
 
 #ifndef SNAPGRAPH_ALGORITHMS_SPECTRAL_SLAQ_H_
 #define SNAPGRAPH_ALGORITHMS_SPECTRAL_SLAQ_H_
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
-#include <span>
 #include <vector>
 
-#include "base/cancellation.h"
-#include "base/status.h"
-#include "base/worker_pool.h"
-#include "graph/components.h"
-#include "graph/csr_graph.h"
+#include "algorithms/spectral/moments.h"
+#include "algorithms/spectral/quadrature.h"
+#include "algorithms/spectral/spectral_function.h"
 
 namespace snapgraph {
 
-struct SlaqOptions {
-  absl::Status Validate() const;
+struct Estimate {
+  // The truth lies within two of these about 95% of the time.
+  double error() const { return std::hypot(sampling, bias); }
 
-  int64_t probes = 48;  // 16 to 4,096. They run in blocks of 16.
-  int64_t steps = 20;   // 2 to 128.
-  uint64_t seed = 0;
+  double value = 0;
+  double sampling = 0;  // A standard error, which more probes shrink.
+  double bias = 0;  // Half a bound on what quadrature and rounding add, which more steps shrink.
 };
 
-struct Estimates {
-  std::vector<double> values;
-  std::vector<double> errors;  // One standard error, widened by quadrature and rounding error.
-};
+// A sample of one matrix's spectrum, less a Laplacian's zeroes. Const methods are thread-safe.
+class Slaq {
+ public:
+  // Finds the moments, with up to the work of `products` sparse products.
+  static absl::StatusOr<Slaq> Prepare(const CsrGraph& graph, SparseMatrix matrix, double products,
+                                      uint64_t seed, const WorkContext& context);
 
-// tr exp(-t L) at each of `times`, for the normalized Laplacian of an undirected graph.
-absl::StatusOr<Estimates> SlaqHeatTrace(const CsrGraph& graph, const Components& components,
-                                        std::span<const double> times, const SlaqOptions& options,
-                                        WorkerPool& pool, const Cancellation& cancellation);
+  // Brings the sample to this size; at least 2 probes and 2 steps. Earlier probes are kept if their
+  // steps are the same, and must then be a multiple of 16.
+  absl::Status Sample(size_t probes, size_t steps, const WorkContext& context);
+
+  // The rest need a sample.
+  Estimate Trace(const SpectralFunction& function) const;
+
+  // The largest eigenvalue is at least the one, and very likely at most the other.
+  double least_top() const { return least_top_; }
+  double most_top() const { return most_top_; }
+
+ private:
+  using Powers = std::array<double, kMaxMoments>;
+
+  struct Probe {
+    Quadrature gauss;  // Over the graph's own eigenvalues, like `radau`.
+    Quadrature radau;
+    std::vector<Powers> powers;  // Of B's eigenvalue, at each Gauss node.
+    Powers moments{};            // Their weighted sums.
+  };
+
+  Slaq(SparseMatrix matrix, std::vector<double> moments, uint64_t seed);
+
+  absl::Status MakeRules(const WorkContext& context);
+  void InvertGram();
+
+  SparseMatrix matrix_;
+  std::vector<double> moments_;
+  uint64_t seed_;
+  size_t steps_ = 0;
+  std::vector<Recurrence> recurrences_;
+  std::vector<Probe> probes_;
+  std::array<double, kMaxMoments * kMaxMoments> inverse_gram_{};
+  double least_top_ = 0;
+  double most_top_ = 0;
+};
 
 }  // namespace snapgraph
 

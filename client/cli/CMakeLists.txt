@@ -3,15 +3,19 @@ snapgraph_program(snapgraph
     arguments.cc
     batch_sender.cc
     catalog_commands.cc
+    collection_command.cc
     descriptor_commands.cc
     embed_command.cc
+    imd_command.cc
     import_command.cc
+    job_commands.cc
     link_command.cc
     main.cc
     neighbors_command.cc
     output.cc
     pagerank_command.cc
     recommend_command.cc
+    signature_output.cc
     vector_output.cc
     write_commands.cc
   PRIVATE snapgraph::client snapgraph::formats absl::strings CLI11::CLI11

@@ -1,9 +1,9 @@
 #include "client/cli/arguments.h"
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "client/cli/output.h"
 #include "client/formats/key_list.h"
-#include "client/formats/table_sample.h"
 
 namespace snapgraph::cli {
 
@@ -23,6 +23,48 @@ void AddEmbedOptions(CLI::App& command, v1::EmbedOptions& options) {
           "Leave the residual mass out, as the published method does");
 }
 
+void AddSignatureOptions(CLI::App& command, v1::SignatureOptions& options) {
+  using Options = v1::SignatureOptions;
+  AddChoice(command, "--descriptor", options, &Options::set_descriptor_type,
+            {{"heat", v1::DESCRIPTOR_TYPE_HEAT},
+             {"wave", v1::DESCRIPTOR_TYPE_WAVE},
+             {"entropy", v1::DESCRIPTOR_TYPE_ENTROPY},
+             {"estrada", v1::DESCRIPTOR_TYPE_ESTRADA}},
+            "What to describe a graph by [heat]");
+  AddChoice(command, "--method", options, &Options::set_method,
+            {{"auto", v1::METHOD_UNSPECIFIED},
+             {"exact", v1::METHOD_EXACT},
+             {"slaq", v1::METHOD_SLAQ},
+             {"taylor", v1::METHOD_TAYLOR},
+             {"linear", v1::METHOD_LINEAR},
+             {"finger", v1::METHOD_FINGER},
+             {"finger-degree", v1::METHOD_FINGER_DEGREE}},
+            "auto is exact where that is quick, and otherwise slaq [auto]");
+  AddChoice(command, "--normalization", options, &Options::set_normalization,
+            {{"empty", v1::NORMALIZATION_EMPTY},
+             {"complete", v1::NORMALIZATION_COMPLETE},
+             {"none", v1::NORMALIZATION_NONE}},
+            "Which graph's trace to divide by [empty]");
+  AddChoice(
+      command, "--laplacian", options, &Options::set_laplacian,
+      {{"normalized", v1::LAPLACIAN_NORMALIZED}, {"combinatorial", v1::LAPLACIAN_COMBINATORIAL}},
+      "[normalized, or for entropy combinatorial]");
+  const auto set_times = [&options](const std::string& list) {
+    for (const std::string& time : std::vector<std::string>(absl::StrSplit(list, ','))) {
+      options.add_times(
+          ParseArgument<double>("--times", std::string(absl::StripAsciiWhitespace(time))));
+    }
+  };
+  command.add_option_function<std::string>("--times", set_times, "The timescales, as in 0.1,1,10");
+  AddField(command, "--probes", options, &Options::set_probes, "SLaQ's random probes [48]");
+  AddField(command, "--tolerance", options, &Options::set_tolerance,
+           "Instead of --probes, the relative error to reach");
+  AddField(command, "--steps", options, &Options::set_steps, "SLaQ's steps for each probe [20]");
+  AddField(command, "--seed", options, &Options::set_seed, "Seeds SLaQ's probes [0]");
+  AddField(command, "--ends", options, &Options::set_ends,
+           "The eigenvalues at each end, for linear [150]");
+}
+
 void AddFileOptions(CLI::App& command, EdgeListOptions& file) {
   using Text = const std::string&;
   const auto add = [&](const char* name, const char* help, const std::function<void(Text)>& set) {
@@ -34,21 +76,13 @@ void AddFileOptions(CLI::App& command, EdgeListOptions& file) {
         if (list != "none") kinds = absl::StrSplit(list, ',');
       });
   command.option_defaults()->group("Layout (worked out unless given)");
-  add("--separator", "tab, comma, semicolon, pipe, blank, or the text itself",
-      [&](Text name) { file.separator = SeparatorNamed(name); });
-  command.add_flag_function(
-      "--header,!--no-header", [&](int64_t sign) { file.has_header = sign > 0; },
-      "Whether the first row names the columns");
+  AddTextOptions(command, file);
   add("--columns", "SOURCE,TARGET[,WEIGHT], by name or by place from 1",
       [&](Text list) { file.columns = absl::StrSplit(list, ','); });
-  command.add_option("--skip", file.skip_lines, "Lines to pass over at the top")
-      ->check(CLI::Range(0, 10000));
+
   add("--comments", "The characters that start a comment line, or none [#%]",
       [&](Text marks) { file.comment_marks = marks == "none" ? "" : marks; });
-  add("--decimal", "The weights' decimal mark", [&](Text mark) {
-    file.decimal_mark = mark == "comma" ? DecimalMark::kComma : DecimalMark::kPoint;
-  })->check(CLI::IsMember({"point", "comma"}));
-  command.add_option("--encoding", file.encoding, "For a file without a byte-order mark [UTF-8]");
+
   command.option_defaults()->group("Options");
 }
 

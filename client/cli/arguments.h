@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,24 +14,40 @@
 #include "absl/functional/function_ref.h"
 #include "base/status.h"
 #include "client/formats/edge_layout.h"
+#include "client/formats/table_sample.h"
 #include "snapgraph/v1/snapgraph.pb.h"
 
 namespace snapgraph::cli {
+
+// CLI11's own conversion reads 010 as octal, and lets -1 wrap around.
+template <class Value>
+Value ParseArgument(const std::string& name, const std::string& text) {
+  Value value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size())
+    throw CLI::ConversionError(text, name);
+  return value;
+}
 
 // A numeric option that sets a field of a request only if it is given, so defaults stay with the
 // server.
 template <class Message, class Value>
 CLI::Option* AddField(CLI::App& command, const std::string& name, Message& message,
                       void (Message::*set)(Value), const std::string& help) {
-  // CLI11's own conversion reads 010 as octal, and lets -1 wrap around.
   const auto parse = [&message, set, name](const std::string& text) {
-    Value value{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size())
-      throw CLI::ConversionError(text, name);
-    (message.*set)(value);
+    (message.*set)(ParseArgument<Value>(name, text));
   };
   return command.add_option_function<std::string>(name, parse, help)->type_name("NUMBER");
+}
+
+template <class Message, class Enum>
+void AddChoice(CLI::App& command, const std::string& name, Message& message,
+               void (Message::*set)(Enum), const std::map<std::string, Enum>& choices,
+               const std::string& help) {
+  const auto choose = [&message, set, choices](const std::string& choice) {
+    (message.*set)(choices.at(choice));
+  };
+  command.add_option_function<std::string>(name, choose, help)->check(CLI::IsMember(choices));
 }
 
 template <class Message>
@@ -50,6 +67,39 @@ void AddPushOptions(CLI::App& command, Message& message,
 
 void AddGraph(CLI::App& command, std::string& graph);
 void AddEmbedOptions(CLI::App& command, v1::EmbedOptions& options);
+
+void AddSignatureOptions(CLI::App& command, v1::SignatureOptions& options);
+
+template <class Message>
+void AddMetric(CLI::App& command, Message& message) {
+  AddChoice(
+      command, "--metric", message, &Message::set_metric,
+      {{"euclidean", v1::METRIC_EUCLIDEAN}, {"gromov-wasserstein", v1::METRIC_GROMOV_WASSERSTEIN}},
+      "The distance between signatures [euclidean]");
+}
+
+// The options that every reader of delimited text takes.
+template <class Options>
+void AddTextOptions(CLI::App& command, Options& file) {
+  using Text = const std::string&;
+  command.add_option_function<std::string>(
+      "--separator", [&file](Text name) { file.separator = SeparatorNamed(name); },
+      "tab, comma, semicolon, pipe, blank, or the text itself");
+  command.add_flag_function(
+      "--header,!--no-header", [&file](int64_t sign) { file.has_header = sign > 0; },
+      "Whether the first row names the columns");
+  command.add_option("--skip", file.skip_lines, "Lines to pass over at the top")
+      ->check(CLI::Range(0, 10000));
+  command
+      .add_option_function<std::string>(
+          "--decimal",
+          [&file](Text mark) {
+            file.decimal_mark = mark == "comma" ? DecimalMark::kComma : DecimalMark::kPoint;
+          },
+          "The numbers' decimal mark")
+      ->check(CLI::IsMember({"point", "comma"}));
+  command.add_option("--encoding", file.encoding, "For a file without a byte-order mark [UTF-8]");
+}
 
 // --kinds, and the options that say how an edge list is laid out.
 void AddFileOptions(CLI::App& command, EdgeListOptions& file);

@@ -18,6 +18,7 @@ inline constexpr size_t kRequestBytes = size_t{32} << 20;
 struct Session {
   Client client;
   bool json = false;
+  bool has_timeout = false;
 };
 
 // Declaring a command adds its arguments to a subcommand, and returns what to run if it is chosen.
@@ -42,6 +43,13 @@ Action DeclareEmbed(CLI::App& command);
 Action DeclareLink(CLI::App& command);
 Action DeclareDescribe(CLI::App& command);
 Action DeclareCompare(CLI::App& command);
+Action DeclareNearest(CLI::App& command);
+Action DeclareDrift(CLI::App& command);
+Action DeclareCollection(CLI::App& command);
+Action DeclareImd(CLI::App& command);
+Action DeclareJobs(CLI::App& command);
+Action DeclareJob(CLI::App& command);
+Action DeclareCancel(CLI::App& command);
 
 }  // namespace snapgraph::cli
 

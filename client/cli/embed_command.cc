@@ -7,7 +7,7 @@
 namespace snapgraph::cli {
 namespace {
 
-struct Arguments {
+struct EmbedArguments {
   std::string graph;
   KeyArguments nodes;
   bool all = false;
@@ -18,7 +18,7 @@ struct Arguments {
 };
 
 template <class Request>
-Request NewRequest(const Arguments& arguments) {
+Request NewRequest(const EmbedArguments& arguments) {
   Request request;
   request.set_graph(arguments.graph);
   *request.mutable_options() = arguments.options;
@@ -26,7 +26,7 @@ Request NewRequest(const Arguments& arguments) {
 }
 
 // Sends the keys in as few calls as the server's limits allow: usually one, of one revision.
-absl::Status EmbedEach(const Client& client, const Arguments& arguments,
+absl::Status EmbedEach(const Client& client, const EmbedArguments& arguments,
                        Client::Sink<v1::Embeddings> sink) {
   auto request = NewRequest<v1::BatchEmbedRequest>(arguments);
   size_t bytes = 0;
@@ -43,7 +43,7 @@ absl::Status EmbedEach(const Client& client, const Arguments& arguments,
   return client.BatchEmbed(request, sink);
 }
 
-absl::Status EmbedApart(const Client& client, const Arguments& arguments, VectorOutput& output,
+absl::Status EmbedApart(const Client& client, const EmbedArguments& arguments, VectorOutput& output,
                         MissingKeys& missing) {
   std::optional<ProgressBar> progress;
   if (output.leaves_terminal_free()) progress.emplace("node");
@@ -70,7 +70,8 @@ absl::Status EmbedApart(const Client& client, const Arguments& arguments, Vector
                        : EmbedEach(client, arguments, receive);
 }
 
-absl::Status EmbedTogether(const Client& client, const Arguments& arguments, VectorOutput& output) {
+absl::Status EmbedTogether(const Client& client, const EmbedArguments& arguments,
+                           VectorOutput& output) {
   auto request = NewRequest<v1::EmbedRequest>(arguments);
   SG_ASSIGN_OR_RETURN(const std::vector<std::string> keys, arguments.nodes.ReadAll());
   SG_RETURN_IF_ERROR(FillSeeds(keys, arguments.weights, *request.mutable_seeds()));
@@ -84,7 +85,7 @@ absl::Status EmbedTogether(const Client& client, const Arguments& arguments, Vec
                     reply.embedding().vector());
 }
 
-absl::Status Embed(const Session& session, const Arguments& arguments) {
+absl::Status Embed(const Session& session, const EmbedArguments& arguments) {
   if (int{!arguments.nodes.keys.empty()} + int{arguments.nodes.each.has_value()} +
           int{arguments.all} !=
       1) {
@@ -104,7 +105,7 @@ absl::Status Embed(const Session& session, const Arguments& arguments) {
 }  // namespace
 
 Action DeclareEmbed(CLI::App& command) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<EmbedArguments>();
   AddGraph(command, arguments->graph);
   arguments->nodes.AddTo(command, "NODE", "The nodes' keys", "A file of keys, one a line");
   command.add_flag("--all", arguments->all, "Every node");

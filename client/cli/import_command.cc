@@ -9,7 +9,7 @@ namespace {
 
 using Header = v1::ImportGraphRequest::Header;
 
-struct Arguments {
+struct ImportArguments {
   Header header;
   std::string path;
   EdgeListOptions file;
@@ -35,7 +35,7 @@ void Report(const v1::ImportGraphResponse& reply, const EdgeLayout& layout, bool
                Count(reply.self_loops(), "self-loop"));
 }
 
-absl::Status Import(const Session& session, const Arguments& arguments) {
+absl::Status Import(const Session& session, const ImportArguments& arguments) {
   SG_ASSIGN_OR_RETURN(EdgeListReader reader, EdgeListReader::Open(arguments.path, arguments.file));
   Header header = arguments.header;
   if (const auto& kinds = arguments.file.kinds)
@@ -65,7 +65,7 @@ absl::Status WithFlagHint(const absl::Status& status) {
 }  // namespace
 
 Action DeclareImport(CLI::App& command) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<ImportArguments>();
   Header& header = arguments->header;
   EdgeListOptions& file = arguments->file;
   command.add_option("GRAPH", *header.mutable_graph(), "The new graph's name")->required();

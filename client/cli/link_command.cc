@@ -1,5 +1,4 @@
 #include <array>
-#include <map>
 #include <memory>
 #include <optional>
 
@@ -11,7 +10,7 @@
 namespace snapgraph::cli {
 namespace {
 
-struct Arguments {
+struct LinkArguments {
   v1::ScoreLinksRequest request;
   PairArguments pairs;
   std::optional<std::string> out;
@@ -29,7 +28,7 @@ absl::Status Report(const v1::Link& link, VectorOutput& output) {
                     std::move(fields), link.vector());
 }
 
-absl::Status Link(const Session& session, Arguments& arguments) {
+absl::Status Link(const Session& session, LinkArguments& arguments) {
   auto& [request, pairs, out] = arguments;
   if (out && request.edge_operator() == v1::EDGE_OPERATOR_UNSPECIFIED) {
     return InvalidArgument("--out writes edge vectors; say which with --operator");
@@ -82,24 +81,18 @@ absl::Status Link(const Session& session, Arguments& arguments) {
 }  // namespace
 
 Action DeclareLink(CLI::App& command) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<LinkArguments>();
   v1::ScoreLinksRequest& request = arguments->request;
-  const std::map<std::string, v1::EdgeOperator> operators = {
-      {"average", v1::EDGE_OPERATOR_AVERAGE},
-      {"concatenate", v1::EDGE_OPERATOR_CONCATENATE},
-      {"hadamard", v1::EDGE_OPERATOR_HADAMARD},
-      {"l1", v1::EDGE_OPERATOR_L1},
-      {"l2", v1::EDGE_OPERATOR_L2}};
+
   AddGraph(command, *request.mutable_graph());
   arguments->pairs.AddTo(command);
-  command
-      .add_option_function<std::string>(
-          "--operator",
-          [&request, operators](const std::string& name) {
-            request.set_edge_operator(operators.at(name));
-          },
-          "Also make each pair's edge vector")
-      ->check(CLI::IsMember(operators));
+  AddChoice(command, "--operator", request, &v1::ScoreLinksRequest::set_edge_operator,
+            {{"average", v1::EDGE_OPERATOR_AVERAGE},
+             {"concatenate", v1::EDGE_OPERATOR_CONCATENATE},
+             {"hadamard", v1::EDGE_OPERATOR_HADAMARD},
+             {"l1", v1::EDGE_OPERATOR_L1},
+             {"l2", v1::EDGE_OPERATOR_L2}},
+            "Also make each pair's edge vector");
   AddFlag(command, "--normalize", request, &v1::ScoreLinksRequest::set_normalize,
           "Scale the nodes' vectors to length 1 first");
   command.add_option("--out", arguments->out, "Write X.npy and X.keys.txt instead of printing");

@@ -39,8 +39,15 @@ constexpr std::array kCommands = {
     Command{"pagerank", "Rank nodes by personalized PageRank", DeclarePageRank},
     Command{"embed", "Compute nodes' SnapEmbed vectors", DeclareEmbed},
     Command{"link", "Score pairs of nodes, or make their edge vectors", DeclareLink},
-    Command{"describe", "Compute a graph's NetLSD heat signature", DeclareDescribe},
+    Command{"describe", "Compute a graph's signature", DeclareDescribe},
     Command{"compare", "Measure the distance between two graphs", DeclareCompare},
+    Command{"nearest", "Find the stored graphs most like one", DeclareNearest},
+    Command{"drift", "Compare a graph with its earlier signatures", DeclareDrift},
+    Command{"collection", "Describe every graph of a TU-format collection", DeclareCollection},
+    Command{"imd", "Compare two point clouds, or describe one", DeclareImd},
+    Command{"jobs", "List the jobs", DeclareJobs},
+    Command{"job", "Wait for a job and show its result", DeclareJob},
+    Command{"cancel", "Cancel a job", DeclareCancel},
 };
 
 struct GlobalOptions {
@@ -111,7 +118,8 @@ int Main(int argc, char** argv) {
   }
 
   OutputFile::CleanUpOnSignals();
-  absl::Status status = actions[app.get_subcommands()[0]]({Client(options.client), options.json});
+  absl::Status status = actions[app.get_subcommands()[0]](
+      {Client(options.client), options.json, options.client.timeout.has_value()});
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     status.Update(absl::DataLossError("cannot write the results; check the free space"));
   }

@@ -93,10 +93,18 @@ ProgressBar::~ProgressBar() {
   if (drawn_) std::fputs("\r\033[K", stderr);
 }
 
+bool ProgressBar::IsDue() const {
+  return on_terminal_ &&
+         std::chrono::steady_clock::now() - last_drawn_ >= std::chrono::milliseconds(100);
+}
+
 void ProgressBar::Update(uint64_t done, std::optional<double> fraction) {
-  const auto now = std::chrono::steady_clock::now();
-  if (!on_terminal_ || now - last_drawn_ < std::chrono::milliseconds(100)) return;
-  last_drawn_ = now;
+  if (IsDue()) Update(Count(done, noun_), fraction);
+}
+
+void ProgressBar::Update(std::string_view text, std::optional<double> fraction) {
+  if (!IsDue()) return;
+  last_drawn_ = std::chrono::steady_clock::now();
   drawn_ = true;
   std::string bar;
   if (fraction) {
@@ -105,7 +113,7 @@ void ProgressBar::Update(uint64_t done, std::optional<double> fraction) {
     bar = absl::StrFormat("[%-*s] %3.0f%%  ", kWidth,
                           std::string(static_cast<size_t>(share * kWidth), '#'), 100 * share);
   }
-  absl::FPrintF(stderr, "\r%s%s\033[K", bar, Count(done, noun_));
+  absl::FPrintF(stderr, "\r%s%s\033[K", bar, text);
 }
 
 }  // namespace snapgraph::cli

@@ -59,13 +59,16 @@ std::string Count(uint64_t count, std::string_view noun);
 // the end.
 class ProgressBar {
  public:
-  explicit ProgressBar(std::string noun);
+  explicit ProgressBar(std::string noun = "");
   ProgressBar(const ProgressBar&) = delete;
   ~ProgressBar();
 
   void Update(uint64_t done, std::optional<double> fraction);
+  void Update(std::string_view text, std::optional<double> fraction);
 
  private:
+  bool IsDue() const;
+
   const std::string noun_;
   const bool on_terminal_;
   bool drawn_ = false;

@@ -6,7 +6,7 @@
 namespace snapgraph::cli {
 namespace {
 
-struct Arguments {
+struct PageRankArguments {
   v1::PageRankRequest request;
   std::vector<std::string> seeds;
   std::vector<double> weights;
@@ -29,7 +29,7 @@ void Print(const v1::PageRankResponse& reply, bool json) {
                reply.revision(), reply.error());
 }
 
-absl::Status PageRank(const Session& session, Arguments& arguments) {
+absl::Status PageRank(const Session& session, PageRankArguments& arguments) {
   auto& [request, seeds, weights] = arguments;
   SG_RETURN_IF_ERROR(FillSeeds(seeds, weights, *request.mutable_seeds()));
   SG_ASSIGN_OR_RETURN(const v1::PageRankResponse reply, session.client.PageRank(request));
@@ -40,7 +40,7 @@ absl::Status PageRank(const Session& session, Arguments& arguments) {
 }  // namespace
 
 Action DeclarePageRank(CLI::App& command) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<PageRankArguments>();
   v1::PageRankRequest& request = arguments->request;
   AddGraph(command, *request.mutable_graph());
   command.add_option("SEED", arguments->seeds, "The nodes where the walk restarts")->required();

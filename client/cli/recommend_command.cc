@@ -12,7 +12,7 @@
 namespace snapgraph::cli {
 namespace {
 
-struct Arguments {
+struct RecommendArguments {
   std::string graph;
   KeyArguments seeds;
   std::vector<double> weights;
@@ -74,8 +74,8 @@ void PrintText(const v1::Recommendation& answer, bool with_reasons) {
   WarnOfUnknown("candidate", answer.unknown_candidates());
 }
 
-void Print(const Session& session, const Arguments& arguments, const v1::RecommendQuery& query,
-           const v1::Recommendation& answer, uint64_t revision) {
+void Print(const Session& session, const RecommendArguments& arguments,
+           const v1::RecommendQuery& query, const v1::Recommendation& answer, uint64_t revision) {
   const bool with_reasons = arguments.options.reasons() > 0;
   if (session.json) return PrintJson(query, answer, revision, with_reasons);
   if (arguments.seeds.each)
@@ -84,7 +84,7 @@ void Print(const Session& session, const Arguments& arguments, const v1::Recomme
 }
 
 // What all the queries share.
-absl::StatusOr<v1::RecommendQuery> ReadFilters(const Arguments& arguments) {
+absl::StatusOr<v1::RecommendQuery> ReadFilters(const RecommendArguments& arguments) {
   const auto read = [&](const std::vector<std::string>& keys,
                         const std::optional<std::string>& path,
                         google::protobuf::RepeatedPtrField<std::string>& field) {
@@ -104,7 +104,7 @@ absl::StatusOr<v1::RecommendQuery> ReadFilters(const Arguments& arguments) {
   return query;
 }
 
-absl::Status RecommendEach(const Session& session, const Arguments& arguments,
+absl::Status RecommendEach(const Session& session, const RecommendArguments& arguments,
                            const v1::RecommendQuery& filters) {
   v1::BatchRecommendRequest request;
   request.set_graph(arguments.graph);
@@ -139,7 +139,7 @@ absl::Status RecommendEach(const Session& session, const Arguments& arguments,
   return missing.Check(arguments.graph);
 }
 
-absl::Status Recommend(const Session& session, const Arguments& arguments) {
+absl::Status Recommend(const Session& session, const RecommendArguments& arguments) {
   SG_ASSIGN_OR_RETURN(v1::RecommendQuery query, ReadFilters(arguments));
   if (arguments.seeds.each) {
     if (!arguments.weights.empty())
@@ -161,7 +161,7 @@ absl::Status Recommend(const Session& session, const Arguments& arguments) {
 
 Action DeclareRecommend(CLI::App& command) {
   using Options = v1::RecommendOptions;
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<RecommendArguments>();
   Options& options = arguments->options;
   AddGraph(command, arguments->graph);
   arguments->seeds.AddTo(command, "SEED", "A user, an item, or the items of a basket",

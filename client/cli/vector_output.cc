@@ -48,7 +48,7 @@ std::string VectorOutput::Dump(Json fields) const {
 absl::Status VectorOutput::Add(std::span<const std::string> keys, std::string_view notes,
                                Json fields, const Vector& vector) {
   length_ = vector.size();
-  if (file_) return file_->Append(absl::StrJoin(keys, "\t"), {vector.data(), *length_});
+  if (file_) return file_->Append(absl::StrJoin(keys, "\t"), std::span(vector.data(), *length_));
   if (!json_) {
     const bool both = !notes.empty() && !vector.empty();
     absl::PrintF("%s\t%s%s%s\n", PrintableCells(keys), notes, both ? "\t" : "", Join(vector, " "));

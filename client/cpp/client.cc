@@ -2,6 +2,8 @@
 
 #include <grpcpp/grpcpp.h>
 
+#include <algorithm>
+#include <thread>
 #include <type_traits>
 #include <utility>
 
@@ -22,12 +24,13 @@ absl::Status ValidateText(const google::protobuf::Message& message) {
   std::vector<const Field*> fields;
   reflection.ListFields(message, &fields);
   for (const Field* field : fields) {
+    if (field->type() != Field::TYPE_STRING && field->type() != Field::TYPE_MESSAGE) continue;
     const bool many = field->is_repeated();
     for (int i = 0; i < (many ? reflection.FieldSize(message, field) : 1); ++i) {
       if (field->type() == Field::TYPE_STRING) {
         SG_RETURN_IF_ERROR(ValidateUtf8(many ? reflection.GetRepeatedString(message, field, i)
                                              : reflection.GetString(message, field)));
-      } else if (field->type() == Field::TYPE_MESSAGE) {
+      } else {
         SG_RETURN_IF_ERROR(ValidateText(many ? reflection.GetRepeatedMessage(message, field, i)
                                              : reflection.GetMessage(message, field)));
       }
@@ -79,6 +82,20 @@ class Client::Connection {
     Reply reply;
     SG_RETURN_IF_ERROR(Convert((stub_.*method)(&context, request, &reply)));
     return reply;
+  }
+
+  template <class Request, class Reply, class Item>
+  absl::StatusOr<std::vector<Item>> ListAll(
+      grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Reply*),
+      const google::protobuf::RepeatedPtrField<Item>& (Reply::*field)() const) {
+    std::vector<Item> items;
+    Request request;
+    do {
+      SG_ASSIGN_OR_RETURN(const Reply page, Call(method, request));
+      items.insert(items.end(), (page.*field)().begin(), (page.*field)().end());
+      request.set_page_token(page.next_page_token());
+    } while (!request.page_token().empty());
+    return items;
   }
 
   template <class Request, class Reply>
@@ -232,14 +249,7 @@ absl::StatusOr<v1::Graph> Client::GetGraph(std::string_view graph) const {
 }
 
 absl::StatusOr<std::vector<v1::Graph>> Client::ListGraphs() const {
-  std::vector<v1::Graph> graphs;
-  v1::ListGraphsRequest request;
-  do {
-    SG_ASSIGN_OR_RETURN(const auto page, connection_->Call(&Stub::ListGraphs, request));
-    graphs.insert(graphs.end(), page.graphs().begin(), page.graphs().end());
-    request.set_page_token(page.next_page_token());
-  } while (!request.page_token().empty());
-  return graphs;
+  return connection_->ListAll(&Stub::ListGraphs, &v1::ListGraphsResponse::graphs);
 }
 
 absl::StatusOr<v1::Graph> Client::DropGraph(std::string_view graph) const {
@@ -310,6 +320,80 @@ absl::StatusOr<v1::Signature> Client::DescribeGraph(const v1::DescribeGraphReque
 absl::StatusOr<v1::CompareGraphsResponse> Client::CompareGraphs(
     const v1::CompareGraphsRequest& request) const {
   return connection_->Call(&Stub::CompareGraphs, request);
+}
+
+absl::StatusOr<v1::FindNearestGraphsResponse> Client::FindNearestGraphs(
+    const v1::FindNearestGraphsRequest& request) const {
+  return connection_->Call(&Stub::FindNearestGraphs, request);
+}
+
+absl::StatusOr<v1::MeasureDriftResponse> Client::MeasureDrift(
+    const v1::MeasureDriftRequest& request) const {
+  return connection_->Call(&Stub::MeasureDrift, request);
+}
+
+absl::StatusOr<v1::CompareSignaturesResponse> Client::CompareSignatures(
+    const v1::CompareSignaturesRequest& request) const {
+  return connection_->Call(&Stub::CompareSignatures, request);
+}
+
+absl::StatusOr<v1::Job> Client::StartJob(const v1::StartJobRequest& request) const {
+  return connection_->Call(&Stub::StartJob, request);
+}
+
+absl::StatusOr<v1::Job> Client::GetJob(uint64_t id) const {
+  v1::GetJobRequest request;
+  request.set_id(id);
+  return connection_->Call(&Stub::GetJob, request);
+}
+
+absl::StatusOr<v1::Job> Client::CancelJob(uint64_t id) const {
+  v1::CancelJobRequest request;
+  request.set_id(id);
+  return connection_->Call(&Stub::CancelJob, request);
+}
+
+absl::StatusOr<std::vector<v1::Job>> Client::ListJobs() const {
+  return connection_->ListAll(&Stub::ListJobs, &v1::ListJobsResponse::jobs);
+}
+
+absl::StatusOr<v1::Job> Client::AwaitJob(uint64_t id, Sink<v1::Job> watch) const {
+  using std::chrono::milliseconds;
+  for (milliseconds pause(2);; pause = std::min(2 * pause, milliseconds(100))) {
+    SG_ASSIGN_OR_RETURN(v1::Job job, GetJob(id));
+    if (job.state() != v1::Job::STATE_QUEUED && job.state() != v1::Job::STATE_RUNNING) return job;
+    SG_RETURN_IF_ERROR(watch(job));
+    std::this_thread::sleep_for(pause);
+  }
+}
+
+absl::Status Client::DescribeCollection(const v1::DescribeCollectionRequest& request,
+                                        Sink<v1::Signatures> sink) const {
+  return connection_->Stream(&Stub::DescribeCollection, request, sink);
+}
+
+absl::StatusOr<v1::Signature> Client::DescribePoints(
+    const v1::DescribePointsRequest::Header& header, std::span<const float> values) const {
+  constexpr size_t kBatchValues = size_t{1} << 18;
+  if (values.size() != header.points() * header.dim()) {
+    return InvalidArgument("%d values are not %d points of %d dimensions", values.size(),
+                           header.points(), header.dim());
+  }
+  grpc::ClientContext context;
+  connection_->SetDeadline(context);
+  v1::Signature reply;
+  const auto writer = connection_->stub().DescribePoints(&context, &reply);
+  v1::DescribePointsRequest message;
+  *message.mutable_header() = header;
+  // A write fails when the call is over, and only Finish() tells why.
+  while (writer->Write(message) && !values.empty()) {
+    const auto batch = values.first(std::min(kBatchValues, values.size()));
+    message.mutable_values()->mutable_values()->Assign(batch.begin(), batch.end());
+    values = values.subspan(batch.size());
+  }
+  writer->WritesDone();
+  SG_RETURN_IF_ERROR(connection_->Convert(writer->Finish()));
+  return reply;
 }
 
 }  // namespace snapgraph

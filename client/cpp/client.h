@@ -2,8 +2,10 @@
 #define SNAPGRAPH_CLIENT_CPP_CLIENT_H_
 
 #include <chrono>
+#include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -84,6 +86,27 @@ class Client {
   absl::StatusOr<v1::Signature> DescribeGraph(const v1::DescribeGraphRequest& request) const;
   absl::StatusOr<v1::CompareGraphsResponse> CompareGraphs(
       const v1::CompareGraphsRequest& request) const;
+  absl::StatusOr<v1::FindNearestGraphsResponse> FindNearestGraphs(
+      const v1::FindNearestGraphsRequest& request) const;
+  absl::StatusOr<v1::MeasureDriftResponse> MeasureDrift(
+      const v1::MeasureDriftRequest& request) const;
+  absl::StatusOr<v1::CompareSignaturesResponse> CompareSignatures(
+      const v1::CompareSignaturesRequest& request) const;
+  absl::Status DescribeCollection(const v1::DescribeCollectionRequest& request,
+                                  Sink<v1::Signatures> sink) const;
+
+  // `values` are the header's points, one after another.
+  absl::StatusOr<v1::Signature> DescribePoints(const v1::DescribePointsRequest::Header& header,
+                                               std::span<const float> values) const;
+
+  absl::StatusOr<v1::Job> StartJob(const v1::StartJobRequest& request) const;
+  absl::StatusOr<v1::Job> GetJob(uint64_t id) const;
+  absl::StatusOr<std::vector<v1::Job>> ListJobs() const;
+  absl::StatusOr<v1::Job> CancelJob(uint64_t id) const;
+
+  // Polls a job until it has ended, in whatever state, and shows `watch` each state before that. An
+  // error of the watcher's ends the wait and not the job.
+  absl::StatusOr<v1::Job> AwaitJob(uint64_t id, Sink<v1::Job> watch) const;
 
  private:
   class Connection;

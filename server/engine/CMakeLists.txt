@@ -5,7 +5,11 @@ snapgraph_library(engine
     embedder.cc
     engine.cc
     importer.cc
+    inline_data.cc
+    jobs.cc
+    kept_signatures.cc
     link_scorer.cc
+    memory_budget.cc
     neighbors.cc
     node_query.cc
     page_rank.cc

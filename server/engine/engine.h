@@ -7,6 +7,8 @@
 
 #include "base/status.h"
 #include "base/worker_pool.h"
+#include "server/engine/jobs.h"
+#include "server/engine/memory_budget.h"
 #include "server/engine/write_queue.h"
 #include "storage/store.h"
 
@@ -14,8 +16,9 @@ namespace snapgraph {
 
 struct EngineOptions {
   StoreOptions store;
-  size_t threads = 1;         // In each pool but the purges'.
-  size_t queue_limit = 1024;  // For each pool.
+  size_t threads = 1;                        // In each pool but the purges'.
+  size_t queue_limit = 1024;                 // For each pool.
+  uint64_t work_bytes = UsableMemory() / 2;  // For all heavy work together.
 };
 
 // The service without its transport: a store, and the pools that its work runs on.
@@ -30,7 +33,11 @@ class Engine {
 
   static absl::StatusOr<std::unique_ptr<Engine>> Open(const EngineOptions& options);
 
+  ~Engine() { jobs_.Stop(); }
+
   Store& store() { return *store_; }
+  MemoryBudget& memory() { return memory_; }
+  Jobs& jobs() { return jobs_; }
   WriteQueue& write_queue() { return write_queue_; }
   std::counting_semaphore<>& import_slots() { return import_slots_; }
 
@@ -46,7 +53,10 @@ class Engine {
 
   const std::unique_ptr<Store> store_;
   std::counting_semaphore<> import_slots_{kMaxImports};
-  WriteQueue write_queue_;  // Before its pool, whose tasks must end first.
+  MemoryBudget memory_;
+  Jobs jobs_;
+  WriteQueue write_queue_;
+  // Last, so that their tasks end first.
   WorkerPool queries_;
   WorkerPool writes_;
   WorkerPool imports_;

@@ -4,10 +4,14 @@ snapgraph_library(rpc
     catalog_handlers.cc
     descriptor_handlers.cc
     embedding_handlers.cc
+    inline_handlers.cc
+    job_handlers.cc
     metrics.cc
     node_handlers.cc
     recommend_handlers.cc
     server.cc
+    signature_messages.cc
     write_handlers.cc
   PUBLIC snapgraph::engine
-  PRIVATE snapgraph::proto prometheus-cpp::core prometheus-cpp::pull gRPC::grpc++_reflection)
+  PRIVATE snapgraph::proto absl::strings
+          prometheus-cpp::core prometheus-cpp::pull gRPC::grpc++_reflection)

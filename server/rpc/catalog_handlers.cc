@@ -1,10 +1,11 @@
-#include <algorithm>
+
 #include <memory>
 #include <vector>
 
 #include "base/log.h"
 #include "server/engine/importer.h"
 #include "server/rpc/handlers.h"
+#include "server/rpc/messages.h"
 
 namespace snapgraph::handlers {
 namespace {
@@ -118,11 +119,7 @@ absl::Status GetGraph(Engine& engine, const v1::GetGraphRequest& request, v1::Gr
 absl::Status ListGraphs(Engine& engine, const v1::ListGraphsRequest& request,
                         v1::ListGraphsResponse& reply) {
   // A graph with every kind declared takes 35 kB, so that a full page stays under 4 MiB.
-  constexpr int kMaxPage = 100;
-  if (request.page_size() < 0) {
-    return InvalidArgument("page_size must be at least 0, not %d", request.page_size());
-  }
-  const size_t size = request.page_size() == 0 ? kMaxPage : std::min(request.page_size(), kMaxPage);
+  SG_ASSIGN_OR_RETURN(const size_t size, ConvertPageSize(request.page_size(), 100, 100));
 
   std::vector<GraphRecord> records = engine.store().List(request.page_token(), size + 1);
   if (records.size() > size) {

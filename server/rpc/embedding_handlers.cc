@@ -75,9 +75,9 @@ absl::StatusOr<LinkOptions> Convert(const v1::ScoreLinksRequest& request) {
       EdgeOperator::kHadamard,
       EdgeOperator::kL1,
       EdgeOperator::kL2};
-  SG_RETURN_IF_ERROR(
-      CheckRange<int>("edge_operator", request.edge_operator(), 0, v1::EdgeOperator_MAX));
-  return LinkOptions{kOperators[request.edge_operator()], request.normalize()};
+  SG_ASSIGN_OR_RETURN(const auto edge_operator,
+                      ConvertEnum("edge_operator", request.edge_operator(), kOperators));
+  return LinkOptions{edge_operator, request.normalize()};
 }
 
 void Fill(const std::optional<Link>& link, v1::Link& message) {

@@ -4,11 +4,29 @@
 #ifndef SNAPGRAPH_SERVER_RPC_HANDLERS_H_
 #define SNAPGRAPH_SERVER_RPC_HANDLERS_H_
 
+#include <functional>
+#include <utility>
+
 #include "server/engine/engine.h"
 #include "server/rpc/work.h"
 #include "snapgraph/v1/snapgraph.pb.h"
 
 namespace snapgraph::handlers {
+
+// Heavy work that can run within its call or as a job, so it does not refer to the request.
+template <class Reply>
+struct Plan {
+  JobRecord job;  // Its graph, revision and memory.
+  std::function<absl::Status(IfBusy, const WorkContext&, Reply&)> run;
+};
+
+template <class Reply>
+absl::StatusOr<Work> WithinCall(Engine& engine, absl::StatusOr<Plan<Reply>> plan, Reply& reply) {
+  SG_RETURN_IF_ERROR(plan.status());
+  return [&engine, &reply, run = std::move(plan->run)](const Cancellation& cancellation) {
+    return run(IfBusy::kFail, {engine.heavy(), cancellation}, reply);
+  };
+}
 
 // catalog_handlers.cc
 Consumer<v1::ImportGraphRequest> ImportGraph(Engine& engine, v1::ImportGraphResponse& reply);
@@ -45,10 +63,28 @@ absl::StatusOr<Producer<v1::Links>> ScoreLinks(Engine& engine,
                                                const v1::ScoreLinksRequest& request);
 
 // descriptor_handlers.cc
-absl::StatusOr<Work> DescribeGraph(Engine& engine, const v1::DescribeGraphRequest& request,
-                                   v1::Signature& reply);
-absl::StatusOr<Work> CompareGraphs(Engine& engine, const v1::CompareGraphsRequest& request,
-                                   v1::CompareGraphsResponse& reply);
+absl::StatusOr<Plan<v1::Signature>> DescribeGraph(Engine& engine,
+                                                  const v1::DescribeGraphRequest& request);
+absl::StatusOr<Plan<v1::CompareGraphsResponse>> CompareGraphs(
+    Engine& engine, const v1::CompareGraphsRequest& request);
+absl::StatusOr<Plan<v1::FindNearestGraphsResponse>> FindNearestGraphs(
+    Engine& engine, const v1::FindNearestGraphsRequest& request);
+absl::StatusOr<Plan<v1::MeasureDriftResponse>> MeasureDrift(Engine& engine,
+                                                            const v1::MeasureDriftRequest& request);
+
+// inline_handlers.cc
+absl::StatusOr<Producer<v1::Signatures>> DescribeCollection(
+    Engine& engine, const v1::DescribeCollectionRequest& request);
+Consumer<v1::DescribePointsRequest> DescribePoints(Engine& engine, v1::Signature& reply);
+absl::Status CompareSignatures(const v1::CompareSignaturesRequest& request,
+                               v1::CompareSignaturesResponse& reply);
+
+// job_handlers.cc
+absl::StatusOr<Work> StartJob(Engine& engine, const v1::StartJobRequest& request, v1::Job& reply);
+absl::Status GetJob(Engine& engine, const v1::GetJobRequest& request, v1::Job& reply);
+absl::Status ListJobs(Engine& engine, const v1::ListJobsRequest& request,
+                      v1::ListJobsResponse& reply);
+Work CancelJob(Engine& engine, const v1::CancelJobRequest& request, v1::Job& reply);
 
 }  // namespace snapgraph::handlers
 

@@ -1,15 +1,21 @@
-// Conversions that the node queries' handlers share. Views refer to the request's text.
+// Conversions that several handlers share. Views refer to the request's text.
 
 #ifndef SNAPGRAPH_SERVER_RPC_MESSAGES_H_
 #define SNAPGRAPH_SERVER_RPC_MESSAGES_H_
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
+#include <cstdint>
+#include <limits>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "absl/strings/numbers.h"
+#include "base/text.h"
 #include "server/engine/node_query.h"
 #include "snapgraph/v1/snapgraph.pb.h"
 
@@ -26,6 +32,26 @@ inline absl::Status CheckAnswerSize(size_t bytes) {
   if (bytes <= 3 * kMessageBytes) return absl::OkStatus();
   return absl::ResourceExhaustedError(
       "an answer would take over 3 MiB; ask for fewer results, or send fewer unknown keys");
+}
+
+// `meanings` lists what the enum's numbers stand for.
+template <class T, size_t kSize>
+absl::StatusOr<T> ConvertEnum(std::string_view field, int number,
+                              const std::array<T, kSize>& meanings) {
+  SG_RETURN_IF_ERROR(CheckRange<int>(field, number, 0, kSize - 1));
+  return meanings[number];
+}
+
+inline absl::StatusOr<size_t> ConvertPageSize(int size, int usual, int most) {
+  if (size < 0) return InvalidArgument("page_size must be at least 0, not %d", size);
+  return size == 0 ? usual : std::min(size, most);
+}
+
+// For a list whose numbers fall: the last that was listed, or above all.
+inline absl::StatusOr<uint64_t> ConvertPageToken(const std::string& token) {
+  uint64_t last = std::numeric_limits<uint64_t>::max();
+  if (token.empty() || (absl::SimpleAtoi(token, &last) && last > 0)) return last;
+  return InvalidArgument("%s is not a page token; pass the last page's unchanged", Quoted(token));
 }
 
 template <class Message>

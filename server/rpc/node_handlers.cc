@@ -1,4 +1,4 @@
-#include <algorithm>
+
 #include <utility>
 
 #include "server/engine/neighbors.h"
@@ -10,9 +10,7 @@ namespace snapgraph::handlers {
 
 absl::StatusOr<Work> ListNeighbors(Engine& engine, const v1::ListNeighborsRequest& request,
                                    v1::ListNeighborsResponse& reply) {
-  if (request.page_size() < 0)
-    return InvalidArgument("page_size must be at least 0, not %d", request.page_size());
-  const size_t count = request.page_size() == 0 ? 1000 : std::min(request.page_size(), 10'000);
+  SG_ASSIGN_OR_RETURN(const size_t count, ConvertPageSize(request.page_size(), 1000, 10'000));
   const NeighborRequest converted{request.node(), request.incoming(), count, kMessageBytes,
                                   request.page_token()};
   SG_ASSIGN_OR_RETURN(auto snapshot, engine.store().Pin(request.graph()));

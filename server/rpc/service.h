@@ -114,14 +114,73 @@ class Service final : public v1::Snapgraph::CallbackService {
 
   grpc::ServerUnaryReactor* DescribeGraph(Context* context, const v1::DescribeGraphRequest* request,
                                           v1::Signature* reply) override {
-    return new UnaryReactor(Route("DescribeGraph", context, engine_.heavy()),
-                            handlers::DescribeGraph(engine_, *request, *reply));
+    return new UnaryReactor(
+        Route("DescribeGraph", context, engine_.heavy()),
+        WithinCall(engine_, handlers::DescribeGraph(engine_, *request), *reply));
   }
 
   grpc::ServerUnaryReactor* CompareGraphs(Context* context, const v1::CompareGraphsRequest* request,
                                           v1::CompareGraphsResponse* reply) override {
-    return new UnaryReactor(Route("CompareGraphs", context, engine_.heavy()),
-                            handlers::CompareGraphs(engine_, *request, *reply));
+    return new UnaryReactor(
+        Route("CompareGraphs", context, engine_.heavy()),
+        WithinCall(engine_, handlers::CompareGraphs(engine_, *request), *reply));
+  }
+
+  grpc::ServerUnaryReactor* FindNearestGraphs(Context* context,
+                                              const v1::FindNearestGraphsRequest* request,
+                                              v1::FindNearestGraphsResponse* reply) override {
+    return new UnaryReactor(
+        Route("FindNearestGraphs", context, engine_.heavy()),
+        WithinCall(engine_, handlers::FindNearestGraphs(engine_, *request), *reply));
+  }
+
+  grpc::ServerUnaryReactor* MeasureDrift(Context* context, const v1::MeasureDriftRequest* request,
+                                         v1::MeasureDriftResponse* reply) override {
+    return new UnaryReactor(Route("MeasureDrift", context, engine_.heavy()),
+                            WithinCall(engine_, handlers::MeasureDrift(engine_, *request), *reply));
+  }
+
+  grpc::ServerWriteReactor<v1::Signatures>* DescribeCollection(
+      Context* context, const v1::DescribeCollectionRequest* request) override {
+    return new WriteReactor(Route("DescribeCollection", context, engine_.heavy()),
+                            handlers::DescribeCollection(engine_, *request));
+  }
+
+  grpc::ServerReadReactor<v1::DescribePointsRequest>* DescribePoints(
+      Context* context, v1::Signature* reply) override {
+    return new ReadReactor(Route("DescribePoints", context, engine_.heavy()),
+                           handlers::DescribePoints(engine_, *reply));
+  }
+
+  grpc::ServerUnaryReactor* CompareSignatures(Context* context,
+                                              const v1::CompareSignaturesRequest* request,
+                                              v1::CompareSignaturesResponse* reply) override {
+    return new UnaryReactor(Route("CompareSignatures", context, engine_.queries()),
+                            handlers::CompareSignatures(*request, *reply));
+  }
+
+  grpc::ServerUnaryReactor* StartJob(Context* context, const v1::StartJobRequest* request,
+                                     v1::Job* reply) override {
+    return new UnaryReactor(Route("StartJob", context, engine_.writes()),
+                            handlers::StartJob(engine_, *request, *reply));
+  }
+
+  grpc::ServerUnaryReactor* GetJob(Context* context, const v1::GetJobRequest* request,
+                                   v1::Job* reply) override {
+    return new UnaryReactor(Route("GetJob", context, engine_.queries()),
+                            handlers::GetJob(engine_, *request, *reply));
+  }
+
+  grpc::ServerUnaryReactor* ListJobs(Context* context, const v1::ListJobsRequest* request,
+                                     v1::ListJobsResponse* reply) override {
+    return new UnaryReactor(Route("ListJobs", context, engine_.queries()),
+                            handlers::ListJobs(engine_, *request, *reply));
+  }
+
+  grpc::ServerUnaryReactor* CancelJob(Context* context, const v1::CancelJobRequest* request,
+                                      v1::Job* reply) override {
+    return new UnaryReactor(Route("CancelJob", context, engine_.writes()),
+                            handlers::CancelJob(engine_, *request, *reply));
   }
 
  private:

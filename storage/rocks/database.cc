@@ -4,8 +4,6 @@
 #include <rocksdb/compaction_filter.h>
 #include <rocksdb/convenience.h>
 #include <rocksdb/db.h>
-#include <rocksdb/file_system.h>
-#include <rocksdb/listener.h>
 #include <rocksdb/sst_file_writer.h>
 #include <rocksdb/write_batch.h>
 
@@ -15,8 +13,8 @@
 #include <utility>
 #include <vector>
 
-#include "base/log.h"
 #include "base/text.h"
+#include "storage/rocks/fail_stop.h"
 #include "storage/rocks/options.h"
 #include "storage/rocks/scrub.h"
 #include "storage/rocks/status.h"
@@ -28,39 +26,9 @@ namespace {
 namespace fs = std::filesystem;
 using rocks::Convert;
 
-constexpr std::array kFamilyNames = {"default", "nodes", "index", "rows", "receipts"};
+constexpr std::array kFamilyNames = {"default", "nodes", "index", "rows", "receipts", "results"};
 constexpr const char* kFormatKey = "format";
 constexpr uint64_t kTableFileBytes = uint64_t{256} << 20;
-
-// After a failed write the log may hold a change that memory lacks. RocksDB would resume once there
-// is space, and a crash could then replay that change beneath later ones that know nothing of it.
-class LogGuard final : public rocksdb::EventListener {
- public:
-  void OnBackgroundError(rocksdb::BackgroundErrorReason reason, rocksdb::Status* error) override {
-    Log(Severity::kError, "store_failed", {{"error", error->ToString()}});
-    if (InWritePath(reason)) broken_ = true;
-  }
-
-  void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason reason, rocksdb::Status /*error*/,
-                            bool* auto_recovery) override {
-    if (InWritePath(reason)) *auto_recovery = false;
-  }
-
-  absl::Status Check() const {
-    if (!broken_) return absl::OkStatus();
-    return absl::ResourceExhaustedError(
-        "the store's disk is full or failing, and takes no writes; mend that and restart the "
-        "server, after which the write that met the fault may or may not be present");
-  }
-
- private:
-  static bool InWritePath(rocksdb::BackgroundErrorReason reason) {
-    return reason == rocksdb::BackgroundErrorReason::kWriteCallback ||
-           reason == rocksdb::BackgroundErrorReason::kMemTable;
-  }
-
-  std::atomic<bool> broken_ = false;
-};
 
 // Has one family's compactions drop a range of keys. A range deletion would be simpler, but RocksDB
 // 7.8 aborts if the disk fills while it compacts one.
@@ -99,10 +67,9 @@ class Eraser final : public rocksdb::CompactionFilterFactory {
 
 class RocksDatabase final : public Database {
  public:
-  RocksDatabase(std::unique_ptr<rocksdb::Env> env, std::shared_ptr<LogGuard> guard, rocksdb::DB* db,
+  RocksDatabase(std::unique_ptr<rocks::FailStop> guard, rocksdb::DB* db,
                 std::vector<rocksdb::ColumnFamilyHandle*> handles, fs::path scratch)
-      : env_(std::move(env)),
-        guard_(std::move(guard)),
+      : guard_(std::move(guard)),
         db_(db),
         handles_(std::move(handles)),
         scratch_(std::move(scratch)) {
@@ -136,7 +103,7 @@ class RocksDatabase final : public Database {
     const rocksdb::Slice begin(range.begin);
     const rocksdb::Slice end(range.end);
     // Imported files hold one generation each, so unlinking them usually leaves nothing.
-    SG_RETURN_IF_ERROR(Convert(rocksdb::DeleteFilesInRange(db_.get(), handle(family), &begin, &end,
+    SG_RETURN_IF_ERROR(Explain(rocksdb::DeleteFilesInRange(db_.get(), handle(family), &begin, &end,
                                                            /*include_end=*/false)));
     SG_ASSIGN_OR_RETURN(const auto leftover, Latest()->First(family, range));
     if (!leftover) return absl::OkStatus();
@@ -183,6 +150,12 @@ class RocksDatabase final : public Database {
   rocksdb::DB& db() { return *db_; }
   rocksdb::ColumnFamilyHandle* handle(Family family) { return handles_[static_cast<int>(family)]; }
 
+  // For the outcome of a change.
+  absl::Status Explain(const rocksdb::Status& status) const {
+    if (!status.ok()) SG_RETURN_IF_ERROR(guard_->Check());
+    return Convert(status);
+  }
+
   // One view serves all graphs. If each kept its own, an idle graph would pin the others' garbage.
   void RenewView() {
     const std::lock_guard in_order(renew_mutex_);
@@ -196,16 +169,12 @@ class RocksDatabase final : public Database {
     SG_RETURN_IF_ERROR(guard_->Check());
     rocksdb::WriteOptions options;
     options.sync = true;
-    if (const rocksdb::Status status = db_->Write(options, &batch); !status.ok()) {
-      SG_RETURN_IF_ERROR(guard_->Check());
-      return Convert(status);
-    }
+    SG_RETURN_IF_ERROR(Explain(db_->Write(options, &batch)));
     RenewView();
     return absl::OkStatus();
   }
 
-  const std::unique_ptr<rocksdb::Env> env_;
-  const std::shared_ptr<LogGuard> guard_;
+  const std::unique_ptr<rocks::FailStop> guard_;
   const std::unique_ptr<rocksdb::DB> db_;
   const std::vector<rocksdb::ColumnFamilyHandle*> handles_;
   const fs::path scratch_;
@@ -235,7 +204,7 @@ class RocksLoader final : public Database::Loader {
                       rocks::LastLevelOptions(database_.db().GetOptions(handle_)), handle_,
                       /*invalidate_page_cache=*/false);
       paths_.push_back(database_.NewScratchPath());
-      SG_RETURN_IF_ERROR(Convert(writer_->Open(paths_.back())));
+      SG_RETURN_IF_ERROR(database_.Explain(writer_->Open(paths_.back())));
     }
     SG_RETURN_IF_ERROR(Convert(writer_->Put(key, value)));
     return writer_->FileSize() < kTableFileBytes ? absl::OkStatus() : CloseFile();
@@ -250,7 +219,8 @@ class RocksLoader final : public Database::Loader {
     // Hiding the files from older views would give them a sequence number, which RocksDB then
     // rewrites every file to remove. No older view reads a new generation's keys.
     options.snapshot_consistency = false;
-    SG_RETURN_IF_ERROR(Convert(database_.db().IngestExternalFile(handle_, paths_, options)));
+    SG_RETURN_IF_ERROR(
+        database_.Explain(database_.db().IngestExternalFile(handle_, paths_, options)));
     database_.RenewView();
     return absl::OkStatus();
   }
@@ -318,11 +288,8 @@ absl::StatusOr<std::unique_ptr<Database>> Database::Open(
                                   Quoted(stored), Quoted(format)));
   }
 
-  auto env = rocksdb::NewCompositeEnv(file_system ? file_system : rocksdb::FileSystem::Default());
-  auto guard = std::make_shared<LogGuard>();
   rocksdb::DBOptions options = rocks::DatabaseOptions();
-  options.env = env.get();
-  options.listeners = {guard};
+  auto guard = std::make_unique<rocks::FailStop>(file_system, options);
   const auto cache = rocksdb::NewLRUCache(block_cache_bytes);
   std::vector<rocksdb::ColumnFamilyDescriptor> families;
   families.reserve(kFamilyNames.size());
@@ -339,8 +306,8 @@ absl::StatusOr<std::unique_ptr<Database>> Database::Open(
   }
   SG_RETURN_IF_ERROR(Convert(status));
   const fs::path scratch = directory / "scratch";
-  auto database = std::make_unique<RocksDatabase>(std::move(env), std::move(guard), db,
-                                                  std::move(handles), scratch);
+  auto database =
+      std::make_unique<RocksDatabase>(std::move(guard), db, std::move(handles), scratch);
 
   fs::remove_all(scratch, error);
   if (!error) fs::create_directory(scratch, error);

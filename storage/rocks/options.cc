@@ -43,7 +43,8 @@ rocksdb::ColumnFamilyOptions FamilyOptions(Family family,
   options.memtable_insert_with_hint_prefix_extractor.reset(
       rocksdb::NewFixedPrefixTransform(sizeof(uint64_t)));
   // The same few blocks are rewritten all the time, and a short list of them is fast to insert in.
-  if (family == Family::kNodes) options.write_buffer_size = size_t{4} << 20;
+  if (family == Family::kNodes || family == Family::kResults)
+    options.write_buffer_size = size_t{4} << 20;
   if (family == Family::kIndex || family == Family::kReceipts) {
     options.compression = rocksdb::kNoCompression;  // They are hashes.
   } else {

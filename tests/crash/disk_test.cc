@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdlib>
 #include <deque>
+#include <set>
 
 #include "tests/crash/faulty_disk.h"
 #include "tests/support/model.h"
@@ -120,43 +121,69 @@ testing::AssertionResult SurvivesPowerCuts(int seed, const FaultyDisk::Faults& f
   return testing::AssertionSuccess();
 }
 
-TEST(Disk, APowerCutLosesNothingAcknowledged) {
-  for (int seed = 0; seed < Rounds(); ++seed)
-    EXPECT_TRUE(SurvivesPowerCuts(seed, {})) << "seed " << seed;
-}
+class Round : public testing::TestWithParam<int> {};
+
+TEST_P(Round, APowerCutLosesNothingAcknowledged) { EXPECT_TRUE(SurvivesPowerCuts(GetParam(), {})); }
 
 TEST(Disk, ThatCheckNoticesMissingSyncs) {
   EXPECT_FALSE(SurvivesPowerCuts(0, {.syncs_lie = true}));
 }
 
-TEST(Disk, AFullDiskStopsWritesCleanlyAndReadsGoOn) {
-  for (int seed = 0; seed < 2 * Rounds(); ++seed) {
-    SCOPED_TRACE(testing::Message() << "seed " << seed);
-    std::mt19937 random(seed);
-    const History history(random, 80);
-    const TemporaryDirectory directory;
-    FaultyDisk disk(directory.path());
-    std::unique_ptr<Store> store = OpenOn(disk, directory.path());
-    size_t acknowledged = 0;
-    while (acknowledged < 5 + static_cast<size_t>(seed % 20))
-      Must(history.Make(*store, ++acknowledged));
+void FillTheDisk(int seed) {
+  std::mt19937 random(seed);
+  const History history(random, 80);
+  const TemporaryDirectory directory;
+  FaultyDisk disk(directory.path());
+  std::unique_ptr<Store> store = OpenOn(disk, directory.path());
+  size_t acknowledged = 0;
+  while (acknowledged < 5 + static_cast<size_t>(seed % 20))
+    Must(history.Make(*store, ++acknowledged));
 
-    disk.SetFaults(seed % 2 == 0 ? FaultyDisk::Faults{.bytes_left = random() % 4000}
-                                 : FaultyDisk::Faults{.syncs_fail = true});
-    absl::Status status;
-    while ((status = history.Make(*store, acknowledged + 1)).ok()) ++acknowledged;
-    EXPECT_THAT(status, Fails(absl::StatusCode::kResourceExhausted, "disk is full"));
-    EXPECT_EQ(Must(store->Pin("g"))->record.revision, acknowledged);
-    EXPECT_TRUE(history.Holds(*store, acknowledged));
+  disk.SetFaults(seed % 2 == 0 ? FaultyDisk::Faults{.bytes_left = random() % 4000}
+                               : FaultyDisk::Faults{.syncs_fail = true});
+  absl::Status status;
+  while ((status = history.Make(*store, acknowledged + 1)).ok()) ++acknowledged;
+  EXPECT_THAT(status, Fails(absl::StatusCode::kResourceExhausted, "disk is full"));
+  EXPECT_EQ(Must(store->Pin("g"))->record.revision, acknowledged);
+  EXPECT_TRUE(history.Holds(*store, acknowledged));
 
-    // With space again, it may go on or ask for a restart, but never build on a doubtful write.
-    disk.SetFaults({});
-    for (int i = 0; i < 3 && history.Make(*store, acknowledged + 1).ok(); ++i) ++acknowledged;
-    EXPECT_TRUE(history.Holds(*store, acknowledged));
-    store.reset();
-    EXPECT_TRUE(history.Recovers(directory.path(), acknowledged));
-  }
+  // With space again, it may go on or ask for a restart, but never build on a doubtful write.
+  disk.SetFaults({});
+  for (int i = 0; i < 3 && history.Make(*store, acknowledged + 1).ok(); ++i) ++acknowledged;
+  EXPECT_TRUE(history.Holds(*store, acknowledged));
+  store.reset();
+  EXPECT_TRUE(history.Recovers(directory.path(), acknowledged));
 }
+
+TEST_P(Round, ADiskThatFillsInAWriteStopsWritesCleanlyAndReadsGoOn) { FillTheDisk(2 * GetParam()); }
+TEST_P(Round, ADiskThatFillsInASyncStopsWritesCleanlyAndReadsGoOn) {
+  FillTheDisk(2 * GetParam() + 1);
+}
+
+TEST(Disk, NoFileChangesAfterTheManifestHasFailed) {
+  const TemporaryDirectory directory;
+  FaultyDisk disk(directory.path());
+  const auto database =
+      Must(Database::Open(directory.path(), kStoreFormat, 1 << 16, disk.NewFileSystem()));
+  const auto loader = database->NewLoader(Family::kRows);
+  Must(loader->Add("key", "value"));
+  Must(loader->Finish());
+  const auto list = [&] {
+    return std::set<fs::path>(fs::directory_iterator(directory.path()), {});
+  };
+  const std::set<fs::path> before = list();
+
+  disk.SetFaults({.bytes_left = 0});
+  const auto is_frozen = Fails(absl::StatusCode::kResourceExhausted, "restart");
+  EXPECT_THAT(database->Erase(Family::kRows, {"a", "z"}), is_frozen);
+  disk.SetFaults({});
+  EXPECT_THAT(database->Erase(Family::kRows, {"a", "z"}), is_frozen);
+  EXPECT_THAT(database->Write({{{Family::kRows, "other", "value"}}}), is_frozen);
+  EXPECT_EQ(list(), before);
+  EXPECT_TRUE(Must(database->Latest()->First(Family::kRows, {"a", "z"})));
+}
+
+INSTANTIATE_TEST_SUITE_P(Disk, Round, testing::Range(0, Rounds()));
 
 }  // namespace
 }  // namespace snapgraph

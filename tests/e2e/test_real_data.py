@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import spectral
 from measure import edges_of
 from quality import micro_f1, most_popular_scores, recommendation_scores
 
@@ -78,20 +79,31 @@ def test_recommendations_find_held_out_items(server, data, reference):
     assert np.all(np.greater(ours, most_popular_scores(folder, reference)))
 
 
-@pytest.mark.parametrize("name", ["road-minnesota", "citeseer"])
+@pytest.mark.parametrize("name", ["citeseer"])
 def test_signatures_agree_with_the_reference(server, data, reference, name):
     path = edges_of(data, name)
     graph = reference.make_graph(reference.read_rows(path))
-    truth = reference.heat(graph)
     server.json("import", "g", path, "--replace")
-    (exact,) = server.json("describe", "g", "--method", "exact")
-    np.testing.assert_allclose(exact["values"], truth, rtol=1e-9)
+    for descriptor in ["heat", "wave", "entropy"]:
+        (exact,) = server.json("describe", "g", "--method", "exact", "--descriptor", descriptor)
+        truth = getattr(reference, descriptor)(graph)
+        np.testing.assert_allclose(exact["values"], truth, rtol=1e-9, atol=1e-12)
 
-    (estimate,) = server.json("describe", "g")
-    assert estimate["method"] == "slaq"
-    assert np.all(np.abs(estimate["values"] - truth) < 4 * np.array(estimate["errors"]))
-    published = reference.published_slaq_heat(graph, 0)
-    assert relative_error(estimate["values"], truth) < relative_error(published, truth)
+
+@pytest.mark.parametrize("name", ["road-minnesota", "cora"])
+def test_slaq_beats_the_published_method_and_knows_its_errors(server, data, reference, name):
+    server.json("import", "g", edges_of(data, name), "--replace")
+    heat, entropy = (spectral.Runs.of(server, "g", kind, 40) for kind in ["heat", "entropy"])
+    published = spectral.published_errors(edges_of(data, name), heat.truth, reference)
+    assert np.all(published / spectral.relative_errors(heat.values, heat.truth) > [5, 10])
+    assert spectral.relative_errors(entropy.values, entropy.truth)[0] < 1.5e-4
+    for runs in [heat, entropy]:
+        assert runs.coverage() >= 0.9
+        assert np.median(runs.widths()) < 3
+
+
+def test_signatures_classify_a_collection(server, data):
+    assert spectral.collection_accuracy(server, data / "collections/MUTAG") > 84
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ TEST(Components, ListsTheConnectedAndCountsTheLone) {
   EXPECT_THAT(found.order, testing::ElementsAre(0, 5, 2, 4, 6));
   EXPECT_THAT(found.starts, testing::ElementsAre(0, 3, 5));
   EXPECT_EQ(found.position[4], 3);
-  EXPECT_EQ(found.lone_nodes, 2);
+  EXPECT_EQ(found.lone_nodes.size(), 2);
 }
 
 }  // namespace

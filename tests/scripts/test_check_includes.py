@@ -7,8 +7,9 @@ from check_includes import violations
     ("path", "include", "allowed"),
     [
         ("storage/store.cc", '"graph/row.h"', True),
-        ("storage/database.cc", "<rocksdb/db.h>", True),
-        ("storage/database.h", "<rocksdb/db.h>", False),
+        ("storage/rocks/view.cc", "<rocksdb/db.h>", True),
+        ("storage/store.cc", "<rocksdb/db.h>", False),
+        ("storage/rocks/view.h", "<rocksdb/db.h>", False),
         ("algorithms/pagerank/ranking.h", '"storage/reader.h"', False),
         ("server/engine/engine.cc", "<grpcpp/grpcpp.h>", False),
         ("server/engine/engine.cc", '"server/rpc/call.h"', False),

@@ -2,10 +2,11 @@
 
 #include "tests/support/model.h"
 
-#include "server/engine/descriptors.h"
+#include "algorithms/spectral/signature.h"
 #include "server/engine/embedder.h"
 #include "server/engine/page_rank.h"
 #include "server/engine/recommender.h"
+#include "storage/whole_graph.h"
 #include "tests/support/status.h"
 #include "tests/support/temporary_directory.h"
 
@@ -73,8 +74,9 @@ void ExpectLikeAnImport(Store& store, const Model& model, size_t keys) {
   if (model.rows.empty() || model.rows.size() > 100) return;
   WorkerPool pool({});
   const auto describe = [&](const char* graph) {
-    return Must(Must(SignatureQuery::Prepare(store, graph, {})).Run(pool, Cancellation()))
-        .trace.values;
+    const CsrGraph whole = Must(ReadUndirected(*Must(store.Pin(graph)), Cancellation()));
+    return Must(ComputeSignature(whole, Must(SignatureOptions().Resolve()), {pool, Cancellation()}))
+        .values;
   };
   EXPECT_THAT(describe("live"), testing::Pointwise(testing::DoubleNear(1e-9), describe("fresh")));
 }

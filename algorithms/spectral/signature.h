@@ -1,0 +1,43 @@
+// Descriptors of a whole graph, each a sum over its spectrum. The heat and wave traces are NetLSD
+// (Tsitsulin, Mottin, Karras, Bronstein and Mueller, 2018): small t describes neighbourhoods, and
+// large t communities.
+
+#ifndef SNAPGRAPH_ALGORITHMS_SPECTRAL_SIGNATURE_H_
+#define SNAPGRAPH_ALGORITHMS_SPECTRAL_SIGNATURE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "algorithms/spectral/signature_options.h"
+#include "base/work_context.h"
+
+namespace snapgraph {
+
+struct Signature {
+  bool operator==(const Signature&) const = default;
+
+  Descriptor descriptor = Descriptor::kHeat;
+  SpectralMethod method = SpectralMethod::kExact;  // Never kAuto: kSlaq if any part was sampled.
+  std::vector<double> times;                       // Empty for a single value.
+  std::vector<double> values;
+  std::vector<double> errors;  // The truth is within two of them about 95% of the time, or more.
+
+  // SLaQ's part in it.
+  uint64_t sampled_nodes = 0;
+  uint64_t probes = 0;
+  uint64_t steps = 0;
+  bool missed_tolerance = false;
+};
+
+// `graph` is undirected and `options` are resolved. A graph without nodes, or one whose normalizer
+// vanishes, gives FAILED_PRECONDITION.
+absl::StatusOr<Signature> ComputeSignature(const CsrGraph& graph, const SignatureOptions& options,
+                                           const WorkContext& context);
+
+// A bound on the bytes that this takes, with the graph. An undirected edge is two arcs.
+uint64_t SignatureMemory(uint64_t nodes, uint64_t arcs, const SignatureOptions& options);
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_ALGORITHMS_SPECTRAL_SIGNATURE_H_

@@ -1,0 +1,104 @@
+#include "client/cli/job_commands.h"
+
+#include <csignal>
+#include <memory>
+#include <span>
+
+#include "absl/strings/str_cat.h"
+#include "client/cli/signature_output.h"
+
+namespace snapgraph::cli {
+namespace {
+
+volatile std::sig_atomic_t interrupted = 0;
+
+std::string StateName(const v1::Job& job) {
+  return ChoiceName(v1::Job::State_Name(job.state()), "STATE_");
+}
+
+void PrintJobs(std::span<const v1::Job> jobs, bool json) {
+  std::vector<std::vector<std::string>> table = {
+      {"job", "kind", "graph", "revision", "started", "state", "progress", "error"}};
+  for (const v1::Job& job : jobs) {
+    const std::string started = FormatTime(job.create_time());
+    table.push_back({absl::StrCat(job.id()), job.kind(), job.graph(), absl::StrCat(job.revision()),
+                     started, StateName(job), absl::StrFormat("%.0f%%", 100 * job.progress()),
+                     job.error_message()});
+    if (!json) continue;
+    Json object = {{"job", job.id()},
+                   {"kind", job.kind()},
+                   {"graph", job.graph()},
+                   {"revision", job.revision()},
+                   {"state", StateName(job)},
+                   {"progress", job.progress()},
+                   {"memory_bytes", job.memory_bytes()},
+                   {"started", started}};
+    if (job.has_end_time()) object["ended"] = FormatTime(job.end_time());
+    if (job.error_code() != 0) object["error"] = job.error_message();
+    PrintLine(object.dump());
+  }
+  if (!json) PrintTable(table);
+}
+
+absl::StatusOr<v1::Job> Watch(const Client& client, uint64_t id) {
+  ProgressBar progress;
+  return client.AwaitJob(id, [&](const v1::Job& job) {
+    progress.Update(absl::StrFormat("job %d, %s", id, StateName(job)), job.progress());
+    return interrupted != 0 ? client.CancelJob(id).status() : absl::OkStatus();
+  });
+}
+
+absl::Status AwaitResult(const Session& session, uint64_t id) {
+  SG_ASSIGN_OR_RETURN(const v1::Job job, Watch(session.client, id));
+  if (job.error_code() != 0)
+    return Error(static_cast<absl::StatusCode>(job.error_code()), "job %d: %s", id,
+                 job.error_message());
+  PrintResult(job.result(), job.graph(), session.json);
+  return absl::OkStatus();
+}
+
+std::shared_ptr<v1::GetJobRequest> AddJobArgument(CLI::App& command) {
+  auto request = std::make_shared<v1::GetJobRequest>();
+  AddField(command, "JOB", *request, &v1::GetJobRequest::set_id, "The job's number")->required();
+  return request;
+}
+
+}  // namespace
+
+absl::Status RunJob(const Session& session, const v1::StartJobRequest& request, bool detach) {
+  SG_ASSIGN_OR_RETURN(const v1::Job job, session.client.StartJob(request));
+  if (detach) {
+    PrintJobs({&job, 1}, session.json);
+    return absl::OkStatus();
+  }
+  std::signal(SIGINT, [](int) {
+    interrupted = 1;
+    std::signal(SIGINT, SIG_DFL);
+  });
+  return AwaitResult(session, job.id());
+}
+
+Action DeclareJobs(CLI::App& /*command*/) {
+  return [](const Session& session) -> absl::Status {
+    SG_ASSIGN_OR_RETURN(const std::vector<v1::Job> jobs, session.client.ListJobs());
+    PrintJobs(jobs, session.json);
+    return absl::OkStatus();
+  };
+}
+
+Action DeclareJob(CLI::App& command) {
+  return [job = AddJobArgument(command)](const Session& session) {
+    return AwaitResult(session, job->id());
+  };
+}
+
+Action DeclareCancel(CLI::App& command) {
+  return [request = AddJobArgument(command)](const Session& session) -> absl::Status {
+    SG_RETURN_IF_ERROR(session.client.CancelJob(request->id()).status());
+    SG_ASSIGN_OR_RETURN(const v1::Job job, Watch(session.client, request->id()));
+    PrintJobs({&job, 1}, session.json);
+    return absl::OkStatus();
+  };
+}
+
+}  // namespace snapgraph::cli

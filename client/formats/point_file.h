@@ -1,0 +1,56 @@
+// Reads a point cloud, plain or gzipped. An error names the file, the row and the remedy.
+
+#ifndef SNAPGRAPH_CLIENT_FORMATS_POINT_FILE_H_
+#define SNAPGRAPH_CLIENT_FORMATS_POINT_FILE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/status.h"
+#include "client/formats/weights.h"
+
+namespace snapgraph {
+
+// Points as float32 rows, measured from the first: only distances matter, and far from the origin a
+// float32 would lose them.
+class PointRows {
+ public:
+  // INVALID_ARGUMENT for a row of another length, or with a number that is not finite.
+  absl::Status Add(std::span<const double> row);
+
+  size_t dim() const { return origin_.size(); }
+  size_t size() const { return size_; }
+  std::span<const float> values() const { return values_; }
+
+ private:
+  std::vector<double> origin_;
+  std::vector<float> values_;
+  size_t size_ = 0;
+};
+
+// What the user says of a text file. Whatever is absent is worked out.
+struct PointFileOptions {
+  std::string encoding = "UTF-8";
+  uint64_t skip_lines = 0;
+  std::optional<std::string> separator;
+  std::optional<bool> has_header;
+  std::optional<bool> has_index;  // Whether the first column names the points.
+  std::optional<DecimalMark> decimal_mark;
+};
+
+// A matrix of floats or integers in NumPy's format; a vector is points of one dimension.
+absl::StatusOr<PointRows> ReadNpyPoints(const std::string& path);
+
+// Delimited text, a point a row. The path "-" is standard input.
+absl::StatusOr<PointRows> ReadTextPoints(const std::string& path, const PointFileOptions& options);
+
+// By the file's name: X.npy or X.npy.gz, and otherwise text.
+absl::StatusOr<PointRows> ReadPoints(const std::string& path, const PointFileOptions& options);
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_CLIENT_FORMATS_POINT_FILE_H_

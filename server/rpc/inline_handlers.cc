@@ -1,0 +1,94 @@
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <utility>
+
+#include "server/engine/inline_data.h"
+#include "server/rpc/handlers.h"
+#include "server/rpc/messages.h"
+#include "server/rpc/signature_messages.h"
+
+namespace snapgraph::handlers {
+namespace {
+
+template <class T>
+std::span<const T> AsSpan(const google::protobuf::RepeatedField<T>& field) {
+  return {field.data(), static_cast<size_t>(field.size())};
+}
+
+absl::StatusOr<PointCloud> Begin(Engine& engine, const v1::DescribePointsRequest::Header& header) {
+  ImdOptions options;
+  if (header.has_neighbors()) options.neighbors = header.neighbors();
+  SG_ASSIGN_OR_RETURN(options.search,
+                      ConvertEnum("search", header.search(),
+                                  std::array{NeighborSearch::kAuto, NeighborSearch::kExact,
+                                             NeighborSearch::kApproximate}));
+  SG_ASSIGN_OR_RETURN(options.signature, Convert(header.options()));
+  return PointCloud::Begin(engine, header.points(), header.dim(), options);
+}
+
+}  // namespace
+
+absl::StatusOr<Producer<v1::Signatures>> DescribeCollection(
+    Engine& engine, const v1::DescribeCollectionRequest& request) {
+  SG_RETURN_IF_ERROR(CheckRange("the number of graphs", request.graphs_size(), 0, 100'000));
+  SG_ASSIGN_OR_RETURN(SignatureOptions options, Convert(request.options()));
+  SG_ASSIGN_OR_RETURN(options, options.Resolve());
+  std::vector<InlineGraph> graphs;
+  for (const v1::InlineGraph& message : request.graphs()) {
+    graphs.push_back({message.nodes(), AsSpan(message.sources()), AsSpan(message.targets()),
+                      AsSpan(message.weights())});
+    if (const absl::Status status = graphs.back().Validate(); !status.ok())
+      return InvalidArgument("graph %d: %s", graphs.size(), status.message());
+  }
+  const size_t run = std::min(kMessageBytes / (2 * sizeof(double) * options.times.size() + 64),
+                              128 * engine.heavy().threads());
+  return [&engine, graphs = std::move(graphs), options, run, next = size_t{0}](
+             const Cancellation& cancellation,
+             v1::Signatures& reply) mutable -> absl::StatusOr<Progress> {
+    SG_ASSIGN_OR_RETURN(
+        std::vector<Signature> signatures,
+        DescribeInline(engine, std::span(graphs).subspan(next, std::min(run, graphs.size() - next)),
+                       next + 1, options, cancellation));
+    reply.mutable_times()->Add(options.times.begin(), options.times.end());
+    for (Signature& signature : signatures) {
+      signature.times.clear();
+      Fill(signature, *reply.add_signatures());
+    }
+    next += signatures.size();
+    return next < graphs.size() ? Progress::kMore : Progress::kDone;
+  };
+}
+
+Consumer<v1::DescribePointsRequest> DescribePoints(Engine& engine, v1::Signature& reply) {
+  return [&engine, &reply, cloud = std::optional<PointCloud>()](
+             const Cancellation& cancellation,
+             const v1::DescribePointsRequest* request) mutable -> absl::StatusOr<Progress> {
+    if (request != nullptr && !cloud && request->has_header()) {
+      SG_ASSIGN_OR_RETURN(cloud, Begin(engine, request->header()));
+      return Progress::kMore;
+    }
+    if (request == nullptr || !cloud || !request->has_values()) {
+      return InvalidArgument(
+          "a point cloud is one header, and then as many values as that announces");
+    }
+    SG_RETURN_IF_ERROR(cloud->Add(AsSpan(request->values().values())));
+    if (!cloud->complete()) return Progress::kMore;
+    SG_ASSIGN_OR_RETURN(const Signature signature, cloud->Describe({engine.heavy(), cancellation}));
+    Fill(signature, reply);
+    return Progress::kDone;
+  };
+}
+
+absl::Status CompareSignatures(const v1::CompareSignaturesRequest& request,
+                               v1::CompareSignaturesResponse& reply) {
+  SG_ASSIGN_OR_RETURN(const Signature first, Convert(request.first()));
+  SG_ASSIGN_OR_RETURN(const Signature second, Convert(request.second()));
+  SG_ASSIGN_OR_RETURN(const Metric metric, Convert(request.metric(), first.descriptor));
+  SG_ASSIGN_OR_RETURN(const Distance distance, SignatureDistance(first, second, metric));
+  reply.set_distance(distance.value);
+  reply.set_error(distance.error);
+  return absl::OkStatus();
+}
+
+}  // namespace snapgraph::handlers

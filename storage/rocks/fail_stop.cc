@@ -1,0 +1,131 @@
+#include "storage/rocks/fail_stop.h"
+
+#include <rocksdb/file_system.h>
+#include <rocksdb/listener.h>
+#include <rocksdb/options.h>
+
+#include <filesystem>
+#include <string>
+#include <utility>
+
+#include "absl/functional/function_ref.h"
+#include "base/log.h"
+
+namespace snapgraph::rocks {
+namespace {
+
+using rocksdb::IODebugContext;
+using rocksdb::IOOptions;
+using rocksdb::IOStatus;
+
+// Runs a change unless the files are frozen. If it is `vital`, its failure freezes them.
+IOStatus Attempt(std::atomic<bool>& frozen, bool vital, absl::FunctionRef<IOStatus()> change) {
+  if (frozen) return IOStatus::IOError("the store takes no changes until it is opened again");
+  IOStatus status = change();
+  if (vital && !status.ok()) frozen = true;
+  return status;
+}
+
+class VitalFile final : public rocksdb::FSWritableFileOwnerWrapper {
+ public:
+  VitalFile(std::unique_ptr<rocksdb::FSWritableFile> file, std::atomic<bool>& frozen)
+      : FSWritableFileOwnerWrapper(std::move(file)), frozen_(frozen) {}
+
+  IOStatus Append(const rocksdb::Slice& data, const IOOptions& options,
+                  IODebugContext* debug) override {
+    return Attempt(frozen_, true, [&] { return target()->Append(data, options, debug); });
+  }
+  IOStatus Append(const rocksdb::Slice& data, const IOOptions& options,
+                  const rocksdb::DataVerificationInfo& /*info*/, IODebugContext* debug) override {
+    return Append(data, options, debug);
+  }
+  IOStatus Sync(const IOOptions& options, IODebugContext* debug) override {
+    return Attempt(frozen_, true, [&] { return target()->Sync(options, debug); });
+  }
+  IOStatus Fsync(const IOOptions& options, IODebugContext* debug) override {
+    return Attempt(frozen_, true, [&] { return target()->Fsync(options, debug); });
+  }
+
+ private:
+  std::atomic<bool>& frozen_;
+};
+
+class FreezingFileSystem final : public rocksdb::FileSystemWrapper {
+ public:
+  FreezingFileSystem(const std::shared_ptr<rocksdb::FileSystem>& inner, std::atomic<bool>& frozen)
+      : FileSystemWrapper(inner), frozen_(frozen) {}
+
+  const char* Name() const override { return "snapgraph.FailStop"; }
+
+  IOStatus NewWritableFile(const std::string& path, const rocksdb::FileOptions& options,
+                           std::unique_ptr<rocksdb::FSWritableFile>* file,
+                           IODebugContext* debug) override {
+    const std::string name = std::filesystem::path(path).filename();
+    const bool vital =
+        name.starts_with("MANIFEST") || name.ends_with(".log") || name.ends_with(".dbtmp");
+    IOStatus status = Attempt(
+        frozen_, vital, [&] { return target()->NewWritableFile(path, options, file, debug); });
+    if (status.ok() && vital) *file = std::make_unique<VitalFile>(std::move(*file), frozen_);
+    return status;
+  }
+
+  IOStatus RenameFile(const std::string& from, const std::string& to, const IOOptions& options,
+                      IODebugContext* debug) override {
+    return Attempt(frozen_, to.ends_with("CURRENT"),
+                   [&] { return target()->RenameFile(from, to, options, debug); });
+  }
+
+  IOStatus DeleteFile(const std::string& path, const IOOptions& options,
+                      IODebugContext* debug) override {
+    return Attempt(frozen_, false, [&] { return target()->DeleteFile(path, options, debug); });
+  }
+
+ private:
+  std::atomic<bool>& frozen_;
+};
+
+// Also catches what fails in a write outside those files, such as the sync of their directory.
+class Listener final : public rocksdb::EventListener {
+ public:
+  explicit Listener(std::atomic<bool>& frozen) : frozen_(frozen) {}
+
+  void OnBackgroundError(rocksdb::BackgroundErrorReason reason, rocksdb::Status* error) override {
+    Log(Severity::kError, "store_failed", {{"error", error->ToString()}});
+    Note(reason);
+  }
+
+  void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason reason, rocksdb::Status /*error*/,
+                            bool* auto_recovery) override {
+    Note(reason);
+    if (frozen_) *auto_recovery = false;
+  }
+
+ private:
+  void Note(rocksdb::BackgroundErrorReason reason) {
+    using enum rocksdb::BackgroundErrorReason;
+    if (reason != kFlush && reason != kCompaction) frozen_ = true;
+  }
+
+  std::atomic<bool>& frozen_;
+};
+
+}  // namespace
+
+FailStop::FailStop(const std::shared_ptr<rocksdb::FileSystem>& file_system,
+                   rocksdb::DBOptions& options)
+    : env_(rocksdb::NewCompositeEnv(std::make_shared<FreezingFileSystem>(
+          file_system ? file_system : rocksdb::FileSystem::Default(), frozen_))) {
+  options.env = env_.get();
+  options.listeners = {std::make_shared<Listener>(frozen_)};
+}
+
+FailStop::~FailStop() = default;
+
+absl::Status FailStop::Check() const {
+  if (!frozen_) return absl::OkStatus();
+  return absl::ResourceExhaustedError(
+      "the store's disk is full or failing, and takes no writes; mend that and restart the "
+      "server, after which the write that met the fault may or may not be present");
+}
+
+}  // namespace snapgraph::rocks

@@ -1,0 +1,39 @@
+#ifndef SNAPGRAPH_STORAGE_ROCKS_FAIL_STOP_H_
+#define SNAPGRAPH_STORAGE_ROCKS_FAIL_STOP_H_
+
+#include <atomic>
+#include <memory>
+
+#include "absl/status/status.h"
+
+namespace rocksdb {
+struct DBOptions;
+class Env;
+class FileSystem;
+}  // namespace rocksdb
+
+namespace snapgraph::rocks {
+
+// Freezes a database's files at the first failure of its log or its manifest, so that the next open
+// finds just what a crash would have left. Reads go on. Thread-safe.
+//
+// RocksDB would carry on. But the log may then hold a change that memory lacks, which a crash would
+// replay beneath later ones. And version 7.8, after failing to begin a new manifest, can delete the
+// one that is still in use.
+class FailStop {
+ public:
+  // Sets the options' environment and listener. This must outlive the database.
+  FailStop(const std::shared_ptr<rocksdb::FileSystem>& file_system, rocksdb::DBOptions& options);
+  ~FailStop();
+
+  // RESOURCE_EXHAUSTED once frozen.
+  absl::Status Check() const;
+
+ private:
+  std::atomic<bool> frozen_ = false;
+  std::unique_ptr<rocksdb::Env> env_;
+};
+
+}  // namespace snapgraph::rocks
+
+#endif  // SNAPGRAPH_STORAGE_ROCKS_FAIL_STOP_H_

@@ -1,0 +1,366 @@
+#include "algorithms/spectral/signature.h"
+
+#include <Eigen/Eigenvalues>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "algorithms/spectral/distance.h"
+#include "algorithms/spectral/exact_spectrum.h"
+#include "algorithms/spectral/moments.h"
+#include "tests/support/graphs.h"
+#include "tests/support/simd.h"
+#include "tests/support/status.h"
+
+namespace snapgraph {
+namespace {
+
+using enum Descriptor;
+using enum SpectralMethod;
+using Eigenvalues = std::vector<double>;
+
+struct KnownGraph {
+  std::string name;
+  TestGraph graph;
+  Eigenvalues spectrum;
+};
+
+KnownGraph KnownCycle(NodeId n) {
+  KnownGraph known{"cycle", Cycle(n)};
+  for (NodeId k = 0; k < n; ++k)
+    known.spectrum.push_back(1 - std::cos(2 * std::numbers::pi * k / n));
+  return known;
+}
+
+KnownGraph KnownComplete(NodeId n) {
+  KnownGraph known{"complete", Complete(n), Eigenvalues(n, n / (n - 1.0))};
+  known.spectrum[0] = 0;
+  return known;
+}
+
+KnownGraph KnownStar(NodeId leaves) {
+  KnownGraph known{"star", Star(leaves), Eigenvalues(leaves + 1, 1)};
+  known.spectrum[0] = 0;
+  known.spectrum[1] = 2;
+  return known;
+}
+
+// Lanczos ends early on all of these.
+std::vector<KnownGraph> FewEigenvalues() {
+  std::vector graphs = {KnownComplete(3), KnownComplete(5), KnownComplete(300), KnownStar(7),
+                        KnownStar(400)};
+  const auto add = [&](const char* name, const TestGraph& graph, const Eigenvalues& spectrum) {
+    graphs.push_back({name, graph, spectrum});
+  };
+  add("one node", {1}, {0});
+  add("no edges", {3}, {0, 0, 0});
+  add("self-loop", {1, {{0, 0}}}, {0});
+  add("one edge", {2, {{0, 1}}}, {0, 2});
+  add("repeated edge", {2, {{0, 1}, {1, 0}}}, {0, 2});
+  add("edge and loop", {2, {{0, 1}, {0, 0}}}, {0, 1.5});
+  add("path", {3, {{0, 1}, {1, 2}}}, {0, 1, 2});
+  add("two triangles", {6, {{0, 1}, {1, 2}, {2, 0}, {3, 4}, {4, 5}, {5, 3}}},
+      {0, 0, 1.5, 1.5, 1.5, 1.5});
+  return graphs;
+}
+
+// Every descriptor with every matrix that it takes.
+const std::vector<SignatureOptions> kEveryKind = {
+    {.descriptor = kHeat, .matrix = Matrix::kNormalizedLaplacian},
+    {.descriptor = kHeat, .matrix = Matrix::kLaplacian},
+    {.descriptor = kWave, .matrix = Matrix::kNormalizedLaplacian},
+    {.descriptor = kWave, .matrix = Matrix::kLaplacian},
+    {.descriptor = kEntropy, .matrix = Matrix::kNormalizedLaplacian},
+    {.descriptor = kEntropy, .matrix = Matrix::kLaplacian},
+    {.descriptor = kEstrada, .matrix = Matrix::kAdjacency}};
+
+Eigen::MatrixXd Dense(const TestGraph& graph, Matrix matrix) {
+  Eigen::MatrixXd dense = Eigen::MatrixXd::Zero(graph.nodes, graph.nodes);
+  const auto rows = graph.Rows();
+  for (NodeId node = 0; node < graph.nodes; ++node) {
+    for (const auto& [neighbor, weight] : rows[node]) dense(node, neighbor) = weight;
+  }
+  if (matrix == Matrix::kAdjacency) return dense;
+  const Eigen::ArrayXd degrees = dense.rowwise().sum();
+  dense.diagonal() -= degrees.matrix();
+  if (matrix == Matrix::kLaplacian) return -dense;
+  const Eigen::VectorXd scaling = (degrees > 0).select(degrees.rsqrt(), 0);
+  return scaling.asDiagonal() * -dense * scaling.asDiagonal();
+}
+
+Eigenvalues DenseSpectrum(const TestGraph& graph, Matrix matrix = Matrix::kNormalizedLaplacian) {
+  const Eigen::VectorXd values =
+      Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>(Dense(graph, matrix), Eigen::EigenvaluesOnly)
+          .eigenvalues();
+  return {values.begin(), values.end()};
+}
+
+double Truth(const Eigenvalues& spectrum, Descriptor descriptor, double t) {
+  const Eigen::Map<const Eigen::ArrayXd> x(spectrum.data(), std::ssize(spectrum));
+  if (descriptor == kHeat) return (-t * x).exp().sum();
+  if (descriptor == kWave) return (t * x).cos().sum();
+  if (descriptor == kEstrada) return x.maxCoeff() + std::log((x - x.maxCoeff()).exp().sum());
+  return (x > 1e-12).select(-x / x.sum() * (x / x.sum()).log(), 0).sum();
+}
+
+absl::StatusOr<Signature> Compute(const CsrGraph& graph, const SignatureOptions& options,
+                                  size_t threads = 1) {
+  WorkerPool pool({.threads = threads});
+  SG_ASSIGN_OR_RETURN(const SignatureOptions resolved, options.Resolve());
+  return ComputeSignature(graph, resolved, {pool, Cancellation()});
+}
+
+Signature Raw(const CsrGraph& graph, SpectralMethod method, SignatureOptions options = {}) {
+  options.method = method;
+  options.normalization = Normalization::kNone;
+  return Must(Compute(graph, options));
+}
+
+// Each value is within `errors` of its own stated errors, plus `tolerance` of its size.
+void ExpectTruth(const Signature& signature, const Eigenvalues& spectrum, double errors,
+                 double tolerance) {
+  for (size_t i = 0; i < signature.values.size(); i += 7) {
+    const double truth =
+        Truth(spectrum, signature.descriptor, signature.times.empty() ? 0 : signature.times[i]);
+    const double size =
+        signature.descriptor == kWave ? static_cast<double>(spectrum.size()) : std::max(truth, 1.0);
+    ASSERT_TRUE(std::isfinite(signature.errors[i]));
+    ASSERT_NEAR(signature.values[i], truth, errors * signature.errors[i] + tolerance * size)
+        << "value " << i << " of descriptor " << static_cast<int>(signature.descriptor);
+  }
+}
+
+TEST(Signature, ExactMatchesKnownSpectra) {
+  std::vector<KnownGraph> graphs = FewEigenvalues();
+  graphs.push_back(KnownCycle(101));
+  for (const auto& [name, graph, spectrum] : graphs) {
+    SCOPED_TRACE(name);
+    const Signature signature = Raw(graph.ToCsr(), kAuto);
+    EXPECT_EQ(signature.method, kExact);
+    ExpectTruth(signature, spectrum, 0, 1e-11);
+  }
+  EXPECT_NEAR(Raw(Complete(5).ToCsr(), kAuto, {kEntropy}).values.at(0), std::log(4), 1e-14);
+}
+
+TEST(Signature, ExactMatchesDenseEigenvaluesOfTheWholeMatrixOnEveryInstructionSet) {
+  std::vector<TestGraph> graphs = {RandomGraph({.nodes = 150, .edges = 160}),
+                                   RandomGraph({.nodes = 97, .edges = 400, .weighted = true}),
+                                   Cycle(64)};
+  for (const KnownGraph& known : FewEigenvalues()) graphs.push_back(known.graph);
+  for (const TestGraph& graph : graphs) {
+    const CsrGraph csr = graph.ToCsr();
+    for (const SignatureOptions& kind : kEveryKind) {
+      const Eigenvalues spectrum = DenseSpectrum(graph, *kind.matrix);
+      ForEachInstructionSet([&] { ExpectTruth(Raw(csr, kExact, kind), spectrum, 0, 1e-9); });
+    }
+  }
+}
+
+TEST(Signature, MomentsMatchDensePowers) {
+  WorkerPool pool({.threads = 2});
+  const Cancellation never;
+  for (const bool weighted : {false, true}) {
+    const TestGraph graph = RandomGraph({.nodes = 40, .edges = 400, .weighted = weighted});
+    const CsrGraph csr = graph.ToCsr();
+    const Components components = Must(FindComponents(csr, never));
+    ASSERT_EQ(components[0].size(), 40);
+    for (const Matrix matrix :
+         {Matrix::kNormalizedLaplacian, Matrix::kLaplacian, Matrix::kAdjacency}) {
+      const SparseMatrix sparse =
+          Must(MakeSparse(csr, matrix, components, std::array<size_t, 1>{0}, {pool, never}));
+      const Eigen::MatrixXd identity = Eigen::MatrixXd::Identity(40, 40);
+      const std::vector<double> moments = Must(Moments(csr, sparse, 40, {pool, never}));
+      ASSERT_EQ(moments.size(), 5);
+      for (Eigen::MatrixXd power = identity; const double moment : moments) {
+        EXPECT_NEAR(moment, power.trace(), 1e-12 * power.norm() * 40);
+        power *= (Dense(graph, matrix) - sparse.shift * identity) / sparse.unit;
+      }
+      EXPECT_EQ(Must(Moments(csr, sparse, 1, {pool, never})).size(), 3);
+    }
+  }
+}
+
+TEST(Signature, EveryApproximationIsRightWithinItsErrorWhereLanczosEndsEarly) {
+  for (const auto& [name, graph, normalized] : FewEigenvalues()) {
+    SCOPED_TRACE(name + " of " + std::to_string(graph.nodes));
+    const CsrGraph csr = graph.ToCsr();
+    for (SignatureOptions kind : kEveryKind) {
+      const Eigenvalues spectrum = DenseSpectrum(graph, *kind.matrix);
+      for (kind.slaq.seed = 0; kind.slaq.seed < 3; ++kind.slaq.seed) {
+        ExpectTruth(Raw(csr, kSlaq, kind), spectrum, kind.descriptor == kEstrada ? 3 : 2, 1e-9);
+      }
+      ExpectTruth(Raw(csr, kLinear, kind), spectrum, 1, 1e-9);
+      if (kind.descriptor != kEstrada) ExpectTruth(Raw(csr, kTaylor, kind), spectrum, 1, 1e-9);
+      if (kind.descriptor != kEntropy) continue;
+      for (const SpectralMethod method : {kFinger, kFingerDegree})
+        ExpectTruth(Raw(csr, method, kind), spectrum, 1, 1e-9);
+    }
+    ExpectTruth(Raw(csr, kSlaq), normalized, 0, 1e-3);
+  }
+  const KnownGraph star = KnownStar(100000);
+  ExpectTruth(Raw(star.graph.ToCsr(), kSlaq), star.spectrum, 2, 0);
+}
+
+TEST(Signature, SlaqIsAccurateOnEveryInstructionSet) {
+  const KnownGraph cycle = KnownCycle(20000);
+  const CsrGraph csr = cycle.graph.ToCsr();
+  ForEachInstructionSet([&] {
+    const Signature signature = Raw(csr, kAuto);
+    EXPECT_EQ(signature.method, kSlaq);
+    ExpectTruth(signature, cycle.spectrum, 4, 0);
+    ExpectTruth(signature, cycle.spectrum, 0, 0.02);
+  });
+}
+
+TEST(Signature, TwoStatedErrorsCoverTheTruthOfEveryKind) {
+  const TestGraph graph = RandomGraph({.nodes = 500, .edges = 1200, .weighted = true});
+  const CsrGraph csr = graph.ToCsr();
+  for (SignatureOptions kind : kEveryKind) {
+    const Eigenvalues spectrum = DenseSpectrum(graph, *kind.matrix);
+    if (kind.has_times()) kind.times = {0.1, 0.5, 2, 6, 30};
+    int covered = 0;
+    int count = 0;
+    for (kind.slaq.seed = 0; kind.slaq.seed < 60; ++kind.slaq.seed) {
+      const Signature signature = Raw(csr, kSlaq, kind);
+      for (size_t i = 0; i < signature.values.size(); ++i, ++count) {
+        const double truth = Truth(spectrum, kind.descriptor, kind.has_times() ? kind.times[i] : 0);
+        covered += std::abs(signature.values[i] - truth) <= 2 * signature.errors[i] ? 1 : 0;
+      }
+    }
+    EXPECT_GE(covered, 0.88 * count)
+        << static_cast<int>(kind.descriptor) << static_cast<int>(*kind.matrix);
+  }
+}
+
+TEST(Signature, TooFewStepsWidenTheErrorsToCoverTheTruth) {
+  const KnownGraph cycle = KnownCycle(2000);
+  for (const int steps : {2, 3})
+    ExpectTruth(Raw(cycle.graph.ToCsr(), kSlaq, {.slaq{.steps = steps}}), cycle.spectrum, 3, 0);
+}
+
+TEST(Signature, AToleranceIsMetOrSaidToBeMissed) {
+  const KnownGraph cycle = KnownCycle(2000);
+  const CsrGraph graph = cycle.graph.ToCsr();
+  const Signature met = Raw(graph, kSlaq, {.slaq{.steps = 4, .tolerance = 0.005}});
+  EXPECT_FALSE(met.missed_tolerance);
+  EXPECT_GT(met.probes, 48);
+  EXPECT_GT(met.steps, 4);
+  for (size_t i = 0; i < met.values.size(); ++i) EXPECT_LE(met.errors[i], 0.005 * met.values[i]);
+  ExpectTruth(met, cycle.spectrum, 0, 0.02);
+  EXPECT_EQ(Raw(graph, kSlaq, {.slaq{.tolerance = 0.5}}).probes, 32);
+  EXPECT_TRUE(
+      Raw(Cycle(50).ToCsr(), kSlaq, {.times = {9}, .slaq{.tolerance = 1e-8}}).missed_tolerance);
+}
+
+TEST(Signature, AutoSolvesSmallComponentsAndSamplesTheRest) {
+  KnownGraph both = KnownCycle(3000);
+  const KnownGraph small = KnownComplete(40);
+  for (const TestGraph::Edge& edge : small.graph.edges)
+    both.graph.edges.push_back({edge.source + 3000, edge.target + 3000});
+  both.graph.nodes += 40;
+  both.spectrum.insert(both.spectrum.end(), small.spectrum.begin(), small.spectrum.end());
+  const Signature signature = Raw(both.graph.ToCsr(), kAuto);
+  EXPECT_EQ(signature.sampled_nodes, 3000);
+  ExpectTruth(signature, both.spectrum, 4, 0);
+}
+
+TEST(Signature, LinearJoinsTheTrueEndsByAStraightLine) {
+  const TestGraph graph = RandomGraph({.nodes = 1700, .edges = 6000, .weighted = true});
+  const CsrGraph csr = graph.ToCsr();
+  ASSERT_GT(Must(FindComponents(csr, Cancellation()))[0].size(), 1500);
+  const Eigenvalues spectrum = DenseSpectrum(graph);
+  Eigenvalues line = spectrum;
+  for (size_t i = 40; i < 1660; ++i)
+    line[i] = line[39] + (line[1660] - line[39]) * static_cast<double>(i - 39) / 1621;
+  const Signature signature = Raw(csr, kLinear, {.ends = 40});
+  ExpectTruth(signature, line, 0, 1e-6);
+  ExpectTruth(signature, spectrum, 2, 0);
+}
+
+TEST(Signature, TaylorAndFingerFollowTheirFormulas) {
+  const TestGraph graph = RandomGraph({.weighted = true});
+  const CsrGraph csr = graph.ToCsr();
+  const Eigen::MatrixXd normalized = Dense(graph, Matrix::kNormalizedLaplacian);
+  EXPECT_NEAR(Raw(csr, kTaylor, {.times = {0.5}}).values[0],
+              60 - normalized.trace() / 2 + normalized.squaredNorm() / 8, 1e-9);
+  EXPECT_NEAR(Raw(csr, kTaylor, {.descriptor = kWave, .times = {0.5}}).values[0],
+              60 - normalized.squaredNorm() / 8, 1e-9);
+
+  const Eigen::MatrixXd plain = Dense(graph, Matrix::kLaplacian);
+  const double q = 1 - plain.squaredNorm() / std::pow(plain.trace(), 2);
+  EXPECT_NEAR(Raw(csr, kTaylor, {kEntropy}).values[0], q, 1e-12);
+  EXPECT_NEAR(Raw(csr, kFinger, {kEntropy}).values[0],
+              -q * std::log(DenseSpectrum(graph, Matrix::kLaplacian).back() / plain.trace()), 1e-9);
+  EXPECT_NEAR(Raw(csr, kFingerDegree, {kEntropy}).values[0],
+              -q * std::log(2 * plain.diagonal().maxCoeff() / plain.trace()), 1e-9);
+}
+
+TEST(Signature, ExtremeWeightsGiveFiniteValues) {
+  for (const float weight : {1e-40F, 1e9F, 3e38F}) {
+    TestGraph graph = RandomGraph({});
+    for (size_t i = 0; i < graph.edges.size(); i += weight < 1 ? 1 : 3)
+      graph.edges[i].weight = weight;
+    for (const SignatureOptions& kind : kEveryKind) {
+      for (const SpectralMethod method : {kExact, kSlaq}) {
+        const Signature signature = Raw(graph.ToCsr(), method, kind);
+        EXPECT_TRUE(std::isfinite(std::reduce(signature.values.begin(), signature.values.end()) +
+                                  std::reduce(signature.errors.begin(), signature.errors.end())))
+            << weight << " " << static_cast<int>(kind.descriptor) << static_cast<int>(*kind.matrix);
+      }
+    }
+  }
+}
+
+TEST(Signature, SlaqIgnoresThreadsAndOnlyRoundsWithIds) {
+  const TestGraph graph = RandomGraph({.nodes = 20000, .edges = 50000});
+  const Signature one = Must(Compute(graph.ToCsr(), {.method = kSlaq}, 0));
+  EXPECT_EQ(Must(Compute(graph.ToCsr(), {.method = kSlaq}, 3)), one);
+  const Signature shuffled = Must(Compute(graph.ToCsr(ShuffledIds(20000)), {.method = kSlaq}));
+  for (size_t i = 0; i < one.values.size(); ++i)
+    EXPECT_NEAR(shuffled.values[i] / one.values[i], 1, 1e-5);
+}
+
+TEST(Signature, NormalizesAndMeasuresDistance) {
+  const CsrGraph one_edge = Complete(2).ToCsr();
+  const Signature edge = Must(Compute(one_edge, {}));
+  EXPECT_DOUBLE_EQ(edge.times.front(), 0.01);
+  EXPECT_DOUBLE_EQ(edge.times.back(), 100);
+  EXPECT_DOUBLE_EQ(edge.values[0], (1 + std::exp(-0.02)) / 2);
+  EXPECT_DOUBLE_EQ(Must(Compute(one_edge, {.normalization = Normalization::kComplete})).values[0],
+                   (1 + std::exp(-0.02)) / (1 + std::exp(-0.01)));
+  for (const Descriptor descriptor : {kHeat, kWave}) {
+    const SignatureOptions options{descriptor, kAuto, Normalization::kComplete, Matrix::kLaplacian};
+    EXPECT_THAT(Must(Compute(Complete(6).ToCsr(), options)).values,
+                testing::Each(testing::DoubleNear(1, 1e-9)));
+  }
+
+  double squares = 0;
+  double largest = 0;
+  for (const double t : edge.times) {
+    squares += std::pow((1 - std::exp(-2 * t)) / 2, 2);
+    largest = std::max(largest, std::exp(-2 * (t + 1 / t)) * (1 - std::exp(-2 * t)) / 2);
+  }
+  const Signature empty = Must(Compute(TestGraph{5}.ToCsr(), {}));
+  EXPECT_NEAR(Must(SignatureDistance(edge, empty, Metric::kEuclidean)).value, std::sqrt(squares),
+              1e-12);
+  EXPECT_NEAR(Must(SignatureDistance(edge, empty, Metric::kGromovWasserstein)).value, largest,
+              1e-12);
+  EXPECT_THAT(
+      SignatureDistance(edge, Must(Compute(one_edge, {.times = {1}})), Metric::kEuclidean).status(),
+      IsInvalid("same options"));
+}
+
+TEST(Signature, RefusesWhatItCannotDescribe) {
+  using Code = absl::StatusCode;
+  EXPECT_THAT(Compute(CsrGraph(), {}).status(), Fails(Code::kFailedPrecondition, "without nodes"));
+  EXPECT_THAT(Compute(Cycle(kMaxExactComponent + 1).ToCsr(), {.method = kExact}).status(),
+              Fails(Code::kResourceExhausted, "at most 12000"));
+  EXPECT_THAT(Compute(Cycle(3).ToCsr(), {.descriptor = kWave,
+                                         .normalization = Normalization::kComplete,
+                                         .times = {2 * std::numbers::pi / 3}})
+                  .status(),
+              Fails(Code::kFailedPrecondition, "vanishes"));
+}
+
+}  // namespace
+}  // namespace snapgraph
