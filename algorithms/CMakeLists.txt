@@ -27,3 +27,9 @@ snapgraph_library(algorithms
   PUBLIC snapgraph::graph absl::flat_hash_map
   PRIVATE Eigen3::Eigen hwy::hwy Spectra::Spectra)
 target_include_directories(snapgraph_algorithms SYSTEM PRIVATE "${HNSWLIB_INCLUDE_DIR}")
+
+# Highway includes each of these again by name, and hnswlib's header defines functions.
+set_source_files_properties(
+  embedding/clipped_log.cc points/approximate_neighbors.cc points/exact_neighbors.cc
+  spectral/lanczos_kernels.cc spectral/tridiagonal.cc
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

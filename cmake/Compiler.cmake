@@ -18,6 +18,12 @@ if(SNAPGRAPH_SANITIZE)
   add_link_options(-fsanitize=${SNAPGRAPH_SANITIZE})
 endif()
 
+# With CMAKE_UNITY_BUILD each target is one file, so that its libraries' headers are read only once.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+if(CMAKE_UNITY_BUILD)
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endif()
+
 add_library(snapgraph_options INTERFACE)
 target_include_directories(snapgraph_options INTERFACE "${PROJECT_SOURCE_DIR}")
 # GCC 12 warns falsely with -Wrestrict wherever a literal is added to a std::string.

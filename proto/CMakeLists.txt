@@ -1,3 +1,4 @@
+set(CMAKE_UNITY_BUILD OFF)
 set(generated "${CMAKE_CURRENT_BINARY_DIR}")
 
 add_custom_command(
@@ -7,7 +8,9 @@ add_custom_command(
           --grpc_out "${generated}" --plugin protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>
           snapgraph/v1/snapgraph.proto
   DEPENDS snapgraph/v1/snapgraph.proto)
+add_custom_target(snapgraph_proto_sources DEPENDS snapgraph/v1/snapgraph.pb.h)
 add_library(snapgraph_proto STATIC snapgraph/v1/snapgraph.pb.cc snapgraph/v1/snapgraph.grpc.pb.cc)
+add_dependencies(snapgraph_proto snapgraph_proto_sources)
 add_library(snapgraph::proto ALIAS snapgraph_proto)
 target_include_directories(snapgraph_proto SYSTEM PUBLIC "${generated}")
 target_link_libraries(snapgraph_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf)

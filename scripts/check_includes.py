@@ -8,8 +8,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-PROTO = ("snapgraph/v1/",)
-GRPC = ("grpcpp/", "grpc/", "google/protobuf/")
+PROTO = ("snapgraph/v1/", "google/protobuf/")
+GRPC = ("grpcpp/", "grpc/")
 CORE = ("base/", "graph/")
 
 # What each folder may include besides itself, Abseil and the system's headers. The first match

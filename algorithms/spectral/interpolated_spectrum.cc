@@ -54,7 +54,7 @@ class Product {
 absl::StatusOr<Eigen::VectorXd> SolveEnd(const CsrGraph& graph, const SparseMatrix& matrix,
                                          size_t count, Spectra::SortRule end,
                                          const Cancellation& cancellation) {
-  const absl::Status failure = absl::FailedPreconditionError(
+  absl::Status failure = absl::FailedPreconditionError(
       "the ends of this graph's spectrum did not converge; use the slaq method");
   const double offset = 1 - matrix.lowest;  // Spectra's tolerance is relative, which 0 cannot meet.
   Product product(graph, matrix, offset, cancellation);
@@ -83,7 +83,7 @@ absl::StatusOr<std::vector<double>> InterpolatedSpectrum(const CsrGraph& graph, 
   // The whole spectrum's ends are among its components'.
   std::vector<size_t> small;
   for (size_t index = 0; index < components.size(); ++index) {
-    if (components[index].size() <= std::max<size_t>(10 * ends, 1500)) {
+    if (components[index].size() <= std::max<size_t>(10 * ends, kDenseEnds)) {
       small.push_back(index);
       continue;
     }

@@ -11,6 +11,10 @@
 
 namespace snapgraph {
 
+// Components up to this size, or ten times `ends`, are solved densely. In larger ones Spectra may
+// find fewer copies of a repeated eigenvalue than there are.
+inline constexpr size_t kDenseEnds = 2500;
+
 // NetLSD's stand-in for a large graph's spectrum, ascending: the true `ends` lowest and highest
 // eigenvalues, with a straight line between. `known` are those outside the listed components, and a
 // Laplacian's zeroes.

@@ -10,8 +10,10 @@
 namespace snapgraph {
 namespace {
 
-// In single precision an exhausted Krylov space leaves noise of up to this norm, never 0.
-constexpr double kBreakdown = 1e-4;
+// In single precision an exhausted Krylov space leaves noise, never 0. Going on from noise does no
+// harm, and stopping at a real coupling does, so only the least of it ends a probe.
+constexpr double kBreakdown = 1e-6;
+constexpr double kLeastProbe = 1e-4;  // What rounding can leave of a probe in the null space.
 
 // The signs that the bits of a byte stand for.
 constexpr auto kSigns = [] {
@@ -44,7 +46,7 @@ class Block {
                                                     current_.get());
                         }));
     for (size_t p = 0; p < probes.size(); ++p) {
-      if (std::sqrt(norms[p]) <= kBreakdown) continue;  // The null space held all of it.
+      if (std::sqrt(norms[p]) <= kLeastProbe) continue;
       probes[p].squared_norm = norms[p];
       inverse_norm[p] = static_cast<float>(1 / std::sqrt(norms[p]));
     }
@@ -66,11 +68,11 @@ class Block {
       std::swap(current_, previous_);
       for (size_t p = 0; p < probes.size(); ++p) {
         if (inverse_norm[p] == 0) continue;
-        const double beta = std::sqrt(norms[p]) > kBreakdown ? std::sqrt(norms[p]) : 0;
+        const double beta = std::sqrt(norms[p]);
         probes[p].diagonal.push_back(dots[p] * inverse_norm[p]);
         probes[p].off_diagonal.push_back(beta);
         carry[p] = static_cast<float>(beta * inverse_norm[p]);
-        inverse_norm[p] = beta > 0 ? static_cast<float>(1 / beta) : 0;
+        inverse_norm[p] = beta > kBreakdown ? static_cast<float>(1 / beta) : 0;
       }
     }
     return absl::OkStatus();

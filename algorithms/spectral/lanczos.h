@@ -14,8 +14,9 @@ struct Recurrence {
   double squared_norm = 0;  // The probe's.
   std::vector<double> diagonal;
 
-  // As long as `diagonal`. The last entry couples to the step not taken; it is 0 if the probe's
-  // Krylov space ran out, which makes the matrix exact.
+  // As long as `diagonal`. The last entry couples to the step not taken; it is near 0 if the
+  // probe's
+  // Krylov space ran out.
   std::vector<double> off_diagonal;
 };
 

@@ -257,7 +257,7 @@ uint64_t SignatureMemory(uint64_t nodes, uint64_t arcs, const SignatureOptions& 
     case SpectralMethod::kExact:
       return graph + dense(kMaxExactComponent);
     case SpectralMethod::kLinear:
-      return graph + sampling + dense(std::max<uint64_t>(10 * ends, 1500)) +
+      return graph + sampling + dense(std::max<uint64_t>(10 * ends, kDenseEnds)) +
              56 * std::max<uint64_t>(ends, 30) * nodes;
     default:
       return graph + sampling + dense(kCheapComponent);

@@ -16,9 +16,6 @@ Eigen::Map<const Vector> AsVector(const std::array<double, kMaxMoments>& values)
   return Eigen::Map<const Vector>(values.data());
 }
 
-// How far single precision may move a node of B.
-double Rounding(double node) { return 5e-7 * std::max(1.0, std::abs(node)); }
-
 }  // namespace
 
 Slaq::Slaq(SparseMatrix matrix, std::vector<double> moments, uint64_t seed)
@@ -44,6 +41,11 @@ absl::Status Slaq::Sample(size_t probes, size_t steps, const WorkContext& contex
   return absl::OkStatus();
 }
 
+// How far single precision may move a node of B: by its own size, and less so by the largest's.
+double Slaq::Rounding(double node) const {
+  return 5e-7 * std::max({1.0, std::abs(node), radius_ / 4});
+}
+
 absl::Status Slaq::MakeRules(const WorkContext& context) {
   probes_.assign(recurrences_.size(), {});
   SG_RETURN_IF_ERROR(context.pool.ParallelFor(probes_.size(), [&](size_t p) {
@@ -60,6 +62,7 @@ absl::Status Slaq::MakeRules(const WorkContext& context) {
     if (probe.gauss.front().node < bottom.node) bottom = probe.gauss.front();
     if (probe.gauss.back().node > top.node) top = probe.gauss.back();
   }
+  radius_ = std::min(std::max(top.node, -bottom.node), matrix_.highest);
   const double low =
       std::min(bottom.node, std::max(bottom.node - bottom.residual, matrix_.lowest)) -
       2 * Rounding(bottom.node);
@@ -143,14 +146,20 @@ Estimate Slaq::Trace(const SpectralFunction& function) const {
     }
   }
   const auto count = static_cast<double>(probes_.size());
-  Estimate estimate{.value = samples.mean(), .bias = (gap / 4 + drift) / count};
+  // The two rules do not bracket a wave, so there the truth may lie well outside their gap.
+  Estimate estimate{.value = samples.mean(),
+                    .bias = (gap / (function.oscillates() ? 1 : 4) + drift) / count};
   estimate.sampling = std::sqrt((samples - estimate.value).square().sum() / (count - 1) / count);
+  double size = 0;
   for (size_t k = 0; k < moments_.size(); ++k) {
     const double known = fit[static_cast<Eigen::Index>(k)] * moments_[k];
     estimate.value += known;
-    estimate.bias += 2e-15 * std::abs(known);  // The rounding of these sums.
+    size += std::abs(known);
   }
-  if (function.is_nonnegative()) estimate.value = std::max(estimate.value, 0.0);
+  // The rounding of these sums, or the trace of the null space that rounding brings back.
+  estimate.bias +=
+      2e-15 * std::max(size, IsLaplacian(matrix_.matrix) ? moments_[0] * function(0) : 0);
+  if (!function.oscillates()) estimate.value = std::max(estimate.value, 0.0);
   return estimate;
 }
 

@@ -58,6 +58,7 @@ class Slaq {
 
   Slaq(SparseMatrix matrix, std::vector<double> moments, uint64_t seed);
 
+  double Rounding(double node) const;
   absl::Status MakeRules(const WorkContext& context);
   void InvertGram();
 
@@ -68,6 +69,7 @@ class Slaq {
   std::vector<Recurrence> recurrences_;
   std::vector<Probe> probes_;
   std::array<double, kMaxMoments * kMaxMoments> inverse_gram_{};
+  double radius_ = 0;  // Of the nodes seen, in B's units.
   double least_top_ = 0;
   double most_top_ = 0;
 };

@@ -25,7 +25,8 @@ class SpectralFunction {
   // -p ln p, for p = x / trace.
   static SpectralFunction Entropy(double trace) { return {Shape::kEntropy, 1 / trace, 0}; }
 
-  bool is_nonnegative() const { return shape_ != Shape::kWave; }
+  // If not, it is never negative.
+  bool oscillates() const { return shape_ == Shape::kWave; }
 
   double operator()(double x) const {
     const double y = rate_ * (x - origin_);

@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "absl/strings/str_split.h"
 #include "base/text.h"
 #include "client/cli/command.h"
 #include "client/cli/signature_output.h"
@@ -20,7 +21,7 @@ absl::StatusOr<v1::Signature> Describe(const Client& client, Request::Header hea
                                        const std::string& path, const PointRows& points) {
   header.set_points(points.size());
   header.set_dim(points.dim());
-  absl::StatusOr<v1::Signature> signature = client.DescribePoints(header, points.values());
+  absl::StatusOr<v1::Signature> signature = client.DescribePoints(header, points.ToFloats());
   if (absl::IsInvalidArgument(signature.status()))
     return InvalidArgument("%s: %s", Printable(path), signature.status().message());
   return signature;
@@ -76,9 +77,16 @@ Action DeclareImd(CLI::App& command) {
   AddSignatureOptions(command, *header.mutable_options());
   command.option_defaults()->group("Layout (worked out unless given)");
   AddTextOptions(command, file);
-  command.add_flag_function(
-      "--index,!--no-index", [&file](int64_t sign) { file.has_index = sign > 0; },
-      "Whether the first column names the points");
+  const auto drop = [&file](const std::string& list) {
+    file.dropped.emplace();
+    if (list == "none") return;
+    for (const std::string& place : std::vector<std::string>(absl::StrSplit(list, ','))) {
+      file.dropped->push_back(ParseArgument<size_t>("--drop-columns", place) - 1);
+      if (place == "0") throw CLI::ValidationError("--drop-columns", "columns count from 1");
+    }
+  };
+  command.add_option_function<std::string>("--drop-columns", drop,
+                                           "Those that are no coordinates, as in 1,5; or none");
   command.option_defaults()->group("Options");
   return [arguments](const Session& session) { return Imd(session, *arguments); };
 }

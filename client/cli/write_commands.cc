@@ -132,7 +132,7 @@ absl::Status SendFile(const EdgeArguments& arguments, const KindCheck& check, Ba
 
 absl::Status WriteEdges(const Session& session, const EdgeArguments& arguments) {
   const auto& [removes, relative, target, pairs, given] = arguments;
-  if (removes && given.has_weight() && !(relative && given.weight() >= 0)) {
+  if (removes && given.has_weight() && (!relative || given.weight() < 0)) {
     return InvalidArgument("here --weight is how much --decrement takes off, and at least 0");
   }
   SG_ASSIGN_OR_RETURN(const KindCheck check,

@@ -15,20 +15,21 @@
 
 namespace snapgraph {
 
-// Points as float32 rows, measured from the first: only distances matter, and far from the origin a
-// float32 would lose them.
 class PointRows {
  public:
-  // INVALID_ARGUMENT for a row of another length, or with a number that is not finite.
+  // INVALID_ARGUMENT for a row of another length, or with a number that is no finite float32.
   absl::Status Add(std::span<const double> row);
 
-  size_t dim() const { return origin_.size(); }
+  size_t dim() const { return dim_; }
   size_t size() const { return size_; }
-  std::span<const float> values() const { return values_; }
+
+  // The rows, one after another. Unless they fit float32 exactly, they are measured from their
+  // median: only distances matter, and far from the origin those would be lost.
+  std::vector<float> ToFloats() const;
 
  private:
-  std::vector<double> origin_;
-  std::vector<float> values_;
+  std::vector<double> values_;
+  size_t dim_ = 0;
   size_t size_ = 0;
 };
 
@@ -38,7 +39,7 @@ struct PointFileOptions {
   uint64_t skip_lines = 0;
   std::optional<std::string> separator;
   std::optional<bool> has_header;
-  std::optional<bool> has_index;  // Whether the first column names the points.
+  std::optional<std::vector<size_t>> dropped;  // The columns that are no coordinates, from 0.
   std::optional<DecimalMark> decimal_mark;
 };
 

@@ -1,7 +1,11 @@
 #include <algorithm>
 #include <array>
+#include <regex>
+#include <set>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
 #include "base/text.h"
 #include "client/formats/field_splitter.h"
 #include "client/formats/line_reader.h"
@@ -15,14 +19,16 @@ struct Layout {
   std::string separator;
   uint64_t first_line = 1;
   std::vector<std::string> header;
-  size_t first_column = 0;
+  std::vector<size_t> dropped;
   DecimalMark decimal_mark = DecimalMark::kPoint;
 };
 
-// A spreadsheet's "#N/A" is a missing value.
+// A row may start with a comment's mark too: a point's name, or a spreadsheet's "#N/A".
 bool IsComment(std::string_view line) {
+  static const std::regex row(R"([^ \t,;]*[^#% \t,;][ \t]*[ \t,;][ \t]*[-+.]?\d.*)");
   line = TrimBlanks(line);
-  return line.starts_with('%') || (line.starts_with('#') && !line.starts_with("#N/A"));
+  if (!line.starts_with('%') && !line.starts_with('#')) return false;
+  return !std::regex_match(std::string(line.substr(0, 200)), row);
 }
 
 // As opposed to a number, or the usual marks of a missing one.
@@ -36,36 +42,64 @@ bool IsWhole(std::string_view field) {
   return field.find_first_not_of("-0123456789") == std::string_view::npos;
 }
 
-// pandas writes 0,1,2 above columns without names, after an empty field if there is an index.
+bool IsFraction(std::string_view field) { return IsNumber(field) && !IsWhole(field); }
+
+// Columns are often named by numbers that count up, such as pandas's 0,1,2 or years.
 absl::StatusOr<bool> IsHeader(std::span<const SampleRow> rows) {
   std::span<const std::string> first = rows[0].fields;
-  if (first[0].empty() && first.size() > 1 && (first[1] == "0" || IsWord(first[1]))) return true;
   if (IsWord(first.back()) && std::ranges::none_of(first, IsNumber)) return true;
+  if (first.size() > 1 && (first[0].empty() || IsWord(first[0]))) first = first.subspan(1);
+  int64_t start = 0;
+  if (!absl::SimpleAtoi(first[0], &start) || start < 0 || start > 9999 ||
+      (first.size() == 1 && start != 0))
+    return false;
   for (size_t i = 0; i < first.size(); ++i) {
-    if (first[i] != std::to_string(i)) return false;
+    if (first[i] != std::to_string(start + i)) return false;
   }
-  if (std::ranges::any_of(
-          rows, [](const SampleRow& row) { return !std::ranges::all_of(row.fields, IsWhole); }))
+  const auto has_fraction = [](const SampleRow& row) {
+    return std::ranges::any_of(row.fields, IsFraction);
+  };
+  if (rows[0].fields[0].empty() ||
+      (first.size() > 1 && std::ranges::all_of(rows.subspan(1), has_fraction)))
     return true;
+  if (start != 0 && first.size() < 4) return false;
   return InvalidArgument(
       "the first row may be a point or the columns' numbers; pass --header or --no-header");
 }
 
-absl::StatusOr<bool> HasIndex(std::span<const std::string> header,
-                              std::span<const SampleRow> rows) {
-  if (rows.empty() || rows[0].fields.size() < 2) return false;
-  if (!header.empty() && (header[0].empty() || header.size() + 1 == rows[0].fields.size()))
-    return true;
-  if (std::ranges::all_of(rows, [](const SampleRow& row) { return IsWord(row.fields[0]); }))
-    return true;
-  const std::string name = header.empty() ? "" : absl::AsciiStrToLower(header[0]);
-  bool counts = rows.size() > 2;
-  for (size_t i = 0; counts && i < rows.size(); ++i)
-    counts = rows[i].fields[0] == std::to_string(i + (rows[0].fields[0] == "0" ? 0 : 1));
-  if (!counts && name != "id" && name != "index" && name != "label" && !name.ends_with("_id"))
-    return false;
-  return InvalidArgument(
-      "the first column may name the points or be a coordinate; pass --index or --no-index");
+// Names are dropped. A column of numbers that may be names or labels is the user's to decide.
+absl::StatusOr<std::vector<size_t>> NameColumns(std::span<const std::string> header,
+                                                std::span<const SampleRow> rows) {
+  static const std::regex identifier("(.*[^a-z])?(id|index|label|class|target|cluster)|unnamed.*");
+  const size_t width = rows.empty() ? 0 : rows[0].fields.size();
+  const size_t unnamed =
+      header.size() + 1 == width ? 1 : 0;  // R names no column for its row names.
+  const bool any_fraction = width > 0 && std::ranges::any_of(rows.back().fields, IsFraction);
+  std::vector<size_t> dropped;
+  for (size_t column = 0; column < width && width > 1; ++column) {
+    std::set<std::string> values;
+    for (const SampleRow& row : rows)
+      values.insert(column < row.fields.size() ? row.fields[column] : "");
+    const std::string name =
+        column >= unnamed && column - unnamed < header.size() ? header[column - unnamed] : "";
+    if (column == 0 && ((!header.empty() && name.empty()) || std::ranges::all_of(values, IsWord))) {
+      dropped.push_back(0);
+      continue;
+    }
+    const bool is_named_so =
+        name.size() < 100 && (std::regex_match(absl::AsciiStrToLower(name), identifier) ||
+                              name.ends_with("ID") || name.ends_with("Id"));
+    if (!is_named_so && (!any_fraction || values.size() < std::max<size_t>(rows.size(), 6) ||
+                         !std::ranges::all_of(values, IsWhole)))
+      continue;
+    dropped.push_back(column);
+    const auto from_one = [](std::string* out, size_t place) { *out += std::to_string(place + 1); };
+    return InvalidArgument(
+        "column %d may name or label the points, or be a coordinate; list all that are not, as in "
+        "--drop-columns %s, or pass --drop-columns none",
+        column + 1, absl::StrJoin(dropped, ",", from_one));
+  }
+  return dropped;
 }
 
 absl::StatusOr<Layout> DetectLayout(std::span<const std::string_view> preview,
@@ -99,9 +133,8 @@ absl::StatusOr<Layout> DetectLayout(std::span<const std::string_view> preview,
     layout.header = rows[0].fields;
     rows = rows.subspan(1);
   }
-  SG_ASSIGN_OR_RETURN(const bool has_index,
-                      options.has_index ? *options.has_index : HasIndex(layout.header, rows));
-  layout.first_column = has_index ? 1 : 0;
+  SG_ASSIGN_OR_RETURN(layout.dropped,
+                      options.dropped ? *options.dropped : NameColumns(layout.header, rows));
   std::vector<std::string_view> fields;
   for (const SampleRow& row : rows)
     fields.insert(fields.end(), row.fields.begin(), row.fields.end());
@@ -112,7 +145,8 @@ absl::StatusOr<Layout> DetectLayout(std::span<const std::string_view> preview,
 absl::Status ParseRow(std::span<const std::string_view> fields, const Layout& layout,
                       std::vector<double>& row) {
   row.clear();
-  for (size_t column = layout.first_column; column < fields.size(); ++column) {
+  for (size_t column = 0; column < fields.size(); ++column) {
+    if (std::ranges::count(layout.dropped, column) > 0) continue;
     const std::optional<double> value = ParseNumber(fields[column], layout.decimal_mark);
     if (!value) {
       return InvalidArgument(
@@ -120,7 +154,7 @@ absl::Status ParseRow(std::span<const std::string_view> fields, const Layout& la
           Quoted(fields[column]),
           IsNumber(fields[column])
               ? "remove any thousands separators, and name the decimal mark with --decimal"
-              : "correct it, or remove that row or column");
+              : "correct it, remove the row, or pass --drop-columns");
     }
     row.push_back(*value);
   }
@@ -145,10 +179,12 @@ absl::StatusOr<PointRows> ReadTextPoints(const std::string& path, const PointFil
     if (lines.line_number() < layout->first_line || IsComment(*line)) continue;
     if (splitter.Split(*line) != FieldSplitter::Outcome::kOk)
       return lines.ErrorAt(lines.line_number(), "a quote is misplaced or never closed");
-    // Files that were joined repeat their header.
-    if (IsFiller(splitter.fields()) || std::ranges::equal(splitter.fields(), layout->header))
+    // Files that were joined repeat their header, but one of numbers may equal a point.
+    const auto& fields = splitter.fields();
+    if (IsFiller(fields) ||
+        (std::ranges::equal(fields, layout->header) && !std::ranges::all_of(fields, IsNumber)))
       continue;
-    absl::Status status = ParseRow(splitter.fields(), *layout, row);
+    absl::Status status = ParseRow(fields, *layout, row);
     if (status.ok()) status = points.Add(row);
     if (!status.ok())
       return lines.ErrorAt(lines.line_number(),

@@ -90,7 +90,7 @@ void Jobs::Run(Job& job) {
 }
 
 // The end is on disk before anyone sees it.
-void Jobs::Finish(Job& job, absl::StatusOr<std::string> outcome) {
+void Jobs::Finish(Job& job, const absl::StatusOr<std::string>& outcome) {
   job.body = nullptr;  // It holds a snapshot.
   std::unique_lock lock(mutex_);
   if (stopping_ && !outcome.ok()) return;

@@ -69,7 +69,7 @@ class Jobs {
   static State StateOf(const Job& job) { return {job.record, job.started, job.progress}; }
   void StartWaiting();
   void Run(Job& job);
-  void Finish(Job& job, absl::StatusOr<std::string> outcome);
+  void Finish(Job& job, const absl::StatusOr<std::string>& outcome);
 
   JobLog& log_;
   WorkerPool& pool_;

@@ -10,7 +10,7 @@ namespace {
 
 absl::StatusOr<SignatureQuery> Prepare(Engine& engine, const SignatureQuery::Source& source,
                                        const v1::SignatureOptions& message) {
-  SG_ASSIGN_OR_RETURN(const SignatureOptions options, Convert(message));
+  SG_ASSIGN_OR_RETURN(const SignatureOptions options, ConvertOptions(message));
   return SignatureQuery::Prepare(engine, source, options);
 }
 
@@ -30,7 +30,7 @@ absl::StatusOr<Plan<v1::Signature>> DescribeGraph(Engine& engine,
                                      v1::Signature& reply) mutable -> absl::Status {
                                SG_ASSIGN_OR_RETURN(const DatedSignature dated,
                                                    query.Run(if_busy, context));
-                               Fill(dated, reply);
+                               FillSignature(dated, reply);
                                return absl::OkStatus();
                              }};
 }
@@ -41,7 +41,8 @@ absl::StatusOr<Plan<v1::CompareGraphsResponse>> CompareGraphs(
   SG_ASSIGN_OR_RETURN(SignatureQuery first, Prepare(engine, {request.first()}, request.options()));
   SG_ASSIGN_OR_RETURN(SignatureQuery second,
                       Prepare(engine, {request.second()}, request.options()));
-  SG_ASSIGN_OR_RETURN(const Metric metric, Convert(request.metric(), first.options().descriptor));
+  SG_ASSIGN_OR_RETURN(const Metric metric,
+                      ConvertMetric(request.metric(), first.options().descriptor));
   Plan<Reply> plan{JobFor(first)};
   plan.job.memory = std::max(first.memory(), second.memory());
   plan.run = [first, second, metric](IfBusy if_busy, const WorkContext& context,
@@ -50,8 +51,8 @@ absl::StatusOr<Plan<v1::CompareGraphsResponse>> CompareGraphs(
     SG_ASSIGN_OR_RETURN(const DatedSignature b, second.Run(if_busy, context.Stage(0.5, 1)));
     SG_ASSIGN_OR_RETURN(const Distance distance,
                         SignatureDistance(a.signature, b.signature, metric));
-    Fill(a, *reply.mutable_first());
-    Fill(b, *reply.mutable_second());
+    FillSignature(a, *reply.mutable_first());
+    FillSignature(b, *reply.mutable_second());
     reply.set_distance(distance.value);
     reply.set_error(distance.error);
     return absl::OkStatus();
@@ -65,14 +66,15 @@ absl::StatusOr<Plan<v1::FindNearestGraphsResponse>> FindNearestGraphs(
   const int64_t top = request.has_top() ? request.top() : 10;
   SG_RETURN_IF_ERROR(CheckRange("top", top, 1, 1000));
   SG_ASSIGN_OR_RETURN(SignatureQuery query, Prepare(engine, {request.graph()}, request.options()));
-  SG_ASSIGN_OR_RETURN(const Metric metric, Convert(request.metric(), query.options().descriptor));
+  SG_ASSIGN_OR_RETURN(const Metric metric,
+                      ConvertMetric(request.metric(), query.options().descriptor));
   Plan<Reply> plan{JobFor(query)};
   plan.run = [&engine, query, metric, top](IfBusy if_busy, const WorkContext& context,
                                            Reply& reply) mutable -> absl::Status {
     SG_ASSIGN_OR_RETURN(const NearestGraphs found,
                         snapgraph::FindNearestGraphs(engine, query, metric, top, if_busy, context));
     reply.set_revision(query.revision());
-    for (const Comparison& other : found.nearest) Fill(other, *reply.add_graphs());
+    for (const Comparison& other : found.nearest) FillDistance(other, *reply.add_graphs());
     for (const auto& [graph, status] : found.skipped) {
       Reply::Skipped& skipped = *reply.add_skipped();
       skipped.set_graph(graph);
@@ -89,7 +91,8 @@ absl::StatusOr<Plan<v1::MeasureDriftResponse>> MeasureDrift(
   SG_ASSIGN_OR_RETURN(const size_t size, ConvertPageSize(request.page_size(), 1000, 1000));
   SG_ASSIGN_OR_RETURN(const uint64_t last, ConvertPageToken(request.page_token()));
   SG_ASSIGN_OR_RETURN(SignatureQuery query, Prepare(engine, {request.graph()}, request.options()));
-  SG_ASSIGN_OR_RETURN(const Metric metric, Convert(request.metric(), query.options().descriptor));
+  SG_ASSIGN_OR_RETURN(const Metric metric,
+                      ConvertMetric(request.metric(), query.options().descriptor));
   Plan<Reply> plan{JobFor(query)};
   plan.run = [&engine, query, metric, size, last](IfBusy if_busy, const WorkContext& context,
                                                   Reply& reply) mutable -> absl::Status {
@@ -102,7 +105,7 @@ absl::StatusOr<Plan<v1::MeasureDriftResponse>> MeasureDrift(
       history.pop_back();
       reply.set_next_page_token(std::to_string(history.back().revision));
     }
-    for (const Comparison& past : history) Fill(past, *reply.add_earlier());
+    for (const Comparison& past : history) FillDistance(past, *reply.add_earlier());
     return absl::OkStatus();
   };
   return plan;

@@ -23,7 +23,7 @@ absl::StatusOr<PointCloud> Begin(Engine& engine, const v1::DescribePointsRequest
                       ConvertEnum("search", header.search(),
                                   std::array{NeighborSearch::kAuto, NeighborSearch::kExact,
                                              NeighborSearch::kApproximate}));
-  SG_ASSIGN_OR_RETURN(options.signature, Convert(header.options()));
+  SG_ASSIGN_OR_RETURN(options.signature, ConvertOptions(header.options()));
   return PointCloud::Begin(engine, header.points(), header.dim(), options);
 }
 
@@ -32,7 +32,7 @@ absl::StatusOr<PointCloud> Begin(Engine& engine, const v1::DescribePointsRequest
 absl::StatusOr<Producer<v1::Signatures>> DescribeCollection(
     Engine& engine, const v1::DescribeCollectionRequest& request) {
   SG_RETURN_IF_ERROR(CheckRange("the number of graphs", request.graphs_size(), 0, 100'000));
-  SG_ASSIGN_OR_RETURN(SignatureOptions options, Convert(request.options()));
+  SG_ASSIGN_OR_RETURN(SignatureOptions options, ConvertOptions(request.options()));
   SG_ASSIGN_OR_RETURN(options, options.Resolve());
   std::vector<InlineGraph> graphs;
   for (const v1::InlineGraph& message : request.graphs()) {
@@ -53,7 +53,7 @@ absl::StatusOr<Producer<v1::Signatures>> DescribeCollection(
     reply.mutable_times()->Add(options.times.begin(), options.times.end());
     for (Signature& signature : signatures) {
       signature.times.clear();
-      Fill(signature, *reply.add_signatures());
+      FillSignature(signature, *reply.add_signatures());
     }
     next += signatures.size();
     return next < graphs.size() ? Progress::kMore : Progress::kDone;
@@ -75,16 +75,16 @@ Consumer<v1::DescribePointsRequest> DescribePoints(Engine& engine, v1::Signature
     SG_RETURN_IF_ERROR(cloud->Add(AsSpan(request->values().values())));
     if (!cloud->complete()) return Progress::kMore;
     SG_ASSIGN_OR_RETURN(const Signature signature, cloud->Describe({engine.heavy(), cancellation}));
-    Fill(signature, reply);
+    FillSignature(signature, reply);
     return Progress::kDone;
   };
 }
 
 absl::Status CompareSignatures(const v1::CompareSignaturesRequest& request,
                                v1::CompareSignaturesResponse& reply) {
-  SG_ASSIGN_OR_RETURN(const Signature first, Convert(request.first()));
-  SG_ASSIGN_OR_RETURN(const Signature second, Convert(request.second()));
-  SG_ASSIGN_OR_RETURN(const Metric metric, Convert(request.metric(), first.descriptor));
+  SG_ASSIGN_OR_RETURN(const Signature first, ConvertSignature(request.first()));
+  SG_ASSIGN_OR_RETURN(const Signature second, ConvertSignature(request.second()));
+  SG_ASSIGN_OR_RETURN(const Metric metric, ConvertMetric(request.metric(), first.descriptor));
   SG_ASSIGN_OR_RETURN(const Distance distance, SignatureDistance(first, second, metric));
   reply.set_distance(distance.value);
   reply.set_error(distance.error);

@@ -24,9 +24,9 @@ absl::Status Fill(const absl::StatusOr<Jobs::State>& state, v1::Job& message) {
   message.set_state(StateOf(*state));
   message.set_progress(state->progress);
   message.set_memory_bytes(record.memory);
-  handlers::Fill(record.start_time, *message.mutable_create_time());
+  FillTime(record.start_time, *message.mutable_create_time());
   if (!record.end) return absl::OkStatus();
-  if (record.end->time != 0) handlers::Fill(record.end->time, *message.mutable_end_time());
+  if (record.end->time != 0) FillTime(record.end->time, *message.mutable_end_time());
   message.set_error_code(static_cast<int>(record.end->status.code()));
   message.set_error_message(std::string(record.end->status.message()));
   if (record.end->result.empty() || message.mutable_result()->ParseFromString(record.end->result))

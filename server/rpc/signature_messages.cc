@@ -32,7 +32,7 @@ Enum NumberOf(T meaning, const std::array<T, kSize>& meanings) {
 
 }  // namespace
 
-absl::StatusOr<SignatureOptions> Convert(const v1::SignatureOptions& message) {
+absl::StatusOr<SignatureOptions> ConvertOptions(const v1::SignatureOptions& message) {
   SignatureOptions options{.times = {message.times().begin(), message.times().end()}};
   SG_ASSIGN_OR_RETURN(options.descriptor,
                       ConvertEnum("descriptor_type", message.descriptor_type(), kDescriptors));
@@ -50,13 +50,13 @@ absl::StatusOr<SignatureOptions> Convert(const v1::SignatureOptions& message) {
   return options;
 }
 
-absl::StatusOr<Metric> Convert(v1::Metric metric, Descriptor descriptor) {
+absl::StatusOr<Metric> ConvertMetric(v1::Metric metric, Descriptor descriptor) {
   SG_ASSIGN_OR_RETURN(const Metric converted, ConvertEnum("metric", metric, kMetrics));
   SG_RETURN_IF_ERROR(CheckMetric(converted, descriptor));
   return converted;
 }
 
-absl::StatusOr<Signature> Convert(const v1::Signature& message) {
+absl::StatusOr<Signature> ConvertSignature(const v1::Signature& message) {
   SG_RETURN_IF_ERROR(
       CheckRange("the number of a signature's values", message.values_size(), 1, 4096));
   Signature signature{.times = {message.times().begin(), message.times().end()},
@@ -80,7 +80,7 @@ absl::StatusOr<Signature> Convert(const v1::Signature& message) {
   return signature;
 }
 
-void Fill(const Signature& signature, v1::Signature& message) {
+void FillSignature(const Signature& signature, v1::Signature& message) {
   message.set_descriptor_type(NumberOf<v1::DescriptorType>(signature.descriptor, kDescriptors));
   message.set_method(NumberOf<v1::Method>(signature.method, kMethods));
   message.mutable_times()->Add(signature.times.begin(), signature.times.end());
@@ -92,22 +92,22 @@ void Fill(const Signature& signature, v1::Signature& message) {
   message.set_missed_tolerance(signature.missed_tolerance);
 }
 
-void Fill(const DatedSignature& dated, v1::Signature& message) {
-  Fill(dated.signature, message);
+void FillSignature(const DatedSignature& dated, v1::Signature& message) {
+  FillSignature(dated.signature, message);
   message.set_revision(dated.revision);
   message.set_cached(dated.kept);
-  Fill(dated.time, *message.mutable_create_time());
+  FillTime(dated.time, *message.mutable_create_time());
 }
 
-void Fill(const Comparison& comparison, v1::GraphDistance& message) {
+void FillDistance(const Comparison& comparison, v1::GraphDistance& message) {
   message.set_graph(comparison.graph);
   message.set_revision(comparison.revision);
-  Fill(comparison.time, *message.mutable_create_time());
+  FillTime(comparison.time, *message.mutable_create_time());
   message.set_distance(comparison.distance.value);
   message.set_error(comparison.distance.error);
 }
 
-void Fill(int64_t milliseconds, google::protobuf::Timestamp& message) {
+void FillTime(int64_t milliseconds, google::protobuf::Timestamp& message) {
   message.set_seconds(milliseconds / 1000);
   message.set_nanos(static_cast<int32_t>(milliseconds % 1000 * 1'000'000));
 }

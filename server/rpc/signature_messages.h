@@ -10,14 +10,14 @@
 
 namespace snapgraph::handlers {
 
-absl::StatusOr<SignatureOptions> Convert(const v1::SignatureOptions& message);
-absl::StatusOr<Metric> Convert(v1::Metric metric, Descriptor descriptor);
-absl::StatusOr<Signature> Convert(const v1::Signature& message);
+absl::StatusOr<SignatureOptions> ConvertOptions(const v1::SignatureOptions& message);
+absl::StatusOr<Metric> ConvertMetric(v1::Metric metric, Descriptor descriptor);
+absl::StatusOr<Signature> ConvertSignature(const v1::Signature& message);
 
-void Fill(const Signature& signature, v1::Signature& message);
-void Fill(const DatedSignature& dated, v1::Signature& message);
-void Fill(const Comparison& comparison, v1::GraphDistance& message);
-void Fill(int64_t milliseconds, google::protobuf::Timestamp& message);
+void FillSignature(const Signature& signature, v1::Signature& message);
+void FillSignature(const DatedSignature& dated, v1::Signature& message);
+void FillDistance(const Comparison& comparison, v1::GraphDistance& message);
+void FillTime(int64_t milliseconds, google::protobuf::Timestamp& message);
 
 }  // namespace snapgraph::handlers
 

@@ -7,6 +7,7 @@
 
 #include "algorithms/spectral/distance.h"
 #include "algorithms/spectral/exact_spectrum.h"
+#include "algorithms/spectral/interpolated_spectrum.h"
 #include "algorithms/spectral/moments.h"
 #include "tests/support/graphs.h"
 #include "tests/support/simd.h"
@@ -265,13 +266,22 @@ TEST(Signature, AutoSolvesSmallComponentsAndSamplesTheRest) {
 }
 
 TEST(Signature, LinearJoinsTheTrueEndsByAStraightLine) {
-  const TestGraph graph = RandomGraph({.nodes = 1700, .edges = 6000, .weighted = true});
+  // The true spectrum is the exact method's, which is checked above.
+  TestGraph graph = RandomGraph({.nodes = 2600, .edges = 6000, .weighted = true});
+  std::ranges::copy(Cycle(2590).edges, std::back_inserter(graph.edges));
   const CsrGraph csr = graph.ToCsr();
-  ASSERT_GT(Must(FindComponents(csr, Cancellation()))[0].size(), 1500);
-  const Eigenvalues spectrum = DenseSpectrum(graph);
+  WorkerPool pool({});
+  const Cancellation never;
+  const Components components = Must(FindComponents(csr, never));
+  ASSERT_GT(components[0].size(), kDenseEnds);
+  ASSERT_EQ(components.size(), 1);
+  Eigenvalues spectrum = Must(ExactSpectrum(csr, Matrix::kNormalizedLaplacian, components,
+                                            std::array<size_t, 1>{0}, {pool, never}));
+  spectrum.resize(2600);
+  std::ranges::sort(spectrum);
   Eigenvalues line = spectrum;
-  for (size_t i = 40; i < 1660; ++i)
-    line[i] = line[39] + (line[1660] - line[39]) * static_cast<double>(i - 39) / 1621;
+  for (size_t i = 40; i < 2560; ++i)
+    line[i] = line[39] + (line[2560] - line[39]) * static_cast<double>(i - 39) / 2521;
   const Signature signature = Raw(csr, kLinear, {.ends = 40});
   ExpectTruth(signature, line, 0, 1e-6);
   ExpectTruth(signature, spectrum, 2, 0);
@@ -293,6 +303,24 @@ TEST(Signature, TaylorAndFingerFollowTheirFormulas) {
               -q * std::log(DenseSpectrum(graph, Matrix::kLaplacian).back() / plain.trace()), 1e-9);
   EXPECT_NEAR(Raw(csr, kFingerDegree, {kEntropy}).values[0],
               -q * std::log(2 * plain.diagonal().maxCoeff() / plain.trace()), 1e-9);
+}
+
+TEST(Signature, ErrorsCoverWhatSinglePrecisionLosesAmongMixedWeights) {
+  TestGraph pairs = Cycle(400);
+  for (size_t i = 0; i < 400; i += 2) pairs.edges[i].weight = 20000;
+  TestGraph one_heavy = RandomGraph({.nodes = 400, .edges = 1200});
+  one_heavy.edges.push_back({300, 301, 1e6});
+  TestGraph loops = Cycle(400);
+  for (NodeId node = 0; node < 400; ++node) loops.edges.push_back({node, node, 1e5});
+  for (const TestGraph& graph : {pairs, one_heavy, loops}) {
+    for (SignatureOptions kind : kEveryKind) {
+      if (kind.descriptor == kHeat) kind.times = LogSpaced(-2, 6, 100);
+      for (const int steps : {20, 128}) {
+        kind.slaq = {.probes = 16, .steps = steps};
+        ExpectTruth(Raw(graph.ToCsr(), kSlaq, kind), DenseSpectrum(graph, *kind.matrix), 4, 1e-4);
+      }
+    }
+  }
 }
 
 TEST(Signature, ExtremeWeightsGiveFiniteValues) {

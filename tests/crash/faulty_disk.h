@@ -31,7 +31,7 @@ class FaultyDisk {
   };
 
   // `before_step` runs ahead of each write, sync or change of a name, with all others held off.
-  FaultyDisk(std::filesystem::path root, std::function<void()> before_step = [] {});
+  explicit FaultyDisk(std::filesystem::path root, std::function<void()> before_step = [] {});
 
   // It must not outlive the disk.
   std::shared_ptr<rocksdb::FileSystem> NewFileSystem();

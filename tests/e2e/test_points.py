@@ -80,8 +80,11 @@ def table(header="", separator=",", label=lambda i: [], mark="."):
         table(",0,1,2\n", label=lambda i: [str(i)]),
         table("name,x,y,z\n", label=lambda i: [f"p{i}"]),
         table(label=lambda i: [f"p{i}"]),
+        table("#made in 2026\n", label=lambda i: ["#" * (i % 2) + f"p{i}"]),
+        table("name,2019,2020,2021\n", label=lambda i: [f"p{i}"]),
+        table("x y z\n", " ", label=lambda i: [f'"{i}"']),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_a_table_as_people_save_it_gives_the_same_trace(server, text):
     (signature,) = server.json("imd", "-", stdin=text)
@@ -95,14 +98,25 @@ def test_a_table_as_people_save_it_gives_the_same_trace(server, text):
         (table() + "1,NaN,3\n", "line 41: row 41: column 2 holds 'NaN'"),
         ("nan,nan,nan\n" + table(), "line 1: row 1"),
         (table() + "1,2\n", "it has 2 numbers, where the first point has 3"),
-        (table("id,x,y,z\n", label=lambda i: [str(7 * i)]), "--index or --no-index"),
+        (table("id,x,y,z\n", label=lambda i: [str(7 * i)]), "--drop-columns 1,"),
+        (table(",Unnamed: 0,x,y,z\n", label=lambda i: [str(i)] * 2), "--drop-columns 1,2,"),
+        (table(label=lambda i: [str(1000 + 7 * i % 40)]), "column 1 may name"),
         ("0,1\n5,3\n9,9\n", "--header or --no-header"),
         ("", "found no points"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_bad_table_says_why(server, text, message):
     assert message in server.run("imd", "-", stdin=text).stderr
+
+
+def test_no_row_is_lost_to_a_header_or_spoilt_by_an_outlier(server, save):
+    text = "0,1,2\n" + "0,1,7\n0,1,2\n" * 5
+    (signature,) = server.json("imd", "-", "--header", "--drop-columns", 3, stdin=text)
+    assert (signature["points"], signature["dim"]) == (10, 2)
+    cloud = np.vstack([[-999_999] * 3, np.random.default_rng(4).normal(0, 0.01, (200, 3))])
+    (reply,) = server.json("imd", save(cloud), save(np.roll(cloud, -1, axis=0), "y.npy"))
+    assert reply["distance"] < 1e-6
 
 
 def test_a_bad_array_says_why(server, save):
