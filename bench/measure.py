@@ -177,8 +177,8 @@ def signature_accuracy(data: Path, reference: ModuleType) -> None:
                     f"{ours[1]:.1e}",
                     f"{gains[-1][1]:.1f}",
                     f"{entropy_error:.1e}",
-                    f"{heat.coverage():.0%}, {entropy.coverage():.0%}",
-                    f"{np.median(widths):.1f} ({widths.max():.1f}), {entropy.widths()[0]:.1f}",
+                    f"{heat.coverage():.0%}; {entropy.coverage():.0%}",
+                    f"{widths.min():.1f} to {widths.max():.1f}; {entropy.widths()[0]:.1f}",
                 ]
             )
     length, worst = (statistics.geometric_mean(column) for column in np.transpose(gains))

@@ -33,9 +33,13 @@ class Runs:
         return float(np.mean(np.abs(self.values - self.truth) <= 2 * self.errors))
 
     def widths(self) -> Array:
-        """For each value, its stated error over its true one, both as root mean squares."""
-        stated, true = (np.mean(x**2, axis=0) for x in [self.errors, self.values - self.truth])
-        return np.asarray(np.sqrt(stated / np.maximum(true, 1e-300)))
+        """Each value's stated error over its true one, both as root mean squares. Values that are
+        right to 13 digits are left out: there the exact method's own rounding counts too."""
+        stated, true = (
+            np.sqrt(np.mean(x**2, axis=0)) for x in [self.errors, self.values - self.truth]
+        )
+        measurable = true > 1e-13 * np.abs(self.truth)
+        return np.asarray(stated[measurable] / true[measurable])
 
 
 def relative_errors(values: Array, truth: Array) -> Array:

@@ -76,17 +76,20 @@ absl::Status Slaq::MakeRules(const WorkContext& context) {
   return context.pool.ParallelFor(probes_.size(), [&](size_t p) {
     Probe& probe = probes_[p];
     probe.radau = RadauRule(recurrences_[p], IsLaplacian(matrix_.matrix) ? low : high);
-    for (QuadraturePoint& point : probe.radau)
-      point.node = matrix_.Eigenvalue(std::max(point.node, matrix_.lowest));
-    for (QuadraturePoint& point : probe.gauss) {
-      point.node = std::max(point.node, matrix_.lowest);
-      Powers& powers = probe.powers.emplace_back();
+    // Clamping changes a rule's moments, so each rule has its own.
+    const auto place = [&](QuadraturePoint& point, Powers& moments) {
+      const double node = std::clamp(point.node, matrix_.lowest, matrix_.highest);
+      point.node = matrix_.Eigenvalue(node);
+      Powers powers{};
       for (size_t k = 0; k < degrees; ++k) {
-        powers[k] = k == 0 ? 1 : powers[k - 1] * point.node;
-        probe.moments[k] += point.weight * powers[k];
+        powers[k] = k == 0 ? 1 : powers[k - 1] * node;
+        moments[k] += point.weight * powers[k];
       }
-      point.node = matrix_.Eigenvalue(point.node);
-    }
+      return powers;
+    };
+    for (QuadraturePoint& point : probe.radau) place(point, probe.radau_moments);
+    for (QuadraturePoint& point : probe.gauss)
+      probe.powers.push_back(place(point, probe.gauss_moments));
     return context.cancellation.Check();
   });
 }
@@ -115,7 +118,7 @@ void Slaq::InvertGram() {
 Estimate Slaq::Trace(const SpectralFunction& function) const {
   Eigen::ArrayXd samples(probes_.size());
   Vector overlap = Vector::Zero();
-  double gap = 0;
+  std::vector<std::complex<double>> gaps;
   std::vector<double> slopes;
   for (Eigen::Index p = 0; const Probe& probe : probes_) {
     std::complex<double> gauss = 0;
@@ -129,15 +132,19 @@ Estimate Slaq::Trace(const SpectralFunction& function) const {
     for (const QuadraturePoint& point : probe.radau)
       radau += point.weight * function.At(point.node).value;
     samples[p++] = (gauss + radau).real() / 2;
-    gap += std::abs(radau - gauss);
+    gaps.push_back(radau - gauss);
   }
   const Vector fit = Eigen::Map<const Square>(inverse_gram_.data()) * overlap;
 
   // A moved node shifts the estimate by the slope of what the polynomial leaves unexplained.
   double drift = 0;
+  double gap = 0;
   auto slope = slopes.begin();
   for (Eigen::Index p = 0; const Probe& probe : probes_) {
-    samples[p++] -= fit.dot(AsVector(probe.moments));
+    const double by_gauss = fit.dot(AsVector(probe.gauss_moments));
+    const double by_radau = fit.dot(AsVector(probe.radau_moments));
+    gap += std::abs(gaps[p] - (by_radau - by_gauss));
+    samples[p++] -= (by_gauss + by_radau) / 2;
     for (size_t i = 0; i < probe.gauss.size(); ++i) {
       const Powers& powers = probe.powers[i];
       const double explained =
@@ -148,7 +155,7 @@ Estimate Slaq::Trace(const SpectralFunction& function) const {
   const auto count = static_cast<double>(probes_.size());
   // The two rules do not bracket a wave, so there the truth may lie well outside their gap.
   Estimate estimate{.value = samples.mean(),
-                    .bias = (gap / (function.oscillates() ? 1 : 4) + drift) / count};
+                    .bias = (gap / (function.oscillates() ? 1 : 3) + drift) / count};
   estimate.sampling = std::sqrt((samples - estimate.value).square().sum() / (count - 1) / count);
   double size = 0;
   for (size_t k = 0; k < moments_.size(); ++k) {
@@ -158,7 +165,7 @@ Estimate Slaq::Trace(const SpectralFunction& function) const {
   }
   // The rounding of these sums, or the trace of the null space that rounding brings back.
   estimate.bias +=
-      2e-15 * std::max(size, IsLaplacian(matrix_.matrix) ? moments_[0] * function(0) : 0);
+      4e-15 * std::max(size, IsLaplacian(matrix_.matrix) ? moments_[0] * function(0) : 0);
   if (!function.oscillates()) estimate.value = std::max(estimate.value, 0.0);
   return estimate;
 }

@@ -25,7 +25,7 @@ struct Estimate {
 
   double value = 0;
   double sampling = 0;  // A standard error, which more probes shrink.
-  double bias = 0;  // Half a bound on what quadrature and rounding add, which more steps shrink.
+  double bias = 0;      // What quadrature and rounding may add, which more steps shrink.
 };
 
 // A sample of one matrix's spectrum, less a Laplacian's zeroes. Const methods are thread-safe.
@@ -53,7 +53,8 @@ class Slaq {
     Quadrature gauss;  // Over the graph's own eigenvalues, like `radau`.
     Quadrature radau;
     std::vector<Powers> powers;  // Of B's eigenvalue, at each Gauss node.
-    Powers moments{};            // Their weighted sums.
+    Powers gauss_moments{};      // Their weighted sums.
+    Powers radau_moments{};
   };
 
   Slaq(SparseMatrix matrix, std::vector<double> moments, uint64_t seed);

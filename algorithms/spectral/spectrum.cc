@@ -8,9 +8,9 @@ namespace {
 
 Estimate Trace(const Spectrum& spectrum, const SpectralFunction& function) {
   Estimate estimate = spectrum.sampled ? spectrum.sampled->Trace(function) : Estimate();
-  double sum = 0;
+  long double sum = 0;
   for (const double eigenvalue : spectrum.known) sum += function(eigenvalue);
-  estimate.value += sum + static_cast<double>(spectrum.zeroes) * function(0);
+  estimate.value += static_cast<double>(sum) + static_cast<double>(spectrum.zeroes) * function(0);
   return estimate;
 }
 

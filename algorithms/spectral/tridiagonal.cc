@@ -19,7 +19,9 @@ void UpdateAndMultiply(SymmetricMatrix& matrix, size_t rows, const double* v, co
                        const double* x, double* y) {
   const hn::CappedTag<double, SymmetricMatrix::kPadding> tag;
   const size_t lanes = hn::Lanes(tag);
-  for (size_t i = 0; i < rows; ++i) {
+  for (size_t step = 0; step < rows; ++step) {
+    // Passes go up and down in turn, so that each begins with the rows that are still in the cache.
+    const size_t i = rows % 2 == 0 ? step : rows - 1 - step;
     double* const row = matrix.row(i);
     const auto v_i = hn::Set(tag, v[i]);
     const auto w_i = hn::Set(tag, w[i]);

@@ -99,7 +99,7 @@ def test_slaq_beats_the_published_method_and_knows_its_errors(server, data, refe
     assert spectral.relative_errors(entropy.values, entropy.truth)[0] < 1.5e-4
     for runs in [heat, entropy]:
         assert runs.coverage() >= 0.9
-        assert np.median(runs.widths()) < 3
+        assert runs.widths().max() < 3
 
 
 def test_signatures_classify_a_collection(server, data):
