@@ -133,6 +133,12 @@ absl::StatusOr<Layout> DetectLayout(std::span<const std::string_view> preview,
     layout.header = rows[0].fields;
     rows = rows.subspan(1);
   }
+  if (!options.dropped && !rows.empty() && layout.header.size() > rows[0].fields.size()) {
+    return InvalidArgument(
+        "the header names %d columns and line %d has %d; fill in what is missing, or pass "
+        "--drop-columns",
+        layout.header.size(), rows[0].line, rows[0].fields.size());
+  }
   SG_ASSIGN_OR_RETURN(layout.dropped,
                       options.dropped ? *options.dropped : NameColumns(layout.header, rows));
   std::vector<std::string_view> fields;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <regex>
 #include <set>
 #include <span>
@@ -52,8 +53,12 @@ absl::Status ReadNumbers(const std::string& path, const std::string& encoding, s
     };
     if (skip(); rest.empty()) continue;
     std::array<uint32_t, 2> numbers{};
-    for (size_t i = 0; i < count; ++i, skip())
-      rest.remove_prefix(std::from_chars(rest.begin(), rest.end(), numbers[i]).ptr - rest.begin());
+    for (size_t i = 0; i < count; ++i, skip()) {
+      double number = 0;  // numpy.savetxt writes 1 as 1.0e+00.
+      rest.remove_prefix(std::from_chars(rest.begin(), rest.end(), number).ptr - rest.begin());
+      if (number >= 1 && number < 0x1p32 && number == std::floor(number))
+        numbers[i] = static_cast<uint32_t>(number);
+    }
     const absl::Status status =
         rest.empty() && numbers[0] > 0 && numbers[count - 1] > 0
             ? sink(std::span(numbers).first(count))
@@ -104,6 +109,9 @@ absl::StatusOr<std::vector<SmallGraph>> ReadTuCollection(const fs::path& path,
     graphs[graph_of[source]].targets.push_back(places[target]);
     return absl::OkStatus();
   }));
+  if (std::ranges::all_of(graphs, [](const SmallGraph& graph) { return graph.sources.empty(); })) {
+    return InvalidArgument("%s_A.txt holds no edges; check that it is whole", Printable(stem));
+  }
   return graphs;
 }
 

@@ -102,9 +102,10 @@ def test_a_table_as_people_save_it_gives_the_same_trace(server, text):
         (table(",Unnamed: 0,x,y,z\n", label=lambda i: [str(i)] * 2), "--drop-columns 1,2,"),
         (table(label=lambda i: [str(1000 + 7 * i % 40)]), "column 1 may name"),
         ("0,1\n5,3\n9,9\n", "--header or --no-header"),
+        ("x,y,z\n1.5,2,\n3,4,\n", "the header names 3 columns and line 2 has 2"),
         ("", "found no points"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_table_says_why(server, text, message):
     assert message in server.run("imd", "-", stdin=text).stderr
