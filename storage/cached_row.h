@@ -28,9 +28,10 @@ inline Row RowAt(const std::byte* bytes, uint32_t degree, bool weighted) {
 }
 
 // Absent on a miss. The row is valid until the pin is renewed.
-inline std::optional<Row> FindCachedRow(const RingCache::Pin& pin, const NodeTable& nodes,
-                                        NodeId id) {
+[[gnu::always_inline]] inline std::optional<Row> FindCachedRow(const RingCache::Pin& pin,
+                                                               const NodeTable& nodes, NodeId id) {
   const uint32_t degree = nodes.info(id).degree;
+
   const RingCache::Position position = nodes.row(id).Load();
   if (const std::byte* bytes = pin.Find(position & ~kWeightedRow)) {
     return RowAt(bytes, degree, (position & kWeightedRow) != 0);

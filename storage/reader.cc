@@ -12,9 +12,8 @@ namespace snapgraph {
 absl::Status Reader::ReadRows(std::span<const NodeId> nodes, std::span<Row> rows) {
   pin_.Renew();
   misses_.clear();
-  const NodeTable& table = snapshot_.nodes;
   for (size_t i = 0; i < nodes.size(); ++i) {
-    if (const std::optional<Row> row = FindCachedRow(pin_, table, nodes[i])) {
+    if (const std::optional<Row> row = FindCachedRow(pin_, nodes_, nodes[i])) {
       rows[i] = *row;
     } else {
       misses_.push_back(i);
@@ -50,7 +49,7 @@ absl::StatusOr<Row> Reader::FetchRest(NodeId id, std::optional<std::string_view>
     SG_RETURN_IF_ERROR(snapshot_.view->Scan(Family::kRows, rest, decode));
   }
   if (decoded_.neighbors.size() != degree) return Damaged("a row disagrees with its degree");
-  return CacheRow(pin_, snapshot_.nodes, id, decoded_);
+  return CacheRow(pin_, nodes_, id, decoded_);
 }
 
 absl::StatusOr<std::optional<NodeId>> Reader::Find(std::string_view key) const {
@@ -63,7 +62,7 @@ absl::StatusOr<std::vector<std::optional<NodeId>>> Reader::FindAll(
   const GenerationId generation = snapshot_.record.generation;
   const auto is_node_of = [&](size_t i, uint64_t id) {
     return id < node_count() && node(static_cast<NodeId>(id)).key_hash == HashKey(keys[i]) &&
-           !snapshot_.nodes.vacant(static_cast<NodeId>(id));
+           !nodes_.vacant(static_cast<NodeId>(id));
   };
   std::vector<std::optional<NodeId>> ids(keys.size());
   std::vector<std::pair<size_t, KeyDigest>> misses;
@@ -99,7 +98,7 @@ absl::StatusOr<std::string> Reader::Key(NodeId id) {
 // In the cache, a block is its size and then its stored bytes.
 absl::StatusOr<std::string_view> Reader::KeyBlock(NodeId id) {
   pin_.Renew();
-  const NodeTable::Slot& slot = snapshot_.nodes.key_block(id);
+  const NodeTable::Slot& slot = nodes_.key_block(id);
   const std::byte* bytes = pin_.Find(slot.Load());
   const auto cache = [&](size_t, std::optional<std::string_view> value) {
     if (!value) return Damaged("a block of keys is missing");

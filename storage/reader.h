@@ -22,10 +22,11 @@ namespace snapgraph {
 // time. The snapshot must outlive it.
 class Reader {
  public:
-  explicit Reader(const Snapshot& snapshot) : snapshot_(snapshot), pin_(snapshot.row_cache) {}
+  explicit Reader(const Snapshot& snapshot)
+      : snapshot_(snapshot), nodes_(snapshot.nodes), pin_(snapshot.row_cache) {}
 
-  size_t node_count() const { return snapshot_.nodes.size(); }  // Vacant ids count.
-  const NodeInfo& node(NodeId id) const { return snapshot_.nodes.info(id); }
+  size_t node_count() const { return nodes_.size(); }  // Vacant ids count.
+  const NodeInfo& node(NodeId id) const { return nodes_.info(id); }
 
   // The rows are valid until the next call of a method that is not const.
   absl::Status ReadRows(std::span<const NodeId> nodes, std::span<Row> rows);
@@ -48,6 +49,7 @@ class Reader {
   absl::StatusOr<Row> FetchRest(NodeId id, std::optional<std::string_view> first_chunk);
 
   const Snapshot& snapshot_;
+  const NodeTable& nodes_;
   RingCache::Pin pin_;
   std::vector<size_t> misses_;
   DecodedRow decoded_;

@@ -42,6 +42,8 @@ rocksdb::ColumnFamilyOptions FamilyOptions(Family family,
   // these hints, so there must be none.
   options.memtable_insert_with_hint_prefix_extractor.reset(
       rocksdb::NewFixedPrefixTransform(sizeof(uint64_t)));
+  // Each file of recent writes is one more place to look for a row that is not cached.
+  if (family == Family::kRows) options.level0_file_num_compaction_trigger = 2;
   // The same few blocks are rewritten all the time, and a short list of them is fast to insert in.
   if (family == Family::kNodes || family == Family::kResults)
     options.write_buffer_size = size_t{4} << 20;
