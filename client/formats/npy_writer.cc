@@ -11,7 +11,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "the header declares '<'");
 
 // Version 1.0, padded to 128 bytes whatever the shape, so that it can be written last.
-std::string Header(uint64_t rows, size_t dim, size_t number_bytes) {
+std::string EncodeHeader(uint64_t rows, size_t dim, size_t number_bytes) {
   constexpr size_t kBytes = 128;
   std::string header("\x93NUMPY\x01\x00", 8);
   header += {static_cast<char>(kBytes - 10), '\0'};
@@ -31,7 +31,7 @@ absl::StatusOr<NpyWriter> NpyWriter::Create(const std::filesystem::path& path) {
   NpyWriter writer;
   SG_ASSIGN_OR_RETURN(writer.matrix_, OutputFile::Create(path));
   SG_ASSIGN_OR_RETURN(writer.keys_, OutputFile::Create(KeysPath(path)));
-  SG_RETURN_IF_ERROR(writer.matrix_->Append(Header(0, 0, 0)));
+  SG_RETURN_IF_ERROR(writer.matrix_->Append(EncodeHeader(0, 0, 0)));
   return writer;
 }
 
@@ -45,7 +45,7 @@ absl::Status NpyWriter::AppendRow(std::string_view key, std::span<const std::byt
 }
 
 absl::Status NpyWriter::Commit(size_t dim) {
-  SG_RETURN_IF_ERROR(matrix_->OverwriteStart(Header(rows_, dim, number_bytes_)));
+  SG_RETURN_IF_ERROR(matrix_->OverwriteStart(EncodeHeader(rows_, dim, number_bytes_)));
   SG_RETURN_IF_ERROR(keys_->Sync());
   SG_RETURN_IF_ERROR(matrix_->Commit());
   return keys_->Commit();
