@@ -36,7 +36,7 @@ absl::StatusOr<std::optional<Receipt>> Receipts::Find(const Batch& batch) const 
   if (batch.request_id.empty()) return std::optional<Receipt>();
   const GenerationId generation = base_.record.generation;
   const KeyDigest id = KeyDigest::Of(batch.request_id, generation);
-  std::optional<std::string> stored;
+  std::string stored;
   if (const auto found = added_.find(id); found != added_.end()) stored = found->second;
   // Tomorrow is for a clock that was set back across midnight.
   const std::array keys = {ReceiptKey(generation, today_ - 1, id),
@@ -47,9 +47,9 @@ absl::StatusOr<std::optional<Receipt>> Receipts::Find(const Batch& batch) const 
         if (value) stored = *value;
         return absl::OkStatus();
       }));
-  if (!stored) return std::optional<Receipt>();
+  if (stored.empty()) return std::optional<Receipt>();
 
-  ByteReader reader(*stored);
+  ByteReader reader(stored);
   const uint64_t fingerprint = reader.Varint();
   Receipt receipt{.repeated = true};
   for (const auto field : kStoredFields) receipt.*field = reader.Varint();
