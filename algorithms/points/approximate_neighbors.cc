@@ -1,17 +1,44 @@
 // hnswlib defines functions in its header, so no other file may include it.
+// Its own SIMD code is off, because its prefetching reads past the end of a list.
+#define NO_MANUAL_VECTORIZATION
 #include <hnswlib/hnswlib.h>
 
+#include <Eigen/Core>
 #include <algorithm>
 
 #include "algorithms/points/neighbor_search.h"
 
 namespace snapgraph {
+namespace {
+
+class EuclideanSpace final : public hnswlib::SpaceInterface<float> {
+ public:
+  explicit EuclideanSpace(size_t dim) : dim_(static_cast<Eigen::Index>(dim)) {}
+
+  size_t get_data_size() override { return dim_ * sizeof(float); }
+  void* get_dist_func_param() override { return &dim_; }
+
+  hnswlib::DISTFUNC<float> get_dist_func() override {
+    return [](const void* a, const void* b, const void* dim) {
+      const auto point = [&](const void* values) {
+        return Eigen::Map<const Eigen::VectorXf>(static_cast<const float*>(values),
+                                                 *static_cast<const Eigen::Index*>(dim));
+      };
+      return (point(a) - point(b)).squaredNorm();
+    };
+  }
+
+ private:
+  Eigen::Index dim_;
+};
+
+}  // namespace
 
 absl::StatusOr<std::vector<NodeId>> ApproximateNeighbors(Points points, size_t k,
                                                          const WorkContext& context) {
   const size_t size = points.size();
   const auto share = [&](size_t i) { return static_cast<double>(i) / static_cast<double>(size); };
-  hnswlib::L2Space space(points.dim);
+  EuclideanSpace space(points.dim);
   hnswlib::HierarchicalNSW<float> index(&space, size, /*M=*/16, /*ef_construction=*/100);
   for (size_t i = 0; i < size; ++i) {
     SG_RETURN_IF_ERROR(context.Reach(0.7 * share(i)));
