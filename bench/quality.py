@@ -89,7 +89,7 @@ def link_prediction_auc(server: Server, edges: Path, reference: ModuleType, *fla
         server.json(
             "link", "links", "-", "--operator", "hadamard", "--out", out, *flags, stdin=text
         )
-        vectors = np.load(out)
+        vectors = np.load(out).astype(np.float64)
     labels = np.arange(len(pairs)) < held_out
     train, test = np.split(random.permutation(len(pairs)), 2)
     model = LogisticRegression(solver="newton-cholesky").fit(vectors[train], labels[train])
