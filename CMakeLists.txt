@@ -2,12 +2,14 @@ cmake_minimum_required(VERSION 3.25)
 project(Snapgraph VERSION 0.1.0 LANGUAGES C CXX)
 
 option(SNAPGRAPH_BUILD_TESTS "Build the tests and benchmarks" ON)
+option(SNAPGRAPH_FUZZ "Link the fuzz targets with libFuzzer, which needs Clang" OFF)
 set(SNAPGRAPH_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(base)
+add_subdirectory(formats)
 add_subdirectory(graph)
 add_subdirectory(algorithms)
 add_subdirectory(storage)

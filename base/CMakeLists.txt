@@ -1,4 +1,4 @@
 snapgraph_library(base
   SOURCES log.cc node_key.cc text.cc worker_pool.cc zeroed_memory.cc
-  PUBLIC absl::status absl::statusor absl::str_format absl::function_ref Threads::Threads
+  PUBLIC absl::cord absl::status absl::statusor absl::str_format absl::function_ref Threads::Threads
   PRIVATE absl::strings absl::time ICU::uc)

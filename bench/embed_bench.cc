@@ -11,7 +11,7 @@
 #include "algorithms/embedding/snap_embed.h"
 #include "bench/networkit_peer.h"
 #include "bench/timing.h"
-#include "client/formats/edge_list.h"
+#include "formats/graphs/edge_list.h"
 #include "storage/reader.h"
 #include "storage/store.h"
 #include "storage/whole_graph.h"
@@ -27,7 +27,8 @@ constexpr PushOptions kPush{.alpha = 2 * kLazyAlpha / (1 + kLazyAlpha), .epsilon
 // Self-loops are left out. NetworKit counts them twice, which is another PageRank, and in a graph
 // that has any it rescans a row for every degree that it needs.
 absl::Status ImportWithoutLoops(const std::string& path, Store& store) {
-  SG_ASSIGN_OR_RETURN(EdgeListReader file, EdgeListReader::Open(path, {.unweighted = true}));
+  SG_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path, "UTF-8"));
+  SG_ASSIGN_OR_RETURN(EdgeListReader file, EdgeListReader::Open(lines, {.unweighted = true}));
   SG_ASSIGN_OR_RETURN(const auto import, store.BeginImport({.name = "bench"}));
   SG_RETURN_IF_ERROR(file.ReadAll([&](std::string_view source, std::string_view target, float) {
     const KeyedEdge edge{source, target};

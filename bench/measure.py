@@ -14,6 +14,7 @@ from types import ModuleType
 import numpy as np
 
 import generate_graph
+import import_scale
 import quality
 import spectral
 from harness import BUILD, Server, load_reference
@@ -241,6 +242,17 @@ def job_isolation(data: Path, _: ModuleType) -> None:
     print_table(["Graph", "Idle, µs", "Beside a job, µs", "Ratio"], rows)
 
 
+def import_scaling(_: Path, __: ModuleType) -> None:
+    rows = []
+    for millions in [1, 3, 10]:
+        path = import_scale.edge_file(millions * 1_000_000)
+        rows.append([f"{millions} million"])
+        for client in ["command line", "path", "tuples"]:
+            took, memory = import_scale.measure(client, path)
+            rows[-1].append(f"{took / millions:.2f} µs, {memory:.0f} MiB")
+    print_table(["Edges", "Command line", "Python, a path", "Python, tuples"], rows)
+
+
 def main() -> None:
     benchmarks = {
         "embedding-speed": embedding_speed,
@@ -253,6 +265,7 @@ def main() -> None:
         "classification": classification,
         "imd-speed": imd_speed,
         "job-isolation": job_isolation,
+        "import-scaling": import_scaling,
     }
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the public data sets")

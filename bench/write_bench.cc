@@ -13,7 +13,7 @@
 #include "bench/bare_rows.h"
 #include "bench/timing.h"
 #include "client/cpp/client.h"
-#include "client/formats/edge_list.h"
+#include "formats/graphs/edge_list.h"
 #include "server/engine/embedder.h"
 #include "server/rpc/server.h"
 
@@ -68,7 +68,8 @@ class WriteBench {
 
   // The file's edges, and those written since.
   absl::Status Import(Store& store) const {
-    SG_ASSIGN_OR_RETURN(EdgeListReader file, EdgeListReader::Open(path_, {.unweighted = true}));
+    SG_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path_, "UTF-8"));
+    SG_ASSIGN_OR_RETURN(EdgeListReader file, EdgeListReader::Open(lines, {.unweighted = true}));
     SG_ASSIGN_OR_RETURN(const auto import, store.BeginImport({.name = "bench"}));
     const auto add = [&](std::string_view source, std::string_view target, float) {
       return import->Add({{{source, target}}});

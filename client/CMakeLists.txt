@@ -1,3 +1,2 @@
 add_subdirectory(cpp)
-add_subdirectory(formats)
 add_subdirectory(cli)

@@ -18,6 +18,10 @@ if(SNAPGRAPH_SANITIZE)
   add_link_options(-fsanitize=${SNAPGRAPH_SANITIZE})
 endif()
 
+if(SNAPGRAPH_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 # With CMAKE_UNITY_BUILD each target is one file, so that its libraries' headers are read only once.
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 if(CMAKE_UNITY_BUILD)

@@ -16,16 +16,16 @@ CORE = ("base/", "graph/")
 # applies.
 ALLOWED: dict[str, tuple[str, ...]] = {
     "base/": ("unicode/",),
+    "formats/": ("base/", "unicode/"),
     "graph/": ("base/",),
     "algorithms/": (*CORE, "Eigen/", "Spectra/", "hnswlib/", "hwy/"),
     "storage/rocks/": (*CORE, "storage/", "rocksdb/"),
     "storage/": (*CORE, "hwy/"),
-    "server/engine/": (*CORE, "algorithms/", "storage/"),
-    "server/rpc/": ("base/", "server/engine/", *PROTO, *GRPC, "prometheus/"),
+    "server/engine/": (*CORE, "algorithms/", "formats/", "storage/"),
+    "server/rpc/": ("base/", "formats/", "server/engine/", *PROTO, *GRPC, "prometheus/"),
     "server/": ("base/", "CLI/"),
     "client/cpp/": ("base/", *PROTO, *GRPC),
-    "client/formats/": ("base/", "unicode/"),
-    "client/cli/": ("base/", "client/cpp/", "client/formats/", *PROTO, "CLI/", "nlohmann/"),
+    "client/cli/": ("base/", "client/cpp/", "formats/", *PROTO, "CLI/", "nlohmann/"),
 }
 UNRESTRICTED = ("tests/", "bench/")
 EVERYWHERE = ("absl/", "sys/")

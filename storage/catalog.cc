@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/log.h"
+#include "base/reason.h"
 #include "base/text.h"
 #include "storage/bytes.h"
 #include "storage/node_blocks.h"
@@ -10,9 +11,11 @@
 namespace snapgraph {
 
 absl::Status NoSuchGraph(std::string_view name) {
-  return Error(absl::StatusCode::kNotFound,
-               "there is no graph named %s; list the graphs, or import or create it first",
-               Quoted(name));
+  return WithReason(
+      kNoSuchGraph,
+      Error(absl::StatusCode::kNotFound,
+            "there is no graph named %s; list the graphs, or import or create it first",
+            Quoted(name)));
 }
 
 absl::Status Catalog::Load(Generations& generations) {

@@ -109,6 +109,17 @@ absl::Status GraphBuilder::Add(std::span<const KeyedEdge> edges) {
   return absl::OkStatus();
 }
 
+absl::Status GraphBuilder::AddNodes(std::span<const KeyedNode> nodes) {
+  for (const auto& [key, hidden] : nodes) {
+    SG_ASSIGN_OR_RETURN(const NodeId id,
+                        Intern(key, KeyDigest::Of(key, result_.record.generation)));
+    if (!hidden || result_.nodes.hidden(id)) continue;
+    result_.nodes.SetHidden(id, true);
+    ++result_.record.hidden;
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<NodeId> GraphBuilder::Intern(std::string_view key, const KeyDigest& digest) {
   GraphRecord& record = result_.record;
   const auto [entry, is_new] = ids_.try_emplace(digest, static_cast<NodeId>(record.nodes));

@@ -26,6 +26,11 @@ struct KeyedEdge {
   float weight = 1;  // Finite and at least 0. At 0 there is no edge, but both nodes are kept.
 };
 
+struct KeyedNode {
+  std::string_view key;
+  bool hidden = false;
+};
+
 // What becomes of a pair of nodes that is listed more than once.
 enum class Duplicates { kMax, kSum };
 
@@ -52,6 +57,7 @@ class GraphBuilder {
                size_t sort_bytes);
 
   absl::Status Add(std::span<const KeyedEdge> edges);
+  absl::Status AddNodes(std::span<const KeyedNode> nodes);
 
   // Makes the data durable. Call it once.
   absl::StatusOr<Result> Finish(const Cancellation& cancellation);

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/reason.h"
 #include "base/text.h"
 #include "storage/bytes.h"
 
@@ -55,9 +56,10 @@ absl::StatusOr<std::optional<Receipt>> Receipts::Find(const Batch& batch) const 
   for (const auto field : kStoredFields) receipt.*field = reader.Varint();
   if (!reader.finished()) return Damaged("a receipt does not decode");
   if (fingerprint == Fingerprint(batch)) return std::optional(receipt);
-  return InvalidArgument(
-      "request id %s belongs to another batch, applied at revision %d; give each batch its own id",
-      Quoted(batch.request_id), receipt.revision);
+  return WithReason(kRequestIdReused,
+                    InvalidArgument("request id %s belongs to another batch, applied at revision "
+                                    "%d; give each batch its own id",
+                                    Quoted(batch.request_id), receipt.revision));
 }
 
 void Receipts::Add(const Batch& batch, const Receipt& receipt) {

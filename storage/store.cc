@@ -54,7 +54,7 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(const StoreOptions& options,
 
 absl::StatusOr<std::unique_ptr<Store::Import>> Store::BeginImport(const ImportOptions& options) {
   const Catalog::Turn turn(catalog_, options.name);
-  if (options.if_exists == IfExists::kFail && catalog_.Find(options.name))
+  if (options.if_exists == IfExists::kFail && !options.dry_run && catalog_.Find(options.name))
     return NameTaken(options.name);
   SG_ASSIGN_OR_RETURN(const uint64_t revision, catalog_.LastRevision(options.name));
   SG_RETURN_IF_ERROR(database_->CheckSpace());
@@ -66,6 +66,7 @@ Store::Import::Import(Store& store, const ImportOptions& options, uint64_t base_
                       std::shared_ptr<Generation> generation)
     : store_(store),
       if_exists_(options.if_exists),
+      dry_run_(options.dry_run),
       base_revision_(base_revision),
       view_(store.database_->Latest()),
       generation_(std::move(generation)),
@@ -77,12 +78,18 @@ absl::Status Store::Import::Add(std::span<const KeyedEdge> edges) {
   return builder_.Add(edges);
 }
 
+absl::Status Store::Import::AddNodes(std::span<const KeyedNode> nodes) {
+  SG_RETURN_IF_ERROR(store_.database_->CheckSpace());
+  return builder_.AddNodes(nodes);
+}
+
 absl::StatusOr<ImportResult> Store::Import::Commit(const Cancellation& cancellation) {
   SG_ASSIGN_OR_RETURN(GraphBuilder::Result built, builder_.Finish(cancellation));
   SG_RETURN_IF_ERROR(store_.database_->CheckSpace());
   SG_RETURN_IF_ERROR(cancellation.Check());
 
   GraphRecord& record = built.record;
+  if (dry_run_) return ImportResult{std::move(record), built.counts};
   Catalog& catalog = store_.catalog_;
   Catalog::Turn turn(catalog, record.name);
   if (if_exists_ == IfExists::kFail && catalog.Find(record.name)) return NameTaken(record.name);

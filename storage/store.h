@@ -47,6 +47,7 @@ struct ImportOptions {
   std::optional<double> scale;
   Duplicates duplicates = Duplicates::kMax;
   IfExists if_exists = IfExists::kFail;
+  bool dry_run = false;  // Commit() counts, and keeps nothing.
 };
 
 struct ImportResult {
@@ -64,6 +65,7 @@ class Store {
   class Import {
    public:
     absl::Status Add(std::span<const KeyedEdge> edges);
+    absl::Status AddNodes(std::span<const KeyedNode> nodes);
     absl::StatusOr<ImportResult> Commit(const Cancellation& cancellation);
 
    private:
@@ -73,6 +75,7 @@ class Store {
 
     Store& store_;
     const IfExists if_exists_;
+    const bool dry_run_;
     const uint64_t base_revision_;
     const std::shared_ptr<const Database::View> view_;  // Makes a later purge wait for our files.
     const std::shared_ptr<Generation> generation_;

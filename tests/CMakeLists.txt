@@ -1,8 +1,20 @@
 find_package(GTest CONFIG REQUIRED)
 
+add_compile_definitions(SNAPGRAPH_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+
+snapgraph_library(test_files SOURCES support/temporary_directory.cc)
 snapgraph_library(test_support
-  SOURCES support/graphs.cc support/memory_database.cc support/model.cc support/temporary_directory.cc
-  PUBLIC snapgraph::storage GTest::gmock)
+  SOURCES support/graphs.cc support/memory_database.cc support/model.cc
+  PUBLIC snapgraph::storage snapgraph::test_files GTest::gmock)
+
+# Every build compiles the entry points, so that they are checked; only libFuzzer has their main().
+snapgraph_library(fuzz_targets
+  SOURCES fuzz/targets.cc fuzz/libfuzzer_entry.cc
+  PRIVATE snapgraph::formats snapgraph::test_files absl::strings)
+if(SNAPGRAPH_FUZZ)
+  add_executable(fuzzer $<TARGET_OBJECTS:snapgraph_fuzz_targets>)
+  target_link_libraries(fuzzer PRIVATE snapgraph::fuzz_targets -fsanitize=fuzzer)
+endif()
 
 # snapgraph_test(FOLDER SOURCES ... PRIVATE libraries...) builds and registers one folder's tests.
 function(snapgraph_test folder)
@@ -25,9 +37,10 @@ snapgraph_test(algorithms
   PRIVATE snapgraph::algorithms Eigen3::Eigen hwy::hwy)
 snapgraph_test(storage
   SOURCES arc_sorter_test.cc node_table_test.cc row_codec_test.cc store_test.cc write_test.cc)
-snapgraph_test(client
-  SOURCES edge_list_test.cc line_reader_test.cc
+snapgraph_test(formats
+  SOURCES edge_list_test.cc graph_file_test.cc line_reader_test.cc
   PRIVATE snapgraph::formats absl::strings ZLIB::ZLIB)
+snapgraph_test(fuzz SOURCES targets_test.cc PRIVATE snapgraph::fuzz_targets)
 snapgraph_test(server
   SOURCES model_test.cc service_test.cc
   PRIVATE snapgraph::rpc snapgraph::client)

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+import snapgraph
 from harness import Server, load_reference
 
 
@@ -14,6 +15,12 @@ def pytest_addoption(parser):
 def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("server")) as running:
         yield running
+
+
+@pytest.fixture(scope="module")
+def client(server):
+    with snapgraph.Client(server.address) as connected:
+        yield connected
 
 
 @pytest.fixture

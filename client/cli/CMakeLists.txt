@@ -6,6 +6,7 @@ snapgraph_program(snapgraph
     collection_command.cc
     descriptor_commands.cc
     embed_command.cc
+    export_command.cc
     imd_command.cc
     import_command.cc
     job_commands.cc

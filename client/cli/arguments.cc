@@ -3,7 +3,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "client/cli/output.h"
-#include "client/formats/key_list.h"
+#include "formats/io/key_list.h"
 
 namespace snapgraph::cli {
 

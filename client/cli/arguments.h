@@ -13,8 +13,8 @@
 
 #include "absl/functional/function_ref.h"
 #include "base/status.h"
-#include "client/formats/edge_layout.h"
-#include "client/formats/table_sample.h"
+#include "formats/graphs/edge_layout.h"
+#include "formats/io/table_sample.h"
 #include "snapgraph/v1/snapgraph.pb.h"
 
 namespace snapgraph::cli {

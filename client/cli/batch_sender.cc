@@ -4,9 +4,9 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "base/reason.h"
 #include "base/text.h"
 #include "client/cli/output.h"
 
@@ -56,8 +56,7 @@ absl::Status BatchSender::Flush() {
     batch_.set_request_id(batches_ == 1 ? request_id_ : absl::StrCat(request_id_, "\n", batches_));
   }
   const absl::StatusOr<Reply> reply = stream_->Write(batch_);
-  if (absl::IsInvalidArgument(reply.status()) &&
-      absl::StrContains(reply.status().message(), "belongs to another batch")) {
+  if (ReasonOf(reply.status()) == kRequestIdReused) {
     return InvalidArgument(
         "request id %s was used for another batch than rows %d to %d; that earlier run's rows stay "
         "applied, so send only new rows under a new id",

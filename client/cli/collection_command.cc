@@ -5,8 +5,8 @@
 
 #include "client/cli/command.h"
 #include "client/cli/signature_output.h"
-#include "client/formats/npy_writer.h"
-#include "client/formats/tu_collection.h"
+#include "formats/graphs/tu_collection.h"
+#include "formats/vectors/npy_writer.h"
 
 namespace snapgraph::cli {
 namespace {

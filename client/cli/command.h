@@ -25,6 +25,7 @@ struct Session {
 using Action = std::function<absl::Status(const Session&)>;
 
 Action DeclareImport(CLI::App& command);
+Action DeclareExport(CLI::App& command);
 Action DeclareCreate(CLI::App& command);
 Action DeclareInfo(CLI::App& command);
 Action DeclareList(CLI::App& command);

@@ -112,7 +112,7 @@ Action DeclareEmbed(CLI::App& command) {
   command.add_flag("--combine", arguments->combine,
                    "One vector for all the nodes, as seeds; --weights implies it");
   AddWeights(command, arguments->weights);
-  command.add_option("--out", arguments->out, "Write X.npy and X.keys.txt instead of printing");
+  command.add_option("--out", arguments->out, VectorOutput::kOutHelp);
   AddEmbedOptions(command, arguments->options);
   return [arguments](const Session& session) { return Embed(session, *arguments); };
 }

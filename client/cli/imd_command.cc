@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "client/cli/command.h"
 #include "client/cli/signature_output.h"
-#include "client/formats/point_file.h"
+#include "formats/vectors/point_file.h"
 
 namespace snapgraph::cli {
 namespace {

@@ -1,21 +1,42 @@
 #include <memory>
 
+#include "base/text.h"
 #include "client/cli/command.h"
 #include "client/cli/output.h"
-#include "client/formats/edge_list.h"
+#include "formats/graphs/graph_file.h"
+#include "formats/io/byte_source.h"
 
 namespace snapgraph::cli {
 namespace {
 
 using Header = v1::ImportGraphRequest::Header;
+using File = v1::ImportGraphRequest::File;
 
 struct ImportArguments {
   Header header;
   std::string path;
-  EdgeListOptions file;
+  EdgeListOptions layout;
 };
 
-void Report(const v1::ImportGraphResponse& reply, const EdgeLayout& layout, bool json) {
+Header WholeHeader(const ImportArguments& arguments) {
+  Header header = arguments.header;
+  const EdgeListOptions& layout = arguments.layout;
+  File& file = *header.mutable_file();
+  file.set_name(arguments.path == "-" ? "standard input" : Printable(arguments.path));
+  file.set_encoding(layout.encoding);
+  file.set_skip(static_cast<uint32_t>(layout.skip_lines));
+  if (layout.separator) file.set_separator(*layout.separator);
+  if (layout.comment_marks) file.set_comments(*layout.comment_marks);
+  if (layout.has_header) file.set_header(*layout.has_header);
+  file.mutable_columns()->Assign(layout.columns.begin(), layout.columns.end());
+  if (layout.decimal_mark)
+    file.set_decimal(layout.decimal_mark == DecimalMark::kComma ? "comma" : "point");
+  if (layout.kinds) header.mutable_kinds()->Assign(layout.kinds->begin(), layout.kinds->end());
+  file.set_no_kinds(layout.kinds && layout.kinds->empty());
+  return header;
+}
+
+void Report(const v1::ImportGraphResponse& reply, bool dry_run, bool json) {
   const v1::Graph& graph = reply.graph();
   if (json) {
     Json object = ToJson(graph);
@@ -23,39 +44,50 @@ void Report(const v1::ImportGraphResponse& reply, const EdgeLayout& layout, bool
                    {"repeats", reply.repeats()},
                    {"zero_weights", reply.zero_weights()},
                    {"self_loops", reply.self_loops()},
-                   {"layout", Describe(layout)}});
+                   {"format", reply.format()},
+                   {"layout", reply.layout()},
+                   {"notes", ToJson(reply.notes())},
+                   {"dry_run", dry_run}});
     PrintLine(object.dump());
     return;
   }
-  absl::PrintF("Read %s: %s\n", Count(reply.rows(), "row"), Describe(layout));
-  absl::PrintF("Imported %s, revision %d: %s, %s (%s merged, %s, %s)\n", graph.name(),
-               graph.revision(), Count(graph.nodes(), "node"),
+  absl::PrintF("Read %s as %s: %s\n", Count(reply.rows(), "row"), FormatTitle(reply.format()),
+               reply.layout());
+  absl::PrintF("%s: %s, %s (%s merged, %s, %s)\n",
+               dry_run
+                   ? "Would import " + graph.name()
+                   : absl::StrFormat("Imported %s, revision %d", graph.name(), graph.revision()),
+               Count(graph.nodes(), "node"),
                Count(graph.edges(), graph.directed() ? "directed edge" : "undirected edge"),
                Count(reply.repeats(), "repeat"), Count(reply.zero_weights(), "zero weight"),
                Count(reply.self_loops(), "self-loop"));
+  for (const std::string& note : reply.notes()) absl::PrintF("Note: %s\n", note);
+}
+
+absl::StatusOr<v1::ImportGraphResponse> Upload(const Client& client, const std::string& path,
+                                               const Header& header) {
+  SG_ASSIGN_OR_RETURN(const std::unique_ptr<ByteSource> source, OpenBytes(path));
+  SG_ASSIGN_OR_RETURN(const auto import, client.BeginImport(header));
+  ProgressBar progress;
+  for (uint64_t sent = 0;;) {
+    const absl::StatusOr<std::string_view> bytes = source->Read();
+    if (!bytes.ok())
+      return InvalidArgument("%s: %s", header.file().name(), bytes.status().message());
+    if (bytes->empty()) return import->Commit();
+    SG_RETURN_IF_ERROR(import->AddData(*bytes));
+    progress.Update(absl::StrFormat("%d MiB", (sent += bytes->size()) >> 20),
+                    source->fraction_read());
+  }
 }
 
 absl::Status Import(const Session& session, const ImportArguments& arguments) {
-  SG_ASSIGN_OR_RETURN(EdgeListReader reader, EdgeListReader::Open(arguments.path, arguments.file));
-  Header header = arguments.header;
-  if (const auto& kinds = arguments.file.kinds)
-    header.mutable_kinds()->Assign(kinds->begin(), kinds->end());
-  SG_ASSIGN_OR_RETURN(const auto import, session.client.BeginImport(header));
-  auto progress = std::make_unique<ProgressBar>("row");
-  uint64_t rows = 0;
-  SG_RETURN_IF_ERROR(
-      reader.ReadAll([&](std::string_view source, std::string_view target, float weight) {
-        if (++rows % 16384 == 0) progress->Update(rows, reader.fraction_read());
-        return import->Add(source, target, weight);
-      }));
-  const absl::StatusOr<v1::ImportGraphResponse> reply = import->Commit();
-  progress.reset();
-  SG_RETURN_IF_ERROR(reply.status());
-  Report(*reply, reader.layout(), session.json);
+  SG_ASSIGN_OR_RETURN(const v1::ImportGraphResponse reply,
+                      Upload(session.client, arguments.path, WholeHeader(arguments)));
+  Report(reply, arguments.header.dry_run(), session.json);
   return absl::OkStatus();
 }
 
-// The server's messages name no flags, so they are added here.
+// These two messages name no flags, so they are added here.
 absl::Status WithFlagHint(const absl::Status& status) {
   if (!absl::IsAlreadyExists(status) && !absl::IsAborted(status)) return status;
   return Error(status.code(), "%s (%s)", status.message(),
@@ -67,14 +99,16 @@ absl::Status WithFlagHint(const absl::Status& status) {
 Action DeclareImport(CLI::App& command) {
   const auto arguments = std::make_shared<ImportArguments>();
   Header& header = arguments->header;
-  EdgeListOptions& file = arguments->file;
+  File& file = *header.mutable_file();
   command.add_option("GRAPH", *header.mutable_graph(), "The new graph's name")->required();
   command
-      .add_option("FILE", arguments->path, "An edge list, plain or gzipped; - for standard input")
+      .add_option("FILE", arguments->path, "A graph file, plain, .gz or .zst; - for standard input")
       ->required();
   AddFlag(command, "--directed", header, &Header::set_directed,
           "Edges run from source to target only");
-  command.add_flag("--unweighted", file.unweighted, "Ignore any weights");
+  AddFlag(command, "--undirected", file, &File::set_undirected,
+          "Ignore the direction that the file declares");
+  AddFlag(command, "--unweighted", file, &File::set_unweighted, "Ignore any weights");
 
   command
       .add_option_function<std::string>(
@@ -88,7 +122,16 @@ Action DeclareImport(CLI::App& command) {
   AddFlag(command, "--replace", header, &Header::set_replace, "Replace a graph of this name");
   AddFlag(command, "--force", header, &Header::set_force,
           "Replace it even if it changes during the import");
-  AddFileOptions(command, file);
+  AddFlag(command, "--dry-run", header, &Header::set_dry_run,
+          "Say what would be imported, and keep nothing");
+  command.add_option("--format", *file.mutable_format(), "[worked out]")
+      ->check(CLI::IsMember(GraphFormats()));
+  command.add_option("--keys-from", *file.mutable_keys_from(),
+                     "In GML, GraphML or Pajek, the nodes' attribute to take for keys, or id");
+  command.add_option(
+      "--weight-from", *file.mutable_weight_from(),
+      "In GML, GraphML or a NetworkX list, the edges' attribute to take for weights");
+  AddFileOptions(command, arguments->layout);
   return [arguments](const Session& session) { return WithFlagHint(Import(session, *arguments)); };
 }
 

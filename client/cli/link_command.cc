@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "client/cli/command.h"
 #include "client/cli/vector_output.h"
-#include "client/formats/edge_list.h"
+#include "formats/graphs/edge_list.h"
 
 namespace snapgraph::cli {
 namespace {
@@ -69,7 +69,8 @@ absl::Status Link(const Session& session, LinkArguments& arguments) {
     SG_RETURN_IF_ERROR(add(source, target, 1));
   } else {
     pairs.file.unweighted = true;
-    SG_ASSIGN_OR_RETURN(EdgeListReader reader, EdgeListReader::Open(pairs.first, pairs.file));
+    SG_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(pairs.first, pairs.file.encoding));
+    SG_ASSIGN_OR_RETURN(EdgeListReader reader, EdgeListReader::OpenPairs(lines, pairs.file));
     SG_RETURN_IF_ERROR(reader.ReadAll(add));
   }
   SG_RETURN_IF_ERROR(session.client.ScoreLinks(request, receive));
@@ -95,7 +96,7 @@ Action DeclareLink(CLI::App& command) {
             "Also make each pair's edge vector");
   AddFlag(command, "--normalize", request, &v1::ScoreLinksRequest::set_normalize,
           "Scale the nodes' vectors to length 1 first");
-  command.add_option("--out", arguments->out, "Write X.npy and X.keys.txt instead of printing");
+  command.add_option("--out", arguments->out, VectorOutput::kOutHelp);
   AddEmbedOptions(command, *request.mutable_options());
   return [arguments](const Session& session) { return Link(session, *arguments); };
 }

@@ -10,7 +10,7 @@
 
 #include "base/text.h"
 #include "client/cli/command.h"
-#include "client/formats/output_file.h"
+#include "formats/io/output_file.h"
 
 namespace snapgraph::cli {
 namespace {
@@ -22,7 +22,8 @@ struct Command {
 };
 
 constexpr std::array kCommands = {
-    Command{"import", "Create or replace a graph from an edge list", DeclareImport},
+    Command{"import", "Create or replace a graph from a file", DeclareImport},
+    Command{"export", "Write a graph as an edge list", DeclareExport},
     Command{"create", "Create an empty graph", DeclareCreate},
     Command{"info", "Show a graph's size and revision", DeclareInfo},
     Command{"list", "List the graphs", DeclareList},

@@ -3,8 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <cstdio>
 #include <utility>
 
@@ -39,11 +37,6 @@ Json ToJson(const google::protobuf::RepeatedPtrField<v1::ScoredNode>& nodes) {
 
 Json ToJson(const google::protobuf::RepeatedPtrField<std::string>& keys) {
   return std::vector<std::string>(keys.begin(), keys.end());
-}
-
-std::string FormatFloat(float value) {
-  std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr};
 }
 
 void WarnOfUnknown(std::string_view noun,

@@ -23,9 +23,6 @@ Json ToJson(const v1::Graph& graph);
 Json ToJson(const google::protobuf::RepeatedPtrField<v1::ScoredNode>& nodes);
 Json ToJson(const google::protobuf::RepeatedPtrField<std::string>& keys);
 
-// In the fewest digits that read back as the same float32.
-std::string FormatFloat(float value);
-
 // Says on standard error that these were passed over, if there are any.
 void WarnOfUnknown(std::string_view noun,
                    const google::protobuf::RepeatedPtrField<std::string>& keys);

@@ -6,8 +6,8 @@
 #include "base/text.h"
 #include "client/cli/command.h"
 #include "client/cli/output.h"
-#include "client/formats/field_splitter.h"
-#include "client/formats/key_list.h"
+#include "formats/io/field_splitter.h"
+#include "formats/io/key_list.h"
 
 namespace snapgraph::cli {
 namespace {

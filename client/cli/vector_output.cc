@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_join.h"
 #include "base/text.h"
+#include "formats/io/weights.h"
 
 namespace snapgraph::cli {
 namespace {
@@ -21,12 +22,26 @@ std::string PrintableCells(std::span<const std::string> cells) {
 }  // namespace
 
 absl::StatusOr<VectorOutput> VectorOutput::Open(const std::optional<std::string>& path, bool json) {
-  if (!path) return VectorOutput("", std::nullopt, json);
-  SG_ASSIGN_OR_RETURN(NpyWriter file, NpyWriter::Create(*path));
-  return VectorOutput(*path, std::move(file), json);
+  VectorOutput output(json);
+  if (!path) return output;
+  output.path_ = path;
+  const std::string extension = InnerExtension(*path);
+  if (extension == ".npy") {
+    SG_ASSIGN_OR_RETURN(output.npy_, NpyWriter::Create(*path));
+  } else if (extension == ".vec" || extension == ".emb" || extension == ".w2v" ||
+             extension == ".txt") {
+    SG_ASSIGN_OR_RETURN(output.word2vec_, Word2VecWriter::Create(*path));
+  } else if (extension == ".jsonl" || extension == ".ndjson") {
+    SG_ASSIGN_OR_RETURN(output.json_lines_, OutputFile::Create(*path));
+  } else {
+    return InvalidArgument(
+        "%s names no format for vectors; end it in .npy, in .vec for word2vec's text, or in .jsonl",
+        Quoted(*path));
+  }
+  return output;
 }
 
-bool VectorOutput::leaves_terminal_free() const { return file_ || isatty(STDOUT_FILENO) == 0; }
+bool VectorOutput::leaves_terminal_free() const { return path_ || isatty(STDOUT_FILENO) == 0; }
 
 absl::Status VectorOutput::SetSpace(const v1::EmbeddingSpace& space, uint64_t revision) {
   if (revision_ != 0 && space.fingerprint() != space_.fingerprint()) {
@@ -45,45 +60,55 @@ std::string VectorOutput::Dump(Json fields) const {
   return fields.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-absl::Status VectorOutput::Add(std::span<const std::string> keys, std::string_view notes,
-                               Json fields, const Vector& vector) {
-  length_ = vector.size();
-  if (file_) return file_->Append(absl::StrJoin(keys, "\t"), std::span(vector.data(), *length_));
-  if (!json_) {
-    const bool both = !notes.empty() && !vector.empty();
-    absl::PrintF("%s\t%s%s%s\n", PrintableCells(keys), notes, both ? "\t" : "", Join(vector, " "));
-    return absl::OkStatus();
-  }
+std::string VectorOutput::JsonLine(Json fields, const Vector& vector) const {
   fields["found"] = true;
   std::string line = Dump(std::move(fields));
   // The vector is added as text: the library would print it as doubles.
   if (!vector.empty()) line.insert(line.size() - 1, ",\"vector\":[" + Join(vector, ",") + "]");
-  PrintLine(line);
+  return line;
+}
+
+absl::Status VectorOutput::Add(std::span<const std::string> keys, std::string_view notes,
+                               Json fields, const Vector& vector) {
+  ++rows_;
+  length_ = vector.size();
+  const std::span values(vector.data(), *length_);
+  if (npy_) return npy_->Append(absl::StrJoin(keys, "\t"), values);
+  if (word2vec_) return word2vec_->Append(absl::StrJoin(keys, "\t"), values);
+  if (json_lines_) return json_lines_->Append(JsonLine(std::move(fields), vector) + "\n");
+  if (json_) {
+    PrintLine(JsonLine(std::move(fields), vector));
+  } else {
+    const bool both = !notes.empty() && !vector.empty();
+    absl::PrintF("%s\t%s%s%s\n", PrintableCells(keys), notes, both ? "\t" : "", Join(vector, " "));
+  }
   return absl::OkStatus();
 }
 
 void VectorOutput::AddMissing(std::span<const std::string> keys, Json fields) {
   ++missing_;
-  if (file_) return;
+  if (path_) return;
   fields.update({{"found", false}, {"vector", nullptr}});
   PrintLine(json_ ? Dump(std::move(fields)) : PrintableCells(keys) + "\tnot found");
 }
 
 absl::Status VectorOutput::Finish() {
   // With nothing to write, an earlier file of that name is worth more than an empty one.
-  if (!file_ || (missing_ > 0 && file_->rows() == 0)) return absl::OkStatus();
+  if (!path_ || (missing_ > 0 && rows_ == 0)) return absl::OkStatus();
   const size_t dim = length_.value_or(space_.dim());
-  SG_RETURN_IF_ERROR(file_->Commit(dim));
-  const std::string keys = NpyWriter::KeysPath(path_);
+  SG_RETURN_IF_ERROR(npy_        ? npy_->Commit(dim)
+                     : word2vec_ ? word2vec_->Commit(dim)
+                                 : json_lines_->Commit());
+  const std::string keys = NpyWriter::KeysPath(*path_);
   if (json_) {
-    PrintLine(Dump({{"out", path_},
-                    {"keys", keys},
-                    {"vectors", file_->rows()},
+    PrintLine(Dump({{"out", *path_},
+                    {"keys", npy_ ? keys : *path_},
+                    {"vectors", rows_},
                     {"not_found", missing_},
                     {"dim", dim}}));
   } else {
-    absl::PrintF("Wrote %s of %d dimensions to %s, and the keys to %s (revision %d)\n",
-                 Count(file_->rows(), "vector"), dim, Printable(path_), Printable(keys), revision_);
+    absl::PrintF("Wrote %s of %d dimensions to %s%s (revision %d)\n", Count(rows_, "vector"), dim,
+                 Printable(*path_), npy_ ? ", and the keys to " + Printable(keys) : "", revision_);
   }
   return absl::OkStatus();
 }

@@ -2,22 +2,26 @@
 #define SNAPGRAPH_CLIENT_CLI_VECTOR_OUTPUT_H_
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "base/status.h"
 #include "client/cli/output.h"
-#include "client/formats/npy_writer.h"
+#include "formats/vectors/npy_writer.h"
+#include "formats/vectors/word2vec_writer.h"
 
 namespace snapgraph::cli {
 
-// Prints a command's vectors as they arrive, or writes them to a .npy file.
+// Prints a command's vectors as they arrive, or writes them to a file.
 class VectorOutput {
  public:
   using Vector = google::protobuf::RepeatedField<float>;
+
+  static constexpr const char* kOutHelp =
+      "Write X.npy with X.keys.txt, word2vec's X.vec, or X.jsonl, instead of printing";
 
   // `path` is that of --out.
   static absl::StatusOr<VectorOutput> Open(const std::optional<std::string>& path, bool json);
@@ -36,16 +40,20 @@ class VectorOutput {
   bool leaves_terminal_free() const;
 
  private:
-  VectorOutput(std::string path, std::optional<NpyWriter> file, bool json)
-      : path_(std::move(path)), file_(std::move(file)), json_(json) {}
+  explicit VectorOutput(bool json) : json_(json) {}
 
   std::string Dump(Json fields) const;
+  std::string JsonLine(Json fields, const Vector& vector) const;
 
-  std::string path_;
-  std::optional<NpyWriter> file_;
+  std::optional<std::string> path_;
+  // With a path, one of these three.
+  std::optional<NpyWriter> npy_;
+  std::optional<Word2VecWriter> word2vec_;
+  std::unique_ptr<OutputFile> json_lines_;
   bool json_;
   v1::EmbeddingSpace space_;
   uint64_t revision_ = 0;
+  uint64_t rows_ = 0;
   uint64_t missing_ = 0;
   std::optional<size_t> length_;
 };

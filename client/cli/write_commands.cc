@@ -7,7 +7,7 @@
 #include "client/cli/batch_sender.h"
 #include "client/cli/command.h"
 #include "client/cli/output.h"
-#include "client/formats/edge_list.h"
+#include "formats/graphs/edge_list.h"
 
 namespace snapgraph::cli {
 namespace {
@@ -103,31 +103,35 @@ absl::Status SendFile(const EdgeArguments& arguments, const KindCheck& check, Ba
   EdgeListOptions options = arguments.pairs.file;
   options.unweighted |= arguments.given.has_weight() || (arguments.removes && !arguments.relative);
   ProgressBar progress("row");
-  const auto read = [&](EdgeListReader reader, bool send) {
-    return reader.ReadAll([&](std::string_view source, std::string_view target, float weight) {
-      for (const std::string_view key : {source, target}) {
-        if (const absl::Status status = check(key); !status.ok())
-          return reader.ErrorHere(std::string(status.message()));
-      }
+  const auto read = [&](bool send) -> absl::Status {
+    SG_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path, options.encoding));
+    // With a request id, a second run must cut the same batches, so pauses may not decide.
+    std::function<absl::Status()> on_idle;
+    if (send && arguments.target.request_id.empty()) on_idle = [&] { return sender.Flush(); };
+    SG_ASSIGN_OR_RETURN(EdgeListReader reader,
+                        EdgeListReader::OpenPairs(lines, options, std::move(on_idle)));
+    // A pipe may run for days, so this cannot wait for the summary.
+    if (send) absl::FPrintF(stderr, "Reading %s\n", Describe(reader.layout()));
+    const auto add_edge = [&](std::string_view source, std::string_view target, float weight) {
+      for (const std::string_view key : {source, target})
+        SG_RETURN_IF_ERROR(lines.Locate(lines.line_number(), check(key)));
       if (!send) return absl::OkStatus();
-      progress.Update(sender.applied(), reader.fraction_read());
+      progress.Update(sender.applied(), lines.fraction_read());
       return sender.Add(arguments.MakeMutation(
           source, target, arguments.given.has_weight() ? arguments.given.weight() : weight));
+    };
+    return reader.ReadAll(add_edge, [&](std::string_view key, bool hidden) {
+      if (arguments.removes) return absl::OkStatus();
+      SG_RETURN_IF_ERROR(lines.Locate(lines.line_number(), check(key)));
+      v1::Mutation mutation;
+      (hidden ? mutation.mutable_hide_node() : mutation.mutable_add_node())->assign(key);
+      return send ? sender.Add(std::move(mutation)) : absl::OkStatus();
     });
   };
   // A file can be read twice, so a bad row anywhere in it stops the command before any write.
-  if (std::error_code unknown; path != "-" && std::filesystem::is_regular_file(path, unknown)) {
-    SG_ASSIGN_OR_RETURN(EdgeListReader reader, EdgeListReader::Open(path, options));
-    SG_RETURN_IF_ERROR(read(std::move(reader), /*send=*/false));
-  }
-  // With a request id, a second run must cut the same batches, so pauses may not decide.
-  SG_ASSIGN_OR_RETURN(EdgeListReader reader,
-                      arguments.target.request_id.empty()
-                          ? EdgeListReader::OpenLive(path, options, [&] { return sender.Flush(); })
-                          : EdgeListReader::Open(path, options));
-  // A pipe may run for days, so this cannot wait for the summary.
-  absl::FPrintF(stderr, "Reading %s\n", Describe(reader.layout()));
-  return read(std::move(reader), /*send=*/true);
+  if (std::error_code unknown; path != "-" && std::filesystem::is_regular_file(path, unknown))
+    SG_RETURN_IF_ERROR(read(/*send=*/false));
+  return read(/*send=*/true);
 }
 
 absl::Status WriteEdges(const Session& session, const EdgeArguments& arguments) {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/node_key.h"
+#include "base/reason.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "snapgraph/v1/snapgraph.grpc.pb.h"
@@ -60,8 +61,13 @@ class Client::Connection {
       context.set_deadline(std::chrono::system_clock::now() + *options_.timeout);
   }
 
-  absl::Status Convert(const grpc::Status& status) const {
+  absl::Status Convert(const grpc::Status& status, const grpc::ClientContext& context) const {
+    if (status.ok()) return absl::OkStatus();
     const auto code = static_cast<absl::StatusCode>(status.error_code());
+    const auto& trailers = context.GetServerTrailingMetadata();
+    if (const auto reason = trailers.find(kReasonKey); reason != trailers.end())
+      return WithReason({reason->second.data(), reason->second.size()},
+                        {code, status.error_message()});
     if (code == absl::StatusCode::kUnavailable && channel_->GetState(false) != GRPC_CHANNEL_READY) {
       return Error(code, "no server answers at %s; start snapgraphd, or check the address (%s)",
                    Quoted(options_.address), status.error_message());
@@ -80,7 +86,7 @@ class Client::Connection {
     grpc::ClientContext context;
     SetDeadline(context);
     Reply reply;
-    SG_RETURN_IF_ERROR(Convert((stub_.*method)(&context, request, &reply)));
+    SG_RETURN_IF_ERROR(Convert((stub_.*method)(&context, request, &reply), context));
     return reply;
   }
 
@@ -109,7 +115,7 @@ class Client::Connection {
     absl::Status status;
     for (Reply reply; status.ok() && reader->Read(&reply);) status = sink(reply);
     if (!status.ok()) context.TryCancel();
-    status.Update(Convert(reader->Finish()));
+    status.Update(Convert(reader->Finish(), context));
     return status;
   }
 
@@ -150,6 +156,24 @@ class Client::ImportStream final : public Client::Import {
     return batch_bytes_ < kBatchBytes ? absl::OkStatus() : SendBatch();
   }
 
+  absl::Status AddNode(std::string_view key, bool hidden) override {
+    if (!writer_) return status_;
+    if (absl::Status status = ValidateKey(key); !status.ok()) return Abandon(std::move(status));
+    v1::ImportGraphRequest::Edges& edges = *batch_.mutable_edges();
+    (hidden ? edges.add_hidden() : edges.add_nodes())->assign(key);
+    batch_bytes_ += key.size() + 2;
+    return batch_bytes_ < kBatchBytes ? absl::OkStatus() : SendBatch();
+  }
+
+  absl::Status AddData(std::string_view bytes) override {
+    for (v1::ImportGraphRequest message; !bytes.empty();
+         bytes.remove_prefix(message.data().size())) {
+      message.mutable_data()->assign(bytes.substr(0, kBatchBytes));
+      SG_RETURN_IF_ERROR(Send(message));
+    }
+    return status_;
+  }
+
   absl::StatusOr<v1::ImportGraphResponse> Commit() override {
     SG_RETURN_IF_ERROR(SendBatch());
     v1::ImportGraphRequest commit;
@@ -163,6 +187,7 @@ class Client::ImportStream final : public Client::Import {
   static constexpr size_t kBatchBytes = size_t{256} << 10;
 
   absl::Status SendBatch() {
+    if (batch_bytes_ == 0) return status_;
     v1::ImportGraphRequest::Edges& edges = *batch_.mutable_edges();
     SG_RETURN_IF_ERROR(Send(batch_));
     edges.Clear();  // Keeps its strings for the next batch.
@@ -171,7 +196,7 @@ class Client::ImportStream final : public Client::Import {
   }
 
   absl::Status Finish() {
-    absl::Status result = connection_->Convert(std::exchange(writer_, nullptr)->Finish());
+    absl::Status result = connection_->Convert(std::exchange(writer_, nullptr)->Finish(), context_);
     status_ = result.ok() ? absl::FailedPreconditionError("the import has ended") : result;
     return result;
   }
@@ -213,7 +238,7 @@ class Client::WriteCall final : public Client::WriteStream {
     }
     v1::WriteResponse reply;
     if (stream_->Write(request) && stream_->Read(&reply)) return reply;
-    status_ = connection_->Convert(stream_->Finish());
+    status_ = connection_->Convert(stream_->Finish(), context_);
     status_.Update(absl::UnavailableError("the server ended the stream without an answer"));
     return status_;
   }
@@ -236,6 +261,12 @@ absl::StatusOr<std::unique_ptr<Client::Import>> Client::BeginImport(
   *message.mutable_header() = header;
   SG_RETURN_IF_ERROR(stream->Send(message));
   return stream;
+}
+
+absl::Status Client::ExportGraph(std::string_view graph, Sink<v1::ExportGraphResponse> sink) const {
+  v1::ExportGraphRequest request;
+  request.set_graph(std::string(graph));
+  return connection_->Stream(&Stub::ExportGraph, request, sink);
 }
 
 absl::StatusOr<v1::Graph> Client::CreateGraph(const v1::CreateGraphRequest& request) const {
@@ -392,7 +423,7 @@ absl::StatusOr<v1::Signature> Client::DescribePoints(
     values = values.subspan(batch.size());
   }
   writer->WritesDone();
-  SG_RETURN_IF_ERROR(connection_->Convert(writer->Finish()));
+  SG_RETURN_IF_ERROR(connection_->Convert(writer->Finish(), context));
   return reply;
 }
 

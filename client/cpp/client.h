@@ -25,8 +25,9 @@ struct ClientOptions {
 };
 
 // A blocking client for one server. It hides batching and paging; snapgraph.proto documents the
-// messages and the status codes. It connects on first use, and reconnects as needed. Thread-safe,
-// and cheap to copy: copies share the connection.
+// messages and the status codes, and ReasonOf() in base/reason.h gives an error's reason. It
+// connects on first use, and reconnects as needed. Thread-safe, and cheap to copy: copies share the
+// connection.
 class Client {
  public:
   // An import under way. Nothing changes unless Commit() succeeds; destroying it before then
@@ -38,6 +39,11 @@ class Client {
     // Edges are sent in batches, so the server's refusal of one may surface on a later call. After
     // an error, every call returns that error.
     virtual absl::Status Add(std::string_view source, std::string_view target, float weight) = 0;
+    virtual absl::Status AddNode(std::string_view key, bool hidden) = 0;
+
+    // Instead of those, if the header has a file: its next bytes, which are sent at once.
+    virtual absl::Status AddData(std::string_view bytes) = 0;
+
     virtual absl::StatusOr<v1::ImportGraphResponse> Commit() = 0;
   };
 
@@ -58,6 +64,7 @@ class Client {
 
   absl::StatusOr<std::unique_ptr<Import>> BeginImport(
       const v1::ImportGraphRequest::Header& header) const;
+  absl::Status ExportGraph(std::string_view graph, Sink<v1::ExportGraphResponse> sink) const;
   absl::StatusOr<v1::Graph> CreateGraph(const v1::CreateGraphRequest& request) const;
   absl::StatusOr<v1::Graph> GetGraph(std::string_view graph) const;
   absl::StatusOr<std::vector<v1::Graph>> ListGraphs() const;

@@ -4,6 +4,7 @@ snapgraph_library(engine
     eligibility.cc
     embedder.cc
     engine.cc
+    graph_scan.cc
     importer.cc
     inline_data.cc
     jobs.cc
@@ -13,8 +14,9 @@ snapgraph_library(engine
     neighbors.cc
     node_query.cc
     page_rank.cc
+    parser_thread.cc
     reasons.cc
     recommender.cc
     write_queue.cc
-  PUBLIC snapgraph::algorithms snapgraph::storage absl::flat_hash_set
+  PUBLIC snapgraph::algorithms snapgraph::formats snapgraph::storage absl::flat_hash_set
   PRIVATE absl::strings)

@@ -1,7 +1,6 @@
 #include "server/engine/importer.h"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 
 #include "absl/strings/ascii.h"
@@ -9,6 +8,7 @@
 #include "base/log.h"
 #include "base/node_key.h"
 #include "base/text.h"
+#include "server/engine/node_query.h"
 
 namespace snapgraph {
 namespace {
@@ -30,28 +30,31 @@ absl::Status ValidateName(std::string_view what, std::string_view name) {
 absl::Status ValidateEdge(const KeyedEdge& edge) {
   SG_RETURN_IF_ERROR(ValidateKey(edge.source));
   SG_RETURN_IF_ERROR(ValidateKey(edge.target));
-  if (std::isfinite(edge.weight) && edge.weight >= 0) return absl::OkStatus();
-  return InvalidArgument("a weight must be finite and at least 0, not %g", edge.weight);
+  return ValidateWeight(edge.weight);
 }
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Importer>> Importer::Begin(Engine& engine,
                                                           const ImportOptions& options) {
-  SG_RETURN_IF_ERROR(ValidateName("graph", options.name));
-  SG_RETURN_IF_ERROR(CheckRange("the number of kinds", options.kinds.size(), 0,
-                                std::numeric_limits<KindId>::max()));
-  for (const std::string& kind : options.kinds) SG_RETURN_IF_ERROR(ValidateName("kind", kind));
-  if (options.scale) SG_RETURN_IF_ERROR(ValidateScale(*options.scale));
-
   if (!engine.import_slots().try_acquire()) {
     return Error(absl::StatusCode::kUnavailable,
                  "%d imports are running, which is the limit; try again when one has ended",
                  Engine::kMaxImports);
   }
   std::unique_ptr<Importer> importer(new Importer(engine));
-  SG_ASSIGN_OR_RETURN(importer->import_, engine.store().BeginImport(options));
+  SG_RETURN_IF_ERROR(importer->Restart(options));
   return importer;
+}
+
+absl::Status Importer::Restart(const ImportOptions& options) {
+  SG_RETURN_IF_ERROR(ValidateName("graph", options.name));
+  SG_RETURN_IF_ERROR(CheckRange("the number of kinds", options.kinds.size(), 0,
+                                std::numeric_limits<KindId>::max()));
+  for (const std::string& kind : options.kinds) SG_RETURN_IF_ERROR(ValidateName("kind", kind));
+  if (options.scale) SG_RETURN_IF_ERROR(ValidateScale(*options.scale));
+  SG_ASSIGN_OR_RETURN(import_, engine_.store().BeginImport(options));
+  return absl::OkStatus();
 }
 
 Importer::~Importer() {
@@ -69,8 +72,14 @@ absl::Status Importer::Add(std::span<const KeyedEdge> edges) {
   return import_->Add(edges);
 }
 
+absl::Status Importer::AddNodes(std::span<const KeyedNode> nodes) {
+  for (const KeyedNode& node : nodes) SG_RETURN_IF_ERROR(ValidateKey(node.key));
+  return import_->AddNodes(nodes);
+}
+
 absl::StatusOr<ImportResult> Importer::Commit(const Cancellation& cancellation) {
   SG_ASSIGN_OR_RETURN(ImportResult result, import_->Commit(cancellation));
+  if (result.record.revision == 0) return result;  // A dry run.
   Log(Severity::kInfo, "imported",
       {{"graph", result.record.name},
        {"revision", std::to_string(result.record.revision)},

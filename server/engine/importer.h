@@ -20,7 +20,11 @@ class Importer {
   Importer(const Importer&) = delete;
   ~Importer();
 
+  // Begins anew with other options, in the same place among the open imports.
+  absl::Status Restart(const ImportOptions& options);
+
   absl::Status Add(std::span<const KeyedEdge> edges);
+  absl::Status AddNodes(std::span<const KeyedNode> nodes);
   absl::StatusOr<ImportResult> Commit(const Cancellation& cancellation);
 
  private:

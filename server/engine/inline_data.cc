@@ -5,6 +5,8 @@
 #include <functional>
 #include <numeric>
 
+#include "server/engine/node_query.h"
+
 namespace snapgraph {
 
 absl::Status InlineGraph::Validate() const {
@@ -19,10 +21,7 @@ absl::Status InlineGraph::Validate() const {
       SG_RETURN_IF_ERROR(
           CheckRange<uint64_t>("a node's number", std::ranges::max(ids), 0, nodes - 1));
   }
-  for (const float weight : weights) {
-    if (!std::isfinite(weight) || weight < 0)
-      return InvalidArgument("a weight must be finite and at least 0, not %g", weight);
-  }
+  for (const float weight : weights) SG_RETURN_IF_ERROR(ValidateWeight(weight));
   return absl::OkStatus();
 }
 

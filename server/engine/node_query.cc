@@ -1,10 +1,12 @@
 #include "server/engine/node_query.h"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 #include <utility>
 
 #include "base/node_key.h"
+#include "base/reason.h"
 #include "base/text.h"
 
 namespace snapgraph {
@@ -19,8 +21,8 @@ absl::Status NoSuchNode(const GraphRecord& graph, std::string_view key) {
   if (!graph.kinds.empty() && graph.KindOfKey(key) == 0) {
     remedy = "put its kind first, as in " + Quoted(graph.kinds[0].name + ":" + std::string(key));
   }
-  return Error(absl::StatusCode::kNotFound, "graph %s has no node %s; %s", Quoted(graph.name),
-               Quoted(key), remedy);
+  return WithReason(kNoSuchNode, Error(absl::StatusCode::kNotFound, "graph %s has no node %s; %s",
+                                       Quoted(graph.name), Quoted(key), remedy));
 }
 
 absl::StatusOr<KindId> FindKind(const GraphRecord& graph, std::string_view kind) {
@@ -35,6 +37,11 @@ absl::Status CheckKeyLengths(std::span<const std::string_view> keys) {
     if (key.size() > kMaxKeyBytes) return ValidateKey(key);
   }
   return absl::OkStatus();
+}
+
+absl::Status ValidateWeight(float weight) {
+  if (std::isfinite(weight) && weight >= 0) return absl::OkStatus();
+  return InvalidArgument("a weight must be finite and at least 0, not %g", weight);
 }
 
 absl::Status SeedKeys::Validate() const {

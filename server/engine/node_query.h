@@ -28,6 +28,9 @@ absl::StatusOr<KindId> FindKind(const GraphRecord& graph, std::string_view kind)
 // Replies repeat unknown keys and must stay small, so one that no node could have is refused.
 absl::Status CheckKeyLengths(std::span<const std::string_view> keys);
 
+// For an edge that comes with a request.
+absl::Status ValidateWeight(float weight);
+
 // Seeds as a request names them. The text belongs to the caller.
 struct SeedKeys {
   absl::Status Validate() const;

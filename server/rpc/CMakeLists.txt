@@ -4,6 +4,8 @@ snapgraph_library(rpc
     catalog_handlers.cc
     descriptor_handlers.cc
     embedding_handlers.cc
+    export_handlers.cc
+    import_handlers.cc
     inline_handlers.cc
     job_handlers.cc
     metrics.cc

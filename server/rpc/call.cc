@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/log.h"
+#include "base/reason.h"
 
 namespace snapgraph {
 
@@ -17,13 +18,17 @@ absl::Status Call::Schedule(WorkerPool::Task step) {
   return absl::OkStatus();
 }
 
-void Call::Record(const absl::Status& status) {
+grpc::Status Call::Conclude(const absl::Status& status) {
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - arrival_;
   route_.metrics.RecordCall(route_.method, status.code(), elapsed.count());
   if (absl::IsInternal(status) || absl::IsDataLoss(status)) {
     Log(Severity::kError, "call_failed",
         {{"method", std::string(route_.method)}, {"error", status.ToString()}});
   }
+  const std::string reason = absl::IsUnavailable(status) ? std::string(kBusy) : ReasonOf(status);
+  if (!reason.empty()) route_.context.AddTrailingMetadata(kReasonKey, reason);
+  // Abseil's codes are gRPC's, number for number.
+  return {static_cast<grpc::StatusCode>(status.code()), std::string(status.message())};
 }
 
 }  // namespace snapgraph

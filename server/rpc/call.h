@@ -1,6 +1,8 @@
 #ifndef SNAPGRAPH_SERVER_RPC_CALL_H_
 #define SNAPGRAPH_SERVER_RPC_CALL_H_
 
+#include <grpcpp/server_context.h>
+
 #include <chrono>
 #include <string_view>
 
@@ -17,10 +19,10 @@ class Call {
     std::string_view method;  // A literal.
     WorkerPool& pool;
     Metrics& metrics;
-    Cancellation::Clock::time_point deadline;
+    grpc::CallbackServerContext& context;
   };
 
-  explicit Call(const Route& route) : route_(route), cancellation_(route.deadline) {}
+  explicit Call(const Route& route) : route_(route), cancellation_(route.context.deadline()) {}
 
   Cancellation& cancellation() { return cancellation_; }
 
@@ -28,8 +30,8 @@ class Call {
   // succeeded, the step may already have ended the call and destroyed it.
   absl::Status Schedule(WorkerPool::Task step);
 
-  // Counts the call, and logs a failure that is the server's own.
-  void Record(const absl::Status& status);
+  // Counts the call, logs a failure that is the server's own, and returns what to tell the client.
+  grpc::Status Conclude(const absl::Status& status);
 
  private:
   const Route route_;

@@ -28,9 +28,16 @@ absl::StatusOr<Work> WithinCall(Engine& engine, absl::StatusOr<Plan<Reply>> plan
   };
 }
 
-// catalog_handlers.cc
+// import_handlers.cc
 Consumer<v1::ImportGraphRequest> ImportGraph(Engine& engine, v1::ImportGraphResponse& reply);
 Work CreateGraph(Engine& engine, const v1::CreateGraphRequest& request, v1::Graph& reply);
+
+// export_handlers.cc
+absl::StatusOr<Producer<v1::ExportGraphResponse>> ExportGraph(
+    Engine& engine, const v1::ExportGraphRequest& request);
+
+// catalog_handlers.cc
+void FillGraph(const GraphRecord& record, v1::Graph& graph);
 absl::Status GetGraph(Engine& engine, const v1::GetGraphRequest& request, v1::Graph& reply);
 absl::Status ListGraphs(Engine& engine, const v1::ListGraphsRequest& request,
                         v1::ListGraphsResponse& reply);

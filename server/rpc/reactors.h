@@ -6,7 +6,6 @@
 
 #include <grpcpp/support/server_callback.h>
 
-#include <string>
 #include <utility>
 
 #include "server/rpc/call.h"
@@ -50,11 +49,7 @@ class Reactor : public Base {
   // After this, as after any operation that gRPC has been handed, `this` may be gone.
   virtual void End(const absl::Status& status) { this->Finish(Conclude(status)); }
 
-  grpc::Status Conclude(const absl::Status& status) {
-    call_.Record(status);
-    // Abseil's codes are gRPC's, number for number.
-    return {static_cast<grpc::StatusCode>(status.code()), std::string(status.message())};
-  }
+  grpc::Status Conclude(const absl::Status& status) { return call_.Conclude(status); }
 
  private:
   Call call_;

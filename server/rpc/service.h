@@ -22,6 +22,12 @@ class Service final : public v1::Snapgraph::CallbackService {
                            handlers::ImportGraph(engine_, *reply));
   }
 
+  grpc::ServerWriteReactor<v1::ExportGraphResponse>* ExportGraph(
+      Context* context, const v1::ExportGraphRequest* request) override {
+    return new WriteReactor(Route("ExportGraph", context, engine_.heavy()),
+                            handlers::ExportGraph(engine_, *request));
+  }
+
   grpc::ServerUnaryReactor* CreateGraph(Context* context, const v1::CreateGraphRequest* request,
                                         v1::Graph* reply) override {
     return new UnaryReactor(Route("CreateGraph", context, engine_.writes()),
@@ -184,8 +190,8 @@ class Service final : public v1::Snapgraph::CallbackService {
   }
 
  private:
-  Call::Route Route(std::string_view method, const Context* context, WorkerPool& pool) {
-    return {method, pool, metrics_, context->deadline()};
+  Call::Route Route(std::string_view method, Context* context, WorkerPool& pool) {
+    return {method, pool, metrics_, *context};
   }
 
   Engine& engine_;

@@ -107,24 +107,35 @@ def test_signatures_classify_a_collection(server, data):
 
 
 @pytest.mark.parametrize(
-    ("name", "flags", "nodes", "edges"),
+    ("name", "flags", "nodes", "edges", "weight"),
     [
-        ("p2p-Gnutella08.edgelist", "", 6301, 20777),
-        ("out.moreno_crime_crime", "--kinds person,crime", 1380, 1476),
-        ("poetry-little-review-edges.csv", "", 391, 2426),
-        ("quaker-edges.csv", "", 96, 162),
-        ("movietweetings-ratings.dat", "--kinds user,item", 884, 1000),
+        ("p2p-Gnutella08.edgelist", "", 6301, 20777, None),
+        ("out.moreno_crime_crime", "", 1380, 1476, None),
+        ("out.moreno_crime_crime", "--kinds person,crime", 1380, 1476, None),
+        ("chesapeake.mtx", "", 39, 170, None),
+        ("Hamrle1.mtx", "--unweighted", 32, 95, None),
+        ("ca-netscience.mtx", "", 379, 914, None),
+        ("poetry-little-review-edges.csv", "", 391, 2426, 7651),
+        ("quaker-edges.csv", "", 96, 162, None),
+        ("got-network.graphml", "", 107, 352, 4324),
+        ("movietweetings-ratings.dat", "--kinds user,item", 884, 1000, 7409),
+        ("karate.adjlist", "", 34, 78, None),
+        ("karate-nxdict.edgelist", "", 34, 78, 231),
+        ("lesmis.graph", "", 77, 254, 820),
+        ("hep-th.graph", "", 8361, 15751, None),
+        ("dolphins.gml", "", 62, 159, None),
+        ("USAir97.net", "", 332, 2126, 153.386),
     ],
 )
-def test_published_edge_lists_read_right(server, data, name, flags, nodes, edges):
-    (graph,) = server.json("import", "g", data / "formats" / name, "--replace", *flags.split())
-    assert (graph["nodes"], graph["edges"]) == (nodes, edges)
+def test_published_files_read_right_by_name_and_from_a_pipe(
+    server, client, data, name, flags, nodes, edges, weight
+):
+    path = data / "formats" / name
+    for source, text in [(path, ""), ("-", path.read_text())]:
+        (graph,) = server.json("import", "g", source, "--replace", *flags.split(), stdin=text)
+        assert (graph["nodes"], graph["edges"]) == (nodes, edges)
+        assert client.graph("g").export().weights.sum() == pytest.approx(weight or edges, abs=1e-3)
 
 
-@pytest.mark.parametrize("flags", [[], ["--unweighted"]])
-@pytest.mark.parametrize("suffix", ["mtx", "graphml", "adjlist", "graph", "gml", "net"])
-def test_other_formats_are_refused_and_not_misread(server, data, suffix, flags):
-    paths = list((data / "formats").glob(f"*.{suffix}"))
-    assert paths
-    for path in paths:
-        assert "INVALID_ARGUMENT" in server.run("import", "refused", path, *flags).stderr
+def test_a_matrix_with_negative_values_is_not_read_as_weighted(server, data):
+    assert "--unweighted" in server.run("import", "refused", data / "formats/Hamrle1.mtx").stderr

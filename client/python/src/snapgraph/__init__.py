@@ -1,0 +1,78 @@
+"""The client of Snapgraph. Start with Client; snapgraph.plot draws results."""
+
+from snapgraph.client import Client
+from snapgraph.errors import (
+    Aborted,
+    AlreadyExists,
+    Busy,
+    Cancelled,
+    DataLoss,
+    DeadlineExceeded,
+    FailedPrecondition,
+    GraphNotFound,
+    ImportNote,
+    InvalidArgument,
+    NodeNotFound,
+    NotFound,
+    RequestIdReused,
+    ResourceExhausted,
+    SnapgraphError,
+    Unavailable,
+)
+from snapgraph.graph import Graph
+from snapgraph.graph_data import GraphData
+from snapgraph.jobs import Job, JobInfo
+from snapgraph.results import (
+    Changes,
+    Comparison,
+    Embeddings,
+    GraphDistance,
+    GraphInfo,
+    ImportSummary,
+    Links,
+    NearestGraphs,
+    Neighbors,
+    Ranking,
+    Recommendation,
+    Signature,
+    Signatures,
+)
+from snapgraph.writes import Batch
+
+__all__ = [
+    "Aborted",
+    "AlreadyExists",
+    "Batch",
+    "Busy",
+    "Cancelled",
+    "Changes",
+    "Client",
+    "Comparison",
+    "DataLoss",
+    "DeadlineExceeded",
+    "Embeddings",
+    "FailedPrecondition",
+    "Graph",
+    "GraphData",
+    "GraphDistance",
+    "GraphInfo",
+    "GraphNotFound",
+    "ImportNote",
+    "ImportSummary",
+    "InvalidArgument",
+    "Job",
+    "JobInfo",
+    "Links",
+    "NearestGraphs",
+    "Neighbors",
+    "NodeNotFound",
+    "NotFound",
+    "Ranking",
+    "Recommendation",
+    "RequestIdReused",
+    "ResourceExhausted",
+    "Signature",
+    "Signatures",
+    "SnapgraphError",
+    "Unavailable",
+]

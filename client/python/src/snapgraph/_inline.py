@@ -1,0 +1,105 @@
+"""Data that comes with a request and is not stored: collections of graphs, and point clouds."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from snapgraph import _sources
+from snapgraph._keys import chunks, to_weights
+from snapgraph._progress import Progress
+from snapgraph._transport import Transport
+from snapgraph.errors import InvalidArgument
+from snapgraph.graph_data import GraphData
+from snapgraph.options import SourceOptions
+from snapgraph.results import Floats, Signature, Signatures
+from snapgraph.v1 import snapgraph_pb2 as pb
+
+
+def _inline(number: int, graph: Any, options: SourceOptions) -> pb.InlineGraph:
+    try:
+        source = _sources.read(graph, {} if isinstance(graph, GraphData) else options)
+        edges = list(source.edges)
+        keys = dict.fromkeys(
+            chain(source.nodes, source.hidden, (key for edge in edges for key in edge[:2]))
+        )
+        if not keys:
+            raise InvalidArgument("it has no nodes")
+        ids = {key: i for i, key in enumerate(keys)}
+        return pb.InlineGraph(
+            nodes=len(ids),
+            sources=[ids[edge[0]] for edge in edges],
+            targets=[ids[edge[1]] for edge in edges],
+            weights=to_weights([edge[2] for edge in edges]),
+        )
+    except (InvalidArgument, TypeError) as error:
+        raise type(error)(f"graphs[{number}]: {error}") from None
+
+
+def describe_collection(
+    transport: Transport,
+    progress: Progress,
+    graphs: Iterable[Any],
+    unweighted: bool,
+    options: pb.SignatureOptions,
+) -> Signatures:
+    reading: SourceOptions = {"directed": False, "unweighted": unweighted}
+    messages = [_inline(number, graph, reading) for number, graph in enumerate(graphs)]
+    signatures = Signatures()
+
+    def gather(parts: Iterator[pb.Signatures]) -> Signatures:
+        gathered = Signatures()
+        for part in parts:
+            gathered.add(part.signatures, part.times)
+            bar.update(len(signatures) + len(gathered) - bar.n)
+        return gathered
+
+    with progress.bar("Describing", len(messages), " graphs") as bar:
+        for chunk in chunks(messages, 100_000, pb.InlineGraph.ByteSize):
+            request = pb.DescribeCollectionRequest(graphs=chunk, options=options)
+            signatures += transport.stream("DescribeCollection", request, pb.Signatures, gather)
+    return signatures
+
+
+def to_points(points: Any) -> Floats:
+    array = np.asarray(points)
+    if array.dtype.kind not in "biuf" or array.ndim not in (1, 2) or array.size == 0:
+        raise InvalidArgument(
+            f"points are a matrix of numbers, a row each, not {array.dtype} of shape {array.shape}"
+        )
+    array = array.reshape(len(array), -1)
+    finite = np.isfinite(array).all(axis=1)
+    if not finite.all():
+        raise InvalidArgument(
+            f"points[{finite.argmin()}] holds a NaN or an infinity; remove it or fill it in"
+        )
+    with np.errstate(over="ignore"):  # The server refuses what overflows.
+        rounded: Floats = array.astype(np.float32, order="C", copy=False)
+        if np.array_equal(rounded, array):
+            return rounded
+        # Only distances matter, and far from the origin the rounding would lose them.
+        return (array - np.median(array, axis=0)).astype(np.float32, order="C")  # type: ignore[no-any-return]
+
+
+def describe_points(
+    transport: Transport,
+    progress: Progress,
+    points: Floats,
+    header: pb.DescribePointsRequest.Header,
+) -> Signature:
+    header.points, header.dim = points.shape
+    values = points.ravel()
+    step = 1 << 18
+
+    def messages() -> Iterator[pb.DescribePointsRequest]:
+        yield pb.DescribePointsRequest(header=header)
+        with progress.bar("Sending", len(values), " numbers") as bar:
+            for start in range(0, len(values), step):
+                piece = values[start : start + step].tolist()
+                yield pb.DescribePointsRequest(values=pb.DescribePointsRequest.Values(values=piece))
+                bar.update(len(piece))
+
+    return Signature.of(
+        transport.retry(lambda: transport.upload("DescribePoints", messages(), pb.Signature))
+    )

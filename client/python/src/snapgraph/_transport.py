@@ -1,0 +1,215 @@
+"""Calls of each shape, with deadlines, retries and this package's exceptions."""
+
+import contextlib
+import queue
+import random
+import time
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+import grpc
+from google.protobuf.message import Message
+
+from snapgraph import errors
+from snapgraph.v1 import snapgraph_pb2 as pb
+
+T = TypeVar("T")
+Reply = TypeVar("Reply", bound=Message)
+
+_SERVICE = pb.DESCRIPTOR.services_by_name["Snapgraph"]
+
+# By the server's reason, or else by the status code.
+_ERRORS: dict[str, type[errors.SnapgraphError]] = {
+    "BUSY": errors.Busy,
+    "NO_SUCH_GRAPH": errors.GraphNotFound,
+    "NO_SUCH_NODE": errors.NodeNotFound,
+    "REQUEST_ID_REUSED": errors.RequestIdReused,
+    "ABORTED": errors.Aborted,
+    "ALREADY_EXISTS": errors.AlreadyExists,
+    "CANCELLED": errors.Cancelled,
+    "DATA_LOSS": errors.DataLoss,
+    "DEADLINE_EXCEEDED": errors.DeadlineExceeded,
+    "FAILED_PRECONDITION": errors.FailedPrecondition,
+    "INVALID_ARGUMENT": errors.InvalidArgument,
+    "NOT_FOUND": errors.NotFound,
+    "RESOURCE_EXHAUSTED": errors.ResourceExhausted,
+    "UNAVAILABLE": errors.Unavailable,
+}
+
+
+def error_for(code: int, message: str, reason: str = "") -> errors.SnapgraphError:
+    name = next(status.name for status in grpc.StatusCode if status.value[0] == code)
+    return _ERRORS.get(reason, _ERRORS.get(name, errors.SnapgraphError))(message)
+
+
+class _Outbox:
+    """Carries messages to the thread on which gRPC reads them.
+
+    A user's iterator thus runs on the user's thread, as a database cursor must, and its exceptions
+    are the caller's.
+    """
+
+    def __init__(self, start: Callable[[Iterator[Message]], Any]) -> None:
+        self._queue: queue.Queue[Message | None] = queue.Queue(maxsize=2)
+        self.call = start(iter(self._queue.get, None))
+
+    def send(self, message: Message) -> bool:
+        """False if the call is over."""
+        while not self.call.done():
+            with contextlib.suppress(queue.Full):
+                self._queue.put(message, timeout=0.05)
+                return True
+        return False
+
+    def close(self, *, cancel: bool) -> None:
+        if cancel:
+            self.call.cancel()
+        # A full queue of a call that is over has no reader to wake.
+        with contextlib.suppress(queue.Full):
+            self._queue.put(None, block=not self.call.done())
+
+
+class Transport:
+    def __init__(self, address: str, timeout: float | None, patience: float) -> None:
+        self.address = address
+        self.timeout = timeout
+        self._patience = patience
+        self._reached = False
+        options = {
+            # gRPC would send even loopback calls, unencrypted, through $http_proxy.
+            "grpc.enable_http_proxy": 0,
+            "grpc.initial_reconnect_backoff_ms": 100,
+            "grpc.max_reconnect_backoff_ms": 1000,
+        }
+        self._channel = grpc.insecure_channel(address, list(options.items()))
+
+    def close(self) -> None:
+        self._channel.close()
+
+    def retry(self, attempt: Callable[[], T], *, repeatable: bool = True) -> T:
+        """Runs `attempt` until the server takes it, or the patience ends.
+
+        A broken connection leaves open whether the call took effect, so one that is not repeatable
+        is tried again only after the server's own refusal.
+        """
+        if not repeatable:
+            self.await_server()
+        deadline = None
+        pause = 0.02
+        while True:
+            try:
+                return attempt()
+            except errors.Unavailable as error:
+                deadline = deadline or time.monotonic() + self._patience
+                if (
+                    not (repeatable or isinstance(error, errors.Busy))
+                    or time.monotonic() >= deadline
+                ):
+                    raise
+            time.sleep(pause * random.uniform(0.5, 1.5))
+            pause = min(2 * pause, 0.5)
+
+    def await_server(self) -> None:
+        """Spends the patience on a server that is still starting."""
+        if not self._reached:
+            self.call("ListGraphs", pb.ListGraphsRequest(page_size=1), pb.ListGraphsResponse)
+
+    def call(
+        self, method: str, request: Message, reply: type[Reply], *, repeatable: bool = True
+    ) -> Reply:
+        def attempt() -> Reply:
+            with self._translating():
+                answer: Reply = self._bind("unary_unary", method, reply)(
+                    request, timeout=self.timeout
+                )
+                return answer
+
+        return self.retry(attempt, repeatable=repeatable)
+
+    def pages(self, method: str, request: Any, reply: type[Reply]) -> Iterator[Reply]:
+        while True:
+            page: Any = self.call(method, request, reply)
+            yield page
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    def stream(
+        self,
+        method: str,
+        request: Message,
+        reply: type[Reply],
+        gather: Callable[[Iterator[Reply]], T],
+    ) -> T:
+        """After a broken connection `gather` starts again, so that it sees one revision."""
+
+        def attempt() -> T:
+            call = self._bind("unary_stream", method, reply)(request, timeout=self.timeout)
+            try:
+                with self._translating():
+                    return gather(call)
+            finally:
+                call.cancel()
+
+        return self.retry(attempt)
+
+    def upload(self, method: str, messages: Iterable[Message], reply: type[Reply]) -> Reply:
+        """One attempt."""
+        start = self._bind("stream_unary", method, reply).future
+        outbox = _Outbox(lambda requests: start(requests, timeout=self.timeout))
+        try:
+            all(map(outbox.send, messages))
+            with self._translating():
+                answer: Reply = outbox.call.result()
+                return answer
+        finally:
+            outbox.close(cancel=True)
+
+    def exchange(
+        self, method: str, requests: Iterable[Message], reply: type[Reply]
+    ) -> Iterator[Reply]:
+        """The answer to each request, which must be repeatable, before the next is taken."""
+        start = self._bind("stream_stream", method, reply)
+        outbox: _Outbox | None = None
+
+        def attempt() -> Reply:
+            nonlocal outbox
+            outbox = outbox or _Outbox(lambda messages: start(messages, timeout=self.timeout))
+            outbox.send(request)
+            try:
+                with self._translating():
+                    answer: Reply = next(outbox.call)
+                    return answer
+            except BaseException:
+                outbox.close(cancel=True)
+                outbox = None
+                raise
+
+        try:
+            for request in requests:  # noqa: B007 (attempt() reads it)
+                yield self.retry(attempt)
+        finally:
+            if outbox:
+                outbox.close(cancel=False)
+                outbox.call.exception()  # Waits, so that the server counts a call that ended well.
+
+    def _bind(self, shape: str, method: str, reply: type[Message]) -> Any:
+        return getattr(self._channel, shape)(
+            f"/{_SERVICE.full_name}/{method}",
+            request_serializer=lambda request: request.SerializeToString(),
+            response_deserializer=reply.FromString,
+        )
+
+    @contextlib.contextmanager
+    def _translating(self) -> Iterator[None]:
+        try:
+            yield
+        except grpc.RpcError as error:
+            reason = dict(error.trailing_metadata() or ()).get("snapgraph-reason", "")
+            message = error.details()
+            if error.code() == grpc.StatusCode.UNAVAILABLE and not reason:
+                self._reached = False
+                remedy = "start snapgraphd, or check the address"
+                message = f"no server answers at {self.address}; {remedy} ({message})"
+            raise error_for(error.code().value[0], message, reason) from None
+        self._reached = True

@@ -1,0 +1,154 @@
+"""Gathers streams of vectors into NumPy arrays."""
+
+from collections.abc import Iterator
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from snapgraph._keys import chunks, key_bytes
+from snapgraph._progress import Progress
+from snapgraph._transport import Transport
+from snapgraph.errors import Aborted, InvalidArgument, NodeNotFound
+from snapgraph.results import Embeddings, Floats, Links
+from snapgraph.v1 import snapgraph_pb2 as pb
+
+Missing: TypeAlias = Literal["raise", "nan"]
+_MOST_KEYS = 1_000_000
+
+
+def take_vector(message: pb.Embedding | pb.Link) -> Floats:
+    """Clears the message's other fields. Its bytes then end in the floats, which NumPy reads many
+    times as fast as Python would list them."""
+    count = len(message.vector)
+    for field, _ in message.ListFields():
+        if field.name != "vector":
+            message.ClearField(field.name)
+    message.DiscardUnknownFields()
+    data = message.SerializeToString()
+    return np.frombuffer(data, "<f4", count, len(data) - 4 * count)
+
+
+class _Table:
+    """Rows that several calls fill in, which must all be of one space."""
+
+    def __init__(self, graph: str, missing: Missing) -> None:
+        if missing not in ("raise", "nan"):
+            raise InvalidArgument(f"missing is 'raise' or 'nan', not {missing!r}")
+        self._graph = graph
+        self._missing = missing
+        self.space = pb.EmbeddingSpace()
+        self.revision = 0
+
+    def begin(self, part: pb.Embeddings | pb.Links, rows: int, width: int, *, anew: bool) -> None:
+        if anew:
+            self.vectors: Floats = np.empty((rows, width), np.float32)
+            self.numbers = np.full((2, rows), np.nan)
+            self.found = np.zeros(rows, np.bool_)
+        elif part.space.fingerprint != self.space.fingerprint:
+            raise Aborted(
+                "the graph changed size meanwhile, so its vectors are not comparable; ask again, "
+                "or pin scale"
+            )
+        self.space.CopyFrom(part.space)
+        self.revision = part.revision
+
+    def put(
+        self, row: int, message: pb.Embedding | pb.Link, keys: tuple[str, ...], *numbers: float
+    ) -> None:
+        self.found[row] = message.found
+        if message.found:
+            self.numbers[: len(numbers), row] = numbers
+            self.vectors[row] = take_vector(message)
+        elif self._missing == "nan":
+            self.vectors[row] = self.numbers[:, row] = np.nan
+        else:
+            raise NodeNotFound(
+                f"graph {self._graph!r} lacks {' or '.join(map(repr, keys)):.300}; keys must match "
+                "exactly, with any kind's prefix, and missing='nan' fills such rows in"
+            )
+
+
+def embed(
+    transport: Transport,
+    progress: Progress,
+    graph: str,
+    keys: list[str] | None,
+    options: pb.EmbedOptions,
+    missing: Missing,
+) -> Embeddings:
+    table = _Table(graph, missing)
+    nodes = keys or []
+    done = 0
+
+    def gather(parts: Iterator[pb.Embeddings]) -> int:
+        row = done
+        for part in parts:
+            if row == 0 and keys is None:
+                nodes[:] = [""] * part.total
+                bar.total = part.total
+            table.begin(part, len(nodes), part.space.dim, anew=row == 0)
+            for embedding in part.embeddings:
+                nodes[row] = embedding.node
+                table.put(row, embedding, (embedding.node,), embedding.residual)
+                row += 1
+            bar.update(row - bar.n)
+        return row
+
+    with progress.bar("Embedding", len(nodes), " nodes") as bar:
+        if keys is None:
+            transport.stream(
+                "EmbedAll", pb.EmbedAllRequest(graph=graph, options=options), pb.Embeddings, gather
+            )
+        else:
+            for chunk in list(chunks(keys, _MOST_KEYS, key_bytes)) or [[]]:
+                request = pb.BatchEmbedRequest(graph=graph, nodes=chunk, options=options)
+                done = transport.stream("BatchEmbed", request, pb.Embeddings, gather)
+    return Embeddings(
+        nodes,
+        table.vectors,
+        table.found,
+        table.numbers[0],
+        table.revision,
+        table.space.scale,
+        table.space.fingerprint,
+    )
+
+
+def score_links(
+    transport: Transport,
+    progress: Progress,
+    request: pb.ScoreLinksRequest,
+    pairs: list[Any],
+    missing: Missing,
+) -> Links:
+    table = _Table(request.graph, missing)
+    lengths = {pb.EDGE_OPERATOR_UNSPECIFIED: 0, pb.EDGE_OPERATOR_CONCATENATE: 2}.get(
+        request.edge_operator, 1
+    )
+    done = 0
+
+    def gather(parts: Iterator[pb.Links]) -> int:
+        row = done
+        for part in parts:
+            table.begin(part, len(pairs), lengths * part.space.dim, anew=row == 0)
+            for link in part.links:
+                table.put(row, link, (link.source, link.target), link.dot, link.cosine)
+                row += 1
+            bar.update(row - bar.n)
+        return row
+
+    with progress.bar("Scoring", len(pairs), " pairs") as bar:
+        for chunk in list(
+            chunks(pairs, _MOST_KEYS, lambda pair: key_bytes(pair[0]) + key_bytes(pair[1]))
+        ) or [[]]:
+            request.sources[:] = [pair[0] for pair in chunk]
+            request.targets[:] = [pair[1] for pair in chunk]
+            done = transport.stream("ScoreLinks", request, pb.Links, gather)
+    return Links(
+        table.numbers[0],
+        table.numbers[1],
+        table.vectors,
+        table.found,
+        table.revision,
+        table.space.fingerprint,
+    )

@@ -1,0 +1,193 @@
+"""The connection to a server."""
+
+import logging
+import sys
+import warnings
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, Self, Unpack
+
+from snapgraph import _imports, _inline
+from snapgraph._progress import Progress
+from snapgraph._transport import Transport
+from snapgraph.errors import AlreadyExists, ImportNote
+from snapgraph.graph import Graph
+from snapgraph.jobs import Job, JobInfo
+from snapgraph.options import Metric, SignatureOptions, SourceOptions, fill
+from snapgraph.results import Comparison, GraphInfo, ImportSummary, Signature, Signatures
+from snapgraph.v1 import snapgraph_pb2 as pb
+
+Duplicates = Literal["max", "sum"]
+Search = Literal["auto", "exact", "approximate"]
+
+
+class Client:
+    """A connection to one server. It connects on first use, and threads may share it.
+
+    `timeout` is each call's deadline, in seconds. While no server answers, or it is busy, a call is
+    tried again for `patience` seconds, where that is safe. `progress` shows bars and each import's
+    summary on standard error; by default, in a terminal or a notebook.
+    """
+
+    def __init__(
+        self,
+        address: str = "127.0.0.1:50051",
+        *,
+        timeout: float | None = None,
+        patience: float = 5,
+        progress: bool | None = None,
+    ) -> None:
+        self._transport = Transport(address, timeout, patience)
+        self._progress = Progress(progress)
+
+    def __repr__(self) -> str:
+        return f"Client({self._transport.address!r})"
+
+    def close(self) -> None:
+        self._transport.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def load(
+        self,
+        name: str,
+        source: Any,
+        *,
+        replace: bool = False,
+        force: bool = False,
+        duplicates: Duplicates = "max",
+        scale: float | None = None,
+        **options: Unpack[SourceOptions],
+    ) -> Graph:
+        """Creates or replaces a graph, whole or not at all.
+
+        `source` is a file's path or an open file; (source, target) or (source, target, weight)
+        tuples; a pandas DataFrame; a NetworkX graph; a SciPy sparse matrix; or what
+        Graph.export() returned. Where it could mean two things, InvalidArgument names the argument
+        that decides. `force` replaces even a graph that changes during the import.
+        """
+        header = fill(
+            pb.ImportGraphRequest.Header,
+            graph=name,
+            replace=replace,
+            force=force,
+            duplicates=duplicates,
+            scale=scale,
+        )
+        try:
+            summary = _imports.run(self._transport, self._progress, header, source, options)
+        except AlreadyExists as error:
+            raise AlreadyExists(f"{error} (replace=True)") from None
+        logging.getLogger("snapgraph").info("%s", summary)
+        if self._progress.shown:
+            print(summary, file=sys.stderr)
+        for note in summary.notes:
+            warnings.warn(note, ImportNote, stacklevel=2)
+        return Graph(self._transport, self._progress, name, summary)
+
+    def dry_run(
+        self, source: Any, *, duplicates: Duplicates = "max", **options: Unpack[SourceOptions]
+    ) -> ImportSummary:
+        """What load() would understand of the source. Nothing is kept."""
+        header = fill(
+            pb.ImportGraphRequest.Header, graph="dry-run", dry_run=True, duplicates=duplicates
+        )
+        return _imports.run(self._transport, self._progress, header, source, options)
+
+    def create(
+        self,
+        name: str,
+        *,
+        directed: bool = False,
+        kinds: Sequence[str] = (),
+        scale: float | None = None,
+    ) -> Graph:
+        """Creates a graph without nodes."""
+        if isinstance(kinds, str):
+            raise TypeError('kinds is a list of names, as in kinds=("user", "item")')
+        request = fill(
+            pb.CreateGraphRequest, graph=name, directed=directed, kinds=kinds, scale=scale
+        )
+        self._transport.call("CreateGraph", request, pb.Graph, repeatable=False)
+        return self.graph(name)
+
+    def graph(self, name: str) -> Graph:
+        """A handle on a stored graph. It makes no call."""
+        return Graph(self._transport, self._progress, name)
+
+    def graphs(self) -> list[GraphInfo]:
+        pages = self._transport.pages("ListGraphs", pb.ListGraphsRequest(), pb.ListGraphsResponse)
+        return [GraphInfo.of(graph) for page in pages for graph in page.graphs]
+
+    def job(self, job_id: int) -> Job[Any]:
+        return Job(self._transport, self._progress, job_id)
+
+    def jobs(self) -> list[JobInfo]:
+        """The last 1,000, newest first."""
+        pages = self._transport.pages("ListJobs", pb.ListJobsRequest(), pb.ListJobsResponse)
+        return [JobInfo.of(job) for page in pages for job in page.jobs]
+
+    def describe_collection(
+        self,
+        graphs: Iterable[Any],
+        *,
+        unweighted: bool = False,
+        **options: Unpack[SignatureOptions],
+    ) -> Signatures:
+        """Signatures of many small graphs, each anything but a file that load() takes.
+
+        They are read as undirected, and nothing is stored.
+        """
+        return _inline.describe_collection(
+            self._transport, self._progress, graphs, unweighted, fill(pb.SignatureOptions, options)
+        )
+
+    def describe_points(
+        self,
+        points: Any,
+        *,
+        neighbors: int | None = None,
+        search: Search | None = None,
+        **options: Unpack[SignatureOptions],
+    ) -> Signature:
+        """The signature of a point cloud's neighbour graph. `points` has a row for each."""
+        header = fill(
+            pb.DescribePointsRequest.Header,
+            neighbors=neighbors,
+            search=search,
+            options=fill(pb.SignatureOptions, options),
+        )
+        return _inline.describe_points(
+            self._transport, self._progress, _inline.to_points(points), header
+        )
+
+    def imd(
+        self,
+        first: Any,
+        second: Any,
+        *,
+        neighbors: int | None = None,
+        search: Search | None = None,
+        **options: Unpack[SignatureOptions],
+    ) -> Comparison:
+        """The intrinsic distance between two point clouds, of any sizes and dimensions."""
+        one, other = (
+            self.describe_points(points, neighbors=neighbors, search=search, **options)
+            for points in (first, second)
+        )
+        return self.compare_signatures(one, other, metric="imd")
+
+    def compare_signatures(
+        self, first: Signature, second: Signature, *, metric: Metric | None = None
+    ) -> Comparison:
+        request = fill(
+            pb.CompareSignaturesRequest,
+            first=first.message(),
+            second=second.message(),
+            metric=metric,
+        )
+        reply = self._transport.call("CompareSignatures", request, pb.CompareSignaturesResponse)
+        return Comparison(reply.distance, reply.error, first, second)

@@ -1,0 +1,65 @@
+"""What a call can raise. An argument of the wrong Python type is a plain TypeError."""
+
+
+class SnapgraphError(Exception):
+    """The base of all. Its message names the cause and, where there is one, the remedy."""
+
+
+class InvalidArgument(SnapgraphError, ValueError):
+    """A value is out of range, or data is malformed or could mean two things."""
+
+
+class RequestIdReused(InvalidArgument):
+    """The request id belongs to another batch."""
+
+
+class NotFound(SnapgraphError, LookupError):
+    """No such graph, node, job or kept signature."""
+
+
+class GraphNotFound(NotFound):
+    """No graph has this name."""
+
+
+class NodeNotFound(NotFound):
+    """The graph has no such node."""
+
+
+class AlreadyExists(SnapgraphError):
+    """The graph's name is taken."""
+
+
+class Aborted(SnapgraphError):
+    """The graph changed under the call, or the server's stop ended a job."""
+
+
+class FailedPrecondition(SnapgraphError):
+    """The graph's state does not allow the call, as when it is empty."""
+
+
+class ResourceExhausted(SnapgraphError):
+    """The work is past a limit, or would not fit in the server's memory or on its disk."""
+
+
+class Unavailable(SnapgraphError, ConnectionError):
+    """No server answered within the client's patience."""
+
+
+class Busy(Unavailable):
+    """The server kept refusing the call for lack of room. It changed nothing."""
+
+
+class DeadlineExceeded(SnapgraphError, TimeoutError):
+    """The call did not finish within the client's timeout."""
+
+
+class Cancelled(SnapgraphError):
+    """The call or the job was cancelled."""
+
+
+class DataLoss(SnapgraphError):
+    """A file of the server's store is damaged."""
+
+
+class ImportNote(UserWarning):
+    """An import passed over something that an argument would have it read."""

@@ -1,0 +1,495 @@
+"""A stored graph, and everything that can be asked of it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Unpack
+
+import numpy as np
+from google.protobuf.message import Message
+
+from snapgraph import _sources, _vectors
+from snapgraph._keys import Key, Seeds, chunks, is_one_key, to_key, to_keys, to_seeds
+from snapgraph._progress import Progress
+from snapgraph._transport import Transport
+from snapgraph._vectors import Missing
+from snapgraph.errors import InvalidArgument, NodeNotFound
+from snapgraph.graph_data import GraphData
+from snapgraph.jobs import RESULTS, Job
+from snapgraph.options import (
+    EdgeOperator,
+    EmbedOptions,
+    Metric,
+    RecommendOptions,
+    SignatureOptions,
+    SourceOptions,
+    fill,
+)
+from snapgraph.results import (
+    Changes,
+    Comparison,
+    Embeddings,
+    Floats,
+    GraphDistance,
+    GraphInfo,
+    ImportSummary,
+    Links,
+    NearestGraphs,
+    Neighbors,
+    Ranking,
+    Recommendation,
+    Signature,
+)
+from snapgraph.v1 import snapgraph_pb2 as pb
+from snapgraph.writes import Batch, Writer, edge_mutations, node_mutations
+
+
+class Graph:
+    """A name on a server, from Client.load(), create() or graph().
+
+    It holds no data: each call reads the graph as it then is.
+    """
+
+    def __init__(
+        self,
+        transport: Transport,
+        progress: Progress,
+        name: str,
+        imported: ImportSummary | None = None,
+    ) -> None:
+        self._transport = transport
+        self._progress = progress
+        self._writer = Writer(transport, progress, name)
+        self.name = name
+        self.imported = imported
+        """What Client.load() understood, if this came from it."""
+
+    def __repr__(self) -> str:
+        return f"Graph({self.name!r})"
+
+    def info(self) -> GraphInfo:
+        return GraphInfo.of(
+            self._transport.call("GetGraph", pb.GetGraphRequest(graph=self.name), pb.Graph)
+        )
+
+    def drop(self) -> GraphInfo:
+        """Deletes the graph, and returns it as it last was."""
+        request = pb.DropGraphRequest(graph=self.name)
+        return GraphInfo.of(self._transport.call("DropGraph", request, pb.Graph, repeatable=False))
+
+    def purge(self) -> None:
+        """Returns once no file of the store holds anything that was removed from the graph."""
+        self._transport.call(
+            "PurgeGraph", pb.PurgeGraphRequest(graph=self.name), pb.PurgeGraphResponse
+        )
+
+    def export(self) -> GraphData:
+        """Fetches one revision of the whole graph."""
+
+        def gather(parts: Iterator[pb.ExportGraphResponse]) -> GraphData:
+            first = next(parts)
+            whole = first.edges
+            with self._progress.bar(f"Exporting {self.name}", first.graph.edges, " edges") as bar:
+                for part in parts:
+                    whole.MergeFrom(part.edges)
+                    bar.update(len(part.edges.sources))
+            weights = np.array(whole.weights[:], np.float32)
+            return GraphData(
+                GraphInfo.of(first.graph),
+                whole.sources[:],
+                whole.targets[:],
+                weights,
+                whole.nodes[:],
+                whole.hidden[:],
+            )
+
+        return self._transport.stream(
+            "ExportGraph", pb.ExportGraphRequest(graph=self.name), pb.ExportGraphResponse, gather
+        )
+
+    # Writes. All input is checked before any is sent, and it applies in batches of 10,000. With a
+    # request id of the caller's, running the same call again within a day changes nothing twice.
+
+    def add_edges(
+        self,
+        edges: Any,
+        *,
+        increment: bool = False,
+        request_id: str | None = None,
+        **options: Unpack[SourceOptions],
+    ) -> Changes:
+        """Gives edges their weights, or with `increment` adds to them, and adds their nodes.
+
+        `edges` is anything but a file that Client.load() takes.
+        """
+        mutations = edge_mutations("add_to_edge" if increment else "set_edge", edges, options)
+        return self._write(mutations, request_id, options.get("kinds"))
+
+    def remove_edges(
+        self,
+        edges: Any,
+        *,
+        decrement: bool = False,
+        request_id: str | None = None,
+        **options: Unpack[SourceOptions],
+    ) -> Changes:
+        """Removes edges, or with `decrement` takes their weights off. The nodes stay."""
+        mutations = edge_mutations(
+            "add_to_edge" if decrement else "remove_edge", edges, options, -1
+        )
+        return self._write(mutations, request_id, options.get("kinds"))
+
+    def add_nodes(
+        self,
+        nodes: Key | Iterable[Key],
+        *,
+        request_id: str | None = None,
+        kinds: tuple[()] | None = None,
+    ) -> Changes:
+        return self._write(node_mutations("add_node", nodes), request_id, kinds)
+
+    def remove_nodes(
+        self,
+        nodes: Key | Iterable[Key],
+        *,
+        request_id: str | None = None,
+        kinds: tuple[()] | None = None,
+    ) -> Changes:
+        """Removes nodes and their edges. The store's files keep them until purge()."""
+        return self._write(node_mutations("remove_node", nodes), request_id, kinds)
+
+    def hide(
+        self,
+        nodes: Key | Iterable[Key],
+        *,
+        request_id: str | None = None,
+        kinds: tuple[()] | None = None,
+    ) -> Changes:
+        """Keeps nodes out of recommendations."""
+        return self._write(node_mutations("hide_node", nodes), request_id, kinds)
+
+    def unhide(
+        self,
+        nodes: Key | Iterable[Key],
+        *,
+        request_id: str | None = None,
+        kinds: tuple[()] | None = None,
+    ) -> Changes:
+        return self._write(node_mutations("unhide_node", nodes), request_id, kinds)
+
+    def batch(self, *, request_id: str | None = None, kinds: tuple[()] | None = None) -> Batch:
+        """For a `with` block whose changes apply all together."""
+        return Batch(self._writer, request_id, check_kinds=kinds != ())
+
+    def _write(
+        self, mutations: Iterable[pb.Mutation], request_id: str | None, kinds: Sequence[str] | None
+    ) -> Changes:
+        return self._writer.write(
+            mutations, request_id, check_kinds=kinds is None or len(kinds) > 0
+        )
+
+    # Nodes.
+
+    def neighbors(self, node: Key, *, incoming: bool = False) -> Neighbors:
+        request = pb.ListNeighborsRequest(
+            graph=self.name, node=to_key(node), incoming=incoming, page_size=10_000
+        )
+        pages = list(self._transport.pages("ListNeighbors", request, pb.ListNeighborsResponse))
+        edges = [edge for page in pages for edge in page.neighbors]
+        weights = np.array([edge.weight for edge in edges], np.float64)
+        return Neighbors(
+            [edge.node for edge in edges], weights, pages[-1].revision, pages[-1].hidden
+        )
+
+    def pagerank(
+        self,
+        seeds: Seeds,
+        *,
+        top: int | None = None,
+        kind: str | None = None,
+        alpha: float | None = None,
+        epsilon: float | None = None,
+    ) -> Ranking:
+        """The nodes of highest personalized PageRank."""
+        request = fill(
+            pb.PageRankRequest,
+            graph=self.name,
+            seeds=to_seeds(seeds),
+            top=top,
+            kind=kind,
+            alpha=alpha,
+            epsilon=epsilon,
+        )
+        parts: list[pb.PageRankResponse] = self._transport.stream(
+            "PageRank", request, pb.PageRankResponse, list
+        )
+        results = [result for part in parts for result in part.results]
+        scores = np.array([result.score for result in results], np.float64)
+        return Ranking(
+            [result.node for result in results], scores, parts[-1].revision, parts[-1].error
+        )
+
+    def recommend(
+        self,
+        seeds: Seeds,
+        *,
+        exclude: Iterable[Key] = (),
+        candidates: Iterable[Key] | None = None,
+        **options: Unpack[RecommendOptions],
+    ) -> Recommendation:
+        """What a user, an item or a basket should see next. With `candidates`, only among those."""
+        request = pb.RecommendRequest(
+            graph=self.name,
+            query=_query(seeds, exclude, candidates),
+            options=fill(pb.RecommendOptions, options),
+        )
+        reply = self._transport.call("Recommend", request, pb.RecommendResponse)
+        return Recommendation.from_reply(reply.recommendation, reply.revision)
+
+    def recommend_each(
+        self,
+        queries: Iterable[Seeds],
+        *,
+        exclude: Iterable[Key] = (),
+        candidates: Iterable[Key] | None = None,
+        **options: Unpack[RecommendOptions],
+    ) -> list[Recommendation]:
+        """An answer for each query, in order. One without a known seed has `found` False."""
+        if is_one_key(queries) or isinstance(queries, Mapping):
+            raise TypeError("queries is a list; for one query, call recommend()")
+        shared = _query((), exclude, candidates)
+        messages = [pb.RecommendQuery(seeds=to_seeds(seeds)) for seeds in queries]
+        answers: list[Recommendation] = []
+
+        def gather(parts: Iterator[pb.Recommendations]) -> list[Recommendation]:
+            gathered: list[Recommendation] = []
+            for part in parts:
+                gathered += (
+                    Recommendation.from_reply(reply, part.revision)
+                    for reply in part.recommendations
+                )
+                bar.update(len(answers) + len(gathered) - bar.n)
+            return gathered
+
+        with self._progress.bar("Recommending", len(messages), " queries") as bar:
+            shared_bytes = shared.ByteSize()
+            for chunk in chunks(
+                messages, 100_000, lambda query: int(query.ByteSize() + shared_bytes)
+            ):
+                request = pb.BatchRecommendRequest(
+                    graph=self.name, queries=chunk, options=fill(pb.RecommendOptions, options)
+                )
+                for query in request.queries:
+                    query.MergeFrom(shared)
+                answers += self._transport.stream(
+                    "BatchRecommend", request, pb.Recommendations, gather
+                )
+        return answers
+
+    def embed(
+        self,
+        nodes: Key | Iterable[Key],
+        *,
+        missing: Missing = "raise",
+        **options: Unpack[EmbedOptions],
+    ) -> Floats:
+        """A matrix with a row for each node, in the order asked; or one node's vector."""
+        vectors = self.embeddings(nodes, missing=missing, **options).vectors
+        return vectors.reshape(-1) if is_one_key(nodes) else vectors
+
+    def embeddings(
+        self,
+        nodes: Key | Iterable[Key] | None = None,
+        *,
+        missing: Missing = "raise",
+        **options: Unpack[EmbedOptions],
+    ) -> Embeddings:
+        """Vectors with their keys and their space; by default every node's, in no set order."""
+        keys = None if nodes is None else to_keys(nodes)
+        return _vectors.embed(
+            self._transport,
+            self._progress,
+            self.name,
+            keys,
+            fill(pb.EmbedOptions, options),
+            missing,
+        )
+
+    def embed_together(
+        self, seeds: Seeds, *, skip_unknown: bool = False, **options: Unpack[EmbedOptions]
+    ) -> Floats:
+        """One vector, in the nodes' space, for a basket or a user who is not in the graph."""
+        request = pb.EmbedRequest(
+            graph=self.name, seeds=to_seeds(seeds), options=fill(pb.EmbedOptions, options)
+        )
+        reply = self._transport.call("Embed", request, pb.EmbedResponse)
+        if reply.unknown_seeds and not skip_unknown:
+            raise NodeNotFound(
+                f"graph {self.name!r} lacks {reply.unknown_seeds[0]!r:.100}; skip_unknown=True "
+                "passes over such seeds"
+            )
+        return _vectors.take_vector(reply.embedding).copy()
+
+    def score_links(
+        self,
+        pairs: Any,
+        *,
+        operator: EdgeOperator | None = None,
+        normalize: bool = False,
+        missing: Missing = "raise",
+        **options: Unpack[EmbedOptions],
+    ) -> Links:
+        """Scores for pairs of nodes, and with `operator` their edge vectors.
+
+        `pairs` is (source, target) tuples, or an array or a DataFrame of these two columns.
+        """
+        request = fill(
+            pb.ScoreLinksRequest,
+            graph=self.name,
+            edge_operator=operator,
+            normalize=normalize,
+            options=fill(pb.EmbedOptions, options),
+        )
+        edges = _sources.read(
+            pairs.tolist() if isinstance(pairs, np.ndarray) else pairs,
+            {"unweighted": True, "kinds": ()},
+        ).edges
+        return _vectors.score_links(self._transport, self._progress, request, list(edges), missing)
+
+    # The whole graph. Each start_ method begins the same work as a job, and returns at once.
+
+    def describe(
+        self,
+        *,
+        revision: int | None = None,
+        recompute: bool = False,
+        **options: Unpack[SignatureOptions],
+    ) -> Signature:
+        """The graph's signature; or that of a past revision, if it was described then."""
+        request = fill(
+            pb.DescribeGraphRequest,
+            graph=self.name,
+            revision=revision,
+            recompute=recompute,
+            options=fill(pb.SignatureOptions, options),
+        )
+        signature: Signature = self._run("describe_graph", request, pb.Signature)
+        return signature
+
+    def compare(
+        self,
+        other: "Graph | str",
+        *,
+        metric: Metric | None = None,
+        **options: Unpack[SignatureOptions],
+    ) -> Comparison:
+        comparison: Comparison = self._run(
+            "compare_graphs", self._comparing(other, metric, options), pb.CompareGraphsResponse
+        )
+        return comparison
+
+    def nearest(
+        self,
+        *,
+        top: int | None = None,
+        metric: Metric | None = None,
+        **options: Unpack[SignatureOptions],
+    ) -> NearestGraphs:
+        """The stored graphs that are most like this one."""
+        nearest: NearestGraphs = self._run(
+            "find_nearest_graphs",
+            self._searching(top, metric, options),
+            pb.FindNearestGraphsResponse,
+        )
+        return nearest
+
+    def drift(
+        self, *, metric: Metric | None = None, **options: Unpack[SignatureOptions]
+    ) -> list[GraphDistance]:
+        """The distances from the revisions that were described with these options, newest first."""
+        request = fill(
+            pb.MeasureDriftRequest,
+            graph=self.name,
+            metric=metric,
+            options=fill(pb.SignatureOptions, options),
+        )
+        pages = self._transport.pages("MeasureDrift", request, pb.MeasureDriftResponse)
+        return [GraphDistance.of(earlier) for page in pages for earlier in page.earlier]
+
+    def start_describe(
+        self, *, recompute: bool = False, **options: Unpack[SignatureOptions]
+    ) -> Job[Signature]:
+        request = pb.DescribeGraphRequest(
+            graph=self.name, recompute=recompute, options=fill(pb.SignatureOptions, options)
+        )
+        return self._start("describe_graph", request)
+
+    def start_compare(
+        self,
+        other: "Graph | str",
+        *,
+        metric: Metric | None = None,
+        **options: Unpack[SignatureOptions],
+    ) -> Job[Comparison]:
+        return self._start("compare_graphs", self._comparing(other, metric, options))
+
+    def start_nearest(
+        self,
+        *,
+        top: int | None = None,
+        metric: Metric | None = None,
+        **options: Unpack[SignatureOptions],
+    ) -> Job[NearestGraphs]:
+        return self._start("find_nearest_graphs", self._searching(top, metric, options))
+
+    def _comparing(
+        self, other: "Graph | str", metric: Metric | None, options: SignatureOptions
+    ) -> Message:
+        second = other.name if isinstance(other, Graph) else other
+        return fill(
+            pb.CompareGraphsRequest,
+            first=self.name,
+            second=second,
+            metric=metric,
+            options=fill(pb.SignatureOptions, options),
+        )
+
+    def _searching(
+        self, top: int | None, metric: Metric | None, options: SignatureOptions
+    ) -> Message:
+        return fill(
+            pb.FindNearestGraphsRequest,
+            graph=self.name,
+            top=top,
+            metric=metric,
+            options=fill(pb.SignatureOptions, options),
+        )
+
+    def _start(self, kind: str, work: Message) -> Job[Any]:
+        job = self._transport.call(
+            "StartJob", fill(pb.StartJobRequest, {kind: work}), pb.Job, repeatable=False
+        )
+        return Job(self._transport, self._progress, job.id)
+
+    def _run(self, kind: str, work: Message, reply: type[Message]) -> Any:
+        """Only a job reports its progress, and only a call ends with its deadline."""
+        if not self._progress.shown or self._transport.timeout is not None:
+            return RESULTS[kind].of(
+                self._transport.call(kind.title().replace("_", ""), work, reply)
+            )
+        job = self._start(kind, work)
+        try:
+            return job.result()
+        except KeyboardInterrupt:
+            job.cancel()
+            raise
+
+
+def _query(
+    seeds: Seeds, exclude: Iterable[Key], candidates: Iterable[Key] | None
+) -> pb.RecommendQuery:
+    allowed = [] if candidates is None else to_keys(candidates)
+    excluded = to_keys(exclude)
+    if candidates is not None and not allowed:
+        raise InvalidArgument(
+            "candidates is empty, so nothing could be recommended; pass None to allow any node"
+        )
+    return pb.RecommendQuery(seeds=to_seeds(seeds), exclude=excluded, candidates=allowed)

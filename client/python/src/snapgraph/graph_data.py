@@ -1,0 +1,58 @@
+"""A whole graph on the client's side."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from snapgraph.results import Floats, GraphInfo
+
+
+@dataclass(frozen=True, eq=False)
+class GraphData:
+    """One revision of a graph, with each edge once. Client.load() makes the same graph of it."""
+
+    info: GraphInfo
+    sources: list[str] = field(repr=False)
+    targets: list[str] = field(repr=False)
+    weights: Floats = field(repr=False)
+    isolated: list[str] = field(repr=False)
+    """The nodes without edges that are not hidden."""
+    hidden: list[str] = field(repr=False)
+
+    def nodes(self) -> list[str]:
+        """Every node, sorted."""
+        return sorted(set(chain(self.sources, self.targets, self.isolated, self.hidden)))
+
+    def edges(self) -> Iterator[tuple[str, str, float]]:
+        return zip(self.sources, self.targets, self.weights.tolist(), strict=True)
+
+    def to_pandas(self) -> Any:
+        """A DataFrame of the edges."""
+        import pandas
+
+        return pandas.DataFrame(
+            {"source": self.sources, "target": self.targets, "weight": self.weights}
+        )
+
+    def to_networkx(self) -> Any:
+        import networkx
+
+        graph = networkx.DiGraph() if self.info.directed else networkx.Graph()
+        graph.add_nodes_from(self.nodes())
+        graph.add_weighted_edges_from(self.edges())
+        return graph
+
+    def to_scipy(self) -> Any:
+        """The sparse adjacency matrix, in the order of nodes(); symmetric if undirected."""
+        from scipy import sparse
+
+        index = {node: i for i, node in enumerate(self.nodes())}
+        rows, columns = (
+            np.array([index[node] for node in ends], np.int64)
+            for ends in (self.sources, self.targets)
+        )
+        matrix = sparse.csr_array((self.weights, (rows, columns)), shape=(len(index), len(index)))
+        return matrix if self.info.directed else matrix.maximum(matrix.T)

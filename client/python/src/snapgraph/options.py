@@ -1,0 +1,113 @@
+"""The keyword arguments that several calls share.
+
+Each is named as its command-line flag is. One that is left out or None has the server's default.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
+
+from google.protobuf.message import Message
+
+from snapgraph.errors import InvalidArgument
+
+M = TypeVar("M", bound=Message)
+
+Metric: TypeAlias = Literal["euclidean", "gromov-wasserstein", "imd"]
+EdgeOperator: TypeAlias = Literal["average", "concatenate", "hadamard", "l1", "l2"]
+
+
+class SourceOptions(TypedDict, total=False):
+    """How to read a graph; docs/python.md says which apply to which source."""
+
+    directed: bool | None
+    kinds: Sequence[str] | None
+    unweighted: bool
+    columns: Sequence[str | int]
+    weight_from: str
+    labels: Sequence[Any]
+    format: Literal["edges", "networkx", "adjlist", "mtx", "metis", "pajek", "gml", "graphml"]
+    encoding: str
+    separator: str
+    header: bool
+    skip: int
+    comments: str
+    decimal: Literal["point", "comma"]
+    keys_from: str
+
+
+class EmbedOptions(TypedDict, total=False):
+    dim: int
+    alpha: float
+    epsilon: float
+    scale: float
+    hash_seed: int
+    settled_only: bool
+
+
+class RecommendOptions(TypedDict, total=False):
+    top: int
+    kind: str
+    include_seen: bool
+    damping: float
+    reasons: int
+    popular_fallback: bool
+    alpha: float
+    epsilon: float
+    max_work: int
+
+
+class SignatureOptions(TypedDict, total=False):
+    descriptor: Literal["heat", "wave", "entropy", "estrada"]
+    method: Literal["auto", "exact", "slaq", "taylor", "linear", "finger", "finger-degree"]
+    normalization: Literal["empty", "complete", "none"]
+    laplacian: Literal["normalized", "combinatorial"]
+    times: Sequence[float]
+    probes: int
+    tolerance: float
+    steps: int
+    seed: int
+    ends: int
+
+
+def _choices(field: Any) -> dict[str, int]:
+    prefix = field.enum_type.values[0].name.removesuffix("UNSPECIFIED")
+    return {
+        value.name.removeprefix(prefix)
+        .lower()
+        .replace("_", "-")
+        .replace("unspecified", "auto"): value.number
+        for value in field.enum_type.values
+    }
+
+
+def choice_of(message: Message, name: str) -> str:
+    """The word for an enum field's value; empty for one that a newer server added."""
+    choices = _choices(message.DESCRIPTOR.fields_by_name[name])
+    return next((word for word in choices if choices[word] == getattr(message, name)), "")
+
+
+def fill(message: type[M], options: Mapping[str, Any] | None = None, /, **more: Any) -> M:
+    """A message with these fields, where an enum's value is its word."""
+    fields = {}
+    for name, value in {**(options or {}), **more}.items():
+        field = message.DESCRIPTOR.fields_by_name.get(
+            "descriptor_type" if name == "descriptor" else name
+        )
+        if field is None:
+            raise TypeError(f"unexpected keyword argument {name!r}")
+        if value is None:
+            continue
+        if field.enum_type is not None:
+            choices = _choices(field)
+            if value not in choices:
+                raise InvalidArgument(f"{name} is one of {', '.join(choices)}, not {value!r}")
+            value = choices[value]
+        fields[field.name] = value.tolist() if hasattr(value, "tolist") else value
+        try:
+            message(**{field.name: fields[field.name]})
+        except TypeError as error:
+            raise TypeError(f"{name}: {error}") from None
+        except ValueError as error:
+            raise InvalidArgument(f"{name}: {error}") from None
+    filled: M = message(**fields)
+    return filled

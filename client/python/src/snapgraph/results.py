@@ -1,0 +1,287 @@
+"""What calls return. snapgraph.proto says more of each field of the same name."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from snapgraph.options import choice_of, fill
+from snapgraph.v1 import snapgraph_pb2 as pb
+
+Floats: TypeAlias = NDArray[np.float32]
+Doubles: TypeAlias = NDArray[np.float64]
+
+
+def time_of(message: Any, name: str) -> datetime | None:
+    return (
+        getattr(message, name).ToDatetime().replace(tzinfo=UTC) if message.HasField(name) else None
+    )
+
+
+@dataclass(frozen=True)
+class GraphInfo:
+    name: str
+    revision: int
+    nodes: int
+    edges: int
+    directed: bool
+    weighted: bool
+    kinds: dict[str, int]
+    """The nodes of each declared kind."""
+    hidden: int
+    scale: float | None
+
+    @classmethod
+    def of(cls, graph: pb.Graph) -> Self:
+        kinds = {kind.name: kind.nodes for kind in graph.kinds}
+        scale = graph.scale if graph.HasField("scale") else None
+        return cls(
+            graph.name,
+            graph.revision,
+            graph.nodes,
+            graph.edges,
+            graph.directed,
+            graph.weighted,
+            kinds,
+            graph.hidden,
+            scale,
+        )
+
+
+@dataclass(frozen=True)
+class ImportSummary:
+    """What an import understood. It prints as a sentence."""
+
+    graph: GraphInfo
+    format: str
+    layout: str
+    rows: int
+    repeats: int
+    zero_weights: int
+    self_loops: int
+    notes: list[str]
+
+    def __str__(self) -> str:
+        direction = "directed" if self.graph.directed else "undirected"
+        return (
+            f"{self.graph.name}: read as {self.format} ({self.layout}); rows {self.rows}, nodes "
+            f"{self.graph.nodes}, "
+            f"{direction} edges {self.graph.edges}, repeats merged {self.repeats}, zero weights "
+            f"{self.zero_weights}, self-loops {self.self_loops}"
+        )
+
+
+@dataclass(frozen=True)
+class Changes:
+    """What a write did."""
+
+    revision: int
+    repeated: bool
+    """Whether an earlier call with this request id had done all of it."""
+    nodes_added: int
+    nodes_removed: int
+    nodes_changed: int
+    edges_added: int
+    edges_removed: int
+    edges_changed: int
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """Nodes with a number each. It iterates as (node, score), so dict() takes it."""
+
+    nodes: list[str]
+    scores: Doubles
+    revision: int
+
+    def __iter__(self) -> Iterator[tuple[str, float]]:
+        return zip(self.nodes, self.scores.tolist(), strict=True)
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbors(Scored):
+    """The scores are the edges' weights."""
+
+    hidden: bool
+    """Whether the node that was asked about is hidden."""
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking(Scored):
+    """Best first."""
+
+    error: float
+
+
+@dataclass(frozen=True, eq=False)
+class Recommendation(Ranking):
+    reasons: dict[str, list[tuple[str, float]]]
+    """For each result, the seen nodes that added most to its score, if asked for."""
+    found: bool
+    fallback: bool
+    truncated: bool
+    unknown_seeds: list[str]
+    unknown_candidates: list[str]
+    epsilon: float
+    work: int
+
+    @classmethod
+    def from_reply(cls, reply: pb.Recommendation, revision: int) -> Self:
+        results = reply.results
+        return cls(
+            [result.node for result in results],
+            np.array([result.score for result in results], np.float64),
+            revision,
+            reply.error,
+            {
+                result.node: [(seen.node, seen.score) for seen in result.reasons]
+                for result in results
+                if result.reasons
+            },
+            reply.found,
+            reply.fallback,
+            reply.truncated,
+            list(reply.unknown_seeds),
+            list(reply.unknown_candidates),
+            reply.epsilon,
+            reply.work,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Embeddings:
+    """Row i of `vectors` belongs to `nodes[i]`, and is NaN where `found` is False."""
+
+    nodes: list[str] = field(repr=False)
+    vectors: Floats
+    found: NDArray[np.bool_]
+    residuals: Doubles
+    revision: int
+    scale: float
+    fingerprint: str
+    """Vectors are comparable when this is equal."""
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    """One entry for each pair, in the order asked; NaN where `found` is False."""
+
+    dot: Doubles
+    cosine: Doubles
+    vectors: Floats
+    """Without an operator it has no columns."""
+    found: NDArray[np.bool_]
+    revision: int
+    fingerprint: str
+
+
+@dataclass(frozen=True, eq=False)
+class Signature:
+    """The truth is within two errors of each value about 95% of the time, or more."""
+
+    descriptor: str
+    method: str
+    times: Doubles = field(repr=False)
+    values: Doubles = field(repr=False)
+    errors: Doubles = field(repr=False)
+    revision: int
+    sampled_nodes: int
+    probes: int
+    steps: int
+    missed_tolerance: bool
+    cached: bool
+    computed: datetime | None
+
+    @classmethod
+    def of(cls, reply: pb.Signature) -> Self:
+        return cls(
+            choice_of(reply, "descriptor_type"),
+            choice_of(reply, "method"),
+            np.array(reply.times[:], np.float64),
+            np.array(reply.values[:], np.float64),
+            np.array(reply.errors[:], np.float64),
+            reply.revision,
+            reply.sampled_nodes,
+            reply.probes,
+            reply.steps,
+            reply.missed_tolerance,
+            reply.cached,
+            time_of(reply, "create_time"),
+        )
+
+    def message(self) -> pb.Signature:
+        return fill(
+            pb.Signature,
+            descriptor=self.descriptor,
+            times=self.times,
+            values=self.values,
+            errors=self.errors,
+        )
+
+
+class Signatures(list[Signature]):
+    """The signatures of a collection, in its order."""
+
+    @property
+    def values(self) -> Doubles:
+        """A row for each graph, as scikit-learn takes features."""
+        return np.array([signature.values for signature in self], np.float64)
+
+    def distances(self) -> Doubles:
+        """The Euclidean distance between every two."""
+        values = self.values
+        return np.array([np.linalg.norm(values - row, axis=1) for row in values], np.float64)
+
+    def add(self, replies: Sequence[pb.Signature], times: Sequence[float]) -> None:
+        shared = np.array(times[:], np.float64)
+        self.extend(replace(Signature.of(reply), times=shared) for reply in replies)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    distance: float
+    error: float
+    """The most that the distance moves if every value is off by its error."""
+    first: Signature
+    second: Signature
+
+    @classmethod
+    def of(cls, reply: pb.CompareGraphsResponse) -> Self:
+        return cls(
+            reply.distance, reply.error, Signature.of(reply.first), Signature.of(reply.second)
+        )
+
+
+@dataclass(frozen=True)
+class GraphDistance:
+    graph: str
+    revision: int
+    distance: float
+    error: float
+    computed: datetime | None
+
+    @classmethod
+    def of(cls, reply: pb.GraphDistance) -> Self:
+        return cls(
+            reply.graph, reply.revision, reply.distance, reply.error, time_of(reply, "create_time")
+        )
+
+
+@dataclass(frozen=True)
+class NearestGraphs:
+    graphs: list[GraphDistance]
+    """Nearest first."""
+    skipped: dict[str, str]
+    """Graphs that could not be compared, and why."""
+    revision: int
+
+    @classmethod
+    def of(cls, reply: pb.FindNearestGraphsResponse) -> Self:
+        skipped = {entry.graph: entry.reason for entry in reply.skipped}
+        return cls([GraphDistance.of(graph) for graph in reply.graphs], skipped, reply.revision)

@@ -1,0 +1,40 @@
+snapgraph_library(formats
+  SOURCES
+    graphs/adjacency_list.cc
+    graphs/edge_layout.cc
+    graphs/edge_list.cc
+    graphs/export_format.cc
+    graphs/format_detection.cc
+    graphs/gml.cc
+    graphs/gml_lexer.cc
+    graphs/graph_feed.cc
+    graphs/graph_file.cc
+    graphs/graphml.cc
+    graphs/matrix_market.cc
+    graphs/metis.cc
+    graphs/metis_header.cc
+    graphs/networkx.cc
+    graphs/node_labels.cc
+    graphs/numbered_nodes.cc
+    graphs/pajek.cc
+    graphs/tu_collection.cc
+    graphs/weight_attribute.cc
+    io/byte_source.cc
+    io/column_names.cc
+    io/compression.cc
+    io/field_splitter.cc
+    io/input_file.cc
+    io/key_list.cc
+    io/line_reader.cc
+    io/output_file.cc
+    io/table_sample.cc
+    io/weights.cc
+    io/xml_reader.cc
+    vectors/npy_points.cc
+    vectors/npy_writer.cc
+    vectors/point_file.cc
+    vectors/text_points.cc
+    vectors/word2vec_writer.cc
+  PUBLIC snapgraph::base
+  PRIVATE absl::flat_hash_map absl::flat_hash_set absl::strings EXPAT::EXPAT ICU::uc PkgConfig::libzstd
+          ZLIB::ZLIB ${CSV_LIBRARY})

@@ -1,0 +1,70 @@
+// Works out how a delimited edge list is laid out, from its first lines. Where a file could mean
+// two things, the answer is an error that names the option which decides; docs/formats.md has the
+// rules.
+
+#ifndef SNAPGRAPH_FORMATS_GRAPHS_EDGE_LAYOUT_H_
+#define SNAPGRAPH_FORMATS_GRAPHS_EDGE_LAYOUT_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/status.h"
+#include "formats/graphs/graph_sink.h"
+#include "formats/io/weights.h"
+
+namespace snapgraph {
+
+// What the user says of a file. Whatever is absent or empty is worked out.
+struct EdgeListOptions {
+  absl::Status Validate() const;
+
+  std::string encoding = "UTF-8";
+  uint64_t skip_lines = 0;
+  std::optional<std::string> separator;
+  std::optional<std::string> comment_marks;  // The characters that start a comment line.
+  std::optional<bool> has_header;
+  std::vector<std::string> columns;  // Source, target and perhaps weight: names, or places from 1.
+  bool unweighted = false;
+  std::optional<DecimalMark> decimal_mark;
+
+  // Two kinds, which prefix the source and target keys; or none, to state that the two columns
+  // share their ids.
+  std::optional<std::vector<std::string>> kinds;
+};
+
+struct EdgeLayout {
+  std::string separator;
+  std::vector<std::string> header;  // Empty if there is none.
+  uint64_t first_line = 1;          // Edges start here; what precedes it is titles and the header.
+  size_t width = 2;                 // The fields in a full row.
+  size_t source = 0;
+  size_t target = 1;
+  std::optional<size_t> weight;
+  DecimalMark decimal_mark = DecimalMark::kPoint;
+  std::string source_prefix;  // A kind and a colon, or empty.
+  std::string target_prefix;
+  bool keys_have_prefixes = false;      // Whether every key seen starts with its prefix already.
+  bool numeric_keys = false;            // Whether every key seen is a number.
+  std::optional<GraphTraits> exported;  // What the header of an export says.
+};
+
+// Whether `line` starts with a comment mark: '#' or '%', unless the options say otherwise.
+bool HasCommentMark(std::string_view line, const EdgeListOptions& options);
+
+// The error for a line that has a comment's mark, and reads as data all the same.
+absl::Status CommentOrEdge(std::string_view line);
+
+absl::StatusOr<EdgeLayout> DetectLayout(std::span<const std::string_view> lines,
+                                        const EdgeListOptions& options);
+
+// For a person, such as "comma-separated; source 'from', target 'to', no weights".
+std::string Describe(const EdgeLayout& layout);
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_FORMATS_GRAPHS_EDGE_LAYOUT_H_

@@ -1,0 +1,100 @@
+#include "formats/graphs/graph_feed.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/node_key.h"
+#include "base/text.h"
+
+namespace snapgraph {
+
+GraphFeed::GraphFeed(LineReader& text, const GraphFileOptions& options, GraphSink& sink)
+    : text_(text),
+      options_(options),
+      sink_(sink),
+
+      traits_{options.directed.value_or(false), options.kinds.value_or(std::vector<std::string>())},
+      keys_need_kinds_(!traits_.kinds.empty()) {}
+
+void GraphFeed::Expect(Way way) {
+  if (!begun_ && way == Way::kOne) traits_.directed = options_.directed.value_or(true);
+}
+
+void GraphFeed::SuggestKinds(const char* first, const char* second) {
+  if (options_.kinds) return;
+  traits_.kinds = {first, second};
+  report_.notes.push_back(absl::StrFormat(
+      "the file has two sets of nodes, so keys start with %s: or %s:; --kinds gives other names",
+      first, second));
+}
+
+std::string_view GraphFeed::OnSide(size_t side, std::string_view key) {
+  if (traits_.kinds.empty() || key.empty()) return key;
+  return prefixed_[side].assign(traits_.kinds[side]).append(":").append(key);
+}
+
+absl::StatusOr<float> GraphFeed::Weight(std::string_view text) const {
+  if (options_.unweighted) return 1.0F;
+  return ParseWeight(text, options_.decimal_mark.value_or(DecimalMark::kPoint));
+}
+
+absl::Status GraphFeed::CheckKey(std::string_view key) const {
+  SG_RETURN_IF_ERROR(ValidateKey(key));
+  const std::string_view kind = key.substr(0, key.find(':'));
+  if (!keys_need_kinds_ || (kind != key && std::ranges::count(traits_.kinds, kind) > 0))
+    return absl::OkStatus();
+  return InvalidArgument(
+      "the file does not say of which kind %s is; start each key with its kind and a colon, or "
+      "leave --kinds out",
+      Quoted(key));
+}
+
+absl::Status GraphFeed::Keep(absl::Status status) {
+  if (!status.ok()) sink_status_ = status;
+  return status;
+}
+
+absl::Status GraphFeed::BeginOnce() {
+  return std::exchange(begun_, true) ? absl::OkStatus() : Keep(sink_.Begin(traits_));
+}
+
+absl::Status GraphFeed::Node(std::string_view key) {
+  SG_RETURN_IF_ERROR(CheckKey(key));
+  return CheckedNode(key, /*hidden=*/false);
+}
+
+absl::Status GraphFeed::CheckedNode(std::string_view key, bool hidden) {
+  SG_RETURN_IF_ERROR(BeginOnce());
+  return Keep(sink_.AddNode(key, hidden));
+}
+
+absl::Status GraphFeed::Edge(std::string_view source, std::string_view target, float weight,
+                             Way way) {
+  SG_RETURN_IF_ERROR(CheckKey(source));
+  SG_RETURN_IF_ERROR(CheckKey(target));
+  return CheckedEdge(source, target, weight, way);
+}
+
+absl::Status GraphFeed::CheckedEdge(std::string_view source, std::string_view target, float weight,
+                                    Way way) {
+  Expect(way);
+  if (way == Way::kOne && !traits_.directed && !options_.directed) {
+    return InvalidArgument(
+        "this edge is directed, but the file began as undirected; say which the graph is with "
+        "--directed or --undirected");
+  }
+  ++edges_;
+  SG_RETURN_IF_ERROR(BeginOnce());
+  SG_RETURN_IF_ERROR(Keep(sink_.AddEdge(source, target, weight)));
+  if (way != Way::kBoth || !traits_.directed || source == target) return absl::OkStatus();
+  return Keep(sink_.AddEdge(target, source, weight));
+}
+
+absl::StatusOr<GraphFileReport> GraphFeed::Finish(const absl::Status& outcome) {
+  SG_RETURN_IF_ERROR(sink_status_);
+  SG_RETURN_IF_ERROR(outcome);
+  SG_RETURN_IF_ERROR(BeginOnce());
+  return std::move(report_);
+}
+
+}  // namespace snapgraph

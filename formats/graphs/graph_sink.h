@@ -1,0 +1,34 @@
+#ifndef SNAPGRAPH_FORMATS_GRAPHS_GRAPH_SINK_H_
+#define SNAPGRAPH_FORMATS_GRAPHS_GRAPH_SINK_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/status.h"
+
+namespace snapgraph {
+
+// What a graph is, apart from its nodes and edges.
+struct GraphTraits {
+  bool directed = false;
+  std::vector<std::string> kinds;
+  std::optional<double> scale;
+};
+
+// Takes a graph piece by piece. Keys are valid, and weights finite and at least 0. An edge may come
+// before its nodes or without them, and either may come twice.
+class GraphSink {
+ public:
+  virtual ~GraphSink() = default;
+
+  // Once, before all else.
+  virtual absl::Status Begin(const GraphTraits& traits) = 0;
+  virtual absl::Status AddNode(std::string_view key, bool hidden) = 0;
+  virtual absl::Status AddEdge(std::string_view source, std::string_view target, float weight) = 0;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_FORMATS_GRAPHS_GRAPH_SINK_H_

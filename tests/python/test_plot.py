@@ -1,0 +1,53 @@
+import matplotlib
+import networkx as nx
+import numpy as np
+import pytest
+
+import snapgraph
+from snapgraph import plot
+
+matplotlib.use("agg")
+
+NAMES = ["=1+1", "<b>", r"$\nothing$", "_under"]
+
+
+def drawn_texts(ax):
+    ax.figure.canvas.draw()  # Fails on a name that is taken for TeX.
+    return {text.get_text() for text in ax.figure.findobj(matplotlib.text.Text)}
+
+
+@pytest.fixture(scope="module")
+def graphs():
+    return [nx.gnm_random_graph(300, edges, seed=1) for edges in [400, 600, 900, 2000]]
+
+
+@pytest.mark.parametrize("descriptor", ["heat", "wave", "entropy"])
+def test_signatures_lie_in_bands_of_two_errors(client, graphs, descriptor):
+    signatures = client.describe_collection(graphs, descriptor=descriptor, method="slaq")
+    ax = plot.signatures(dict(zip(NAMES, signatures, strict=True)))
+    assert set(NAMES) <= drawn_texts(ax)
+    band = ax.collections[0].get_paths()[0].vertices[:, 0 if descriptor == "entropy" else 1]
+    first = signatures[0]
+    assert first.errors.max() > 0
+    assert np.isin([first.values - 2 * first.errors, first.values + 2 * first.errors], band).all()
+
+
+def test_the_heat_map_shows_the_distances(client, graphs):
+    signatures = client.describe_collection(graphs)
+    ax = plot.distances(dict(zip(NAMES, signatures, strict=True)))
+    assert set(NAMES) <= drawn_texts(ax)
+    assert ax.images[0].get_array()[0, 3] == pytest.approx(
+        client.compare_signatures(signatures[0], signatures[3]).distance
+    )
+    with pytest.raises(snapgraph.InvalidArgument, match="1 labels for 4 rows"):
+        plot.distances(signatures, ["one"])
+
+
+def test_flat_vectors_keep_their_distances_and_missing_ones_are_left_out():
+    vectors = np.array([[0, 0, 5], [3, 0, 5], [np.nan] * 3, [0, 4, 5], [0, 0, 5]])
+    ax = plot.embeddings(
+        vectors, labels=[*NAMES[:2], "missing", *NAMES[2:]], groups=["$"] * 5, normalize=False
+    )
+    assert drawn_texts(ax) & {*NAMES, "missing", "$"} == {*NAMES, "$"}
+    points = ax.collections[0].get_offsets()
+    assert np.linalg.norm(points[1] - points[2]) == pytest.approx(5)
