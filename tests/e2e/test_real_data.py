@@ -119,7 +119,7 @@ def test_signatures_classify_a_collection(server, data):
         ("quaker-edges.csv", "", 96, 162, None),
         ("got-network.graphml", "", 107, 352, 4324),
         ("movietweetings-ratings.dat", "--kinds user,item", 884, 1000, 7409),
-        ("karate.adjlist", "", 34, 78, None),
+        ("karate.adjlist", "--format adjlist", 34, 78, None),  # A pipe has no extension.
         ("karate-nxdict.edgelist", "", 34, 78, 231),
         ("lesmis.graph", "", 77, 254, 820),
         ("hep-th.graph", "", 8361, 15751, None),

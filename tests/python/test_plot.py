@@ -44,7 +44,7 @@ def test_the_heat_map_shows_the_distances(client, graphs):
 
 
 def test_flat_vectors_keep_their_distances_and_missing_ones_are_left_out():
-    vectors = np.array([[0, 0, 5], [3, 0, 5], [np.nan] * 3, [0, 4, 5], [0, 0, 5]])
+    vectors = np.array([[0, 0, 5], [3, 0, 5], [np.nan] * 3, [0, 4, 5], [3, 4, 5]])
     ax = plot.embeddings(
         vectors, labels=[*NAMES[:2], "missing", *NAMES[2:]], groups=["$"] * 5, normalize=False
     )

@@ -26,10 +26,10 @@ def _axes(ax: Any) -> Any:
     return pyplot.subplots(layout="constrained")[1] if ax is None else ax
 
 
-def _legend(ax: Any, handles: list[Any], names: Iterable[Any]) -> None:
+def _legend(ax: Any, handles: list[Any], names: Iterable[Any], scale: float = 1) -> None:
     # Set afterwards, since matplotlib drops a label that starts with an underscore.
     legend = ax.legend(
-        handles, ["name"] * len(handles), loc="upper left", bbox_to_anchor=(1, 1), frameon=False
+        handles, ["name"] * len(handles), loc="upper left", bbox_to_anchor=(1, 1), frameon=False, markerscale=scale
     )
     for text, name in zip(legend.get_texts(), names, strict=True):
         text.set(text=str(name), **_LITERAL)
@@ -38,6 +38,17 @@ def _legend(ax: Any, handles: list[Any], names: Iterable[Any]) -> None:
 def _check_count(what: str, items: Sequence[Any] | None, count: int) -> None:
     if items is not None and len(items) != count:
         raise InvalidArgument(f"there are {len(items)} {what} for {count} rows")
+
+
+def _annotate(ax: Any, points: Any, labels: Any) -> None:
+    """Points that nearly coincide, as those of nodes with the same neighbours do, share a label."""
+    near = 0.03 * np.ptp(points, axis=0)
+    left = np.ones(len(points), np.bool_)
+    for i, point in enumerate(points):
+        if left[i]:
+            together = left & (np.abs(points - point) <= near).all(axis=1)
+            left &= ~together
+            ax.annotate("\n".join(labels[together]), point, xytext=(4, 0), textcoords="offset points", va="center", fontsize="small", **_LITERAL)
 
 
 def signatures(named: Signature | Mapping[Any, Signature], *, ax: Any = None) -> Any:
@@ -149,19 +160,9 @@ def embeddings(
         for i, name in enumerate(distinct)
     ]
     if groups is not None:
-        _legend(ax, dots, distinct)
-    if labels is not None:
-        for label, point in zip(
-            np.array([str(label) for label in labels], object)[kept], points, strict=True
-        ):
-            ax.annotate(
-                label,
-                point,
-                xytext=(3, 3),
-                textcoords="offset points",
-                fontsize="small",
-                **_LITERAL,
-            )
+        _legend(ax, dots, distinct, np.sqrt(36 / size))
+        if labels is not None:
+        _annotate(ax, points, np.array([str(label) for label in labels], object)[kept])
     ax.margins(0.1)
     ax.set(
         xlabel=f"first component ({shares[0]:.0%} of the variance)",
