@@ -14,7 +14,10 @@ void Log(Severity severity, std::string_view event, std::initializer_list<LogFie
   std::string line =
       absl::StrFormat("time=%s level=%s event=%s",
                       absl::FormatTime("%Y-%m-%dT%H:%M:%E3SZ", absl::Now(), absl::UTCTimeZone()),
-                      severity == Severity::kError ? "error" : "info", event);
+                      severity == Severity::kError     ? "error"
+                      : severity == Severity::kWarning ? "warning"
+                                                       : "info",
+                      event);
   for (const LogField& field : fields) {
     const std::string value =
         absl::StrReplaceAll(Printable(field.value), {{"\\", "\\\\"}, {"\"", "\\\""}});

@@ -7,7 +7,7 @@
 
 namespace snapgraph {
 
-enum class Severity { kInfo, kError };
+enum class Severity { kInfo, kWarning, kError };
 
 struct LogField {
   std::string_view name;

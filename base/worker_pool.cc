@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <limits>
+#include <algorithm>
 #include <utility>
 
 namespace snapgraph {
@@ -46,20 +46,54 @@ WorkerPool::~WorkerPool() {
   for (std::thread& thread : threads_) thread.join();
 }
 
-bool WorkerPool::TrySubmit(Task task) { return Enqueue(std::move(task), options_.queue_limit); }
-
-void WorkerPool::Continue(Task task) {
-  Enqueue(std::move(task), std::numeric_limits<size_t>::max());
+bool WorkerPool::TrySubmit(Task task, Seconds patience) {
+  const std::lock_guard lock(mutex_);
+  const auto ahead =
+      static_cast<double>(queue_.size() + stats_.running) / static_cast<double>(threads()) - 1;
+  if (queue_.size() >= options_.queue_limit || (ahead > 0 && ahead * usual_task_ > patience)) {
+    ++stats_.refused;
+    return false;
+  }
+  Enqueue(std::move(task));
+  return true;
 }
 
-bool WorkerPool::Enqueue(Task task, size_t limit) {
+void WorkerPool::Continue(Task task) {
   const std::lock_guard lock(mutex_);
-  if (queue_.size() >= limit) return false;
-  queue_.push_back(std::move(task));
+  Enqueue(std::move(task));
+}
+
+// Requires mutex_: once the task has run, its owner is free to destroy the pool.
+void WorkerPool::Enqueue(Task task) {
+  queue_.push_back({std::move(task), std::chrono::steady_clock::now()});
   tasks_waiting_.store(true, std::memory_order_relaxed);
-  // Under the lock: once the task has run, its owner is free to destroy the pool.
   work_arrived_.notify_one();
-  return true;
+}
+
+WorkerPool::Stats WorkerPool::stats() const {
+  const std::lock_guard lock(mutex_);
+  Stats stats = stats_;
+  stats.queued = queue_.size();
+  return stats;
+}
+
+void WorkerPool::RunNext(std::unique_lock<std::mutex>& lock) {
+  auto [task, since] = std::move(queue_.front());
+  queue_.pop_front();
+  tasks_waiting_.store(!queue_.empty(), std::memory_order_relaxed);
+  const auto start = std::chrono::steady_clock::now();
+  const double wait = Seconds(start - since).count();
+  ++stats_.waits[std::ranges::lower_bound(kWaitBounds, wait) - kWaitBounds.begin()];
+  stats_.wait_seconds += wait;
+  ++stats_.running;
+  lock.unlock();
+  task();
+  task = nullptr;  // Its captures may do work as they die.
+  const Seconds took = std::chrono::steady_clock::now() - start;
+  lock.lock();
+  --stats_.running;
+  stats_.run_seconds += took.count();
+  usual_task_ += (took - usual_task_) / 32;
 }
 
 absl::Status WorkerPool::ParallelFor(size_t count, absl::FunctionRef<absl::Status(size_t)> body) {
@@ -95,13 +129,7 @@ void WorkerPool::Work() {
   std::unique_lock lock(mutex_);
   while (true) {
     if (!queue_.empty()) {
-      Task task = std::move(queue_.front());
-      queue_.pop_front();
-      tasks_waiting_.store(!queue_.empty(), std::memory_order_relaxed);
-      lock.unlock();
-      task();
-      task = nullptr;  // Its captures may do work as they die.
-      lock.lock();
+      RunNext(lock);
     } else if (Loop* loop = OpenLoop()) {
       ++loop->helpers;
       lock.unlock();

@@ -1,9 +1,12 @@
 #ifndef SNAPGRAPH_BASE_WORKER_POOL_H_
 #define SNAPGRAPH_BASE_WORKER_POOL_H_
 
+#include <array>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstddef>
+#include <cstdint>
 #include <deque>
 #include <functional>
 #include <memory>
@@ -29,13 +32,28 @@ class WorkerPool {
     int niceness = 0;  // Added to the threads' nice value.
   };
 
+  using Seconds = std::chrono::duration<double>;
+
+  static constexpr std::array kWaitBounds = {0.0001, 0.001, 0.01, 0.03, 0.1,
+                                             0.3,    1.0,   3.0,  10.0, 60.0};
+
+  struct Stats {
+    size_t queued = 0;
+    size_t running = 0;
+    uint64_t refused = 0;
+    double run_seconds = 0;
+    double wait_seconds = 0;
+    std::array<uint64_t, kWaitBounds.size() + 1> waits{};  // By the first bound that they keep to.
+  };
+
   explicit WorkerPool(Options options);
 
   // Runs the tasks still queued, then joins the threads.
   ~WorkerPool();
 
-  // Queues new work, or returns false at once if the queue is full.
-  [[nodiscard]] bool TrySubmit(Task task);
+  // Queues new work. Returns false at once if the queue is full, or if at the pace of recent tasks
+  // this one would wait for longer than `patience`.
+  [[nodiscard]] bool TrySubmit(Task task, Seconds patience = Seconds::max());
 
   // Queues the next step of work that was already admitted, whatever the queue's length.
   void Continue(Task task);
@@ -46,21 +64,30 @@ class WorkerPool {
   // may be skipped; that error is returned.
   absl::Status ParallelFor(size_t count, absl::FunctionRef<absl::Status(size_t)> body);
 
+  Stats stats() const;
   size_t threads() const { return options_.threads; }
   const std::string& name() const { return options_.name; }
 
  private:
   struct Loop;
 
-  bool Enqueue(Task task, size_t limit);
+  struct Waiting {
+    Task task;
+    std::chrono::steady_clock::time_point since;
+  };
+
+  void Enqueue(Task task);
+  void RunNext(std::unique_lock<std::mutex>& lock);
   void Work();
   Loop* OpenLoop() const;
 
   const Options options_;
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::condition_variable work_arrived_;
   std::condition_variable helper_left_;
-  std::deque<Task> queue_;
+  std::deque<Waiting> queue_;
+  Stats stats_;
+  Seconds usual_task_{0};                    // A moving average.
   std::atomic<bool> tasks_waiting_ = false;  // !queue_.empty(), readable without the lock.
   std::vector<Loop*> loops_;
   bool stopping_ = false;

@@ -1,4 +1,5 @@
 snapgraph_program(isolation_bench SOURCES isolation_bench.cc PRIVATE snapgraph::client)
+snapgraph_program(load_bench SOURCES load_bench.cc PRIVATE snapgraph::client absl::strings)
 snapgraph_program(write_bench
   SOURCES bare_rows.cc write_bench.cc
   PRIVATE snapgraph::rpc snapgraph::client snapgraph::formats RocksDB::rocksdb-shared)

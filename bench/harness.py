@@ -7,6 +7,8 @@ import re
 import subprocess
 import sys
 import time
+import urllib.request
+from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Self
@@ -18,23 +20,23 @@ BUILD = Path(os.environ.get("SNAPGRAPH_BUILD", ROOT / "build")).resolve()
 class Server:
     """A snapgraphd on free loopback ports, with its store and its log in `directory`."""
 
-    def __init__(self, directory: Path, *flags: str) -> None:
+    def __init__(self, directory: Path, *flags: object) -> None:
         directory.mkdir(exist_ok=True)
         self.store = directory / "store"
         self.log = directory / "server.log"
-        command = [str(BUILD / "bin/snapgraphd"), "--data", str(self.store), *flags]
+        command = [str(BUILD / "bin/snapgraphd"), "--data", str(self.store), *map(str, flags)]
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [*command, "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0"], stderr=log
             )
         deadline = time.monotonic() + 120
-        pattern = r'event=ready listen="(.+?)" metrics="(.+?)"'
+        pattern = r'event=ready listen="(.+?)" metrics="(.+?)" health="(.*?)"'
         while not (ready := re.search(pattern, self.log.read_text())):
             if self.process.poll() is not None or time.monotonic() > deadline:
                 self.process.kill()
                 raise RuntimeError(f"the server did not start:\n{self.log.read_text()}")
             time.sleep(0.01)
-        self.address, self.metrics_address = ready.groups()
+        self.address, self.metrics_address, self.health_address = ready.groups()
 
     def command(self, *arguments: object) -> list[str]:
         return [str(BUILD / "bin/snapgraph"), "--server", self.address, *map(str, arguments)]
@@ -50,6 +52,15 @@ class Server:
         if result.returncode != 0:
             raise RuntimeError(result.stderr)
         return [json.loads(line) for line in result.stdout.split("\n") if line]
+
+    def scrape(self) -> str:
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with opener.open(f"http://{self.metrics_address}/metrics", timeout=30) as page:
+            return str(page.read().decode())
+
+    def metrics(self) -> dict[str, float]:
+        lines = (line.rsplit(" ", 1) for line in self.scrape().splitlines() if line[0] != "#")
+        return {series: float(value) for series, value in lines}
 
     def stop(self) -> None:
         """Sends SIGTERM, after which the server must exit cleanly."""
@@ -67,6 +78,14 @@ class Server:
 
     def __exit__(self, *error: object) -> None:
         self.stop()
+
+
+def eventually(condition: Callable[[], object], seconds: float = 60) -> None:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError("the condition never held")
+        time.sleep(0.02)
 
 
 def load_reference(path: Path) -> ModuleType:

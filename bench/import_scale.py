@@ -1,6 +1,5 @@
 """The time of an import and its client's peak memory, as the file grows."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -8,7 +7,7 @@ import time
 from pathlib import Path
 
 import generate_graph
-from harness import BUILD, ROOT, Server
+from harness import BUILD, Server
 
 PYTHON = """
 import sys, snapgraph
@@ -33,7 +32,6 @@ def measure(client: str, path: Path) -> tuple[float, float]:
         start = time.perf_counter()
         result = subprocess.run(
             ["/usr/bin/time", "--format=%M", *command],
-            env={**os.environ, "PYTHONPATH": str(ROOT / "client/python/src")},
             capture_output=True,
             text=True,
             check=True,

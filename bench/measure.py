@@ -15,6 +15,7 @@ import numpy as np
 
 import generate_graph
 import import_scale
+import overload
 import quality
 import spectral
 from harness import BUILD, Server, load_reference
@@ -253,6 +254,61 @@ def import_scaling(_: Path, __: ModuleType) -> None:
     print_table(["Edges", "Command line", "Python, a path", "Python, tuples"], rows)
 
 
+def overloaded(_: Path, __: ModuleType) -> None:
+    epsilon, seconds, rows = 3e-8, 60, []
+    with tempfile.TemporaryDirectory() as directory, Server(Path(directory)) as server:
+        server.json("import", "g", import_scale.edge_file(10 * overload.NODES))
+        threads = int(server.metrics()['snapgraph_pool_threads{pool="query"}'])
+        overload.offer(server, epsilon, 10, 2, 0)  # Fills the cache.
+        most = overload.capacity(server, epsilon, threads)
+        print(f"Capacity: {most:.0f} calls a second, of {1000 * threads / most:.0f} ms each\n")
+        for deadline_ms in [1000, 0]:
+            ends, memory = overload.offer(server, epsilon, 5 * most, seconds, deadline_ms)
+            served, refused = ends.pop("OK"), ends.pop("UNAVAILABLE")
+            took = seconds + served["max_ms"] / 1000  # The last to be admitted end this much later.
+            rows.append(
+                [
+                    f"{deadline_ms} ms" if deadline_ms else "None",
+                    f"{served['calls'] / took / most:.0%}",
+                    f"{served['p99_ms']:,.0f}",
+                    f"{refused['calls']:,}",
+                    f"{refused['p50_ms']:.1f}; {refused['p99_ms']:.1f}",
+                    str(sum(end["calls"] for end in ends.values())),
+                    f"{memory[10]:.0f}; {max(memory):.0f}",
+                ]
+            )
+    header = ["Deadline", "Served / capacity", "Their p99, ms", "Refused", "Their p50; p99, ms"]
+    print_table([*header, "Other ends", "MiB at 10 s; most"], rows)
+
+
+def soaked(_: Path, __: ModuleType) -> None:
+    path = import_scale.edge_file(10 * overload.NODES)
+    with (
+        tempfile.TemporaryDirectory() as directory,
+        Server(Path(directory), "--cache-mb", 32, "--backups", Path(directory, "copies")) as server,
+    ):
+        server.json("import", "g", path)
+        samples, steps = overload.soak(server, path, 600)
+    print(f"{steps:,} steps, none of which failed\n")
+    rows = [
+        [
+            name,
+            *(
+                f"{statistics.median(sample[series] for sample in samples[i : i + 120]) / unit:.0f}"
+                for i in range(0, 600, 120)
+            ),
+        ]
+        for name, series, unit in [
+            ("Resident MiB", "process_resident_memory_bytes", 2**20),
+            ("Table MiB", "snapgraph_rocksdb_table_bytes", 2**20),
+            ("Snapshots", "snapgraph_rocksdb_snapshots", 1),
+            ("Open files", "files", 1),
+            ("Threads", "threads", 1),
+        ]
+    ]
+    print_table(["Median in minutes", *(f"{i + 1}-{i + 2}" for i in range(0, 10, 2))], rows)
+
+
 def main() -> None:
     benchmarks = {
         "embedding-speed": embedding_speed,
@@ -266,6 +322,8 @@ def main() -> None:
         "imd-speed": imd_speed,
         "job-isolation": job_isolation,
         "import-scaling": import_scaling,
+        "overload": overloaded,
+        "soak": soaked,
     }
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the public data sets")

@@ -5,7 +5,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-if(NOT CMAKE_BUILD_TYPE)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
@@ -40,9 +40,10 @@ function(snapgraph_library name)
   cmake_parse_arguments(ARG "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
   add_library(snapgraph_${name} STATIC ${ARG_SOURCES})
   add_library(snapgraph::${name} ALIAS snapgraph_${name})
-  target_include_directories(snapgraph_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
-  target_link_libraries(snapgraph_${name} PUBLIC ${ARG_PUBLIC}
-                                          PRIVATE ${ARG_PRIVATE} snapgraph_options)
+  target_include_directories(snapgraph_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
+  target_compile_features(snapgraph_${name} PUBLIC cxx_std_20)
+  target_link_libraries(snapgraph_${name}
+    PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE} $<BUILD_INTERFACE:snapgraph_options>)
 endfunction()
 
 # snapgraph_program(NAME SOURCES ... PRIVATE libraries...)

@@ -1,16 +1,22 @@
 # Every dependency is a Debian 12 package; scripts/install-packages lists them.
 
+# The client library's, which cmake/SnapgraphConfig.cmake repeats.
 find_package(Threads REQUIRED)
 find_package(absl CONFIG REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
+find_package(Protobuf REQUIRED)
+find_package(gRPC CONFIG REQUIRED)
+if(NOT SNAPGRAPH_BUILD_PROGRAMS)
+  return()
+endif()
+
 find_package(CLI11 CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
 find_package(EXPAT REQUIRED)
 find_package(hwy CONFIG REQUIRED)
-find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(OpenSSL REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED)
-find_package(Protobuf REQUIRED)
-find_package(gRPC CONFIG REQUIRED)
 find_package(RocksDB CONFIG REQUIRED)
 find_package(Spectra CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)

@@ -1,3 +1,4 @@
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)  # Users may link the client into a shared library.
 set(CMAKE_UNITY_BUILD OFF)
 set(generated "${CMAKE_CURRENT_BINARY_DIR}")
 
@@ -12,8 +13,12 @@ add_custom_target(snapgraph_proto_sources DEPENDS snapgraph/v1/snapgraph.pb.h)
 add_library(snapgraph_proto STATIC snapgraph/v1/snapgraph.pb.cc snapgraph/v1/snapgraph.grpc.pb.cc)
 add_dependencies(snapgraph_proto snapgraph_proto_sources)
 add_library(snapgraph::proto ALIAS snapgraph_proto)
-target_include_directories(snapgraph_proto SYSTEM PUBLIC "${generated}")
+target_include_directories(snapgraph_proto SYSTEM PUBLIC "$<BUILD_INTERFACE:${generated}>")
 target_link_libraries(snapgraph_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf)
+
+if(NOT SNAPGRAPH_BUILD_PROGRAMS)
+  return()
+endif()
 
 # gRPC serves the health service without its descriptors, and reflection cannot describe it until
 # they are linked in. Nothing refers to them, so they are an object, which the linker must keep.

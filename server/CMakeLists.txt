@@ -2,5 +2,5 @@ add_subdirectory(engine)
 add_subdirectory(rpc)
 
 snapgraph_program(snapgraphd
-  SOURCES main.cc
-  PRIVATE snapgraph::rpc snapgraph_health_proto CLI11::CLI11)
+  SOURCES flags.cc main.cc
+  PRIVATE snapgraph::rpc snapgraph_health_proto absl::strings CLI11::CLI11)

@@ -18,10 +18,13 @@ snapgraph_library(storage
     reader.cc
     receipts.cc
     ring_cache.cc
+    rocks/backups.cc
     rocks/database.cc
     rocks/fail_stop.cc
+    rocks/files.cc
     rocks/options.cc
     rocks/scrub.cc
+    rocks/stats.cc
     rocks/status.cc
     rocks/view.cc
     row_codec.cc

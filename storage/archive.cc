@@ -6,6 +6,7 @@
 namespace snapgraph {
 
 absl::Status Archive::Put(std::string_view graph, std::string_view topic, Item item) {
+  if (database_.read_only()) return absl::OkStatus();
   const Catalog::Turn turn(catalog_, graph);
   SG_ASSIGN_OR_RETURN(const uint64_t dropped, catalog_.LastDrop(graph));
   if (item.revision < dropped) return absl::OkStatus();

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -18,8 +19,9 @@
 #include "base/status.h"
 
 namespace rocksdb {
+class DB;
 class FileSystem;
-}
+}  // namespace rocksdb
 
 namespace snapgraph {
 
@@ -80,12 +82,30 @@ class Database {
     std::optional<std::string> value;  // Absent to delete the key.
   };
 
+  struct Stats {
+    uint64_t table_bytes = 0;
+    uint64_t memtable_bytes = 0;
+    uint64_t block_cache_bytes = 0;
+    uint64_t pending_compaction_bytes = 0;
+    uint64_t stalls = 0;  // The times that RocksDB has slowed or stopped writes.
+    bool stalled = false;
+    bool writable = false;
+    uint64_t views = 0;
+    uint64_t disk_free_bytes = 0;
+    uint64_t disk_bytes = 0;
+  };
+
   // Opens or creates the database in `directory`. One whose format is not `format` is refused with
   // FAILED_PRECONDITION and left as it is, as is one that another process has open. Tests pass
   // a `file_system` that injects faults.
   static absl::StatusOr<std::unique_ptr<Database>> Open(
       const std::filesystem::path& directory, std::string_view format, size_t block_cache_bytes,
       const std::shared_ptr<rocksdb::FileSystem>& file_system = nullptr);
+
+  // The same for one that exists, without a lock and without a change to any file.
+  static absl::StatusOr<std::unique_ptr<Database>> OpenReadOnly(
+      const std::filesystem::path& directory, std::string_view format, size_t block_cache_bytes);
+
   virtual ~Database() = default;
 
   // Shows every change that has returned. It is shared, so taking it never waits for the disk.
@@ -117,6 +137,12 @@ class Database {
 
   // How many reads the views have made so far.
   virtual uint64_t reads() const = 0;
+
+  virtual bool read_only() const = 0;
+  virtual Stats stats() const = 0;
+
+  // Lends out RocksDB's database in a form whose list of live files shows one moment.
+  virtual absl::Status LendForBackup(const std::function<absl::Status(rocksdb::DB&)>& copy) = 0;
 };
 
 // The varint stored under `key`, or 0 if there is none.

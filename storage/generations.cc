@@ -44,7 +44,7 @@ absl::Status Generations::Start() {
   SG_ASSIGN_OR_RETURN(const uint64_t stored, ReadNumber(*database_.Latest(), Family::kCatalog,
                                                         std::string(kNextGenerationKey)));
   next_ = std::max(next_, stored);
-  LogFailure(EraseUnused().status());
+  if (!database_.read_only()) LogFailure(EraseUnused().status());
   return absl::OkStatus();
 }
 

@@ -59,6 +59,8 @@ class GraphBuilder {
   absl::Status Add(std::span<const KeyedEdge> edges);
   absl::Status AddNodes(std::span<const KeyedNode> nodes);
 
+  uint64_t nodes() const { return result_.record.nodes; }
+
   // Makes the data durable. Call it once.
   absl::StatusOr<Result> Finish(const Cancellation& cancellation);
 

@@ -19,6 +19,7 @@ absl::Status Reader::ReadRows(std::span<const NodeId> nodes, std::span<Row> rows
       misses_.push_back(i);
     }
   }
+  pin_.Count(nodes.size() - misses_.size(), misses_.size());
   return misses_.empty() ? absl::OkStatus() : FetchMisses(nodes, rows);
 }
 

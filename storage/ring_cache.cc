@@ -12,6 +12,11 @@ RingCache::RingCache(size_t capacity)
       head_(2 * capacity_),
       tail_(PositionAt(head_)) {}
 
+RingCache::Stats RingCache::stats() const {
+  const std::lock_guard lock(mutex_);
+  return {hits_, misses_, std::min<uint64_t>(head_ - 2 * capacity_, capacity_), capacity_};
+}
+
 RingCache::Position RingCache::PositionAt(uint64_t bytes_written) const {
   return bytes_written / capacity_ * (offset_mask_ + 1) + bytes_written % capacity_;
 }
@@ -43,6 +48,8 @@ RingCache::Pin::Pin(RingCache& cache) : cache_(cache) {
 RingCache::Pin::~Pin() {
   const std::lock_guard lock(cache_.mutex_);
   std::erase(cache_.pins_, this);
+  cache_.hits_ += hits_;
+  cache_.misses_ += misses_;
 }
 
 void RingCache::Pin::Advance() {

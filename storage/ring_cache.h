@@ -44,6 +44,12 @@ class RingCache {
       if (cache_.tail_.load(std::memory_order_relaxed) != floor_) Advance();
     }
 
+    // For the statistics, which take them in when the pin goes.
+    void Count(size_t hits, size_t misses) {
+      hits_ += hits;
+      misses_ += misses;
+    }
+
     // Null if the block has expired.
     const std::byte* Find(Position position) const {
       return position >= floor_ ? cache_.ring_.get() + (position & cache_.offset_mask_) : nullptr;
@@ -61,9 +67,20 @@ class RingCache {
     RingCache& cache_;
     Position floor_ = 0;  // Written under the cache's mutex.
     std::vector<std::unique_ptr<std::byte[]>> overflow_;
+    uint64_t hits_ = 0;
+    uint64_t misses_ = 0;
+  };
+
+  struct Stats {
+    uint64_t hits = 0;
+    uint64_t misses = 0;
+    uint64_t bytes = 0;  // Of the ring, those that have been used.
+    uint64_t capacity = 0;
   };
 
   explicit RingCache(size_t capacity);
+
+  Stats stats() const;
 
  private:
   // Positions are a lap number above an offset, so that finding a block needs no division.
@@ -73,10 +90,12 @@ class RingCache {
   const size_t capacity_;
   const uint64_t offset_mask_;
   const ZeroedArray<std::byte> ring_;
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   uint64_t head_;  // In bytes ever written, plus two laps, which keeps positions above 0.
   std::atomic<Position> tail_;
   std::vector<const Pin*> pins_;
+  uint64_t hits_ = 0;
+  uint64_t misses_ = 0;
 };
 
 }  // namespace snapgraph

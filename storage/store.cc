@@ -39,8 +39,11 @@ Store::Store(const StoreOptions& options, std::unique_ptr<Database> database)
       catalog_(*database_, row_cache_, id_cache_) {}
 
 absl::StatusOr<std::unique_ptr<Store>> Store::Open(const StoreOptions& options) {
-  SG_ASSIGN_OR_RETURN(auto database, Database::Open(options.directory / "rocksdb", kStoreFormat,
-                                                    options.cache_bytes / 32 * 4));
+  const std::filesystem::path folder = options.directory / kDatabaseFolder;
+  const size_t block_bytes = options.cache_bytes / 32 * 4;
+  SG_ASSIGN_OR_RETURN(auto database, options.read_only
+                                         ? Database::OpenReadOnly(folder, kStoreFormat, block_bytes)
+                                         : Database::Open(folder, kStoreFormat, block_bytes));
   return Open(options, std::move(database));
 }
 
@@ -75,12 +78,22 @@ Store::Import::Import(Store& store, const ImportOptions& options, uint64_t base_
 
 absl::Status Store::Import::Add(std::span<const KeyedEdge> edges) {
   SG_RETURN_IF_ERROR(store_.database_->CheckSpace());
-  return builder_.Add(edges);
+  SG_RETURN_IF_ERROR(builder_.Add(edges));
+  return CheckNodes();
 }
 
 absl::Status Store::Import::AddNodes(std::span<const KeyedNode> nodes) {
   SG_RETURN_IF_ERROR(store_.database_->CheckSpace());
-  return builder_.AddNodes(nodes);
+  SG_RETURN_IF_ERROR(builder_.AddNodes(nodes));
+  return CheckNodes();
+}
+
+absl::Status Store::Import::CheckNodes() const {
+  if (builder_.nodes() <= store_.options_.max_import_nodes) return absl::OkStatus();
+  return Error(absl::StatusCode::kResourceExhausted,
+               "the graph has over %d nodes, the server's --max-import-nodes; give the server more "
+               "memory, or raise that",
+               store_.options_.max_import_nodes);
 }
 
 absl::StatusOr<ImportResult> Store::Import::Commit(const Cancellation& cancellation) {

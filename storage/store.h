@@ -25,11 +25,14 @@
 namespace snapgraph {
 
 inline constexpr std::string_view kStoreFormat = "1";
+inline constexpr const char* kDatabaseFolder = "rocksdb";  // In the store's directory.
 
 struct StoreOptions {
   std::filesystem::path directory;
   size_t cache_bytes = size_t{1024} << 20;  // Rows, keys, ids and RocksDB's blocks together.
   size_t sort_bytes = size_t{128} << 20;    // For each import.
+  uint64_t max_import_nodes = kMaxNodes;
+  bool read_only = false;  // It must exist, and no file of it changes. Results are not kept.
   std::function<std::chrono::system_clock::time_point()> clock = std::chrono::system_clock::now;
 };
 
@@ -72,6 +75,8 @@ class Store {
     friend class Store;
     Import(Store& store, const ImportOptions& options, uint64_t base_revision,
            std::shared_ptr<Generation> generation);
+
+    absl::Status CheckNodes() const;
 
     Store& store_;
     const IfExists if_exists_;
@@ -119,6 +124,8 @@ class Store {
   Archive& archive() { return archive_; }
   JobLog& job_log() { return job_log_; }
 
+  Database& database() { return *database_; }
+  const RingCache& row_cache() const { return row_cache_; }
   uint64_t database_reads() const { return database_->reads(); }
 
  private:

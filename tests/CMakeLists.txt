@@ -16,6 +16,10 @@ if(SNAPGRAPH_FUZZ)
   target_link_libraries(fuzzer PRIVATE snapgraph::fuzz_targets -fsanitize=fuzzer)
 endif()
 
+# It is built against the installed package by a test, and is here only to be linted.
+add_library(consumer OBJECT EXCLUDE_FROM_ALL consumer/main.cc)
+target_link_libraries(consumer PRIVATE snapgraph::client)
+
 # snapgraph_test(FOLDER SOURCES ... PRIVATE libraries...) builds and registers one folder's tests.
 function(snapgraph_test folder)
   cmake_parse_arguments(ARG "" "" "SOURCES;PRIVATE" ${ARGN})
@@ -29,7 +33,7 @@ function(snapgraph_test folder)
 endfunction()
 include(GoogleTest)
 
-snapgraph_test(base SOURCES text_test.cc)
+snapgraph_test(base SOURCES environment_test.cc text_test.cc)
 snapgraph_test(graph SOURCES csr_graph_test.cc)
 snapgraph_test(algorithms
   SOURCES forward_push_test.cc links_test.cc neighbor_search_test.cc ranking_test.cc

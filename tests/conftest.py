@@ -1,9 +1,17 @@
+import os
 from pathlib import Path
 
 import pytest
 
 import snapgraph
 from harness import Server, load_reference
+
+
+def pytest_configure():
+    """A developer's own server, token or store must not take part."""
+    for name in list(os.environ):
+        if name.startswith("SNAPGRAPH_") and name != "SNAPGRAPH_BUILD":
+            del os.environ[name]
 
 
 def pytest_addoption(parser):

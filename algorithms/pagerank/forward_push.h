@@ -42,6 +42,7 @@ class Push {
         scratch_(scratch),
         seeds_(std::move(seeds)),
         control_(control),
+        meter_(options.meter),
         onward_(1 - options.alpha) {
     SetEpsilon(options.epsilon);
   }
@@ -59,6 +60,12 @@ class Push {
       Deliver();
       if (pushes_ > 2 * reached_ + kBatch) Settle();  // Memory follows the nodes, not the rounds.
       Collect();
+      if (meter_ != nullptr && edge_visits_ > meter_->max_visits)
+        status.Update(TooMuchWork(*meter_));
+    }
+    if (meter_ != nullptr) {
+      meter_->pushes.fetch_add(1, std::memory_order_relaxed);
+      meter_->visits.fetch_add(edge_visits_, std::memory_order_relaxed);
     }
     for (; pushes_ > round_begin_; --pushes_)
       GiveBack(scratch_.pushers.data()[pushes_ - 1], scratch_.pushed.data()[pushes_ - 1]);
@@ -338,6 +345,7 @@ class Push {
   PushScratch& scratch_;
   const std::vector<Seed> seeds_;
   const PushControl& control_;
+  PushMeter* const meter_;
   const double onward_;
   double epsilon_ = 0;
   Mass per_neighbor_ = 0;
@@ -358,7 +366,8 @@ class Push {
 }  // namespace push_internal
 
 // Requires valid options and seed weights. The result is valid until `scratch` is next used. Fails
-// only if cancelled or if the graph cannot be read; the scratch stays usable.
+// only if cancelled, past its meter's bound, or if the graph cannot be read; the scratch stays
+// usable.
 template <LocalGraph Graph>
 absl::StatusOr<PushResult> ForwardPush(Graph& graph, std::span<const Seed> seeds,
                                        const PushOptions& options, const Cancellation& cancellation,

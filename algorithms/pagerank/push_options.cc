@@ -8,6 +8,12 @@
 
 namespace snapgraph {
 
+absl::Status TooMuchWork(const PushMeter& meter) {
+  return Error(absl::StatusCode::kResourceExhausted,
+               "the push passed the server's --max-work of %d edge visits; raise epsilon or alpha",
+               meter.max_visits);
+}
+
 absl::Status PushOptions::Validate() const {
   SG_RETURN_IF_ERROR(CheckRange("alpha", alpha, 1e-3, 1));
   return CheckRange("epsilon", epsilon, kLeastEpsilon, 1);

@@ -3,6 +3,7 @@
 #ifndef SNAPGRAPH_ALGORITHMS_PAGERANK_PUSH_OPTIONS_H_
 #define SNAPGRAPH_ALGORITHMS_PAGERANK_PUSH_OPTIONS_H_
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <limits>
@@ -22,11 +23,21 @@ constexpr double ToProbability(Mass mass) { return static_cast<double>(mass) / k
 
 inline constexpr double kLeastEpsilon = 1e-12;
 
+// Counts the work of many pushes, and bounds that of each. Thread-safe.
+struct PushMeter {
+  const uint64_t max_visits = std::numeric_limits<uint64_t>::max();  // Checked between rounds.
+  std::atomic<uint64_t> pushes = 0;
+  std::atomic<uint64_t> visits = 0;
+};
+
+absl::Status TooMuchWork(const PushMeter& meter);
+
 struct PushOptions {
   absl::Status Validate() const;
 
   double alpha = 0.15;    // The restart probability, 0.001 to 1.
   double epsilon = 1e-5;  // The residual that a node may keep per neighbour, 1e-12 to 1.
+  PushMeter* meter = nullptr;
 };
 
 // The nodes that pushed, round by round. The first round is the seeds'.

@@ -16,6 +16,7 @@ snapgraph_program(snapgraph
     output.cc
     pagerank_command.cc
     recommend_command.cc
+    server_commands.cc
     signature_output.cc
     vector_output.cc
     write_commands.cc

@@ -51,6 +51,11 @@ Action DeclareImd(CLI::App& command);
 Action DeclareJobs(CLI::App& command);
 Action DeclareJob(CLI::App& command);
 Action DeclareCancel(CLI::App& command);
+Action DeclareBackup(CLI::App& command);
+Action DeclareBackups(CLI::App& command);
+Action DeclareVerifyBackup(CLI::App& command);
+Action DeclareDeleteBackup(CLI::App& command);
+Action DeclareHealth(CLI::App& command);
 
 }  // namespace snapgraph::cli
 

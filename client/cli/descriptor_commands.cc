@@ -32,7 +32,12 @@ absl::StatusOr<bool> IsWorthWatching(const Session& session, const v1::StartJobR
 absl::Status Run(const Session& session, const DescribeArguments& arguments) {
   const auto& [work, detach] = arguments;
   SG_ASSIGN_OR_RETURN(const bool as_job, detach ? true : IsWorthWatching(session, work));
-  if (as_job) return RunJob(session, work, detach);
+  if (as_job) {
+    const absl::StatusOr<v1::Job> job = session.client.StartJob(work);
+    if (job.ok()) return FollowJob(session, *job, detach);
+    // A replica runs no jobs, but answers the call.
+    if (detach || !absl::IsFailedPrecondition(job.status())) return job.status();
+  }
   v1::JobResult result;
   if (work.has_describe_graph()) {
     SG_ASSIGN_OR_RETURN(*result.mutable_describe_graph(),

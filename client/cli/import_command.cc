@@ -67,12 +67,16 @@ void Report(const v1::ImportGraphResponse& reply, bool dry_run, bool json) {
 absl::StatusOr<v1::ImportGraphResponse> Upload(const Client& client, const std::string& path,
                                                const Header& header) {
   SG_ASSIGN_OR_RETURN(const std::unique_ptr<ByteSource> source, OpenBytes(path));
-  SG_ASSIGN_OR_RETURN(const auto import, client.BeginImport(header));
+  std::unique_ptr<Client::Import> import;
   ProgressBar progress;
   for (uint64_t sent = 0;;) {
     const absl::StatusOr<std::string_view> bytes = source->Read();
     if (!bytes.ok())
       return InvalidArgument("%s: %s", header.file().name(), bytes.status().message());
+    // Not before the first bytes, which a pipe may take longer over than the server waits.
+    if (!import) {
+      SG_ASSIGN_OR_RETURN(import, client.BeginImport(header));
+    }
     if (bytes->empty()) return import->Commit();
     SG_RETURN_IF_ERROR(import->AddData(*bytes));
     progress.Update(absl::StrFormat("%d MiB", (sent += bytes->size()) >> 20),

@@ -65,8 +65,7 @@ std::shared_ptr<v1::GetJobRequest> AddJobArgument(CLI::App& command) {
 
 }  // namespace
 
-absl::Status RunJob(const Session& session, const v1::StartJobRequest& request, bool detach) {
-  SG_ASSIGN_OR_RETURN(const v1::Job job, session.client.StartJob(request));
+absl::Status FollowJob(const Session& session, const v1::Job& job, bool detach) {
   if (detach) {
     PrintJobs({&job, 1}, session.json);
     return absl::OkStatus();

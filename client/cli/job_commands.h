@@ -5,9 +5,9 @@
 
 namespace snapgraph::cli {
 
-// Starts a job. With `detach` it prints the job. Otherwise it shows the progress and prints the
-// result, and an interrupt cancels the job.
-absl::Status RunJob(const Session& session, const v1::StartJobRequest& request, bool detach);
+// For a job that was just started. With `detach` it prints the job. Otherwise it shows the progress
+// and prints the result, and an interrupt cancels the job.
+absl::Status FollowJob(const Session& session, const v1::Job& job, bool detach);
 
 }  // namespace snapgraph::cli
 

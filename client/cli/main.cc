@@ -49,12 +49,16 @@ constexpr std::array kCommands = {
     Command{"jobs", "List the jobs", DeclareJobs},
     Command{"job", "Wait for a job and show its result", DeclareJob},
     Command{"cancel", "Cancel a job", DeclareCancel},
+    Command{"backup", "Back up the whole store, and verify the copy", DeclareBackup},
+    Command{"backups", "List the backups", DeclareBackups},
+    Command{"verify-backup", "Check a backup, and list its graphs", DeclareVerifyBackup},
+    Command{"delete-backup", "Delete a backup", DeclareDeleteBackup},
+    Command{"health", "Succeed if the server is ready", DeclareHealth},
 };
 
 struct GlobalOptions {
   // They may stand before or after the command.
   void AddTo(CLI::App& app) {
-    app.add_option("--server", client.address, "The server's HOST:PORT [127.0.0.1:50051]");
     app.add_option_function<double>(
            "--timeout",
            [this](double seconds) {
@@ -64,9 +68,27 @@ struct GlobalOptions {
            "Give up, and stop the server's work, after this many seconds")
         ->check(CLI::Range(0.001, 1e6));
     app.add_flag_callback("--json", [this] { json = true; }, "Print one JSON object a line");
+    app.option_defaults()->group(
+        "Connection (each also from the environment, as in SNAPGRAPH_CA_FILE)");
+    app.add_option("--server", client.address, "The server's HOST:PORT [127.0.0.1:50051]");
+    app.add_option_function<std::string>(
+        "--token-file",
+        [this](const std::string& path) {
+          client.token.clear();
+          client.token_file = path;
+        },
+        "Holds the token; SNAPGRAPH_TOKEN may be the token itself");
+    app.add_flag_callback(
+        "--tls", [this] { client.tls = true; }, "Use TLS, and trust the system's CAs");
+    app.add_option("--ca-file", client.ca_file, "Use TLS, and trust this CA");
+    app.add_option("--cert-file", client.cert_file, "The client's certificate, for mutual TLS");
+    app.add_option("--key-file", client.key_file, "Its key");
+    app.add_flag_callback(
+        "--plaintext", [this] { client.plaintext = true; },
+        "Send the token to another machine without TLS");
   }
 
-  ClientOptions client;
+  ClientOptions client = ClientOptions::FromEnvironment();
   bool json = false;
 };
 

@@ -1,3 +1,5 @@
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)  # Users may link the client into a shared library.
 snapgraph_library(client
-  SOURCES client.cc
-  PUBLIC snapgraph::base snapgraph::proto)
+  SOURCES channel.cc client.cc connection.cc streams.cc
+  PUBLIC snapgraph::base snapgraph::proto
+  PRIVATE absl::strings)

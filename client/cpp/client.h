@@ -1,10 +1,8 @@
 #ifndef SNAPGRAPH_CLIENT_CPP_CLIENT_H_
 #define SNAPGRAPH_CLIENT_CPP_CLIENT_H_
 
-#include <chrono>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,21 +11,15 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "client/cpp/options.h"
 #include "snapgraph/v1/snapgraph.pb.h"
 
 namespace snapgraph {
 
-struct ClientOptions {
-  std::string address = "127.0.0.1:50051";
-
-  // Each call's deadline, counted from its start. The server stops the work when it passes.
-  std::optional<std::chrono::milliseconds> timeout;
-};
-
-// A blocking client for one server. It hides batching and paging; snapgraph.proto documents the
-// messages and the status codes, and ReasonOf() in base/reason.h gives an error's reason. It
-// connects on first use, and reconnects as needed. Thread-safe, and cheap to copy: copies share the
-// connection.
+// A blocking client for one server, or for replicas. It hides batching and paging; snapgraph.proto
+// documents the messages and the status codes, and ReasonOf() in base/reason.h gives an error's
+// reason. It connects on first use, and reconnects as needed. Thread-safe, and cheap to copy:
+// copies share the connection.
 class Client {
  public:
   // An import under way. Nothing changes unless Commit() succeeds; destroying it before then
@@ -60,6 +52,7 @@ class Client {
   template <class Message>
   using Sink = absl::FunctionRef<absl::Status(const Message&)>;
 
+  // If the options are bad, as with a file that cannot be read, every call says so.
   explicit Client(ClientOptions options = {});
 
   absl::StatusOr<std::unique_ptr<Import>> BeginImport(
@@ -114,6 +107,14 @@ class Client {
   // Polls a job until it has ended, in whatever state, and shows `watch` each state before that. An
   // error of the watcher's ends the wait and not the job.
   absl::StatusOr<v1::Job> AwaitJob(uint64_t id, Sink<v1::Job> watch) const;
+
+  absl::StatusOr<v1::Backup> CreateBackup(const v1::CreateBackupRequest& request) const;
+  absl::StatusOr<std::vector<v1::Backup>> ListBackups() const;
+  absl::StatusOr<v1::Backup> VerifyBackup(const v1::VerifyBackupRequest& request) const;
+  absl::Status DeleteBackup(uint64_t id) const;
+
+  // False while the server drains.
+  absl::StatusOr<bool> IsReady() const;
 
  private:
   class Connection;

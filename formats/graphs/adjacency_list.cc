@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "base/text.h"
 #include "formats/graphs/format_detection.h"
 #include "formats/graphs/graph_feed.h"
@@ -54,6 +55,18 @@ absl::StatusOr<ListStyle> DetectListStyle(const std::vector<std::string_view>& l
                            SeparatorName(marks.substr(0, 1)),
                            marks.size() > 1 ? Quoted(SeparatorName(marks.substr(1, 1))) : "blanks");
   }
+  // As "a,b c,d" and "(0, 0) (0, 1)" have, which NetworkX writes for keys with commas.
+  const auto has_inner_blank = [&](std::string_view line) {
+    if (style.colons) line = TrimBlanks(line.substr(line.find(':') + 1));
+    for (size_t at = 1; (at = line.find(' ', at)) < line.size(); ++at) {
+      if (line[at - 1] != marks[0] && line[at - 1] != ' ') return line.find('"') > line.size();
+    }
+    return false;
+  };
+  if (marks == "," && std::ranges::any_of(lines, has_inner_blank))
+    return InvalidArgument(
+        "nodes may be separated by commas or by blanks; say which with --separator, and rename "
+        "keys that hold both");
   if (!marks.empty()) style.separator = marks;
   return style;
 }
@@ -67,14 +80,16 @@ class AdjacencyList {
     line = TrimBlanks(line);
     if (line.empty()) return absl::OkStatus();
     if (HasCommentMark(line, feed_.options())) {
-      // NetworkX starts with a comment that is its command line, and has no blank after the mark.
-      const bool plain = style_.numbers || !any_row_ || feed_.options().comment_marks ||
-                         line.size() == 1 || line[1] == ' ' || line[1] == line[0];
+      // NetworkX's first line is its command, and has no blank after the mark.
+      const bool plain =
+          feed_.options().comment_marks || feed_.text().line_number() == 1 || line.size() == 1 ||
+          line[1] == ' ' || line[1] == line[0] ||
+          line.find(style_.numbers ? " " : style_.separator) > line.size() ||
+          (style_.numbers && (absl::ascii_isdigit(line[1]) || !absl::ascii_isdigit(line.back())));
       return plain ? absl::OkStatus() : CommentOrEdge(line);
     }
     SG_RETURN_IF_ERROR(Split(line));
     if (nodes_.empty()) return absl::OkStatus();
-    any_row_ = true;
     const std::string_view source = feed_.OnSide(0, nodes_[0]);
     if (nodes_.size() == 1) return feed_.Node(source);
     for (const std::string_view target : std::span(nodes_).subspan(1)) {
@@ -111,6 +126,10 @@ class AdjacencyList {
       line.remove_prefix(first.size());
     }
     if (style_.numbers) {
+      if (line.find_first_not_of("0123456789 \t,;|[]") < line.size())
+        return InvalidArgument(
+            "this row has more than numbers, unlike the first rows; say what parts its nodes with "
+            "--separator");
       for (size_t start = 0; (start = line.find_first_not_of(kListMarks)) < line.size();) {
         nodes_.push_back(line.substr(start, line.find_first_of(kListMarks, start) - start));
         line.remove_prefix(start + nodes_.back().size());
@@ -127,7 +146,6 @@ class AdjacencyList {
   const ListStyle style_;
   FieldSplitter splitter_;
   std::vector<std::string_view> nodes_;
-  bool any_row_ = false;
 };
 
 }  // namespace

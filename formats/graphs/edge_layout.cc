@@ -8,6 +8,7 @@
 #include "absl/strings/numbers.h"
 #include "base/text.h"
 #include "formats/graphs/export_format.h"
+#include "formats/graphs/numbered_nodes.h"
 #include "formats/io/column_names.h"
 #include "formats/io/field_splitter.h"
 #include "formats/io/table_sample.h"
@@ -45,6 +46,18 @@ bool AnyKey(Rows rows, const Endpoints& ends, Test test) {
 
 bool KeysAreNumbers(Rows rows, const Endpoints& ends) {
   return ColumnIs(rows, ends.source, IsNumber) && ColumnIs(rows, ends.target, IsNumber);
+}
+
+bool MostlyWhole(const std::vector<std::string_view>& keys) {
+  const auto is_whole = [](std::string_view key) { return ParseCount(key).has_value(); };
+  return !keys.empty() && 10 * std::ranges::count_if(keys, is_whole) >= 9 * std::ssize(keys);
+}
+
+// Whether the values are `first`, first + 1 and so on.
+template <class Values>
+bool CountsUp(const Values& values, size_t first) {
+  return std::ranges::all_of(
+      values, [&](std::string_view value) { return value == std::to_string(first++); });
 }
 
 // From 1973 on, in seconds or any finer unit.
@@ -87,7 +100,7 @@ class Detector {
     SG_RETURN_IF_ERROR(TakeSample(lines));
     if (layout_.exported) return DescribeExport();
     SG_RETURN_IF_ERROR(FindHeader());
-    layout_.width = layout_.header.empty() ? UsualWidth(data_) : layout_.header.size();
+    SG_RETURN_IF_ERROR(FindWidth());
     SG_RETURN_IF_ERROR(options_.columns.empty() ? GuessColumns() : UseNamedColumns());
     if (options_.unweighted) layout_.weight.reset();
     if (layout_.weight) {
@@ -95,6 +108,10 @@ class Detector {
           options_.decimal_mark.value_or(GuessDecimalMark(Column(data_, *layout_.weight)));
     }
     layout_.numeric_keys = KeysAreNumbers(data_, {layout_.source, layout_.target});
+    layout_.whole_keys =
+        MostlyWhole(Column(data_, layout_.source)) || MostlyWhole(Column(data_, layout_.target));
+    if (const auto type = IndexOfName(layout_.header, "type"))
+      layout_.says_directed |= std::ranges::count(Column(data_, *type), "Directed") > 0;
     if (!options_.separator) SG_RETURN_IF_ERROR(CheckPunctuation());
     if (options_.kinds && !options_.kinds->empty())
       AssignKinds(options_.kinds->front(), options_.kinds->back());
@@ -145,6 +162,7 @@ class Detector {
     two_kinds_ |= layout_.separator == "::";  // MovieLens.
     rows_ = SplitRows(sample, layout_.separator);
     data_ = rows_;
+    starts_quoted_ = sample.back().text.starts_with('"');
     if (last_comment) {
       const bool same = last_comment->text.find(layout_.separator) != std::string_view::npos;
       commented_ = SplitRows({&*last_comment, 1}, same ? layout_.separator : std::string(kBlanks));
@@ -168,10 +186,39 @@ class Detector {
         "--kinds out");
   }
 
-  // KONECT says which it is.
   void ReadBanner(std::string_view comment) {
-    two_kinds_ |= comment.starts_with("% bip ");
-    one_kind_ |= comment.starts_with("% sym ") || comment.starts_with("% asym ");
+    const std::string_view structure = KonectStructure(comment);
+    two_kinds_ |= structure == "bip";
+    one_kind_ |= structure == "sym" || structure == "asym";
+    layout_.says_directed |= structure == "asym" || comment.starts_with("# Directed graph");
+  }
+
+  absl::Status FindWidth() {
+    std::vector<std::string>& names = layout_.header;
+    layout_.width = names.empty() ? UsualWidth(data_) : names.size();
+    const auto is_exports = [](const std::string& name) {
+      return name.starts_with("snapgraph directed") || name.starts_with("snapgraph undirected");
+    };
+    if (options_.columns.empty() && std::ranges::any_of(names, is_exports)) {
+      return InvalidArgument(
+          "this is an export whose columns were changed; put it back to its four, or read its bare "
+          "edges with --columns");
+    }
+    const auto is_wider = [&](const SampleRow& row) { return row.fields.size() > names.size(); };
+    if (names.empty() || data_.empty() || !std::ranges::all_of(data_, is_wider))
+      return absl::OkStatus();
+    // R's write.table() numbers the rows, in quotes, and gives that column no name.
+    if (starts_quoted_ && CountsUp(Column(data_, 0), 1)) {
+      names.insert(names.begin(), "");
+    } else if (options_.columns.empty() ||
+               !std::ranges::all_of(options_.columns,
+                                    [](const auto& column) { return Place(column).has_value(); })) {
+      return InvalidArgument(
+          "the rows have more fields than the header has names; name every column, or choose them "
+          "by their places in a row, as in --header --columns 2,3");
+    }
+    names.resize(layout_.width = std::max(names.size(), UsualWidth(data_)));
+    return absl::OkStatus();
   }
 
   // The row's endpoints, if it has the names that the user gave or names that are known.
@@ -247,6 +294,13 @@ class Detector {
   absl::StatusOr<bool> FirstRowIsHeader() const {
     const std::vector<std::string>& names = rows_[0].fields;
     const Rows rest = Rows(rows_).subspan(1);
+    if (names.size() >= 2 && !rest.empty()) {
+      // pandas numbers the columns that have no names, and leaves its index's blank.
+      if (names[0].empty() && names.size() > 2 && CountsUp(std::span(names).subspan(1), 0) &&
+          CountsUp(Column(rest, 0), 0))
+        return true;
+      if (CountsUp(names, 0) && !AnyKey(rest, {}, IsNumber)) return HeaderOrEdge(rows_[0]);
+    }
     if (names.size() < 2 || rest.empty() || IsNumber(names[0]) || IsNumber(names[1])) return false;
     if (const auto weight = FindWeight(names); weight && ColumnIs(rest, *weight, IsNumber)) {
       if (*weight < 2) return HeaderOrEdge(rows_[0]);
@@ -340,7 +394,8 @@ class Detector {
               : names.size() > 2 && (IsNeverWeight(names[0]) || IsNeverWeight(names[1])) &&
                     !NumberedStem(names[0], names[1])) {
       return InvalidArgument(
-          "the header does not say which columns hold the nodes; name them, as in --columns 1,2");
+          "the header does not say which columns hold the nodes; name them, as in --columns %s",
+          names[0].empty() ? "2,3" : "1,2");
     }
     if (known) {
       ends = *known;
@@ -377,7 +432,8 @@ class Detector {
     const std::string_view first = values[0];
     return std::ranges::count(values, first) == std::ssize(values) && !IsNumber(first) &&
            (first.find_first_not_of("<->=") == std::string_view::npos ||
-            (values.size() > 1 && KeysAreNumbers(data_, {column - 1, column + 1})));
+            (values.size() > 1 && (KeysAreNumbers(data_, {column - 1, column + 1}) ||
+                                   std::ranges::none_of(Column(data_, column + 1), IsNumber))));
   }
 
   absl::Status GuessBareColumns() {
@@ -428,6 +484,7 @@ class Detector {
   EdgeLayout layout_;
   bool two_kinds_ = false;
   bool one_kind_ = false;
+  bool starts_quoted_ = false;
 };
 
 }  // namespace
@@ -439,6 +496,12 @@ absl::Status EdgeListOptions::Validate() const {
     return InvalidArgument("--columns takes a source, a target and perhaps a weight, as in 1,2,4");
   if (separator == "") return InvalidArgument("--separator is empty; try comma or tab");
   return absl::OkStatus();
+}
+
+std::string_view KonectStructure(std::string_view line) {
+  if (!line.starts_with('%')) return "";
+  line = line.substr(1, line.find_first_of("\r\n") - 1);
+  return TakeWord(line);
 }
 
 absl::Status CommentOrEdge(std::string_view line) {

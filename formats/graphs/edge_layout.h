@@ -48,13 +48,18 @@ struct EdgeLayout {
   DecimalMark decimal_mark = DecimalMark::kPoint;
   std::string source_prefix;  // A kind and a colon, or empty.
   std::string target_prefix;
-  bool keys_have_prefixes = false;      // Whether every key seen starts with its prefix already.
-  bool numeric_keys = false;            // Whether every key seen is a number.
+  bool keys_have_prefixes = false;  // Whether every key seen starts with its prefix already.
+  bool numeric_keys = false;        // Whether every key seen is a number.
+  bool whole_keys = false;          // Whether nearly all of one column's keys are whole numbers.
+  bool says_directed = false;       // In the banner of SNAP or KONECT, or in a column of Gephi's.
   std::optional<GraphTraits> exported;  // What the header of an export says.
 };
 
 // Whether `line` starts with a comment mark: '#' or '%', unless the options say otherwise.
 bool HasCommentMark(std::string_view line, const EdgeListOptions& options);
+
+// The first word of a banner such as KONECT's "% bip unweighted"; otherwise empty.
+std::string_view KonectStructure(std::string_view line);
 
 // The error for a line that has a comment's mark, and reads as data all the same.
 absl::Status CommentOrEdge(std::string_view line);

@@ -25,15 +25,13 @@ bool LacksRows(std::span<const std::string_view> preview, const EdgeListOptions&
   return rows < (layout.ok() ? 1 : 2);
 }
 
-// KONECT and SNAP describe a network in the comments above it.
-void ReadBanners(std::string_view head, GraphFeed& feed) {
-  if (head.starts_with("% bip ")) feed.SuggestKinds("left", "right");
-  if (!feed.options().directed &&
-      (head.starts_with("% asym ") || head.starts_with("# Directed graph"))) {
-    feed.report().notes.emplace_back(
-        "the file calls its edges directed, and they were read as undirected; --directed keeps "
-        "their direction");
-  }
+// What pandas and R make of a missing id, and of whole ones that became floats.
+bool IsDamagedId(std::string_view key) {
+  if (key.empty() || (key.find_first_not_of("0123456789") == std::string_view::npos)) return false;
+  return key == "NA" || key == "NaN" || key == "nan" || key == "NULL" || key == "None" ||
+         key == "\\N" ||
+         ((key.ends_with(".0") || key.find("e+") < key.size() || key.find("E+") < key.size()) &&
+          IsNumber(key));
 }
 
 }  // namespace
@@ -86,7 +84,7 @@ absl::Status EdgeListReader::ReadAll(Sink sink, NodeSink node_sink) {
     const uint64_t number = lines_.line_number();
     if (number < layout_.first_line) continue;
     if (HasCommentMark(*line, options_)) {
-      SG_RETURN_IF_ERROR(CheckComment(*line));
+      SG_RETURN_IF_ERROR(CheckComment(*line, any_edge || !layout_.header.empty()));
       continue;
     }
     SG_RETURN_IF_ERROR(SplitRow(*line));
@@ -119,17 +117,21 @@ absl::Status EdgeListReader::PassExported(const Edge& edge, Sink sink, NodeSink 
 }
 
 // A hashtag's edge, "#rust #cpp", must not vanish as a comment.
-absl::Status EdgeListReader::CheckComment(std::string_view line) {
+absl::Status EdgeListReader::CheckComment(std::string_view line, bool among_rows) {
   line = TrimBlanks(line);
   const size_t text = line.find_first_not_of("#%");
-  if (options_.comment_marks || text == std::string_view::npos || line[text] == ' ' ||
-      line[text] == '\t' || splitter_.Split(line) != FieldSplitter::Outcome::kOk ||
-      !ParseEdge().ok()) {
+  if (options_.comment_marks || text == std::string_view::npos) return absl::OkStatus();
+  // A blank after the mark means prose, but not in a row such as "# of items,5".
+  const bool is_prose = (line[text] == ' ' || line[text] == '\t') &&
+                        (!among_rows || layout_.separator == kBlanks ||
+                         line.find(layout_.separator + " ") < line.size());
+  if (is_prose || splitter_.Split(line) != FieldSplitter::Outcome::kOk || !ParseEdge().ok())
     return absl::OkStatus();
-  }
   // Among numbers, prose and a row that was commented out are plain to see, and "#N/A,5" is not.
   const std::vector<std::string_view>& fields = splitter_.fields();
-  if (layout_.numeric_keys && (IsNumber(fields[0].substr(text)) || !IsNumber(fields[1]))) {
+  if (layout_.numeric_keys &&
+      (IsNumber(TrimBlanks(fields[0].substr(std::min(text, fields[0].size())))) ||
+       !IsNumber(fields[1]))) {
     return absl::OkStatus();
   }
   return lines_.Locate(lines_.line_number(), CommentOrEdge(line));
@@ -138,6 +140,7 @@ absl::Status EdgeListReader::CheckComment(std::string_view line) {
 absl::Status EdgeListReader::SplitRow(std::string_view line) {
   const uint64_t number = lines_.line_number();
   FieldSplitter::Outcome outcome = splitter_.Split(line);
+  if (outcome == FieldSplitter::Outcome::kOk) return CheckLooseQuote(line);
   if (outcome == FieldSplitter::Outcome::kQuoteOpen) {
     // The row ends with the line that brings its count of quotes back to even.
     joined_ = line;
@@ -153,6 +156,25 @@ absl::Status EdgeListReader::SplitRow(std::string_view line) {
   return lines_.ErrorAt(number,
                         "a quote is misplaced or never closed; put the whole field in quotes, and "
                         "double each quote inside it");
+}
+
+// Between tabs a quote that stays open is text, but the rest of a cell must not pass for a row.
+absl::Status EdgeListReader::CheckLooseQuote(std::string_view line) {
+  constexpr uint64_t kMaxCellLines = 50;
+  if (layout_.separator != "\t" || options_.separator || line.find('"') == std::string_view::npos ||
+      std::ranges::count(line, '"') % 2 == 0)
+    return absl::OkStatus();
+  const std::vector<std::string_view>& fields = splitter_.fields();
+  const uint64_t number = lines_.line_number();
+  const auto closes = [](std::string_view field) { return field.ends_with('"'); };
+  if (loose_quote_line_ > 0 && number <= loose_quote_line_ + kMaxCellLines &&
+      std::ranges::any_of(fields, closes)) {
+    return lines_.ErrorAt(loose_quote_line_,
+                          "a quoted cell may go on over several lines; if so, save the file with "
+                          "commas, and if quotes are plain text, pass --separator tab");
+  }
+  loose_quote_line_ = !fields.empty() && fields.back().starts_with('"') ? number : 0;
+  return absl::OkStatus();
 }
 
 absl::StatusOr<EdgeListReader::Edge> EdgeListReader::ParseEdge() {
@@ -178,6 +200,14 @@ absl::StatusOr<EdgeListReader::Edge> EdgeListReader::ParseEdge() {
     return InvalidArgument("a comment follows the key %s; put it on a line of its own",
                            Quoted(edge.target));
   }
+  if (layout_.whole_keys && options_.columns.empty() &&
+      (IsDamagedId(edge.source) || IsDamagedId(edge.target))) {
+    return InvalidArgument(
+        "among whole numbers, %s looks like an id that is missing or was rounded; save the ids as "
+        "text, or take them as they are with --columns %d,%d%s",
+        Quoted(IsDamagedId(edge.source) ? edge.source : edge.target), layout_.source + 1,
+        layout_.target + 1, layout_.weight ? absl::StrFormat(",%d", *layout_.weight + 1) : "");
+  }
   const auto prefixed = [&](std::string_view key, const std::string& prefix, std::string& buffer) {
     const bool done =
         prefix.empty() || key.empty() || (layout_.keys_have_prefixes && key.starts_with(prefix));
@@ -195,11 +225,16 @@ absl::StatusOr<EdgeListReader::Edge> EdgeListReader::ParseEdge() {
 
 absl::Status ParseEdgeList(GraphFeed& feed) {
   SG_ASSIGN_OR_RETURN(const std::string_view head, feed.text().Head());
-  ReadBanners(head, feed);
+  if (KonectStructure(head) == "bip") feed.SuggestKinds("left", "right");
   EdgeListOptions options = feed.options();
   if (!feed.traits().kinds.empty()) options.kinds = feed.traits().kinds;
   SG_ASSIGN_OR_RETURN(EdgeListReader reader, EdgeListReader::Open(feed.text(), std::move(options)));
   feed.report().layout = Describe(reader.layout());
+  if (reader.layout().says_directed && !feed.options().directed) {
+    feed.report().notes.emplace_back(
+        "the file calls its edges directed, and they were read as undirected; --directed keeps "
+        "their direction");
+  }
   Way way = Way::kUnstated;
   if (const std::optional<GraphTraits>& exported = reader.layout().exported) {
     if (!feed.options().kinds || !feed.options().kinds->empty())

@@ -52,7 +52,8 @@ class EdgeListReader {
 
   EdgeListReader(LineReader& lines, EdgeListOptions options, EdgeLayout layout);
 
-  absl::Status CheckComment(std::string_view line);
+  absl::Status CheckComment(std::string_view line, bool among_rows);
+  absl::Status CheckLooseQuote(std::string_view line);
   absl::Status SplitRow(std::string_view line);
   absl::StatusOr<Edge> ParseEdge();
   absl::Status PassExported(const Edge& edge, Sink sink, NodeSink node_sink) const;
@@ -61,6 +62,7 @@ class EdgeListReader {
   EdgeListOptions options_;
   EdgeLayout layout_;
   FieldSplitter splitter_;
+  uint64_t loose_quote_line_ = 0;
   std::string joined_;  // A row that spans lines.
   std::string source_;  // The keys, where they need a prefix.
   std::string target_;

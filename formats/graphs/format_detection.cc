@@ -146,9 +146,19 @@ absl::StatusOr<std::string_view> DetectFormat(const FileHead& head,
   static const std::map<std::string, std::string_view> by_extension = {
       {".mtx", "mtx"}, {".metis", "metis"},     {".paj", "pajek"},
       {".gml", "gml"}, {".graphml", "graphml"}, {".adjlist", "adjlist"}};
+  static const std::set<std::string> unread = {".col",  ".dimacs", ".dot", ".gdf", ".gv",
+                                               ".json", ".lgl",    ".sif", ".tgf"};
+  if (head.text.size() > 262 && head.text.substr(257, 5) == "ustar" && head.text.find('\0') < 257)
+    return InvalidArgument("this is a tar archive; unpack it");
   if (const std::string_view declared = DeclaredFormat(head.text, options); !declared.empty())
     return declared;
   if (!options.columns.empty() || options.has_header) return "edges";
+  if (unread.contains(head.extension)) {
+    return InvalidArgument(
+        "%s files are not read; save the graph as GraphML or CSV, or if this is an edge list, pass "
+        "--format edges",
+        head.extension);
+  }
   if (const auto found = by_extension.find(head.extension); found != by_extension.end()) {
     const bool entries_only = found->second == "mtx" && options.skip_lines > 0;
     if (!entries_only) return found->second;

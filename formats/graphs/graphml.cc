@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "base/node_key.h"
 #include "base/text.h"
 #include "formats/graphs/graph_feed.h"
@@ -32,7 +33,15 @@ class Graphml final : public XmlVisitor {
       if (name == "graphml") return absl::OkStatus();
       return InvalidArgument("this is XML of the type %s; save the graph as GraphML", Quoted(name));
     }
-    if (parent.tag == Tag::kOther || parent.tag == Tag::kValue) return absl::OkStatus();
+    // yEd keeps a node's text among its graphics.
+    if (name.ends_with("NodeLabel") && pending_ == Tag::kNode &&
+        !std::exchange(has_drawn_label_, true)) {
+      element.tag = Tag::kLabel;
+      value_.clear();
+    }
+    if (parent.tag == Tag::kOther || parent.tag == Tag::kValue || parent.tag == Tag::kLabel ||
+        element.tag == Tag::kLabel)
+      return absl::OkStatus();
     if (name == "graph") return OpenGraph(parent.tag, attributes["edgedefault"]);
     if (name == "key") return OpenKey(attributes);
     if (name == "node" || name == "edge") {
@@ -51,12 +60,16 @@ class Graphml final : public XmlVisitor {
 
   void Text(std::string_view piece) override {
     // A value that is cut here is too long for a key or a weight in any case.
-    if (open_.back().tag == Tag::kValue && value_.size() <= 2 * kMaxKeyBytes) value_ += piece;
+    if ((open_.back().tag == Tag::kValue || open_.back().tag == Tag::kLabel) &&
+        value_.size() <= 2 * kMaxKeyBytes)
+      value_ += piece;
   }
 
   absl::Status Close() override {
     const Tag tag = open_.back().tag;
     open_.pop_back();
+    if (tag == Tag::kLabel)
+      nodes_.Offer("label", std::string(absl::StripAsciiWhitespace(std::exchange(value_, {}))));
     if (tag == Tag::kValue) TakeValue(open_.back().tag);
     return tag == Tag::kNode || tag == Tag::kEdge ? Flush() : absl::OkStatus();
   }
@@ -71,7 +84,7 @@ class Graphml final : public XmlVisitor {
  private:
   static constexpr size_t kMaxKeys = 10'000;
 
-  enum class Tag { kDocument, kRoot, kKey, kGraph, kNode, kEdge, kValue, kOther };
+  enum class Tag { kDocument, kRoot, kKey, kGraph, kNode, kEdge, kValue, kLabel, kOther };
 
   struct Element {
     Tag tag = Tag::kOther;
@@ -105,6 +118,7 @@ class Graphml final : public XmlVisitor {
   absl::Status OpenNode(const XmlAttributes& attributes) {
     pending_ = open_.back().tag = Tag::kNode;
     first_ = attributes["id"];
+    has_drawn_label_ = false;
     return absl::OkStatus();
   }
 
@@ -112,10 +126,11 @@ class Graphml final : public XmlVisitor {
     pending_ = open_.back().tag = Tag::kEdge;
     first_ = attributes["source"];
     second_ = attributes["target"];
-    const std::string_view directed = attributes["directed"];
-    way_ = directed.empty()                        ? open_.back().way
-           : directed == "true" || directed == "1" ? Way::kOne
-                                                   : Way::kBoth;
+    bool directed = false;
+    const std::string stated(attributes["directed"]);
+    if (!stated.empty() && !absl::SimpleAtob(stated, &directed))
+      return InvalidArgument("an edge's 'directed' should be true or false");
+    way_ = stated.empty() ? open_.back().way : directed ? Way::kOne : Way::kBoth;
     if (default_) weight_.Offer(default_->first, default_->second);
     // Not in the standard, but some programs write it.
     if (const std::string_view weight = attributes["weight"]; !weight.empty())
@@ -161,6 +176,7 @@ class Graphml final : public XmlVisitor {
   std::string first_;  // A node's id, or an edge's source.
   std::string second_;
   Way way_ = Way::kUnstated;
+  bool has_drawn_label_ = false;
   std::string data_key_;
   std::string value_;
 };

@@ -15,10 +15,24 @@
 namespace snapgraph {
 namespace {
 
+bool IsShape(std::string_view word) {
+  static constexpr auto kShapes = std::to_array<std::string_view>(
+      {"ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman"});
+  return std::ranges::count(kShapes, word) > 0;
+}
+
 // A label is one word, or stands in quotes, which it may also hold.
 absl::StatusOr<std::string_view> TakeLabel(std::string_view line) {
   line = TrimBlanks(line);
-  if (!line.starts_with('"')) return TakeWord(line);
+  if (!line.starts_with('"')) {
+    const std::string_view label = TakeWord(line);
+    const std::string_view next = TakeWord(line);
+    // Coordinates, a shape, or pairs that say how to draw it may follow.
+    if (next.empty() || next[0] == '[' || IsNumber(next) ||
+        (absl::ascii_islower(next[0]) && (!line.empty() || IsShape(next))))
+      return label;
+    return InvalidArgument("the label may be %s or longer; put it in quotes", Quoted(label));
+  }
   for (size_t end = 1; (end = line.find('"', end)) != std::string_view::npos; ++end) {
     if (end + 1 == line.size() || line[end + 1] == ' ' || line[end + 1] == '\t')
       return line.substr(1, end - 1);

@@ -85,14 +85,18 @@ size_t PairRank(const Words& a, const Words& b, Vocabulary firsts, Vocabulary se
   return 100 * a.size() + Rank(firsts, *left) + Rank(seconds, *right);
 }
 
-std::optional<Endpoints> FindPair(const std::vector<Words>& names, Vocabulary firsts,
+// Of equal pairs, one with the same fillers wins: an id must not be paired with a name.
+std::optional<Endpoints> FindPair(const std::vector<Words>& names,
+                                  const std::vector<Words>& fillers, Vocabulary firsts,
                                   Vocabulary seconds, bool two_kinds) {
   std::optional<Endpoints> best;
   size_t best_rank = kUnknown;
   for (size_t i = 0; i < names.size(); ++i) {
     if (!HasAny(names[i], firsts)) continue;
     for (size_t j = 0; j < names.size(); ++j) {
-      if (const size_t rank = PairRank(names[i], names[j], firsts, seconds); rank < best_rank) {
+      const size_t rank =
+          2 * PairRank(names[i], names[j], firsts, seconds) + (fillers[i] == fillers[j] ? 0 : 1);
+      if (rank < best_rank) {
         best = Endpoints{.source = i, .target = j, .two_kinds = two_kinds};
         best_rank = rank;
       }
@@ -106,14 +110,17 @@ std::optional<Endpoints> FindPair(const std::vector<Words>& names, Vocabulary fi
 std::optional<Endpoints> FindEndpoints(std::span<const std::string> names) {
   constexpr size_t kMaxColumns = 1024;  // The search is quadratic.
   std::vector<Words> essences;
+  std::vector<Words> fillers;
   std::vector<size_t> ids;
   for (const std::string& name : names.first(std::min(names.size(), kMaxColumns))) {
     const Words words = Split(name);
     if (words.size() > 1 && words.back() == "id") ids.push_back(essences.size());
     essences.push_back(Essence(name));
+    std::ranges::copy_if(words, std::back_inserter(fillers.emplace_back()),
+                         [](const auto& word) { return Rank(kFillers, word) != kUnknown; });
   }
-  std::optional<Endpoints> ends = FindPair(essences, kSources, kTargets, false);
-  if (!ends) ends = FindPair(essences, kUsers, kItems, true);
+  std::optional<Endpoints> ends = FindPair(essences, fillers, kSources, kTargets, false);
+  if (!ends) ends = FindPair(essences, fillers, kUsers, kItems, true);
   if (!ends && ids.size() == 2) {
     ends = {.source = ids[0],
             .target = ids[1],

@@ -104,9 +104,11 @@ absl::StatusOr<std::unique_ptr<Codec>> NewUnpacker(std::string_view start) {
   // The second is the frame that pzstd puts first.
   if (start.starts_with("\x28\xB5\x2F\xFD") || start.starts_with("\x50\x2A\x4D\x18"))
     return std::make_unique<ZstdUnpacker>();
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kOthers = {
+  if (start.starts_with("BZh") && start.find("1AY&SY") == 4)
+    return InvalidArgument("this is packed with bzip2; unpack it");
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kOthers = {
       {{"PK\x03\x04", "a zip archive or a workbook; unpack it, or save the sheet as CSV"},
-       {"BZh91AY", "packed with bzip2; unpack it"},
+
        {"\xFD\x37zX", "packed with xz; unpack it"},
        {"PAR1\x15", "a Parquet file; save it as CSV, or load it through pandas"}}};
   for (const auto& [mark, what] : kOthers) {

@@ -1,5 +1,6 @@
 #include "formats/io/output_file.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -40,12 +41,18 @@ void OutputFile::CleanUpOnSignals() {
   }
 }
 
-OutputFile::OutputFile(const std::filesystem::path& path, std::string_view suffix)
-    : path_(path),
+OutputFile::OutputFile(const std::filesystem::path& name, const std::filesystem::path& path,
+                       std::string_view suffix)
+    : name_(name),
+      path_(path),
       partial_path_(absl::StrFormat("%s.%d.%s", path.string(), getpid(), suffix)),
       file_(std::fopen(partial_path_.c_str(), "w+bx")),
-      packer_(NewPacker(path)) {
-  if (file_ != nullptr) Replace(nullptr, partial_path_.c_str());
+      packer_(NewPacker(name)) {
+  if (file_ == nullptr) return;
+  Replace(nullptr, partial_path_.c_str());
+  // Whoever could not read the earlier file must not read this one.
+  if (struct stat earlier{}; stat(path.c_str(), &earlier) == 0)
+    fchmod(fileno(file_), earlier.st_mode & 0777);
 }
 
 absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Create(const std::filesystem::path& path) {
@@ -54,7 +61,11 @@ absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Create(const std::filesy
   if (std::filesystem::exists(path, ignored) && !std::filesystem::is_regular_file(path, ignored)) {
     return InvalidArgument("%s is not a regular file; choose another path", Quoted(path.string()));
   }
-  std::unique_ptr<OutputFile> file(new OutputFile(path, "partial"));
+  // A link stays a link, to the new contents.
+  const bool is_link =
+      std::filesystem::is_symlink(path, ignored) && std::filesystem::exists(path, ignored);
+  std::unique_ptr<OutputFile> file(
+      new OutputFile(path, is_link ? std::filesystem::canonical(path, ignored) : path, "partial"));
   SG_RETURN_IF_ERROR(file->Check(file->file_ != nullptr));
   return file;
 }
@@ -110,7 +121,7 @@ absl::Status OutputFile::Commit() {
 
 // Packed streams may be joined, so the rest is copied as it is.
 absl::Status OutputFile::CommitAfter(std::string_view start) {
-  OutputFile whole(path_, "whole.partial");
+  OutputFile whole(name_, path_, "whole.partial");
   SG_RETURN_IF_ERROR(Check(whole.file_ != nullptr));
   SG_RETURN_IF_ERROR(whole.Append(start));
   SG_RETURN_IF_ERROR(whole.EndPacking());
@@ -128,7 +139,7 @@ absl::Status OutputFile::Check(bool succeeded) const {
   const int error = errno;
   return Error(absl::ErrnoToStatusCode(error),
                "cannot write %s: %s; check its directory and the free space",
-               Quoted(path_.string()), std::strerror(error));
+               Quoted(name_.string()), std::strerror(error));
 }
 
 }  // namespace snapgraph

@@ -34,13 +34,15 @@ class OutputFile {
   absl::Status CommitAfter(std::string_view start);
 
  private:
-  OutputFile(const std::filesystem::path& path, std::string_view suffix);
+  OutputFile(const std::filesystem::path& name, const std::filesystem::path& path,
+             std::string_view suffix);
   absl::Status Write(std::string_view bytes);
   absl::Status Pack(std::string_view bytes);
   absl::Status EndPacking();
   absl::Status Check(bool succeeded) const;
 
-  const std::filesystem::path path_;
+  const std::filesystem::path name_;
+  const std::filesystem::path path_;  // Where a link of that name leads.
   const std::filesystem::path partial_path_;
   std::FILE* const file_;
   std::unique_ptr<Codec> packer_;

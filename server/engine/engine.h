@@ -2,23 +2,30 @@
 #define SNAPGRAPH_SERVER_ENGINE_ENGINE_H_
 
 #include <cstddef>
+#include <filesystem>
 #include <memory>
+#include <optional>
 #include <semaphore>
 
+#include "algorithms/pagerank/push_options.h"
+#include "base/machine.h"
 #include "base/status.h"
 #include "base/worker_pool.h"
 #include "server/engine/jobs.h"
 #include "server/engine/memory_budget.h"
 #include "server/engine/write_queue.h"
+#include "storage/backups.h"
 #include "storage/store.h"
 
 namespace snapgraph {
 
 struct EngineOptions {
   StoreOptions store;
-  size_t threads = 1;                        // In each pool but the purges'.
+  size_t threads = 1;                        // In each pool but the purges' and the backups'.
   size_t queue_limit = 1024;                 // For each pool.
   uint64_t work_bytes = UsableMemory() / 2;  // For all heavy work together.
+  uint64_t max_work = 10'000'000'000;        // A push's edge visits.
+  std::optional<std::filesystem::path> backups;
 };
 
 // The service without its transport: a store, and the pools that its work runs on.
@@ -39,6 +46,8 @@ class Engine {
   MemoryBudget& memory() { return memory_; }
   Jobs& jobs() { return jobs_; }
   WriteQueue& write_queue() { return write_queue_; }
+  PushMeter& push_meter() { return push_meter_; }
+  Backups* backups() { return backups_ ? &*backups_ : nullptr; }  // For use on copies() only.
   std::counting_semaphore<>& import_slots() { return import_slots_; }
 
   // Separate pools keep one kind of load from starving another.
@@ -47,6 +56,7 @@ class Engine {
   WorkerPool& imports() { return imports_; }  // A commit may take minutes.
   WorkerPool& heavy() { return heavy_; }      // Whole graphs, at a lower CPU priority.
   WorkerPool& purges() { return purges_; }    // They wait for work on the other pools.
+  WorkerPool& copies() { return copies_; }    // Backups, one at a time.
 
  private:
   Engine(const EngineOptions& options, std::unique_ptr<Store> store);
@@ -54,6 +64,8 @@ class Engine {
   const std::unique_ptr<Store> store_;
   std::counting_semaphore<> import_slots_{kMaxImports};
   MemoryBudget memory_;
+  PushMeter push_meter_;
+  std::optional<Backups> backups_;
   Jobs jobs_;
   WriteQueue write_queue_;
   // Last, so that their tasks end first.
@@ -62,6 +74,7 @@ class Engine {
   WorkerPool imports_;
   WorkerPool heavy_;
   WorkerPool purges_;
+  WorkerPool copies_;
 };
 
 }  // namespace snapgraph

@@ -103,8 +103,16 @@ void Jobs::Finish(Job& job, const absl::StatusOr<std::string>& outcome) {
        {"status", outcome.status().ToString()},
        {"saved", saved.ToString()}});
   lock.lock();
+  ++(outcome.ok()                          ? ended_.succeeded
+     : absl::IsCancelled(outcome.status()) ? ended_.cancelled
+                                           : ended_.failed);
   if (outcome.ok()) job.progress = 1;
   job.record = std::move(record);
+}
+
+Jobs::Stats Jobs::stats() const {
+  const std::lock_guard lock(mutex_);
+  return {waiting_.size(), running_, ended_.succeeded, ended_.failed, ended_.cancelled};
 }
 
 absl::StatusOr<Jobs::State> Jobs::Get(uint64_t id) const {

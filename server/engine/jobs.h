@@ -35,6 +35,14 @@ class Jobs {
     double progress = 0;
   };
 
+  struct Stats {
+    size_t queued = 0;
+    size_t running = 0;
+    uint64_t succeeded = 0;  // These three since the start.
+    uint64_t failed = 0;
+    uint64_t cancelled = 0;
+  };
+
   // Jobs leave one of the pool's threads to other work, if it has more than one. The pool is not
   // used before the first Start().
   Jobs(JobLog& log, WorkerPool& pool) : log_(log), pool_(pool) {}
@@ -57,6 +65,8 @@ class Jobs {
   // A running job ends soon after, and an ended one stays as it is. It may wait for the disk.
   absl::StatusOr<State> Cancel(uint64_t id);
 
+  Stats stats() const;
+
  private:
   struct Job {
     JobRecord record;      // Guarded by mutex_.
@@ -78,6 +88,7 @@ class Jobs {
   std::map<uint64_t, std::shared_ptr<Job>> jobs_;
   std::deque<std::shared_ptr<Job>> waiting_;
   size_t running_ = 0;
+  Stats ended_;
   bool stopping_ = false;
 };
 

@@ -1,10 +1,5 @@
 #include "server/engine/memory_budget.h"
 
-#include <unistd.h>
-
-#include <algorithm>
-#include <fstream>
-
 namespace snapgraph {
 namespace {
 
@@ -42,14 +37,9 @@ absl::StatusOr<MemoryBudget::Lease> MemoryBudget::Take(uint64_t bytes, IfBusy if
   });
 }
 
-uint64_t UsableMemory() {
-  uint64_t bytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  // For each version of cgroups. Without a limit the file is missing, or says "max".
-  for (const char* path :
-       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (uint64_t limit = 0; std::ifstream(path) >> limit) bytes = std::min(bytes, limit);
-  }
-  return bytes;
+uint64_t MemoryBudget::used() const {
+  const std::lock_guard lock(mutex_);
+  return total_ - free_;
 }
 
 }  // namespace snapgraph

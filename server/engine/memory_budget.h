@@ -25,18 +25,17 @@ class MemoryBudget {
   // RESOURCE_EXHAUSTED, with both figures, if this much could never be granted.
   absl::Status CheckFits(uint64_t bytes) const;
 
+  uint64_t used() const;
+
   // With kFail, UNAVAILABLE while other work holds too much.
   absl::StatusOr<Lease> Take(uint64_t bytes, IfBusy if_busy, const Cancellation& cancellation);
 
  private:
   const uint64_t total_;
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::condition_variable returned_;
   uint64_t free_;
 };
-
-// The machine's memory, or its container's limit if that is less.
-uint64_t UsableMemory();
 
 }  // namespace snapgraph
 

@@ -43,10 +43,10 @@ absl::Status ValidateBatch(const Batch& batch) {
 absl::Status WriteQueue::Submit(std::string_view graph, Batch batch,
                                 const Cancellation& cancellation, Done done) {
   const std::lock_guard lock(mutex_);
-  if (waiting_ == limit_) {
+  if (stats_.waiting == limit_) {
     return absl::UnavailableError("the server's write queue is full; retry after a pause");
   }
-  ++waiting_;
+  ++stats_.waiting;
   const auto [line, is_new] = lines_.try_emplace(std::string(graph));
   line->second.push_back({std::move(batch), &cancellation, std::move(done)});
   if (is_new) pool_.Continue([this, name = line->first] { CommitGroup(name); });
@@ -60,8 +60,25 @@ std::vector<WriteQueue::Waiter> WriteQueue::TakeGroup(const std::string& graph) 
   for (size_t mutations = 0; !line.empty() && mutations < kGroupMutations; line.pop_front()) {
     mutations += group.emplace_back(std::move(line.front())).batch.mutations.size();
   }
-  waiting_ -= group.size();
+  stats_.waiting -= group.size();
   return group;
+}
+
+WriteQueue::Stats WriteQueue::stats() const {
+  const std::lock_guard lock(mutex_);
+  return stats_;
+}
+
+void WriteQueue::Count(std::span<const Batch* const> batches,
+                       std::span<const absl::StatusOr<Receipt>> outcomes) {
+  const std::lock_guard lock(mutex_);
+  const uint64_t before = stats_.batches;
+  for (size_t i = 0; i < batches.size(); ++i) {
+    if (!outcomes[i].ok() || outcomes[i]->repeated) continue;
+    ++stats_.batches;
+    stats_.mutations += batches[i]->mutations.size();
+  }
+  stats_.commits += stats_.batches > before ? 1 : 0;
 }
 
 void WriteQueue::CommitGroup(const std::string& graph) {
@@ -77,6 +94,7 @@ void WriteQueue::CommitGroup(const std::string& graph) {
     replies.push_back(&waiter.done);
   }
   std::vector<absl::StatusOr<Receipt>> outcomes = store_.Write(graph, batches);
+  Count(batches, outcomes);
   for (size_t i = 0; i < outcomes.size(); ++i) (*replies[i])(std::move(outcomes[i]));
 
   // The next group goes to the back of the pool's queue, so that other graphs get their turns.

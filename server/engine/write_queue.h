@@ -26,6 +26,13 @@ class WriteQueue {
  public:
   using Done = std::function<void(absl::StatusOr<Receipt>)>;
 
+  struct Stats {
+    size_t waiting = 0;
+    uint64_t commits = 0;
+    uint64_t batches = 0;  // Those that were applied.
+    uint64_t mutations = 0;
+  };
+
   // At most `limit` batches wait. The pool is not used before the first Submit().
   WriteQueue(Store& store, WorkerPool& pool, size_t limit)
       : store_(store), pool_(pool), limit_(limit) {}
@@ -36,6 +43,8 @@ class WriteQueue {
   absl::Status Submit(std::string_view graph, Batch batch, const Cancellation& cancellation,
                       Done done);
 
+  Stats stats() const;
+
  private:
   struct Waiter {
     Batch batch;
@@ -44,15 +53,17 @@ class WriteQueue {
   };
 
   std::vector<Waiter> TakeGroup(const std::string& graph);
+  void Count(std::span<const Batch* const> batches,
+             std::span<const absl::StatusOr<Receipt>> outcomes);
   void CommitGroup(const std::string& graph);
 
   Store& store_;
   WorkerPool& pool_;
   const size_t limit_;
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   // A graph is listed just while its writer is queued or running.
   std::map<std::string, std::deque<Waiter>> lines_;
-  size_t waiting_ = 0;
+  Stats stats_;
 };
 
 }  // namespace snapgraph

@@ -1,19 +1,25 @@
 snapgraph_library(rpc
   SOURCES
+    admission.cc
+    backup_handlers.cc
     call.cc
     catalog_handlers.cc
     descriptor_handlers.cc
     embedding_handlers.cc
     export_handlers.cc
+    figures.cc
+    gate.cc
     import_handlers.cc
     inline_handlers.cc
     job_handlers.cc
+    listener.cc
     metrics.cc
     node_handlers.cc
     recommend_handlers.cc
     server.cc
     signature_messages.cc
+    tokens.cc
     write_handlers.cc
   PUBLIC snapgraph::engine
-  PRIVATE snapgraph::proto absl::strings
+  PRIVATE snapgraph::proto absl::strings OpenSSL::SSL gRPC::grpc
           prometheus-cpp::core prometheus-cpp::pull gRPC::grpc++_reflection)

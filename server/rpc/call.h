@@ -1,6 +1,7 @@
 #ifndef SNAPGRAPH_SERVER_RPC_CALL_H_
 #define SNAPGRAPH_SERVER_RPC_CALL_H_
 
+#include <google/protobuf/message.h>
 #include <grpcpp/server_context.h>
 
 #include <chrono>
@@ -8,21 +9,34 @@
 
 #include "base/cancellation.h"
 #include "base/worker_pool.h"
+#include "server/rpc/admission.h"
 #include "server/rpc/metrics.h"
 
 namespace snapgraph {
 
-// What every call has, whatever its shape: a pool, a deadline, and a record in the metrics.
+// What every call has, whatever its shape: a pool, a deadline, a share of the server's limits, and
+// a record in the metrics.
 class Call {
  public:
   struct Route {
     std::string_view method;  // A literal.
     WorkerPool& pool;
     Metrics& metrics;
+    Admission& admission;
     grpc::CallbackServerContext& context;
+    const google::protobuf::Message* request;  // Null if requests come as a stream.
   };
 
-  explicit Call(const Route& route) : route_(route), cancellation_(route.context.deadline()) {}
+  explicit Call(const Route& route)
+      : route_(route),
+        cancellation_(route.context.deadline()),
+        ticket_(route.admission, route.context.c_call()) {}
+
+  // Call it first. These two are UNAVAILABLE if the server has no room.
+  absl::Status Admit(bool is_stream);
+  absl::Status Hold(const google::protobuf::Message& request);
+
+  void SetWaitingForClient(bool waiting) { ticket_.SetWaiting(waiting); }
 
   Cancellation& cancellation() { return cancellation_; }
 
@@ -37,7 +51,8 @@ class Call {
   const Route route_;
   const std::chrono::steady_clock::time_point arrival_ = std::chrono::steady_clock::now();
   Cancellation cancellation_;
-  bool admitted_ = false;
+  Admission::Ticket ticket_;
+  bool queued_ = false;
 };
 
 }  // namespace snapgraph

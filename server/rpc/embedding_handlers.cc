@@ -16,7 +16,7 @@ namespace {
 
 absl::StatusOr<Embedder> Prepare(Engine& engine, std::string_view graph,
                                  const v1::EmbedOptions& message) {
-  EmbedOptions options{.push = ConvertPush(message),
+  EmbedOptions options{.push = ConvertPush(engine, message),
                        .hash_seed = message.hash_seed(),
                        .settled_only = message.settled_only()};
   if (message.has_dim()) options.dim = message.dim();

@@ -93,6 +93,15 @@ absl::Status ListJobs(Engine& engine, const v1::ListJobsRequest& request,
                       v1::ListJobsResponse& reply);
 Work CancelJob(Engine& engine, const v1::CancelJobRequest& request, v1::Job& reply);
 
+// backup_handlers.cc
+absl::StatusOr<Work> CreateBackup(Engine& engine, const v1::CreateBackupRequest& request,
+                                  v1::Backup& reply);
+absl::StatusOr<Work> ListBackups(Engine& engine, const v1::ListBackupsRequest& request,
+                                 v1::ListBackupsResponse& reply);
+absl::StatusOr<Work> VerifyBackup(Engine& engine, const v1::VerifyBackupRequest& request,
+                                  v1::Backup& reply);
+absl::StatusOr<Work> DeleteBackup(Engine& engine, const v1::DeleteBackupRequest& request);
+
 }  // namespace snapgraph::handlers
 
 #endif  // SNAPGRAPH_SERVER_RPC_HANDLERS_H_

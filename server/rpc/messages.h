@@ -16,6 +16,7 @@
 
 #include "absl/strings/numbers.h"
 #include "base/text.h"
+#include "server/engine/engine.h"
 #include "server/engine/node_query.h"
 #include "snapgraph/v1/snapgraph.pb.h"
 
@@ -55,7 +56,8 @@ inline absl::StatusOr<uint64_t> ConvertPageToken(const std::string& token) {
 }
 
 template <class Message>
-PushOptions ConvertPush(const Message& message, PushOptions options = {}) {
+PushOptions ConvertPush(Engine& engine, const Message& message, PushOptions options = {}) {
+  options.meter = &engine.push_meter();
   if (message.has_alpha()) options.alpha = message.alpha();
   if (message.has_epsilon()) options.epsilon = message.epsilon();
   return options;

@@ -10,6 +10,7 @@
 #include <optional>
 
 #include "base/text.h"
+#include "server/rpc/figures.h"
 #include "snapgraph/v1/snapgraph.pb.h"
 
 namespace snapgraph {
@@ -37,10 +38,12 @@ struct Metrics::State {
           .Help("Time from a call's arrival to its status, queueing included.")
           .Register(*registry);
   std::map<std::string, Method, std::less<>> methods;
+  std::shared_ptr<prometheus::Collectable> figures;
   std::optional<prometheus::Exposer> exposer;
 };
 
-Metrics::Metrics() : state_(std::make_unique<State>()) {
+Metrics::Metrics(Engine& engine, const Admission& admission) : state_(std::make_unique<State>()) {
+  state_->figures = NewFigures(engine, admission);
   const prometheus::Histogram::BucketBoundaries seconds = {
       0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05,
       0.1,    0.25,    0.5,    1,     2.5,    10,    60,   600};
@@ -51,6 +54,9 @@ Metrics::Metrics() : state_(std::make_unique<State>()) {
     state_->methods.emplace(name,
                             State::Method{state_->Requests(name, absl::StatusCode::kOk),
                                           state_->durations.Add({{"method", name}}, seconds)});
+    for (const absl::StatusCode code :
+         {absl::StatusCode::kUnavailable, absl::StatusCode::kDataLoss, absl::StatusCode::kInternal})
+      state_->Requests(name, code);
   }
 }
 
@@ -60,12 +66,17 @@ absl::StatusOr<int> Metrics::Expose(const std::string& address) {
   try {
     prometheus::Exposer& exposer = state_->exposer.emplace(address);
     exposer.RegisterCollectable(state_->registry);
+    exposer.RegisterCollectable(state_->figures);
     return exposer.GetListeningPorts().at(0);
   } catch (const std::exception&) {
     return Error(absl::StatusCode::kFailedPrecondition,
                  "cannot serve metrics at %s; give --metrics a free HOST:PORT, or 'off'",
                  Quoted(address));
   }
+}
+
+void Metrics::RecordRefusal(std::string_view method, absl::StatusCode code) {
+  state_->Requests(state_->methods.contains(method) ? method : "other", code).Increment();
 }
 
 void Metrics::RecordCall(std::string_view method, absl::StatusCode code, double seconds) {

@@ -9,11 +9,15 @@
 
 namespace snapgraph {
 
-// The server's Prometheus metrics. Their only labels are the method and the status code, so their
-// number is bounded. Thread-safe.
+class Admission;
+class Engine;
+
+// The server's Prometheus metrics. Their labels come from fixed lists, and never from a request.
+// Thread-safe.
 class Metrics {
  public:
-  Metrics();
+  // Both must outlive it.
+  Metrics(Engine& engine, const Admission& admission);
   ~Metrics();
 
   // Starts serving /metrics at HOST:PORT. Returns the port, which matters if 0 was asked for.
@@ -21,6 +25,9 @@ class Metrics {
 
   // `method` is the short name of one of the service's methods.
   void RecordCall(std::string_view method, absl::StatusCode code, double seconds);
+
+  // For a call that the gate turned away. Any other `method` counts as "other".
+  void RecordRefusal(std::string_view method, absl::StatusCode code);
 
  private:
   struct State;

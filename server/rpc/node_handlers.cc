@@ -33,7 +33,7 @@ absl::StatusOr<Producer<v1::PageRankResponse>> PageRank(Engine& engine,
                                                         const v1::PageRankRequest& request) {
   PageRankQuery::Request converted{.graph = request.graph(),
                                    .seeds = ConvertSeeds(request.seeds()),
-                                   .push = ConvertPush(request),
+                                   .push = ConvertPush(engine, request),
                                    .kind = request.kind()};
   if (request.has_top()) converted.top = request.top();
 

@@ -22,10 +22,18 @@ class Reactor : public Base {
  protected:
   explicit Reactor(const Call::Route& route) : call_(route) {}
 
+  // Call it first. Ends the call, and returns false, if it is already bad or there is no room.
+  bool Admit(const absl::Status& prepared, bool is_stream) {
+    const absl::Status status = prepared.ok() ? call_.Admit(is_stream) : prepared;
+    if (!status.ok()) End(status);
+    return status.ok();
+  }
+
   // Runs `step` on the pool, unless the call is refused or is cancelled while it waits. If the step
   // fails, that ends the call.
   template <class Step>
   void Schedule(Step step) {
+    call_.SetWaitingForClient(false);
     const absl::Status admission = call_.Schedule([this, run = std::move(step)] {
       absl::Status status = call_.cancellation().Check();
       if (status.ok()) status = run(call_.cancellation());
@@ -44,7 +52,7 @@ class Reactor : public Base {
     if (!admission.ok()) End(admission);
   }
 
-  const Cancellation& cancellation() { return call_.cancellation(); }
+  Call& call() { return call_; }
 
   // After this, as after any operation that gRPC has been handed, `this` may be gone.
   virtual void End(const absl::Status& status) { this->Finish(Conclude(status)); }
@@ -63,10 +71,7 @@ class UnaryReactor final : public Reactor<grpc::ServerUnaryReactor> {
   }
 
   UnaryReactor(const Call::Route& route, absl::StatusOr<Work> work) : Reactor(route) {
-    if (!work.ok()) {
-      End(work.status());
-      return;
-    }
+    if (!Admit(work.status(), /*is_stream=*/false)) return;
     Schedule([this, run = *std::move(work)](const Cancellation& cancellation) {
       End(run(cancellation));
       return absl::OkStatus();
@@ -77,6 +82,7 @@ class UnaryReactor final : public Reactor<grpc::ServerUnaryReactor> {
   UnaryReactor(const Call::Route& route, const Starter<Request, Reply>& start,
                const Request& request, Reply& reply)
       : Reactor(route) {
+    if (!Admit(absl::OkStatus(), /*is_stream=*/false)) return;
     Start(start, request, reply, [this] { End(absl::OkStatus()); });
   }
 };
@@ -87,10 +93,7 @@ class WriteReactor final : public Reactor<grpc::ServerWriteReactor<Reply>> {
  public:
   WriteReactor(const Call::Route& route, absl::StatusOr<Producer<Reply>> producer)
       : Reactor<grpc::ServerWriteReactor<Reply>>(route) {
-    if (!producer.ok()) {
-      this->End(producer.status());
-      return;
-    }
+    if (!this->Admit(producer.status(), /*is_stream=*/true)) return;
     produce_ = *std::move(producer);
     WriteNext();
   }
@@ -105,6 +108,7 @@ class WriteReactor final : public Reactor<grpc::ServerWriteReactor<Reply>> {
     this->Schedule([this](const Cancellation& cancellation) -> absl::Status {
       reply_.Clear();
       SG_ASSIGN_OR_RETURN(const Progress progress, produce_(cancellation, reply_));
+      this->call().SetWaitingForClient(true);
       if (progress == Progress::kMore) {
         this->StartWrite(&reply_);
       } else {
@@ -124,7 +128,7 @@ class ReadReactor final : public Reactor<grpc::ServerReadReactor<Request>> {
  public:
   ReadReactor(const Call::Route& route, Consumer<Request> consumer)
       : Reactor<grpc::ServerReadReactor<Request>>(route), consume_(std::move(consumer)) {
-    this->StartRead(&request_);
+    if (this->Admit(absl::OkStatus(), /*is_stream=*/true)) ReadNext();
   }
 
   void OnReadDone(bool ok) override {
@@ -132,7 +136,7 @@ class ReadReactor final : public Reactor<grpc::ServerReadReactor<Request>> {
       SG_ASSIGN_OR_RETURN(const Progress progress,
                           consume_(cancellation, ok ? &request_ : nullptr));
       if (progress == Progress::kMore) {
-        this->StartRead(&request_);
+        ReadNext();
       } else {
         End(absl::OkStatus());
       }
@@ -141,6 +145,11 @@ class ReadReactor final : public Reactor<grpc::ServerReadReactor<Request>> {
   }
 
  private:
+  void ReadNext() {
+    this->call().SetWaitingForClient(true);
+    this->StartRead(&request_);
+  }
+
   void End(const absl::Status& status) override {
     consume_ = nullptr;  // Its clean-up may block, so it happens here and not on gRPC's thread.
     this->Finish(this->Conclude(status));
@@ -150,30 +159,37 @@ class ReadReactor final : public Reactor<grpc::ServerReadReactor<Request>> {
   Request request_;
 };
 
-// Answers each message before it reads the next.
+// Answers each message before it reads the next. Between messages it holds nothing, so it may wait
+// for the next as long as the client likes.
 template <class Request, class Reply>
 class ExchangeReactor final : public Reactor<grpc::ServerBidiReactor<Request, Reply>> {
  public:
   ExchangeReactor(const Call::Route& route, Starter<Request, Reply> start)
       : Reactor<grpc::ServerBidiReactor<Request, Reply>>(route), start_(std::move(start)) {
-    this->StartRead(&request_);
+    if (this->Admit(absl::OkStatus(), /*is_stream=*/true)) this->StartRead(&request_);
   }
 
   void OnReadDone(bool ok) override {
     if (ok) {
-      this->Start(start_, request_, reply_, [this] { this->StartWrite(&reply_); });
+      if (const absl::Status room = this->call().Hold(request_); !room.ok()) return this->End(room);
+      this->Start(start_, request_, reply_, [this] {
+        this->call().SetWaitingForClient(true);
+        this->StartWrite(&reply_);
+      });
     } else if (request_.ByteSizeLong() > 0) {
       // gRPC reports the stream's end and a message that it could not parse alike.
       this->End(absl::InvalidArgumentError("a message did not parse; its text must be UTF-8"));
     } else {
-      this->End(this->cancellation().Check());
+      this->End(this->call().cancellation().Check());
     }
   }
 
   void OnWriteDone(bool ok) override {
     if (!ok) return this->End(absl::CancelledError());
-    request_.Clear();
+    Request().Swap(&request_);  // Clear() would keep its memory.
     reply_.Clear();
+    this->call().Hold(request_).IgnoreError();
+    this->call().SetWaitingForClient(false);
     this->StartRead(&request_);
   }
 

@@ -17,7 +17,7 @@ absl::StatusOr<Recommender> Prepare(Engine& engine, std::string_view graph,
                            .damping = message.damping(),
                            .reasons = message.reasons(),
                            .popular_fallback = message.popular_fallback()};
-  options.push = ConvertPush(message, options.push);
+  options.push = ConvertPush(engine, message, options.push);
   if (message.has_top()) options.top = message.top();
   if (message.has_max_work()) options.max_work = message.max_work();
   return Recommender::Prepare(engine.store(), graph, options);

@@ -6,11 +6,14 @@
 #include <grpcpp/health_check_service_interface.h>
 
 #include <cstdint>
+#include <functional>
 #include <utility>
 
 #include "absl/strings/numbers.h"
+#include "base/endpoint.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "server/rpc/gate.h"
 #include "server/rpc/metrics.h"
 #include "server/rpc/service.h"
 
@@ -20,7 +23,7 @@ namespace {
 constexpr int kMaxRequestBytes = 64 << 20;
 
 // Both libraries would take a bare port to mean every interface.
-absl::StatusOr<std::string> HostOf(const std::string& address) {
+absl::Status CheckAddress(const std::string& address) {
   const size_t colon = address.rfind(':');
   uint32_t port = 0;
   if (colon == 0 || colon == std::string::npos ||
@@ -28,69 +31,140 @@ absl::StatusOr<std::string> HostOf(const std::string& address) {
     return InvalidArgument("%s is not an address; write HOST:PORT, as in 127.0.0.1:50051",
                            Quoted(address));
   }
-  return address.substr(0, colon);
+  return absl::OkStatus();
 }
 
-}  // namespace
+std::string WithPort(const std::string& address, int port) {
+  return absl::StrFormat("%s:%d", address.substr(0, address.rfind(':')), port);
+}
 
-struct Server::State {
-  State(Engine& engine, std::chrono::milliseconds grace_period)
-      : service(engine, metrics), grace(grace_period) {}
-
-  Metrics metrics;
-  Service service;
-  std::chrono::milliseconds grace;
-  std::unique_ptr<grpc::Server> server;
-  std::string address;
-  std::string metrics_address;
-};
-
-absl::StatusOr<std::unique_ptr<Server>> Server::Start(Engine& engine,
-                                                      const ServerOptions& options) {
-  SG_ASSIGN_OR_RETURN(const std::string host, HostOf(options.listen));
-  auto state = std::make_unique<State>(engine, options.grace);
-  if (options.metrics) {
-    SG_ASSIGN_OR_RETURN(const std::string metrics_host, HostOf(*options.metrics));
-    SG_ASSIGN_OR_RETURN(const int port, state->metrics.Expose(*options.metrics));
-    state->metrics_address = absl::StrFormat("%s:%d", metrics_host, port);
-  }
-
+// So that all of the log is one structured line an event.
+void RouteLibraryLogs() {
   gpr_set_log_function([](gpr_log_func_args* entry) {
-    Log(entry->severity == GPR_LOG_SEVERITY_ERROR ? Severity::kError : Severity::kInfo, "grpc",
+    Log(entry->severity == GPR_LOG_SEVERITY_ERROR ? Severity::kWarning : Severity::kInfo, "grpc",
         {{"message", entry->message}});
   });
-  grpc::EnableDefaultHealthCheckService(true);
-  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-  grpc::ServerBuilder builder;
-  int port = 0;
-  builder.AddListeningPort(options.listen, grpc::InsecureServerCredentials(), &port);
+  google::protobuf::SetLogHandler(
+      [](google::protobuf::LogLevel, const char*, int, const std::string& message) {
+        Log(Severity::kWarning, "protobuf", {{"message", message}});
+      });
+}
+
+void Tune(grpc::ServerBuilder& builder, const AdmissionLimits& limits) {
   // By default a second server would silently share the port.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-  // Pings find a client that vanished, whose calls would otherwise hold their snapshots for hours.
+  // Pings find a client that vanished.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 600'000);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
+  // For messages that are still arriving, which gRPC measures only once they are whole.
+  builder.SetResourceQuota(
+      grpc::ResourceQuota().Resize(limits.request_bytes + 4 * size_t{kMaxRequestBytes}));
+}
+
+}  // namespace
+
+absl::Status ServerOptions::Validate() const {
+  for (const std::optional<std::string>& address : {std::optional(listen), metrics, health}) {
+    if (address) SG_RETURN_IF_ERROR(CheckAddress(*address));
+  }
+  if (tokens) return Tokens::Read(*tokens).status();
+  if (allow_anonymous || IsLoopback(listen)) return absl::OkStatus();
+  return Error(absl::StatusCode::kFailedPrecondition,
+               "anyone who can reach %s could read, change and drop every graph; give --tokens "
+               "FILE, or accept that with --allow-anonymous",
+               Quoted(listen));
+}
+
+struct Server::State {
+  State(Engine& engine, const ServerOptions& given)
+      : options(given),
+        admission(given.limits),
+        metrics(engine, admission),
+        gate(metrics, engine.store().database().read_only()),
+        service(engine, metrics, admission) {}
+
+  const ServerOptions options;
+  Admission admission;
+  Metrics metrics;
+  Gate gate;
+  Service service;
+  std::unique_ptr<grpc::Server> server;
+  std::string address;
+  std::string metrics_address;
+  std::string health_address;
+};
+
+absl::StatusOr<std::unique_ptr<Server>> Server::Start(Engine& engine,
+                                                      const ServerOptions& options) {
+  SG_RETURN_IF_ERROR(options.Validate());
+  auto state = std::make_unique<State>(engine, options);
+  if (options.tokens) {
+    SG_ASSIGN_OR_RETURN(Tokens tokens, Tokens::Read(*options.tokens));
+    state->gate.SetTokens(std::move(tokens));
+  }
+  if (options.metrics) {
+    SG_ASSIGN_OR_RETURN(const int port, state->metrics.Expose(*options.metrics));
+    state->metrics_address = WithPort(*options.metrics, port);
+  }
+
+  RouteLibraryLogs();
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  grpc::ServerBuilder builder;
+  int port = 0;
+  int health_port = 0;
+  SG_ASSIGN_OR_RETURN(const auto guarded,
+                      GuardedCredentials(options.tls, std::bind_front(&Gate::Check, &state->gate)));
+  builder.AddListeningPort(options.listen, guarded, &port);
+  if (options.health) {
+    const auto only_probes = [](std::string_view path, std::string_view) {
+      return Gate::CheckIsProbe(path);
+    };
+    SG_ASSIGN_OR_RETURN(const auto open, GuardedCredentials(std::nullopt, only_probes));
+    builder.AddListeningPort(*options.health, open, &health_port);
+  }
+  Tune(builder, options.limits);
   builder.RegisterService(&state->service);
   state->server = builder.BuildAndStart();
   if (!state->server) {
     return Error(absl::StatusCode::kFailedPrecondition,
-                 "cannot listen at %s; stop what is using it, or give --listen a free HOST:PORT",
-                 Quoted(options.listen));
+                 "cannot listen at %s%s; stop what is using it, or give --listen a free HOST:PORT",
+                 Quoted(options.listen),
+                 options.health ? " or at --health " + Quoted(*options.health) : "");
   }
-  state->server->GetHealthCheckService()->SetServingStatus(v1::Snapgraph::service_full_name(),
-                                                           true);
-  state->address = absl::StrFormat("%s:%d", host, port);
+  for (const char* service : {v1::Snapgraph::service_full_name(), "liveness"})
+    state->server->GetHealthCheckService()->SetServingStatus(service, true);
+  state->address = WithPort(options.listen, port);
+  if (options.health) state->health_address = WithPort(*options.health, health_port);
+  if (options.tokens && !options.tls && !IsLoopback(options.listen))
+    Log(Severity::kWarning, "no_tls",
+        {{"message", "tokens and graphs cross the network unencrypted"}});
   return std::unique_ptr<Server>(new Server(std::move(state)));
 }
 
 Server::Server(std::unique_ptr<State> state) : state_(std::move(state)) {}
 
-Server::~Server() {
-  state_->server->GetHealthCheckService()->Shutdown();
-  state_->server->Shutdown(std::chrono::system_clock::now() + state_->grace);
+void Server::BeginDrain() {
+  for (const char* service : {"", v1::Snapgraph::service_full_name()})
+    state_->server->GetHealthCheckService()->SetServingStatus(service, false);
 }
 
+absl::Status Server::ReloadTokens() {
+  if (!state_->options.tokens)
+    return absl::FailedPreconditionError("the server was started without --tokens");
+  SG_ASSIGN_OR_RETURN(Tokens tokens, Tokens::Read(*state_->options.tokens));
+  state_->gate.SetTokens(std::move(tokens));
+  return absl::OkStatus();
+}
+
+Server::~Server() {
+  BeginDrain();
+  state_->server->Shutdown(std::chrono::system_clock::now() + state_->options.grace);
+}
+
+const std::string& Server::health_address() const { return state_->health_address; }
 const std::string& Server::address() const { return state_->address; }
 const std::string& Server::metrics_address() const { return state_->metrics_address; }
 

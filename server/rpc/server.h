@@ -2,12 +2,15 @@
 #define SNAPGRAPH_SERVER_RPC_SERVER_H_
 
 #include <chrono>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "base/status.h"
 #include "server/engine/engine.h"
+#include "server/rpc/admission.h"
+#include "server/rpc/listener.h"
 
 namespace snapgraph {
 
@@ -18,6 +21,17 @@ struct ServerOptions {
 
   // How long running calls may go on once the server is stopping.
   std::chrono::milliseconds grace = std::chrono::seconds(5);
+
+  // A second address, always without TLS, that answers health checks only.
+  std::optional<std::string> health;
+
+  std::optional<TlsFiles> tls;
+  std::optional<std::filesystem::path> tokens;
+  bool allow_anonymous = false;  // Off loopback without tokens.
+  AdmissionLimits limits;
+
+  // Whether the addresses are well formed and safe to serve at, which needs no store to tell.
+  absl::Status Validate() const;
 };
 
 // An engine served over gRPC, with the health and reflection services and Prometheus metrics.
@@ -30,9 +44,16 @@ class Server {
   // Refuses new calls, waits out the grace period for those running, and cancels the rest.
   ~Server();
 
-  // With the ports that were bound. The second is empty if metrics are off.
+  // Reports that it is live but no longer ready, and serves on.
+  void BeginDrain();
+
+  // Reads the tokens again. On an error, the old ones stay.
+  absl::Status ReloadTokens();
+
+  // With the ports that were bound; empty for what is off.
   const std::string& address() const;
   const std::string& metrics_address() const;
+  const std::string& health_address() const;
 
  private:
   struct State;

@@ -9,10 +9,11 @@
 
 namespace snapgraph {
 
-// Routes each method to its handler and its pool.
+// Routes each method to its handler and its pool. Who may call it is in gate.cc.
 class Service final : public v1::Snapgraph::CallbackService {
  public:
-  Service(Engine& engine, Metrics& metrics) : engine_(engine), metrics_(metrics) {}
+  Service(Engine& engine, Metrics& metrics, Admission& admission)
+      : engine_(engine), metrics_(metrics), admission_(admission) {}
 
   using Context = grpc::CallbackServerContext;
 
@@ -24,38 +25,38 @@ class Service final : public v1::Snapgraph::CallbackService {
 
   grpc::ServerWriteReactor<v1::ExportGraphResponse>* ExportGraph(
       Context* context, const v1::ExportGraphRequest* request) override {
-    return new WriteReactor(Route("ExportGraph", context, engine_.heavy()),
+    return new WriteReactor(Route("ExportGraph", context, engine_.heavy(), request),
                             handlers::ExportGraph(engine_, *request));
   }
 
   grpc::ServerUnaryReactor* CreateGraph(Context* context, const v1::CreateGraphRequest* request,
                                         v1::Graph* reply) override {
-    return new UnaryReactor(Route("CreateGraph", context, engine_.writes()),
+    return new UnaryReactor(Route("CreateGraph", context, engine_.writes(), request),
                             handlers::CreateGraph(engine_, *request, *reply));
   }
 
   grpc::ServerUnaryReactor* GetGraph(Context* context, const v1::GetGraphRequest* request,
                                      v1::Graph* reply) override {
-    return new UnaryReactor(Route("GetGraph", context, engine_.queries()),
+    return new UnaryReactor(Route("GetGraph", context, engine_.queries(), request),
                             handlers::GetGraph(engine_, *request, *reply));
   }
 
   grpc::ServerUnaryReactor* ListGraphs(Context* context, const v1::ListGraphsRequest* request,
                                        v1::ListGraphsResponse* reply) override {
-    return new UnaryReactor(Route("ListGraphs", context, engine_.queries()),
+    return new UnaryReactor(Route("ListGraphs", context, engine_.queries(), request),
                             handlers::ListGraphs(engine_, *request, *reply));
   }
 
   grpc::ServerUnaryReactor* DropGraph(Context* context, const v1::DropGraphRequest* request,
                                       v1::Graph* reply) override {
-    return new UnaryReactor(Route("DropGraph", context, engine_.writes()),
+    return new UnaryReactor(Route("DropGraph", context, engine_.writes(), request),
                             handlers::DropGraph(engine_, *request, *reply));
   }
 
   grpc::ServerUnaryReactor* Write(Context* context, const v1::WriteRequest* request,
                                   v1::WriteResponse* reply) override {
-    return new UnaryReactor(Route("Write", context, engine_.writes()), handlers::Write(engine_),
-                            *request, *reply);
+    return new UnaryReactor(Route("Write", context, engine_.writes(), request),
+                            handlers::Write(engine_), *request, *reply);
   }
 
   grpc::ServerBidiReactor<v1::WriteRequest, v1::WriteResponse>* StreamWrites(
@@ -66,69 +67,69 @@ class Service final : public v1::Snapgraph::CallbackService {
 
   grpc::ServerUnaryReactor* PurgeGraph(Context* context, const v1::PurgeGraphRequest* request,
                                        v1::PurgeGraphResponse* /*reply*/) override {
-    return new UnaryReactor(Route("PurgeGraph", context, engine_.purges()),
+    return new UnaryReactor(Route("PurgeGraph", context, engine_.purges(), request),
                             handlers::PurgeGraph(engine_, *request));
   }
 
   grpc::ServerUnaryReactor* ListNeighbors(Context* context, const v1::ListNeighborsRequest* request,
                                           v1::ListNeighborsResponse* reply) override {
-    return new UnaryReactor(Route("ListNeighbors", context, engine_.queries()),
+    return new UnaryReactor(Route("ListNeighbors", context, engine_.queries(), request),
                             handlers::ListNeighbors(engine_, *request, *reply));
   }
 
   grpc::ServerUnaryReactor* Recommend(Context* context, const v1::RecommendRequest* request,
                                       v1::RecommendResponse* reply) override {
-    return new UnaryReactor(Route("Recommend", context, engine_.queries()),
+    return new UnaryReactor(Route("Recommend", context, engine_.queries(), request),
                             handlers::Recommend(engine_, *request, *reply));
   }
 
   grpc::ServerWriteReactor<v1::Recommendations>* BatchRecommend(
       Context* context, const v1::BatchRecommendRequest* request) override {
-    return new WriteReactor(Route("BatchRecommend", context, engine_.queries()),
+    return new WriteReactor(Route("BatchRecommend", context, engine_.queries(), request),
                             handlers::BatchRecommend(engine_, *request));
   }
 
   grpc::ServerWriteReactor<v1::PageRankResponse>* PageRank(
       Context* context, const v1::PageRankRequest* request) override {
-    return new WriteReactor(Route("PageRank", context, engine_.queries()),
+    return new WriteReactor(Route("PageRank", context, engine_.queries(), request),
                             handlers::PageRank(engine_, *request));
   }
 
   grpc::ServerUnaryReactor* Embed(Context* context, const v1::EmbedRequest* request,
                                   v1::EmbedResponse* reply) override {
-    return new UnaryReactor(Route("Embed", context, engine_.queries()),
+    return new UnaryReactor(Route("Embed", context, engine_.queries(), request),
                             handlers::Embed(engine_, *request, *reply));
   }
 
   grpc::ServerWriteReactor<v1::Embeddings>* BatchEmbed(
       Context* context, const v1::BatchEmbedRequest* request) override {
-    return new WriteReactor(Route("BatchEmbed", context, engine_.queries()),
+    return new WriteReactor(Route("BatchEmbed", context, engine_.queries(), request),
                             handlers::BatchEmbed(engine_, *request));
   }
 
   grpc::ServerWriteReactor<v1::Embeddings>* EmbedAll(Context* context,
                                                      const v1::EmbedAllRequest* request) override {
-    return new WriteReactor(Route("EmbedAll", context, engine_.heavy()),
+    return new WriteReactor(Route("EmbedAll", context, engine_.heavy(), request),
                             handlers::EmbedAll(engine_, *request));
   }
 
   grpc::ServerWriteReactor<v1::Links>* ScoreLinks(Context* context,
                                                   const v1::ScoreLinksRequest* request) override {
-    return new WriteReactor(Route("ScoreLinks", context, engine_.queries()),
+    return new WriteReactor(Route("ScoreLinks", context, engine_.queries(), request),
                             handlers::ScoreLinks(engine_, *request));
   }
 
   grpc::ServerUnaryReactor* DescribeGraph(Context* context, const v1::DescribeGraphRequest* request,
                                           v1::Signature* reply) override {
     return new UnaryReactor(
-        Route("DescribeGraph", context, engine_.heavy()),
+        Route("DescribeGraph", context, engine_.heavy(), request),
         WithinCall(engine_, handlers::DescribeGraph(engine_, *request), *reply));
   }
 
   grpc::ServerUnaryReactor* CompareGraphs(Context* context, const v1::CompareGraphsRequest* request,
                                           v1::CompareGraphsResponse* reply) override {
     return new UnaryReactor(
-        Route("CompareGraphs", context, engine_.heavy()),
+        Route("CompareGraphs", context, engine_.heavy(), request),
         WithinCall(engine_, handlers::CompareGraphs(engine_, *request), *reply));
   }
 
@@ -136,19 +137,19 @@ class Service final : public v1::Snapgraph::CallbackService {
                                               const v1::FindNearestGraphsRequest* request,
                                               v1::FindNearestGraphsResponse* reply) override {
     return new UnaryReactor(
-        Route("FindNearestGraphs", context, engine_.heavy()),
+        Route("FindNearestGraphs", context, engine_.heavy(), request),
         WithinCall(engine_, handlers::FindNearestGraphs(engine_, *request), *reply));
   }
 
   grpc::ServerUnaryReactor* MeasureDrift(Context* context, const v1::MeasureDriftRequest* request,
                                          v1::MeasureDriftResponse* reply) override {
-    return new UnaryReactor(Route("MeasureDrift", context, engine_.heavy()),
+    return new UnaryReactor(Route("MeasureDrift", context, engine_.heavy(), request),
                             WithinCall(engine_, handlers::MeasureDrift(engine_, *request), *reply));
   }
 
   grpc::ServerWriteReactor<v1::Signatures>* DescribeCollection(
       Context* context, const v1::DescribeCollectionRequest* request) override {
-    return new WriteReactor(Route("DescribeCollection", context, engine_.heavy()),
+    return new WriteReactor(Route("DescribeCollection", context, engine_.heavy(), request),
                             handlers::DescribeCollection(engine_, *request));
   }
 
@@ -161,41 +162,67 @@ class Service final : public v1::Snapgraph::CallbackService {
   grpc::ServerUnaryReactor* CompareSignatures(Context* context,
                                               const v1::CompareSignaturesRequest* request,
                                               v1::CompareSignaturesResponse* reply) override {
-    return new UnaryReactor(Route("CompareSignatures", context, engine_.queries()),
+    return new UnaryReactor(Route("CompareSignatures", context, engine_.queries(), request),
                             handlers::CompareSignatures(*request, *reply));
   }
 
   grpc::ServerUnaryReactor* StartJob(Context* context, const v1::StartJobRequest* request,
                                      v1::Job* reply) override {
-    return new UnaryReactor(Route("StartJob", context, engine_.writes()),
+    return new UnaryReactor(Route("StartJob", context, engine_.writes(), request),
                             handlers::StartJob(engine_, *request, *reply));
   }
 
   grpc::ServerUnaryReactor* GetJob(Context* context, const v1::GetJobRequest* request,
                                    v1::Job* reply) override {
-    return new UnaryReactor(Route("GetJob", context, engine_.queries()),
+    return new UnaryReactor(Route("GetJob", context, engine_.queries(), request),
                             handlers::GetJob(engine_, *request, *reply));
   }
 
   grpc::ServerUnaryReactor* ListJobs(Context* context, const v1::ListJobsRequest* request,
                                      v1::ListJobsResponse* reply) override {
-    return new UnaryReactor(Route("ListJobs", context, engine_.queries()),
+    return new UnaryReactor(Route("ListJobs", context, engine_.queries(), request),
                             handlers::ListJobs(engine_, *request, *reply));
   }
 
   grpc::ServerUnaryReactor* CancelJob(Context* context, const v1::CancelJobRequest* request,
                                       v1::Job* reply) override {
-    return new UnaryReactor(Route("CancelJob", context, engine_.writes()),
+    return new UnaryReactor(Route("CancelJob", context, engine_.writes(), request),
                             handlers::CancelJob(engine_, *request, *reply));
   }
 
+  grpc::ServerUnaryReactor* CreateBackup(Context* context, const v1::CreateBackupRequest* request,
+                                         v1::Backup* reply) override {
+    return new UnaryReactor(Route("CreateBackup", context, engine_.copies(), request),
+                            handlers::CreateBackup(engine_, *request, *reply));
+  }
+
+  grpc::ServerUnaryReactor* ListBackups(Context* context, const v1::ListBackupsRequest* request,
+                                        v1::ListBackupsResponse* reply) override {
+    return new UnaryReactor(Route("ListBackups", context, engine_.copies(), request),
+                            handlers::ListBackups(engine_, *request, *reply));
+  }
+
+  grpc::ServerUnaryReactor* VerifyBackup(Context* context, const v1::VerifyBackupRequest* request,
+                                         v1::Backup* reply) override {
+    return new UnaryReactor(Route("VerifyBackup", context, engine_.copies(), request),
+                            handlers::VerifyBackup(engine_, *request, *reply));
+  }
+
+  grpc::ServerUnaryReactor* DeleteBackup(Context* context, const v1::DeleteBackupRequest* request,
+                                         v1::DeleteBackupResponse* /*reply*/) override {
+    return new UnaryReactor(Route("DeleteBackup", context, engine_.copies(), request),
+                            handlers::DeleteBackup(engine_, *request));
+  }
+
  private:
-  Call::Route Route(std::string_view method, Context* context, WorkerPool& pool) {
-    return {method, pool, metrics_, *context};
+  Call::Route Route(std::string_view method, Context* context, WorkerPool& pool,
+                    const google::protobuf::Message* request = nullptr) {
+    return {method, pool, metrics_, admission_, *context, request};
   }
 
   Engine& engine_;
   Metrics& metrics_;
+  Admission& admission_;
 };
 
 }  // namespace snapgraph

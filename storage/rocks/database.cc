@@ -8,6 +8,7 @@
 #include <rocksdb/write_batch.h>
 
 #include <atomic>
+#include <functional>
 #include <mutex>
 #include <system_error>
 #include <utility>
@@ -15,8 +16,10 @@
 
 #include "base/text.h"
 #include "storage/rocks/fail_stop.h"
+#include "storage/rocks/files.h"
 #include "storage/rocks/options.h"
 #include "storage/rocks/scrub.h"
+#include "storage/rocks/stats.h"
 #include "storage/rocks/status.h"
 #include "storage/rocks/view.h"
 
@@ -65,6 +68,7 @@ class Eraser final : public rocksdb::CompactionFilterFactory {
   std::optional<KeyRange> range_;
 };
 
+// It is read-only if it has no guard.
 class RocksDatabase final : public Database {
  public:
   RocksDatabase(std::unique_ptr<rocks::FailStop> guard, rocksdb::DB* db,
@@ -99,7 +103,7 @@ class RocksDatabase final : public Database {
 
   absl::Status Erase(Family family, const KeyRange& range) override {
     const std::lock_guard lock(erase_mutex_);
-    SG_RETURN_IF_ERROR(guard_->Check());
+    SG_RETURN_IF_ERROR(CheckWritable());
     const rocksdb::Slice begin(range.begin);
     const rocksdb::Slice end(range.end);
     // Imported files hold one generation each, so unlinking them usually leaves nothing.
@@ -147,12 +151,26 @@ class RocksDatabase final : public Database {
 
   uint64_t reads() const override { return reads_.load(std::memory_order_relaxed); }
 
+  bool read_only() const override { return guard_ == nullptr; }
+
+  Stats stats() const override {
+    Stats stats = rocks::ReadStats(*db_, handles_);
+    stats.writable = CheckWritable().ok() && CheckSpace().ok();
+    return stats;
+  }
+
+  absl::Status LendForBackup(const std::function<absl::Status(rocksdb::DB&)>& copy) override {
+    SG_RETURN_IF_ERROR(CheckWritable());
+    return rocks::WithFencedFiles(*db_, ingest_mutex_, copy);
+  }
+
+  std::mutex& ingest_mutex() { return ingest_mutex_; }
   rocksdb::DB& db() { return *db_; }
   rocksdb::ColumnFamilyHandle* handle(Family family) { return handles_[static_cast<int>(family)]; }
 
   // For the outcome of a change.
   absl::Status Explain(const rocksdb::Status& status) const {
-    if (!status.ok()) SG_RETURN_IF_ERROR(guard_->Check());
+    if (!status.ok()) SG_RETURN_IF_ERROR(CheckWritable());
     return Convert(status);
   }
 
@@ -165,8 +183,12 @@ class RocksDatabase final : public Database {
   }
 
  private:
+  absl::Status CheckWritable() const {
+    return guard_ ? guard_->Check() : absl::FailedPreconditionError("the store is read-only");
+  }
+
   absl::Status Commit(rocksdb::WriteBatch& batch) {
-    SG_RETURN_IF_ERROR(guard_->Check());
+    SG_RETURN_IF_ERROR(CheckWritable());
     rocksdb::WriteOptions options;
     options.sync = true;
     SG_RETURN_IF_ERROR(Explain(db_->Write(options, &batch)));
@@ -181,6 +203,7 @@ class RocksDatabase final : public Database {
   std::atomic<uint64_t> scratch_files_ = 0;
   std::atomic<uint64_t> reads_ = 0;
   std::mutex erase_mutex_;
+  std::mutex ingest_mutex_;
   std::mutex renew_mutex_;
   mutable std::mutex latest_mutex_;
   std::shared_ptr<const View> latest_;
@@ -219,6 +242,7 @@ class RocksLoader final : public Database::Loader {
     // Hiding the files from older views would give them a sequence number, which RocksDB then
     // rewrites every file to remove. No older view reads a new generation's keys.
     options.snapshot_consistency = false;
+    const std::lock_guard fence(database_.ingest_mutex());
     SG_RETURN_IF_ERROR(
         database_.Explain(database_.db().IngestExternalFile(handle_, paths_, options)));
     database_.RenewView();
@@ -243,18 +267,6 @@ std::unique_ptr<Database::Loader> RocksDatabase::NewLoader(Family family) {
   return std::make_unique<RocksLoader>(*this, family);
 }
 
-// RocksDB syncs its directory's entries, but not the entries that lead to it. Those that this user
-// cannot open were not made by us.
-void SyncParents(const fs::path& directory) {
-  std::error_code ignored;
-  for (fs::path path = fs::canonical(directory, ignored); path.has_relative_path();) {
-    path = path.parent_path();
-    std::unique_ptr<rocksdb::Directory> parent;
-    if (rocksdb::Env::Default()->NewDirectory(path, &parent).ok())
-      parent->Fsync().PermitUncheckedError();
-  }
-}
-
 // Reads without the lock and without writing. Empty if the database has no format yet.
 absl::StatusOr<std::string> StoredFormat(const fs::path& directory) {
   std::error_code error;
@@ -270,26 +282,21 @@ absl::StatusOr<std::string> StoredFormat(const fs::path& directory) {
   return format;
 }
 
-}  // namespace
+absl::Status Refuse(const fs::path& directory, const std::string& cause) {
+  return Error(absl::StatusCode::kFailedPrecondition, "cannot open the store in %s: %s",
+               Quoted(directory.string()), cause);
+}
 
-absl::StatusOr<std::unique_ptr<Database>> Database::Open(
-    const fs::path& directory, std::string_view format, size_t block_cache_bytes,
-    const std::shared_ptr<rocksdb::FileSystem>& file_system) {
-  const auto refuse = [&](const std::string& cause) {
-    return Error(absl::StatusCode::kFailedPrecondition, "cannot open the store in %s: %s",
-                 Quoted(directory.string()), cause);
-  };
-  std::error_code error;
-  fs::create_directories(directory, error);
-  if (error) return refuse(error.message() + "; choose a directory that this user can write to");
+// Returns whether there is a store.
+absl::StatusOr<bool> CheckFormat(const fs::path& directory, std::string_view format) {
   SG_ASSIGN_OR_RETURN(const std::string stored, StoredFormat(directory));
-  if (!stored.empty() && stored != format) {
-    return refuse(absl::StrFormat("it has format %s and this program reads format %s; upgrade it",
-                                  Quoted(stored), Quoted(format)));
-  }
+  if (stored.empty() || stored == format) return !stored.empty();
+  return Refuse(directory,
+                absl::StrFormat("it has format %s and this program reads format %s; upgrade it",
+                                Quoted(stored), Quoted(format)));
+}
 
-  rocksdb::DBOptions options = rocks::DatabaseOptions();
-  auto guard = std::make_unique<rocks::FailStop>(file_system, options);
+std::vector<rocksdb::ColumnFamilyDescriptor> Families(size_t block_cache_bytes) {
   const auto cache = rocksdb::NewLRUCache(block_cache_bytes);
   std::vector<rocksdb::ColumnFamilyDescriptor> families;
   families.reserve(kFamilyNames.size());
@@ -297,9 +304,42 @@ absl::StatusOr<std::unique_ptr<Database>> Database::Open(
     families.emplace_back(kFamilyNames[i], rocks::FamilyOptions(static_cast<Family>(i), cache));
     families.back().options.compaction_filter_factory = std::make_shared<Eraser>();
   }
+  return families;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Database>> Database::OpenReadOnly(const fs::path& directory,
+                                                                 std::string_view format,
+                                                                 size_t block_cache_bytes) {
+  SG_ASSIGN_OR_RETURN(const bool exists, CheckFormat(directory, format));
+  if (!exists)
+    return Refuse(directory, "there is none to serve read-only; restore a backup into it first");
+  rocksdb::DBOptions options = rocks::DatabaseOptions();
+  options.create_if_missing = options.create_missing_column_families = false;
+  options.max_open_files = -1;  // So that it stays whole, whatever becomes of the directory.
   rocksdb::DB* db = nullptr;
   std::vector<rocksdb::ColumnFamilyHandle*> handles;
-  const rocksdb::Status status = rocksdb::DB::Open(options, directory, families, &handles, &db);
+  SG_RETURN_IF_ERROR(Convert(rocksdb::DB::OpenForReadOnly(
+      options, directory, Families(block_cache_bytes), &handles, &db)));
+  return std::make_unique<RocksDatabase>(nullptr, db, std::move(handles), directory / "scratch");
+}
+
+absl::StatusOr<std::unique_ptr<Database>> Database::Open(
+    const fs::path& directory, std::string_view format, size_t block_cache_bytes,
+    const std::shared_ptr<rocksdb::FileSystem>& file_system) {
+  const auto refuse = std::bind_front(Refuse, directory);
+  std::error_code error;
+  fs::create_directories(directory, error);
+  if (error) return refuse(error.message() + "; choose a directory that this user can write to");
+  SG_ASSIGN_OR_RETURN(const bool exists, CheckFormat(directory, format));
+
+  rocksdb::DBOptions options = rocks::DatabaseOptions();
+  auto guard = std::make_unique<rocks::FailStop>(file_system, options);
+  rocksdb::DB* db = nullptr;
+  std::vector<rocksdb::ColumnFamilyHandle*> handles;
+  const rocksdb::Status status =
+      rocksdb::DB::Open(options, directory, Families(block_cache_bytes), &handles, &db);
   if (status.IsIOError()) {
     return refuse(Printable(status.ToString()) +
                   "; check that no other server uses it and that this user can write to it");
@@ -312,8 +352,8 @@ absl::StatusOr<std::unique_ptr<Database>> Database::Open(
   fs::remove_all(scratch, error);
   if (!error) fs::create_directory(scratch, error);
   if (error) return refuse(error.message());
-  if (stored.empty()) {
-    SyncParents(directory);
+  if (!exists) {
+    rocks::SyncParents(directory);
     const Change stamp{Family::kCatalog, kFormatKey, std::string(format)};
     SG_RETURN_IF_ERROR(database->Write({&stamp, 1}));
   }

@@ -212,6 +212,15 @@ def test_a_failed_export_leaves_the_earlier_file(server, load, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"] * 3
 
 
+def test_an_export_keeps_the_earlier_files_mode_and_links(server, load, tmp_path):
+    load("a b\n")
+    (tmp_path / "real.csv").touch(0o600)
+    (tmp_path / "link.csv").symlink_to("real.csv")
+    server.json("export", "g", tmp_path / "link.csv")
+    assert (tmp_path / "real.csv").read_text().endswith("a,b,1,\n")
+    assert (tmp_path / "real.csv").stat().st_mode & 0o777 == 0o600
+
+
 @pytest.mark.parametrize("packing", ["", ".gz", ".zst"])
 def test_vectors_are_the_same_in_every_format(server, load, tmp_path, packing):
     def written(name):

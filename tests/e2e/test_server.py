@@ -2,7 +2,6 @@
 
 import socket
 import subprocess
-import urllib.request
 
 import grpc
 import pytest
@@ -48,13 +47,11 @@ def test_metrics_count_and_time_calls_and_no_key_leaks(server, load):
     server.json("pagerank", "g", "secret-key")
     server.json("pagerank", "g", "b")
     server.run("pagerank", "g", "secret-stranger")
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    text = opener.open(f"http://{server.metrics_address}/metrics", timeout=30).read().decode()
-    values = dict(line.split() for line in text.splitlines() if not line.startswith("#"))
-    assert float(values['snapgraph_requests_total{code="OK",method="PageRank"}']) == 2
-    assert float(values['snapgraph_requests_total{code="NOT_FOUND",method="PageRank"}']) == 1
-    assert float(values['snapgraph_request_duration_seconds_count{method="PageRank"}']) == 3
-    assert float(values['snapgraph_request_duration_seconds_sum{method="ImportGraph"}']) > 0
+    text, values = server.scrape(), server.metrics()
+    assert values['snapgraph_requests_total{code="OK",method="PageRank"}'] == 2
+    assert values['snapgraph_requests_total{code="NOT_FOUND",method="PageRank"}'] == 1
+    assert values['snapgraph_request_duration_seconds_count{method="PageRank"}'] == 3
+    assert values['snapgraph_request_duration_seconds_sum{method="ImportGraph"}'] > 0
     assert "secret" not in text + server.log.read_text()
 
 

@@ -71,6 +71,13 @@ TEST(EdgeList, EverySpellingGivesTheSameGraph) {
            "| from | to | weight |\n|---|---|---|\n| a | b | 0.5 |\n| b | c | 2 |\n",
            ",a,,b,0.5\n,b,,c,2\n",
            "a b 0.5 1700000000\nb c 2 1700000001\n",
+           "source_id,source_name,target_name,target_id,weight\na,Al,Bo,b,0.5\nb,Bo,Cy,c,2\n",
+           R"("from" "to" "weight")"
+           "\n"
+           R"("1" "a" "b" 0.5)"
+           "\n"
+           R"("2" "b" "c" 2)",
+           "from,to,weight\na,b,0.5\n# checked, twice, today\nb,c,2\n",
        }) {
     cases.push_back({file, "a>b=0.5 b>c=2"});
   }
@@ -120,6 +127,8 @@ TEST(EdgeList, OptionsDecide) {
       {"c d\n#a b\n", "c>d", {.comment_marks = "#"}},
       {"a;b;1,234\n", "a>b=1.234", {.decimal_mark = DecimalMark::kComma}},
       {"a b 0,5\n", "a>b=0.5", {.separator = " "}},
+      {"7 7.0\n", "7>7.0", {.columns = {"1", "2"}}},
+      {"from,to\n9,a,b\n", "a>b", {.has_header = true, .columns = {"2", "3"}}},
   });
 }
 
@@ -157,6 +166,17 @@ TEST(EdgeList, WhatCouldMeanTwoThingsNamesTheOptionThatDecides) {
       {"fe80::1 fe80::2\n", "--separator"},
       {"c #a\n#a #b\n", "line 2: '#a #b' may be a comment or an edge"},
       {"#a #b\n", "--comments none"},
+      {"from,to\n1,a,b\n", "more fields than the header", {.columns = {"from", "to"}}},
+      {",source,target,weight,snapgraph directed\n0,a,b,1,\n",
+       "an export whose columns were changed"},
+      {"0,1\na,b\n", "--header or --no-header"},
+      {",0,1\n0,a,b\n1,b,c\n", "--columns 2,3"},
+      {"from,to\na,b\n# of items,c\n", "may be a comment or an edge"},
+      {"a\tpp\tb\nb\tpp\tc\n", "--columns 1,3", {.unweighted = true}},
+      {"from\tto\tnote\na\tb\t\"one\ntwo\tthree\"\n", "line 2: a quoted cell"},
+      {"from,to\n1,2.0\n3,1.0\n", "'2.0' looks like an id that is missing or was rounded"},
+      {"1 2\n2 1e+05\n", "--columns 1,2"},
+      {"1 2\n2 NA\n", "'NA'"},
       {"%%MatrixMarket matrix coordinate pattern general\n2 2 1\n1 2\n", "mtx format"},
   });
 }

@@ -90,6 +90,9 @@ TEST(GraphFile, BannersOfKonectAndSnap) {
                            {"% asym posweighted\n1 2 3 1700000000\n", "1-2=3 (note)"},
                            {"# Directed graph: x\n1\t2\n", "1-2 (note)"},
                            {"# Directed graph: x\n1\t2\n", "1>2", Directed},
+                           {"%bip\n1 1\n", "left:1-right:1 (note)"},
+                           {"Source,Target,Type\na,b,Directed\n", "a-b (note)"},
+                           {std::string(257, '\0') + "ustar  ", "!tar archive"},
                        });
 }
 
@@ -127,20 +130,28 @@ TEST(GraphFile, Networkx) {
 }
 
 TEST(GraphFile, AdjacencyList) {
-  ExpectFiles("x.adjlist", {
-                               {"a b c\nb\nd\n", "a-b a-c d"},
-                               {"1: [2, 3]\n4: []\n", "1-2 1-3 4"},
-                               {"New York\tb\tc d\n", "New York-b New York-c d"},
-                               {"1 1 2\n", "u:1-i:1 u:1-i:2", TwoKinds},
-                               {"a b\n#c d\n", "!may be a comment or an edge"},
-                               {"a -> b c\n", "!would become a node"},
-                               {"a,b\nc d\n", "!--separator"},
-                           });
+  ExpectFiles("x.adjlist",
+              {
+                  {"a b c\nb\nd\n", "a-b a-c d"},
+                  {"1: [2, 3]\n4: []\n", "1-2 1-3 4"},
+                  {"New York\tb\tc d\n", "New York-b New York-c d"},
+                  {"1 1 2\n", "u:1-i:1 u:1-i:2", TwoKinds},
+                  {"a b\n#c d\n", "!may be a comment or an edge"},
+                  {"#x.py\n# GMT today\n#\n%a b\nb c\n", "!may be a comment or an edge"},
+                  {"(0, 0) (0, 1)\n(0, 1)\n", "!--separator"},
+                  {Repeat("1 2\n", 1001) + "Smith,J Doe,A\n", "!line 1002"},
+                  {"a -> b c\n", "!would become a node"},
+                  {"a,b\nc d\n", "!--separator"},
+              });
   ExpectFiles("x.txt", {
                            {"1 2 3 4\n2 3\n3 4 5\n", "!--format adjlist"},
                            {"1 2 3\n2 3\n", "1-2 1-3 2-3", [](auto& o) { o.format = "adjlist"; }},
                            {"1 2\n", "!is no format", [](auto& o) { o.format = "dot"; }},
                        });
+}
+
+TEST(GraphFile, AFormatThatIsNotReadIsNotTakenForEdges) {
+  ExpectFiles("x.tgf", {{"1 Ann\n2 Bo\n#\n1 2\n", "!.tgf files are not read"}});
 }
 
 TEST(GraphFile, MatrixMarket) {
@@ -195,6 +206,7 @@ TEST(GraphFile, Pajek) {
                            {"*Vertices 2\n1 2\n*Edges\n", "!--keys-from id"},
                            {nodes + "*Edges\n1 4\n", "!line 5: '4' is not a node's number"},
                            {nodes, "!found no *Edges"},
+                           {"*Vertices 1\n1 New York\n*Edges\n", "!put it in quotes"},
                        });
 }
 
@@ -234,6 +246,10 @@ TEST(GraphFile, Graphml) {
           {file(edge + R"(<edge source="a" target="c" directed="true"/>)"),
            "!--directed or --undirected"},
           {file(edge).substr(0, file(edge).size() - 5), "!XML"},
+          {file(R"(<edge source="a" target="c" directed="True"/>)"), "a>c"},
+          {file(
+               R"(<node id="n0"><data key="g"><y:Shape xmlns:y="y"><y:NodeLabel>Ann<y:M/> </y:NodeLabel></y:Shape></data></node>)"),
+           "Ann", [](auto& o) { o.keys_from = "label"; }},
           {file("<hyperedge/>"), "!hyperedge"},
           {"<?xml version=\"1.0\"?><gexf/>", "!save the graph as GraphML"},
           {file(Repeat("<x>", 200)), "!nest over 100"},

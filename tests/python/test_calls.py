@@ -2,6 +2,7 @@
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 
 import snapgraph
@@ -77,6 +78,10 @@ def test_errors_are_specific(client, club):
         club.recommend(1, candidates=[])
     with pytest.raises(snapgraph.FailedPrecondition):
         client.create("void").describe()
+    with pytest.raises(snapgraph.InvalidArgument, match="zip"):
+        club.score_links(np.array([[1, 2, 3], [4, 5, 6]]))
+    with pytest.raises(TypeError, match="to_dict"):
+        club.recommend(pd.Series({5: 1.0, 6: 2.0}))
     with pytest.raises(TypeError, match="dims"):
         club.embed(1, dims=8)
     with pytest.raises(FileNotFoundError):
@@ -100,6 +105,7 @@ def test_rankings_match_the_command_line(server, women):
         (True, answer.nodes[1:]),
     ]
     assert women.pagerank(seed, kind="event", top=2).nodes == ["event:E9", "event:E11"]
+    assert women.recommend(seed, kind="event", exclude=answer)[0][0] not in answer.nodes
     assert dict(women.neighbors(seed)) == {"event:E9": 1, "event:E11": 1}
 
 
@@ -150,7 +156,7 @@ def test_signatures_by_call_by_job_and_inline(server, client, club, women):
     eigenvalues = np.linalg.eigvalsh(nx.normalized_laplacian_matrix(graph, weight=None).toarray())
     times = np.array([0.1, 1, 10])
     expected = np.exp(-np.outer(times, eigenvalues)).mean(axis=1)
-    first = club.describe(times=times)
+    first = club.describe(times=iter(times))
     club.add_nodes("alone")
     job = club.start_describe(times=times)
     collection = client.describe_collection(
@@ -185,6 +191,9 @@ def test_a_job_outlives_a_wait_and_can_be_cancelled(server, client):
     job = graph.start_describe(**slow)
     with pytest.raises(snapgraph.DeadlineExceeded):
         job.result(timeout=0)
+    with snapgraph.Client(server.address, progress=True) as watched:
+        assert watched.load("quick", [(0, 1)]).describe().method == "exact"
+    assert job.info().state == "running"
     job.cancel()
     with pytest.raises(snapgraph.Cancelled):
         job.result()

@@ -3,6 +3,7 @@
 import io
 import sqlite3
 from collections import Counter
+from decimal import Decimal
 
 import networkx as nx
 import numpy as np
@@ -46,6 +47,8 @@ def weighted(graph):
         (weighted(nx.Graph()).edges(data=True), {}),
         (weighted(nx.DiGraph()), {"directed": False}),
         (weighted(nx.MultiGraph()), {}),
+        (weighted(nx.MultiGraph()).edges, {}),
+        (nx.relabel_nodes(weighted(nx.Graph()), float), {}),
         (pd.DataFrame(ROWS, columns=["Source", "Target", "Weight"]), {}),
         (
             pd.DataFrame(ROWS, columns=["from", "to", "weight"], dtype=float)[
@@ -76,6 +79,8 @@ def test_direction_and_lone_nodes_carry_over(edges):
     graph = nx.DiGraph([("b", "a")])
     graph.add_node((0, 1))
     assert edges(graph) == {("b", "a"): 1, "(0, 1)": None}
+    assert edges(pd.DataFrame({"x": ["a"], "source": ["b"]}), directed=True) == {("b", "a"): 1}
+    assert edges(sparse.coo_array((np.int8([100] * 3), ([0] * 3, [0] * 3)))) == {("0", "0"): 300}
     assert edges(nx.Graph([("b", "a")]), directed=True) == {("a", "b"): 1, ("b", "a"): 1}
     assert edges(
         sparse.csr_array([[0, 0, 0], [3, 0, 0], [0, 0, 0]]), directed=True, labels=["a", "b", "c"]
@@ -91,6 +96,8 @@ def test_users_and_items_stay_apart(edges):
     assert edges(pd.DataFrame({"itemId": [1, 0], "user_id": [1, 1]}), kinds=KINDS) == expected
     assert edges(sparse.csr_array([[0, 0], [1, 1]]), kinds=KINDS) == expected | {"user:0": None}
     assert edges(graph, kinds=KINDS) == expected
+    assert edges([("item:1", "user:1"), (1, 0)], kinds=KINDS) == expected
+    assert edges(pd.DataFrame({"items": [1, 0], "users": [1, 1]}), kinds=KINDS) == expected
 
 
 @pytest.mark.parametrize(
@@ -107,6 +114,13 @@ def test_users_and_items_stay_apart(edges):
         ),
         (pd.DataFrame({"source": ["a", None], "target": ["b", "c"]}), "no value in the row 1"),
         (pd.DataFrame({"source": np.float32([2**24 + 1]), "target": [1]}), "no exact whole number"),
+        (pd.DataFrame({"u": [1], "item": [2], "n": [3]}).set_index("u"), "reset_index"),
+        (nx.to_pandas_adjacency(nx.path_graph(3)), "adjacency matrix"),
+        (
+            pd.DataFrame({"from": ["a"], "to": ["b"], "n": [Decimal(2)]}),
+            "is the column 'n' a weight",
+        ),
+        (pd.DataFrame({"from": [1], "to": [2]}).itertuples(), "start with an index"),
         (sparse.csr_array([[0, 1], [0, 0]]), "directed=True"),
         (sparse.csr_array([[0, 1, 1]]), "two sets of nodes"),
         (MATRIX, "scipy.sparse"),
@@ -166,6 +180,15 @@ def test_an_import_says_what_it_understood(client):
     )
     with pytest.warns(snapgraph.ImportNote, match="directed=True"):
         assert client.load("g", io.StringIO(text), replace=True).imported.notes == summary.notes
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_an_undirected_source_joins_either_kind_of_graph_once_each_way(client, directed):
+    graph = client.load("live", [(0, 0)], directed=directed, replace=True)
+    sources = [nx.path_graph(2), sparse.csr_array([[0, 1], [1, 0]])]
+    for source in [*sources, client.load("g", [(0, 1)], replace=True).export()]:
+        graph.add_edges(source, increment=True)
+    assert (dict(graph.neighbors(0)), dict(graph.neighbors(1))) == ({"0": 1, "1": 3}, {"0": 3})
 
 
 def test_an_export_converts_back(client):

@@ -29,6 +29,26 @@ TEST(WorkerPool, RefusesNewWorkWhenFullButNotAdmittedWork) {
   EXPECT_EQ(ran, 3);
 }
 
+TEST(WorkerPool, RefusesWorkThatWouldWaitPastItsPatience) {
+  constexpr WorkerPool::Seconds kNone(0);
+  std::latch started(1);
+  std::latch release(1);
+  WorkerPool pool({.threads = 1});
+  EXPECT_TRUE(
+      pool.TrySubmit([] { std::this_thread::sleep_for(std::chrono::milliseconds(1)); }, kNone));
+  pool.Continue([&] {
+    started.count_down();
+    release.wait();
+  });
+  started.wait();
+  EXPECT_TRUE(pool.TrySubmit([] {}, kNone));  // It is next.
+  EXPECT_FALSE(pool.TrySubmit([] {}, kNone));
+  EXPECT_TRUE(pool.TrySubmit([] {}, std::chrono::hours(1)));
+  const WorkerPool::Stats stats = pool.stats();
+  EXPECT_EQ(std::tuple(stats.queued, stats.running, stats.refused), std::tuple(2, 1, 1));
+  release.count_down();
+}
+
 TEST(WorkerPool, LoopsInsideEveryWorkerVisitEachIndexOnce) {
   std::vector<std::vector<int>> visits(8, std::vector<int>(1000));
   {

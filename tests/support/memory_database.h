@@ -34,6 +34,11 @@ class MemoryDatabase final : public Database {
   }
   std::filesystem::path NewScratchPath() override { return {}; }
   uint64_t reads() const override { return 0; }
+  bool read_only() const override { return false; }
+  Stats stats() const override { return {}; }
+  absl::Status LendForBackup(const std::function<absl::Status(rocksdb::DB&)>& /*copy*/) override {
+    return absl::UnimplementedError("it has no files");
+  }
 
   size_t writes() const;
   std::vector<Change> last_write() const;

@@ -14,15 +14,18 @@ from snapgraph.errors import (
     InvalidArgument,
     NodeNotFound,
     NotFound,
+    PermissionDenied,
     RequestIdReused,
     ResourceExhausted,
     SnapgraphError,
+    Unauthenticated,
     Unavailable,
 )
 from snapgraph.graph import Graph
 from snapgraph.graph_data import GraphData
 from snapgraph.jobs import Job, JobInfo
 from snapgraph.results import (
+    Backup,
     Changes,
     Comparison,
     Embeddings,
@@ -42,6 +45,7 @@ from snapgraph.writes import Batch
 __all__ = [
     "Aborted",
     "AlreadyExists",
+    "Backup",
     "Batch",
     "Busy",
     "Cancelled",
@@ -67,6 +71,7 @@ __all__ = [
     "Neighbors",
     "NodeNotFound",
     "NotFound",
+    "PermissionDenied",
     "Ranking",
     "Recommendation",
     "RequestIdReused",
@@ -74,5 +79,6 @@ __all__ = [
     "Signature",
     "Signatures",
     "SnapgraphError",
+    "Unauthenticated",
     "Unavailable",
 ]

@@ -2,16 +2,25 @@
 
 import re
 from dataclasses import dataclass
+from numbers import Number
 from typing import Any, Self
 
 from snapgraph.errors import InvalidArgument
 from snapgraph.options import SourceOptions
 
-_ENDS = (("source", "target"), ("src", "dst"), ("from", "to"), ("u", "v"), ("0", "1"))
+_SOURCES = {"source", "src", "from", "origin", "sender", "u"}
+_TARGETS = {"target", "dst", "dest", "destination", "to", "receiver", "v"}
 
 
 def _word(label: Any) -> str:
     return str(label).strip().lower()
+
+
+def _names_kind(column: str, kind: str) -> bool:
+    return (
+        re.search(rf"(^|[\W_]){re.escape(kind.lower().removesuffix('s'))}s?(id)?($|[\W_])", column)
+        is not None
+    )
 
 
 @dataclass(frozen=True)
@@ -45,12 +54,12 @@ class FrameColumns:
         if kinds:
 
             def fits(first: str, second: str) -> bool:
-                return first.lower() in re.split(
-                    r"[\W_]+|(?=id$)", source
-                ) or second.lower() in re.split(r"[\W_]+|(?=id$)", target)
+                return _names_kind(source, first) or _names_kind(target, second)
 
             return kinds[::-1] if fits(*kinds[::-1]) and not fits(*kinds) else kinds
-        if not stated and (source, target) not in _ENDS:
+        one_kind = (source in _SOURCES and target in _TARGETS) or (source, target) == ("0", "1")
+
+        if not stated and not one_kind:
             first, second = (
                 set(frame[label].dropna().astype(str).str.removesuffix(".0"))
                 for label in (self.source, self.target)
@@ -69,18 +78,38 @@ class FrameColumns:
 
 
 def _guess(frame: Any, unweighted: bool) -> list[Any]:
-    by_word = {_word(label): label for label in frame.columns}
-    weight = [by_word["weight"]] if "weight" in by_word else []
+    weight = [label for label in frame.columns if _word(label) == "weight"][:1]
     others = [label for label in frame.columns if label not in weight]
-    named = ([by_word[word] for word in pair] for pair in _ENDS if by_word.keys() >= set(pair))
-    ends = next(named, others)
-    if len(ends) != 2:
+    sources, targets = (
+        [label for label in others if _word(label) in words] for words in (_SOURCES, _TARGETS)
+    )
+    if len(sources) == len(targets) == 1:
+        ends = sources + targets
+    elif any(name is not None for name in [*frame.index.names, frame.columns.name]) or (
+        len(others) > 1
+        and len(frame) == len(others)
+        and list(frame.index) == others
+        and frame.select_dtypes("number").shape == frame.shape
+    ):
+        raise InvalidArgument(
+            "this table's index may hold nodes; for a list of edges, call reset_index() or pass "
+            "columns, and for an adjacency matrix, pass scipy.sparse.csr_array(table.values) with "
+            "labels"
+        )
+    elif len(others) == 2:
+        ends = others[::-1] if sources == others[1:] or targets == others[:1] else others
+    elif others == [0, 1, 2]:
+        ends = [0, 1]
+    else:
         raise InvalidArgument(
             f"which of {others!r:.300} hold the nodes? Name a source, a target and any weight, as "
             f"in columns={tuple(others[:3])!r}"
         )
-    for label in frame.select_dtypes("number").columns:
-        if not weight and not unweighted and label not in ends:
+    for label in [] if weight or unweighted else others:
+        if label not in ends and any(
+            isinstance(value, Number) and not isinstance(value, bool)
+            for value in frame[label].dropna().head(1).to_numpy().ravel()
+        ):
             raise InvalidArgument(
                 f"is the column {label!r} a weight? If so, pass columns={(*ends, label)!r}; if "
                 "not, unweighted=True"

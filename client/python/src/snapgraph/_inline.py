@@ -64,6 +64,8 @@ def describe_collection(
 
 def to_points(points: Any) -> Floats:
     array = np.asarray(points)
+    if array.dtype.kind == "O" and hasattr(points, "to_numpy"):  # pandas's nullable numbers.
+        array = points.to_numpy(np.float64, na_value=np.nan)
     if array.dtype.kind not in "biuf" or array.ndim not in (1, 2) or array.size == 0:
         raise InvalidArgument(
             f"points are a matrix of numbers, a row each, not {array.dtype} of shape {array.shape}"

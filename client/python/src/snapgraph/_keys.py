@@ -9,6 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from snapgraph.errors import InvalidArgument
+from snapgraph.results import Scored
 from snapgraph.v1 import snapgraph_pb2 as pb
 
 T = TypeVar("T")
@@ -16,7 +17,7 @@ T = TypeVar("T")
 Key: TypeAlias = str | int | np.integer[Any] | uuid.UUID
 """A node. Whatever is not text stands for its text: 7 is "7"."""
 
-Seeds: TypeAlias = Key | Iterable[Key] | Mapping[Any, float]
+Seeds: TypeAlias = Key | Iterable[Key] | Mapping[Any, float] | Scored
 """One node, several of equal weight, or nodes with their weights."""
 
 # With room to spare under the server's limit on a message.
@@ -48,18 +49,25 @@ def is_one_key(nodes: object) -> bool:
 def to_keys(nodes: Any) -> list[str]:
     if getattr(nodes, "ndim", 1) > 1:
         raise TypeError("these nodes are a table; pass one of its columns")
+    if isinstance(nodes, Scored):
+        return nodes.nodes
     return [to_key(nodes)] if is_one_key(nodes) else [to_key(node) for node in nodes]
 
 
-def to_seeds(seeds: Seeds) -> list[pb.Seed]:
-    if isinstance(seeds, Mapping):
-        return [pb.Seed(node=to_key(node), weight=weight) for node, weight in seeds.items()]
+def to_seeds(seeds: Any) -> list[pb.Seed]:
+    if isinstance(seeds, Mapping | Scored):
+        return [pb.Seed(node=to_key(node), weight=weight) for node, weight in dict(seeds).items()]
+    if hasattr(seeds, "to_dict") and getattr(seeds, "ndim", 0) == 1 and seeds.dtype.kind in "iuf":
+        raise TypeError(
+            "a Series of numbers may be nodes or their weights; pass its tolist() or its to_dict()"
+        )
     return [pb.Seed(node=key) for key in to_keys(seeds)]
 
 
-def with_kind(kind: str, key: str) -> str:
-    """The key with the kind's prefix, which it may have already."""
-    return key if not key or key.startswith(f"{kind}:") else f"{kind}:{key}"
+def with_kind(kinds: Sequence[str], side: int, key: str) -> str:
+    """The key with the prefix of its side's kind, unless it has one of the two already."""
+    kind, colon, _ = key.partition(":")
+    return key if not key or (colon and kind in kinds) else f"{kinds[side]}:{key}"
 
 
 def to_weights(values: Sequence[Any] | np.ndarray[Any, Any]) -> list[float]:

@@ -1,7 +1,7 @@
 """Reads graphs that a Python program holds: tuples, pandas, NetworkX, SciPy and exports."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, TypeAlias
@@ -47,10 +47,18 @@ class Source:
             )
 
 
-def read(data: Any, options: SourceOptions) -> Source:
+def read(data: Any, options: SourceOptions, *, into_directed: bool | None = None) -> Source:
+    """`into_directed` is the direction of a stored graph that the edges are to join."""
+
     def is_a(module: str, name: str) -> bool:  # Without importing what the caller has not.
         return module in sys.modules and isinstance(data, getattr(sys.modules[module], name))
 
+    if into_directed is not None and options.get("directed") not in (None, into_directed):
+        raise InvalidArgument("directed contradicts the graph; leave it out")
+    if "networkx" in sys.modules and isinstance(
+        data, sys.modules["networkx"].reportviews.OutEdgeView
+    ):
+        data = data(data=True)  # A multigraph's would otherwise end in their keys.
     reader: Callable[[Any, SourceOptions], Source]
     if isinstance(data, GraphData):
         reader, takes = _read_export, set()
@@ -65,12 +73,15 @@ def read(data: Any, options: SourceOptions) -> Source:
     for name, value in options.items():
         if name not in takes and value is not None:
             raise TypeError(f"{name} does not apply to a {type(data).__name__}")
+    if into_directed is not None:
+        options = options.copy()
+        options["directed"] = into_directed
     return reader(data, options)
 
 
 def two_kinds(options: SourceOptions) -> tuple[str, ...]:
     kinds = options.get("kinds") or ()
-    if isinstance(kinds, str) or len(kinds) not in (0, 2):
+    if not isinstance(kinds, tuple | list) or len(kinds) not in (0, 2):
         raise InvalidArgument('kinds takes two names, as in kinds=("user", "item"), or () for none')
     return tuple(kinds)
 
@@ -79,17 +90,27 @@ def _with_kinds(edges: Iterable[Edge], kinds: Sequence[str]) -> Iterable[Edge]:
     if not kinds:
         return edges
     return (
-        (with_kind(kinds[0], source), with_kind(kinds[1], target), weight)
+        (with_kind(kinds, 0, source), with_kind(kinds, 1, target), weight)
         for source, target, weight in edges
     )
 
 
-def _read_export(data: GraphData, _: SourceOptions) -> Source:
+def _read_export(data: GraphData, options: SourceOptions) -> Source:
     info = data.info
+    edges: Iterable[Edge] = data.edges()
+    if options.get("directed") and not info.directed:
+        edges = chain(
+            edges,
+            (
+                (target, source, weight)
+                for source, target, weight in data.edges()
+                if source != target
+            ),
+        )
     return Source(
         "an export",
         f"{info.name}, revision {info.revision}",
-        data.edges(),
+        edges,
         info.directed,
         list(info.kinds),
         data.isolated,
@@ -128,6 +149,8 @@ def _read_tuples(rows: Any, options: SourceOptions) -> Source:
                     "target, weight) tuples"
                 )
             fields = tuple(row)
+            if getattr(row, "_fields", [""])[0] == "Index":
+                raise InvalidArgument("these rows start with an index; pass the DataFrame itself")
             if len(fields) not in (2, 3):
                 raise InvalidArgument(
                     f"edge {number} has {len(fields)} fields; give a source, a target and perhaps "
@@ -197,11 +220,18 @@ def _distinct(keys: list[str]) -> list[str]:
     return keys
 
 
+def _networkx_key(node: Any) -> str:
+    if isinstance(node, tuple):
+        return str(tuple(part.item() if isinstance(part, np.generic) else part for part in node))
+    is_fraction = isinstance(node, float | np.floating) and not float(node).is_integer()
+    return str(node) if is_fraction or isinstance(node, bool) else to_key(node)
+
+
 def _read_networkx(graph: Any, options: SourceOptions) -> Source:
     kinds = two_kinds(options)
 
     def key_of(node: Any, side: Any) -> str:
-        key = str(node) if isinstance(node, tuple | frozenset | float | bool) else to_key(node)
+        key = _networkx_key(node)
         if not kinds or key.startswith(tuple(f"{kind}:" for kind in kinds)):
             return key
         if side not in (0, 1):
@@ -209,7 +239,7 @@ def _read_networkx(graph: Any, options: SourceOptions) -> Source:
                 f"the kind of the node {node!r:.100} is unknown; give each node bipartite=0 or 1, "
                 "or start its name with its kind and a colon"
             )
-        return with_kind(kinds[int(side)], key)
+        return with_kind(kinds, int(side), key)
 
     keys = dict(
         zip(
@@ -244,12 +274,17 @@ def _read_networkx(graph: Any, options: SourceOptions) -> Source:
 
 
 def _read_matrix(matrix: Any, options: SourceOptions) -> Source:
-    matrix = matrix.tocsr(copy=True)
+    if matrix.ndim != 2 or (matrix.dtype.kind == "c" and not options.get("unweighted")):
+        raise InvalidArgument("an adjacency matrix has two dimensions, and real values")
+    entries = matrix.tocoo(copy=True)
+    if matrix.dtype.kind in "iu":
+        entries.data = entries.data.astype(np.float64)  # Repeats are summed, and might overflow.
+    matrix = entries.tocsr()
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
     if options.get("unweighted"):
         matrix.data = np.ones(matrix.nnz)
-    to_weights(matrix.data[~np.isfinite(matrix.data)])  # A NaN would pass for a lack of symmetry.
+    to_weights(matrix.data[~(matrix.data > 0)])  # Before symmetry can hide or be blamed for them.
     height, width = matrix.shape
     kinds, directed, labels = two_kinds(options), options.get("directed"), options.get("labels")
     if height != width and not kinds:
@@ -257,6 +292,8 @@ def _read_matrix(matrix: Any, options: SourceOptions) -> Source:
             f"a matrix of {height} by {width} has two sets of nodes; name them, as in "
             'kinds=("user", "item")'
         )
+    if isinstance(labels, Mapping | Set):
+        raise TypeError("labels is a list, in the order of the rows")
     if labels is None:
         labels = (range(height), range(width)) if kinds else range(height)
     sides = [to_keys(side) for side in (labels if kinds else [labels])]
@@ -265,10 +302,10 @@ def _read_matrix(matrix: Any, options: SourceOptions) -> Source:
             "labels needs one for each row; with kinds, it is a pair: the rows' and the columns'"
         )
     if kinds:
-        sides = [
-            [with_kind(kind, key) for key in side] for kind, side in zip(kinds, sides, strict=True)
-        ]
+        sides = [[with_kind(kinds, side, key) for key in keys] for side, keys in enumerate(sides)]
     nodes = _distinct(list(chain(*sides)))
+    if directed is not None and not directed and not kinds:
+        matrix = matrix.maximum(matrix.T)
     symmetric = not kinds and not directed and (matrix != matrix.T).nnz == 0
     if directed is None and not kinds and not symmetric:
         raise InvalidArgument(

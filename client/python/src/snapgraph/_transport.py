@@ -1,6 +1,7 @@
 """Calls of each shape, with deadlines, retries and this package's exceptions."""
 
 import contextlib
+import os
 import queue
 import random
 import time
@@ -11,6 +12,7 @@ import grpc
 from google.protobuf.message import Message
 
 from snapgraph import errors
+from snapgraph._channel import Endpoint
 from snapgraph.v1 import snapgraph_pb2 as pb
 
 T = TypeVar("T")
@@ -33,6 +35,8 @@ _ERRORS: dict[str, type[errors.SnapgraphError]] = {
     "INVALID_ARGUMENT": errors.InvalidArgument,
     "NOT_FOUND": errors.NotFound,
     "RESOURCE_EXHAUSTED": errors.ResourceExhausted,
+    "PERMISSION_DENIED": errors.PermissionDenied,
+    "UNAUTHENTICATED": errors.Unauthenticated,
     "UNAVAILABLE": errors.Unavailable,
 }
 
@@ -70,20 +74,15 @@ class _Outbox:
 
 
 class Transport:
-    def __init__(self, address: str, timeout: float | None, patience: float) -> None:
-        self.address = address
+    def __init__(self, endpoint: Endpoint, timeout: float | None, patience: float) -> None:
+        self._channel, self.address, self._metadata = endpoint.open()
         self.timeout = timeout
         self._patience = patience
-        self._reached = False
-        options = {
-            # gRPC would send even loopback calls, unencrypted, through $http_proxy.
-            "grpc.enable_http_proxy": 0,
-            "grpc.initial_reconnect_backoff_ms": 100,
-            "grpc.max_reconnect_backoff_ms": 1000,
-        }
-        self._channel = grpc.insecure_channel(address, list(options.items()))
+        self._closed = False
+        self._process: int | None = None  # The one that first made a call.
 
     def close(self) -> None:
+        self._closed = True
         self._channel.close()
 
     def retry(self, attempt: Callable[[], T], *, repeatable: bool = True) -> T:
@@ -110,9 +109,8 @@ class Transport:
             pause = min(2 * pause, 0.5)
 
     def await_server(self) -> None:
-        """Spends the patience on a server that is still starting."""
-        if not self._reached:
-            self.call("ListGraphs", pb.ListGraphsRequest(page_size=1), pb.ListGraphsResponse)
+        """Spends the patience on a server that is starting."""
+        self.call("ListGraphs", pb.ListGraphsRequest(page_size=1), pb.ListGraphsResponse)
 
     def call(
         self, method: str, request: Message, reply: type[Reply], *, repeatable: bool = True
@@ -120,7 +118,7 @@ class Transport:
         def attempt() -> Reply:
             with self._translating():
                 answer: Reply = self._bind("unary_unary", method, reply)(
-                    request, timeout=self.timeout
+                    request, timeout=self.timeout, metadata=self._metadata
                 )
                 return answer
 
@@ -144,7 +142,9 @@ class Transport:
         """After a broken connection `gather` starts again, so that it sees one revision."""
 
         def attempt() -> T:
-            call = self._bind("unary_stream", method, reply)(request, timeout=self.timeout)
+            call = self._bind("unary_stream", method, reply)(
+                request, timeout=self.timeout, metadata=self._metadata
+            )
             try:
                 with self._translating():
                     return gather(call)
@@ -156,7 +156,9 @@ class Transport:
     def upload(self, method: str, messages: Iterable[Message], reply: type[Reply]) -> Reply:
         """One attempt."""
         start = self._bind("stream_unary", method, reply).future
-        outbox = _Outbox(lambda requests: start(requests, timeout=self.timeout))
+        outbox = _Outbox(
+            lambda requests: start(requests, timeout=self.timeout, metadata=self._metadata)
+        )
         try:
             all(map(outbox.send, messages))
             with self._translating():
@@ -174,7 +176,9 @@ class Transport:
 
         def attempt() -> Reply:
             nonlocal outbox
-            outbox = outbox or _Outbox(lambda messages: start(messages, timeout=self.timeout))
+            outbox = outbox or _Outbox(
+                lambda messages: start(messages, timeout=self.timeout, metadata=self._metadata)
+            )
             outbox.send(request)
             try:
                 with self._translating():
@@ -194,6 +198,14 @@ class Transport:
                 outbox.call.exception()  # Waits, so that the server counts a call that ended well.
 
     def _bind(self, shape: str, method: str, reply: type[Message]) -> Any:
+        if self._closed:
+            raise errors.FailedPrecondition("the client is closed")
+        self._process = self._process or os.getpid()
+        if self._process != os.getpid():
+            raise errors.FailedPrecondition(
+                "gRPC does not survive a fork; start processes with 'spawn', or fork before any "
+                "call"
+            )
         return getattr(self._channel, shape)(
             f"/{_SERVICE.full_name}/{method}",
             request_serializer=lambda request: request.SerializeToString(),
@@ -208,8 +220,6 @@ class Transport:
             reason = dict(error.trailing_metadata() or ()).get("snapgraph-reason", "")
             message = error.details()
             if error.code() == grpc.StatusCode.UNAVAILABLE and not reason:
-                self._reached = False
-                remedy = "start snapgraphd, or check the address"
+                remedy = "start snapgraphd, or check the address and TLS"
                 message = f"no server answers at {self.address}; {remedy} ({message})"
             raise error_for(error.code().value[0], message, reason) from None
-        self._reached = True

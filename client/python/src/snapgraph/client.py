@@ -7,13 +7,14 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Literal, Self, Unpack
 
 from snapgraph import _imports, _inline
+from snapgraph._channel import Endpoint, File
 from snapgraph._progress import Progress
 from snapgraph._transport import Transport
 from snapgraph.errors import AlreadyExists, ImportNote
 from snapgraph.graph import Graph
 from snapgraph.jobs import Job, JobInfo
 from snapgraph.options import Metric, SignatureOptions, SourceOptions, fill
-from snapgraph.results import Comparison, GraphInfo, ImportSummary, Signature, Signatures
+from snapgraph.results import Backup, Comparison, GraphInfo, ImportSummary, Signature, Signatures
 from snapgraph.v1 import snapgraph_pb2 as pb
 
 Duplicates = Literal["max", "sum"]
@@ -21,22 +22,35 @@ Search = Literal["auto", "exact", "approximate"]
 
 
 class Client:
-    """A connection to one server. It connects on first use, and threads may share it.
+    """A connection to a server, or to replicas. Threads may share it.
 
     `timeout` is each call's deadline, in seconds. While no server answers, or it is busy, a call is
     tried again for `patience` seconds, where that is safe. `progress` shows bars and each import's
     summary on standard error; by default, in a terminal or a notebook.
+
+    The other arguments are the command line's. Each that is left out comes from the environment, as
+    in SNAPGRAPH_SERVER and SNAPGRAPH_CA_FILE. Calls take turns among the servers of an address.
     """
 
     def __init__(
         self,
-        address: str = "127.0.0.1:50051",
+        address: str | None = None,
         *,
         timeout: float | None = None,
         patience: float = 5,
         progress: bool | None = None,
+        token: str | None = None,
+        token_file: File = None,
+        tls: bool | None = None,
+        ca_file: File = None,
+        cert_file: File = None,
+        key_file: File = None,
+        plaintext: bool | None = None,
     ) -> None:
-        self._transport = Transport(address, timeout, patience)
+        endpoint = Endpoint(
+            address, token, token_file, tls, ca_file, cert_file, key_file, plaintext
+        )
+        self._transport = Transport(endpoint, timeout, patience)
         self._progress = Progress(progress)
 
     def __repr__(self) -> str:
@@ -106,7 +120,7 @@ class Client:
         scale: float | None = None,
     ) -> Graph:
         """Creates a graph without nodes."""
-        if isinstance(kinds, str):
+        if isinstance(kinds, str | set):
             raise TypeError('kinds is a list of names, as in kinds=("user", "item")')
         request = fill(
             pb.CreateGraphRequest, graph=name, directed=directed, kinds=kinds, scale=scale
@@ -129,6 +143,37 @@ class Client:
         """The last 1,000, newest first."""
         pages = self._transport.pages("ListJobs", pb.ListJobsRequest(), pb.ListJobsResponse)
         return [JobInfo.of(job) for page in pages for job in page.jobs]
+
+    def backup(self, *, keep: int | None = None) -> Backup:
+        """Backs up the whole store, and verifies the copy. Then only the newest `keep` are kept."""
+        return Backup.of(
+            self._transport.call(
+                "CreateBackup", fill(pb.CreateBackupRequest, keep=keep), pb.Backup, repeatable=False
+            )
+        )
+
+    def backups(self) -> list[Backup]:
+        """Newest first."""
+        pages = self._transport.pages(
+            "ListBackups", pb.ListBackupsRequest(), pb.ListBackupsResponse
+        )
+        return [Backup.of(backup) for page in pages for backup in page.backups]
+
+    def verify_backup(self, backup_id: int | None = None) -> Backup:
+        """By default the newest. Raises DataLoss if it is damaged."""
+        return Backup.of(
+            self._transport.call(
+                "VerifyBackup", fill(pb.VerifyBackupRequest, id=backup_id), pb.Backup
+            )
+        )
+
+    def delete_backup(self, backup_id: int) -> None:
+        self._transport.call(
+            "DeleteBackup",
+            fill(pb.DeleteBackupRequest, id=backup_id),
+            pb.DeleteBackupResponse,
+            repeatable=False,
+        )
 
     def describe_collection(
         self,

@@ -1,4 +1,4 @@
-"""What a call can raise. An argument of the wrong Python type is a plain TypeError."""
+"""What a call can raise. A wrong type is a plain TypeError, and an unreadable file an OSError."""
 
 
 class SnapgraphError(Exception):
@@ -34,7 +34,7 @@ class Aborted(SnapgraphError):
 
 
 class FailedPrecondition(SnapgraphError):
-    """The graph's state does not allow the call, as when it is empty."""
+    """The call is not possible, as when the graph is empty or the server is a replica."""
 
 
 class ResourceExhausted(SnapgraphError):
@@ -55,6 +55,14 @@ class DeadlineExceeded(SnapgraphError, TimeoutError):
 
 class Cancelled(SnapgraphError):
     """The call or the job was cancelled."""
+
+
+class Unauthenticated(SnapgraphError):
+    """The server needs a token, and got none of its own."""
+
+
+class PermissionDenied(SnapgraphError):
+    """The token's role does not allow the call."""
 
 
 class DataLoss(SnapgraphError):

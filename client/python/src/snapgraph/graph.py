@@ -1,17 +1,17 @@
 """A stored graph, and everything that can be asked of it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Unpack
 
 import numpy as np
 from google.protobuf.message import Message
 
-from snapgraph import _sources, _vectors
+from snapgraph import _vectors
 from snapgraph._keys import Key, Seeds, chunks, is_one_key, to_key, to_keys, to_seeds
 from snapgraph._progress import Progress
 from snapgraph._transport import Transport
 from snapgraph._vectors import Missing
-from snapgraph.errors import InvalidArgument, NodeNotFound
+from snapgraph.errors import FailedPrecondition, InvalidArgument, NodeNotFound
 from snapgraph.graph_data import GraphData
 from snapgraph.jobs import RESULTS, Job
 from snapgraph.options import (
@@ -39,7 +39,7 @@ from snapgraph.results import (
     Signature,
 )
 from snapgraph.v1 import snapgraph_pb2 as pb
-from snapgraph.writes import Batch, Writer, edge_mutations, node_mutations
+from snapgraph.writes import Batch, Nodes, NoKinds
 
 
 class Graph:
@@ -57,8 +57,7 @@ class Graph:
     ) -> None:
         self._transport = transport
         self._progress = progress
-        self._writer = Writer(transport, progress, name)
-        self.name = name
+        self.name = to_key(name)
         self.imported = imported
         """What Client.load() understood, if this came from it."""
 
@@ -113,78 +112,58 @@ class Graph:
         edges: Any,
         *,
         increment: bool = False,
-        request_id: str | None = None,
+        request_id: Key | None = None,
         **options: Unpack[SourceOptions],
     ) -> Changes:
         """Gives edges their weights, or with `increment` adds to them, and adds their nodes.
 
-        `edges` is anything but a file that Client.load() takes.
+        `edges` is anything but a file that Client.load() takes. They apply in order, so of a pair
+        that is set twice, the last weight stays.
         """
-        mutations = edge_mutations("add_to_edge" if increment else "set_edge", edges, options)
-        return self._write(mutations, request_id, options.get("kinds"))
+        return (
+            self.batch(request_id).add_edges(edges, increment=increment, **options).send_in_parts()
+        )
 
     def remove_edges(
         self,
         edges: Any,
         *,
         decrement: bool = False,
-        request_id: str | None = None,
+        request_id: Key | None = None,
         **options: Unpack[SourceOptions],
     ) -> Changes:
         """Removes edges, or with `decrement` takes their weights off. The nodes stay."""
-        mutations = edge_mutations(
-            "add_to_edge" if decrement else "remove_edge", edges, options, -1
+        return (
+            self.batch(request_id)
+            .remove_edges(edges, decrement=decrement, **options)
+            .send_in_parts()
         )
-        return self._write(mutations, request_id, options.get("kinds"))
 
     def add_nodes(
-        self,
-        nodes: Key | Iterable[Key],
-        *,
-        request_id: str | None = None,
-        kinds: tuple[()] | None = None,
+        self, nodes: Nodes, *, request_id: Key | None = None, kinds: NoKinds = None
     ) -> Changes:
-        return self._write(node_mutations("add_node", nodes), request_id, kinds)
+        return self.batch(request_id).add_nodes(nodes, kinds=kinds).send_in_parts()
 
     def remove_nodes(
-        self,
-        nodes: Key | Iterable[Key],
-        *,
-        request_id: str | None = None,
-        kinds: tuple[()] | None = None,
+        self, nodes: Nodes, *, request_id: Key | None = None, kinds: NoKinds = None
     ) -> Changes:
         """Removes nodes and their edges. The store's files keep them until purge()."""
-        return self._write(node_mutations("remove_node", nodes), request_id, kinds)
+        return self.batch(request_id).remove_nodes(nodes, kinds=kinds).send_in_parts()
 
     def hide(
-        self,
-        nodes: Key | Iterable[Key],
-        *,
-        request_id: str | None = None,
-        kinds: tuple[()] | None = None,
+        self, nodes: Nodes, *, request_id: Key | None = None, kinds: NoKinds = None
     ) -> Changes:
         """Keeps nodes out of recommendations."""
-        return self._write(node_mutations("hide_node", nodes), request_id, kinds)
+        return self.batch(request_id).hide(nodes, kinds=kinds).send_in_parts()
 
     def unhide(
-        self,
-        nodes: Key | Iterable[Key],
-        *,
-        request_id: str | None = None,
-        kinds: tuple[()] | None = None,
+        self, nodes: Nodes, *, request_id: Key | None = None, kinds: NoKinds = None
     ) -> Changes:
-        return self._write(node_mutations("unhide_node", nodes), request_id, kinds)
+        return self.batch(request_id).unhide(nodes, kinds=kinds).send_in_parts()
 
-    def batch(self, *, request_id: str | None = None, kinds: tuple[()] | None = None) -> Batch:
+    def batch(self, request_id: Key | None = None) -> Batch:
         """For a `with` block whose changes apply all together."""
-        return Batch(self._writer, request_id, check_kinds=kinds != ())
-
-    def _write(
-        self, mutations: Iterable[pb.Mutation], request_id: str | None, kinds: Sequence[str] | None
-    ) -> Changes:
-        return self._writer.write(
-            mutations, request_id, check_kinds=kinds is None or len(kinds) > 0
-        )
+        return Batch(self._transport, self._progress, self.info(), request_id)
 
     # Nodes.
 
@@ -231,7 +210,7 @@ class Graph:
         self,
         seeds: Seeds,
         *,
-        exclude: Iterable[Key] = (),
+        exclude: Iterable[Key] | None = None,
         candidates: Iterable[Key] | None = None,
         **options: Unpack[RecommendOptions],
     ) -> Recommendation:
@@ -248,12 +227,12 @@ class Graph:
         self,
         queries: Iterable[Seeds],
         *,
-        exclude: Iterable[Key] = (),
+        exclude: Iterable[Key] | None = None,
         candidates: Iterable[Key] | None = None,
         **options: Unpack[RecommendOptions],
     ) -> list[Recommendation]:
         """An answer for each query, in order. One without a known seed has `found` False."""
-        if is_one_key(queries) or isinstance(queries, Mapping):
+        if is_one_key(queries) or isinstance(queries, Mapping) or hasattr(queries, "columns"):
             raise TypeError("queries is a list; for one query, call recommend()")
         shared = _query((), exclude, candidates)
         messages = [pb.RecommendQuery(seeds=to_seeds(seeds)) for seeds in queries]
@@ -348,11 +327,16 @@ class Graph:
             normalize=normalize,
             options=fill(pb.EmbedOptions, options),
         )
-        edges = _sources.read(
-            pairs.tolist() if isinstance(pairs, np.ndarray) else pairs,
-            {"unweighted": True, "kinds": ()},
-        ).edges
-        return _vectors.score_links(self._transport, self._progress, request, list(edges), missing)
+        if hasattr(pairs, "columns"):
+            if len(pairs.columns) != 2:
+                raise InvalidArgument("pairs has two columns; select a source's and a target's")
+            pairs = pairs.itertuples(index=False)
+        edges = [to_keys(pair) for pair in pairs]
+        if any(len(pair) != 2 for pair in edges):
+            raise InvalidArgument(
+                "each pair is a source and a target; for two lists, pass zip() of them"
+            )
+        return _vectors.score_links(self._transport, self._progress, request, edges, missing)
 
     # The whole graph. Each start_ method begins the same work as a job, and returns at once.
 
@@ -470,24 +454,29 @@ class Graph:
         return Job(self._transport, self._progress, job.id)
 
     def _run(self, kind: str, work: Message, reply: type[Message]) -> Any:
-        """Only a job reports its progress, and only a call ends with its deadline."""
-        if not self._progress.shown or self._transport.timeout is not None:
-            return RESULTS[kind].of(
-                self._transport.call(kind.title().replace("_", ""), work, reply)
-            )
-        job = self._start(kind, work)
-        try:
-            return job.result()
-        except KeyboardInterrupt:
-            job.cancel()
-            raise
+        """Only a job reports its progress. But only a call ends with its deadline, runs on a
+        replica, and does not wait behind other jobs."""
+        if self._progress.shown and self._transport.timeout is None:
+            try:
+                job = self._start(kind, work)
+            except FailedPrecondition:
+                pass
+            else:
+                try:
+                    if job.info().state != "queued":
+                        return job.result()
+                except KeyboardInterrupt:
+                    job.cancel()
+                    raise
+                job.cancel()
+        return RESULTS[kind].of(self._transport.call(kind.title().replace("_", ""), work, reply))
 
 
 def _query(
-    seeds: Seeds, exclude: Iterable[Key], candidates: Iterable[Key] | None
+    seeds: Seeds, exclude: Iterable[Key] | None, candidates: Iterable[Key] | None
 ) -> pb.RecommendQuery:
     allowed = [] if candidates is None else to_keys(candidates)
-    excluded = to_keys(exclude)
+    excluded = [] if exclude is None else to_keys(exclude)
     if candidates is not None and not allowed:
         raise InvalidArgument(
             "candidates is empty, so nothing could be recommended; pass None to allow any node"

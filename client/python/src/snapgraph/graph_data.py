@@ -30,12 +30,18 @@ class GraphData:
         return zip(self.sources, self.targets, self.weights.tolist(), strict=True)
 
     def to_pandas(self) -> Any:
-        """A DataFrame of the edges."""
+        """A DataFrame of the edges. If undirected, the sources are of the first kind."""
         import pandas
 
-        return pandas.DataFrame(
+        frame = pandas.DataFrame(
             {"source": self.sources, "target": self.targets, "weight": self.weights}
         )
+        if self.info.kinds and not self.info.directed and len(frame) > 0:
+            turned = frame["target"].str.startswith(f"{next(iter(self.info.kinds))}:")
+            frame.loc[turned, ["source", "target"]] = frame.loc[
+                turned, ["target", "source"]
+            ].to_numpy()
+        return frame
 
     def to_networkx(self) -> Any:
         import networkx

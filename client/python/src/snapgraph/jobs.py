@@ -8,7 +8,7 @@ from typing import Any, Generic, Self, TypeVar
 from snapgraph._progress import Progress
 from snapgraph._transport import Transport, error_for
 from snapgraph.errors import DeadlineExceeded
-from snapgraph.options import choice_of
+from snapgraph.options import choice_of, fill
 from snapgraph.results import Comparison, NearestGraphs, Signature, time_of
 from snapgraph.v1 import snapgraph_pb2 as pb
 
@@ -67,7 +67,7 @@ class Job(Generic[T]):
 
     def cancel(self) -> None:
         """A running job ends soon after. One that has ended stays as it is."""
-        self._transport.call("CancelJob", pb.CancelJobRequest(id=self.id), pb.Job)
+        self._transport.call("CancelJob", fill(pb.CancelJobRequest, id=self.id), pb.Job)
 
     def result(self, timeout: float | None = None) -> T:
         """Waits for the job's end, and raises any error of it. A timeout leaves it running."""
@@ -90,4 +90,4 @@ class Job(Generic[T]):
         return result
 
     def _get(self) -> pb.Job:
-        return self._transport.call("GetJob", pb.GetJobRequest(id=self.id), pb.Job)
+        return self._transport.call("GetJob", fill(pb.GetJobRequest, id=self.id), pb.Job)

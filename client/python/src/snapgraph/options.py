@@ -3,7 +3,7 @@
 Each is named as its command-line flag is. One that is left out or None has the server's default.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
 
 from google.protobuf.message import Message
@@ -102,6 +102,8 @@ def fill(message: type[M], options: Mapping[str, Any] | None = None, /, **more: 
             if value not in choices:
                 raise InvalidArgument(f"{name} is one of {', '.join(choices)}, not {value!r}")
             value = choices[value]
+        if isinstance(value, Iterator):
+            value = list(value)
         fields[field.name] = value.tolist() if hasattr(value, "tolist") else value
         try:
             message(**{field.name: fields[field.name]})

@@ -29,7 +29,12 @@ def _axes(ax: Any) -> Any:
 def _legend(ax: Any, handles: list[Any], names: Iterable[Any], scale: float = 1) -> None:
     # Set afterwards, since matplotlib drops a label that starts with an underscore.
     legend = ax.legend(
-        handles, ["name"] * len(handles), loc="upper left", bbox_to_anchor=(1, 1), frameon=False, markerscale=scale
+        handles,
+        ["name"] * len(handles),
+        loc="upper left",
+        bbox_to_anchor=(1, 1),
+        frameon=False,
+        markerscale=scale,
     )
     for text, name in zip(legend.get_texts(), names, strict=True):
         text.set(text=str(name), **_LITERAL)
@@ -48,7 +53,15 @@ def _annotate(ax: Any, points: Any, labels: Any) -> None:
         if left[i]:
             together = left & (np.abs(points - point) <= near).all(axis=1)
             left &= ~together
-            ax.annotate("\n".join(labels[together]), point, xytext=(4, 0), textcoords="offset points", va="center", fontsize="small", **_LITERAL)
+            ax.annotate(
+                "\n".join(labels[together]),
+                point,
+                xytext=(4, 0),
+                textcoords="offset points",
+                va="center",
+                fontsize="small",
+                **_LITERAL,
+            )
 
 
 def signatures(named: Signature | Mapping[Any, Signature], *, ax: Any = None) -> Any:
@@ -161,7 +174,7 @@ def embeddings(
     ]
     if groups is not None:
         _legend(ax, dots, distinct, np.sqrt(36 / size))
-        if labels is not None:
+    if labels is not None:
         _annotate(ax, points, np.array([str(label) for label in labels], object)[kept])
     ax.margins(0.1)
     ax.set(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,6 +75,25 @@ class ImportSummary:
 
 
 @dataclass(frozen=True)
+class Backup:
+    id: int
+    taken: datetime | None
+    """None if it is too damaged to tell."""
+    bytes: int
+    revisions: dict[str, int]
+    """Of its graphs, where it was verified."""
+
+    @classmethod
+    def of(cls, reply: pb.Backup) -> Self:
+        return cls(
+            reply.id,
+            time_of(reply, "create_time"),
+            reply.bytes,
+            {graph.name: graph.revision for graph in reply.graphs},
+        )
+
+
+@dataclass(frozen=True)
 class Changes:
     """What a write did."""
 
@@ -102,6 +121,13 @@ class Scored:
 
     def __len__(self) -> int:
         return len(self.nodes)
+
+    @overload
+    def __getitem__(self, place: int) -> tuple[str, float]: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[tuple[str, float]]: ...
+    def __getitem__(self, place: int | slice) -> tuple[str, float] | list[tuple[str, float]]:
+        return list(self)[place]
 
 
 @dataclass(frozen=True, eq=False)
@@ -227,6 +253,10 @@ class Signature:
 
 class Signatures(list[Signature]):
     """The signatures of a collection, in its order."""
+
+    def __getitem__(self, place: Any) -> Any:
+        found = super().__getitem__(place)
+        return Signatures(found) if isinstance(place, slice) else found
 
     @property
     def values(self) -> Doubles:

@@ -36,6 +36,18 @@ NORMALIZATION_EMPTY: Normalization
 NORMALIZATION_NONE: Normalization
 NORMALIZATION_UNSPECIFIED: Normalization
 
+class Backup(_message.Message):
+    __slots__ = ["bytes", "create_time", "graphs", "id"]
+    BYTES_FIELD_NUMBER: _ClassVar[int]
+    CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
+    GRAPHS_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    bytes: int
+    create_time: _timestamp_pb2.Timestamp
+    graphs: _containers.RepeatedCompositeFieldContainer[Graph]
+    id: int
+    def __init__(self, id: _Optional[int] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., bytes: _Optional[int] = ..., graphs: _Optional[_Iterable[_Union[Graph, _Mapping]]] = ...) -> None: ...
+
 class BatchEmbedRequest(_message.Message):
     __slots__ = ["graph", "nodes", "options"]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
@@ -104,6 +116,12 @@ class CompareSignaturesResponse(_message.Message):
     error: float
     def __init__(self, distance: _Optional[float] = ..., error: _Optional[float] = ...) -> None: ...
 
+class CreateBackupRequest(_message.Message):
+    __slots__ = ["keep"]
+    KEEP_FIELD_NUMBER: _ClassVar[int]
+    keep: int
+    def __init__(self, keep: _Optional[int] = ...) -> None: ...
+
 class CreateGraphRequest(_message.Message):
     __slots__ = ["directed", "graph", "kinds", "scale"]
     DIRECTED_FIELD_NUMBER: _ClassVar[int]
@@ -115,6 +133,16 @@ class CreateGraphRequest(_message.Message):
     kinds: _containers.RepeatedScalarFieldContainer[str]
     scale: float
     def __init__(self, graph: _Optional[str] = ..., directed: bool = ..., kinds: _Optional[_Iterable[str]] = ..., scale: _Optional[float] = ...) -> None: ...
+
+class DeleteBackupRequest(_message.Message):
+    __slots__ = ["id"]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    id: int
+    def __init__(self, id: _Optional[int] = ...) -> None: ...
+
+class DeleteBackupResponse(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
 
 class DescribeCollectionRequest(_message.Message):
     __slots__ = ["graphs", "options"]
@@ -542,6 +570,22 @@ class Links(_message.Message):
     space: EmbeddingSpace
     def __init__(self, revision: _Optional[int] = ..., space: _Optional[_Union[EmbeddingSpace, _Mapping]] = ..., links: _Optional[_Iterable[_Union[Link, _Mapping]]] = ...) -> None: ...
 
+class ListBackupsRequest(_message.Message):
+    __slots__ = ["page_size", "page_token"]
+    PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    page_size: int
+    page_token: str
+    def __init__(self, page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+
+class ListBackupsResponse(_message.Message):
+    __slots__ = ["backups", "next_page_token"]
+    BACKUPS_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    backups: _containers.RepeatedCompositeFieldContainer[Backup]
+    next_page_token: str
+    def __init__(self, backups: _Optional[_Iterable[_Union[Backup, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
 class ListGraphsRequest(_message.Message):
     __slots__ = ["page_size", "page_token"]
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
@@ -886,6 +930,12 @@ class StartJobRequest(_message.Message):
     describe_graph: DescribeGraphRequest
     find_nearest_graphs: FindNearestGraphsRequest
     def __init__(self, describe_graph: _Optional[_Union[DescribeGraphRequest, _Mapping]] = ..., compare_graphs: _Optional[_Union[CompareGraphsRequest, _Mapping]] = ..., find_nearest_graphs: _Optional[_Union[FindNearestGraphsRequest, _Mapping]] = ...) -> None: ...
+
+class VerifyBackupRequest(_message.Message):
+    __slots__ = ["id"]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    id: int
+    def __init__(self, id: _Optional[int] = ...) -> None: ...
 
 class WriteRequest(_message.Message):
     __slots__ = ["graph", "mutations", "request_id"]

@@ -1,0 +1,55 @@
+#include "base/machine.h"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+#include <string>
+#include <vector>
+
+namespace snapgraph {
+namespace {
+
+// Where the limits of this process's control group and of those above it are. In a container the
+// group is the root, for either version of cgroups.
+std::vector<std::filesystem::path> ControlGroups(const std::filesystem::path& root) {
+  std::vector groups = {root / "sys/fs/cgroup"};
+  std::ifstream memberships(root / "proc/self/cgroup");
+  for (std::string line; std::getline(memberships, line);) {
+    if (!line.starts_with("0::/")) continue;
+    for (const auto& part : std::filesystem::path(line.substr(4)))
+      groups.push_back(groups.back() / part);
+  }
+  return groups;
+}
+
+}  // namespace
+
+// Without a limit, a file is missing or says "max" or -1.
+size_t UsableCores(const std::filesystem::path& root) {
+  cpu_set_t allowed;
+  int64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  for (const std::filesystem::path& group : ControlGroups(root)) {
+    int64_t quota = 0;
+    int64_t period = 0;
+    if (!(std::ifstream(group / "cpu.max") >> quota >> period)) {
+      std::ifstream(group / "cpu/cpu.cfs_quota_us") >> quota;
+      std::ifstream(group / "cpu/cpu.cfs_period_us") >> period;
+    }
+    if (quota > 0 && period > 0) cores = std::min(cores, (quota + period - 1) / period);
+  }
+  return cores;
+}
+
+uint64_t UsableMemory(const std::filesystem::path& root) {
+  uint64_t bytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  for (const std::filesystem::path& group : ControlGroups(root)) {
+    for (const char* file : {"memory.max", "memory/memory.limit_in_bytes"}) {
+      if (uint64_t limit = 0; std::ifstream(group / file) >> limit) bytes = std::min(bytes, limit);
+    }
+  }
+  return bytes;
+}
+
+}  // namespace snapgraph

@@ -1,0 +1,19 @@
+// What this process may use: the machine's resources, or its container's limits if those are less.
+
+#ifndef SNAPGRAPH_BASE_MACHINE_H_
+#define SNAPGRAPH_BASE_MACHINE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+
+namespace snapgraph {
+
+// Rounded up, and at least 1. Tests pass another `root` for /proc and /sys.
+size_t UsableCores(const std::filesystem::path& root = "/");
+
+uint64_t UsableMemory(const std::filesystem::path& root = "/");
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_BASE_MACHINE_H_

@@ -1,2 +1,0 @@
-add_subdirectory(cpp)
-add_subdirectory(cli)

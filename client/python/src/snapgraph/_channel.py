@@ -1,0 +1,97 @@
+"""The connection itself: its address, its token and its TLS."""
+
+import ipaddress
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import grpc
+
+from snapgraph.errors import InvalidArgument
+
+File: TypeAlias = str | os.PathLike[str] | None
+
+
+def _environment(name: str) -> str | None:
+    return os.environ.get(f"SNAPGRAPH_{name.upper()}") or None
+
+
+def is_loopback(address: str) -> bool:
+    if address.startswith("unix:"):
+        return True
+    for scheme in ("dns:///", "ipv4:", "ipv6:"):
+        address = address.removeprefix(scheme)
+    hosts = (each.rsplit(":", 1)[0].strip("[]") for each in address.split(","))
+    try:
+        return all(host == "localhost" or ipaddress.ip_address(host).is_loopback for host in hosts)
+    except ValueError:
+        return False
+
+
+@dataclass
+class Endpoint:
+    """What is None comes from the environment."""
+
+    address: str | None
+    token: str | None = field(repr=False)
+    token_file: File
+    tls: bool | None
+    ca_file: File
+    cert_file: File
+    key_file: File
+    plaintext: bool | None
+
+    def open(self) -> tuple[Any, str, list[tuple[str, str]]]:
+        """The channel, its address, and the metadata for each call."""
+        address = self.address or _environment("server") or "127.0.0.1:50051"
+        token = self._read_token()
+        files = [
+            getattr(self, name) or _environment(name)
+            for name in ("ca_file", "key_file", "cert_file")
+        ]
+        tls, plaintext = self.tls, self.plaintext
+        if tls is None:
+            tls = (_environment("tls") or "0").lower() not in ("0", "f", "false", "n", "no")
+        if plaintext is None:
+            plaintext = (_environment("plaintext") or "").lower() in ("1", "t", "true", "y", "yes")
+        options = [
+            # gRPC would send even loopback calls, unencrypted, through $http_proxy.
+            ("grpc.enable_http_proxy", 0),
+            ("grpc.initial_reconnect_backoff_ms", 100),
+            ("grpc.max_reconnect_backoff_ms", 1000),
+            ("grpc.lb_policy_name", "round_robin"),
+        ]
+        if tls or any(files):
+            if bool(files[1]) != bool(files[2]):
+                raise InvalidArgument("mutual TLS needs both cert_file and key_file")
+            credentials = grpc.ssl_channel_credentials(
+                *(file and _read_pem(file) for file in files)
+            )
+            channel = grpc.secure_channel(address, credentials, options)
+        elif token and not plaintext and not is_loopback(address):
+            raise InvalidArgument(
+                f"the token would travel to {address} unencrypted; pass tls=True or ca_file, or "
+                "allow that with plaintext=True"
+            )
+        else:
+            channel = grpc.insecure_channel(address, options)
+        return channel, address, [("authorization", f"Bearer {token}")] if token else []
+
+    def _read_token(self) -> str:
+        token, file = self.token, self.token_file
+        if token is None and file is None:
+            token, file = _environment("token"), _environment("token_file")
+        if not token and not file:
+            return ""
+        token = (token or Path(file or "").expanduser().read_text("utf-8-sig")).strip()
+        if not (token and token.isascii() and token.isprintable() and " " not in token):
+            raise InvalidArgument("a token is one word of ASCII; give it alone, without its role")
+        return token
+
+
+def _read_pem(file: str | os.PathLike[str]) -> bytes:
+    pem = Path(file).expanduser().read_bytes()
+    if b"-----BEGIN " not in pem:
+        raise InvalidArgument(f"{file} is not in PEM; convert it")
+    return pem

@@ -1,0 +1,4 @@
+apiVersion: 1
+providers:
+  - name: snapgraph
+    options: {path: /etc/grafana/dashboards}

@@ -1,0 +1,150 @@
+#include "server/flags.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_replace.h"
+#include "base/machine.h"
+
+namespace snapgraph {
+namespace {
+
+constexpr uint64_t kMebibyte = uint64_t{1} << 20;
+
+// So that the defaults together fit a small container too.
+Settings DefaultSettings() {
+  const uint64_t memory = UsableMemory();
+  Settings settings;
+  StoreOptions& store = settings.engine.store;
+  settings.engine.threads = UsableCores();
+  store.cache_bytes = std::min(store.cache_bytes, memory / 4);
+  store.sort_bytes = std::min(store.sort_bytes, memory / 32);
+  store.max_import_nodes = std::min(store.max_import_nodes, memory / 128);
+  uint64_t& request_bytes = settings.server.limits.request_bytes;
+  request_bytes = std::min(request_bytes, memory / 16);
+  return settings;
+}
+
+// A flag for a whole number of `unit`s, read as decimal whatever its leading zeros.
+template <class Value>
+void AddNumber(CLI::App& app, const std::string& name, Value& value,
+               std::type_identity_t<Value> unit, int64_t least, int64_t most,
+               const std::string& help) {
+  const auto set = [&value, name, unit, least, most](const std::string& text) {
+    int64_t number = 0;
+    if (!absl::SimpleAtoi(text, &number) || number < least || number > most)
+      throw CLI::ValidationError(name,
+                                 absl::StrFormat("give a whole number from %d to %d", least, most));
+    value = unit * number;
+  };
+  app.add_option_function<std::string>(name, set, help)
+      ->type_name("NUMBER")
+      ->default_str(std::to_string(value / unit));
+}
+
+void AddStoreFlags(CLI::App& app, Settings& settings) {
+  EngineOptions& engine = settings.engine;
+  using Text = const std::string&;
+  app.add_option_function<std::string>(
+         "--data", [&](Text path) { engine.store.directory = path; },
+         "The store's directory, which is created if need be")
+      ->required()
+      ->check([](Text path) { return path.empty() ? "name a directory" : ""; });
+  CLI::Option* backups = app.add_option_function<std::string>(
+      "--backups", [&](Text path) { engine.backups = path; }, "The directory for backups");
+  app.add_option("--restore", settings.restore,
+                 "Restore the backup of this number, or 'latest', into --data, and exit")
+      ->needs(backups);
+  app.add_flag("--read-only", engine.store.read_only, "Serve the store without changing it");
+}
+
+void AddNetworkFlags(CLI::App& app, ServerOptions& server) {
+  using Text = const std::string&;
+  const auto add_address = [&](const char* name, std::optional<std::string>& address,
+                               const char* help) {
+    app.add_option_function<std::string>(
+           name,
+           [&address](Text text) { address = text == "off" ? std::nullopt : std::optional(text); },
+           help)
+        ->default_str(address.value_or("off"));
+  };
+  app.add_option("--listen", server.listen, "HOST:PORT for gRPC; port 0 picks a free one")
+      ->capture_default_str();
+  add_address("--metrics", server.metrics, "HOST:PORT for Prometheus, or 'off'");
+  add_address("--health", server.health, "HOST:PORT for health checks alone, without TLS");
+  app.add_option_function<std::string>(
+      "--tokens", [&](Text path) { server.tokens = path; },
+      "A file of lines such as 'read TOKEN'; SIGHUP reads it again");
+  app.add_flag("--allow-anonymous", server.allow_anonymous, "Serve off loopback without tokens");
+  const auto add_tls = [&](const char* name, std::string TlsFiles::* path, const char* help) {
+    return app
+        .add_option_function<std::string>(
+            name,
+            [&server, path](Text text) {
+              (server.tls ? *server.tls : server.tls.emplace()).*path = text;
+            },
+            help)
+        ->check([](Text text) { return text.empty() ? "name a file" : ""; });
+  };
+  CLI::Option* certificate =
+      add_tls("--tls-cert", &TlsFiles::certificate, "Serve TLS with this chain");
+  certificate->needs(add_tls("--tls-key", &TlsFiles::key, "Its key")->needs(certificate));
+  add_tls("--tls-client-ca", &TlsFiles::client_ca,
+          "Require client certificates that this CA signed")
+      ->needs(certificate);
+}
+
+void AddLimitFlags(CLI::App& app, Settings& settings) {
+  EngineOptions& engine = settings.engine;
+  AdmissionLimits& limits = settings.server.limits;
+  constexpr std::chrono::seconds kSecond(1);
+  AddNumber(app, "--cache-mb", engine.store.cache_bytes, kMebibyte, 1, 1 << 22,
+            "Memory for cached rows, keys and disk blocks");
+  AddNumber(app, "--work-mb", engine.work_bytes, kMebibyte, 1, 1 << 26,
+            "Memory for signatures and jobs together");
+  AddNumber(app, "--request-mb", limits.request_bytes, kMebibyte, 1, 1 << 22,
+            "Memory for the requests of open calls");
+  AddNumber(app, "--threads", engine.threads, 1, 1, 1024, "Threads in each worker pool");
+  AddNumber(app, "--queue-limit", engine.queue_limit, 1, 1, 1 << 20,
+            "Calls that may wait for each pool");
+  AddNumber(app, "--max-streams", limits.streams, 1, 1, 1 << 20,
+            "Streams that may be open at once");
+  AddNumber(app, "--max-work", engine.max_work, 1, 1, int64_t{1} << 60,
+            "Edge visits that one push may make");
+  AddNumber(app, "--max-import-nodes", engine.store.max_import_nodes, 1, 1, kMaxNodes,
+            "Nodes that one import may have");
+  AddNumber(app, "--idle-seconds", limits.idle, kSecond, 1, 1 << 24,
+            "How long a stream may wait for its client");
+  AddNumber(app, "--drain-seconds", settings.drain, kSecond, 0, 86400,
+            "How long to serve on after SIGTERM, while reporting unready");
+  AddNumber(app, "--grace-seconds", settings.server.grace, kSecond, 0, 86400,
+            "How long running calls may then delay the stop");
+}
+
+}  // namespace
+
+std::variant<Settings, int> ParseFlags(int argc, char** argv) {
+  Settings settings = DefaultSettings();
+  CLI::App app("The Snapgraph server.", "snapgraphd");
+  AddStoreFlags(app, settings);
+  AddNetworkFlags(app, settings.server);
+  AddLimitFlags(app, settings);
+  for (CLI::Option* option : app.get_options()) {
+    if (option == app.get_help_ptr()) continue;
+    option->envname("SNAPGRAPH_" + absl::AsciiStrToUpper(absl::StrReplaceAll(
+                                       option->get_single_name(), {{"-", "_"}})));
+  }
+  app.set_version_flag("--version", SNAPGRAPH_VERSION);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error);
+  }
+  return settings;
+}
+
+}  // namespace snapgraph

@@ -1,0 +1,27 @@
+#ifndef SNAPGRAPH_SERVER_FLAGS_H_
+#define SNAPGRAPH_SERVER_FLAGS_H_
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "server/engine/engine.h"
+#include "server/rpc/server.h"
+
+namespace snapgraph {
+
+struct Settings {
+  EngineOptions engine;
+  ServerOptions server;
+  std::chrono::seconds drain{0};       // From reporting unready to refusing calls.
+  std::optional<std::string> restore;  // A backup's id, or "latest".
+};
+
+// From the command line, and for each flag that it lacks from the environment. After help or a
+// mistake, which it has printed, it returns the program's exit status instead.
+std::variant<Settings, int> ParseFlags(int argc, char** argv);
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_FLAGS_H_

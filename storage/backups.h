@@ -1,0 +1,60 @@
+#ifndef SNAPGRAPH_STORAGE_BACKUPS_H_
+#define SNAPGRAPH_STORAGE_BACKUPS_H_
+
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "base/cancellation.h"
+#include "base/status.h"
+#include "storage/database.h"
+#include "storage/graph_record.h"
+
+namespace snapgraph {
+
+struct Backup {
+  uint64_t id = 0;
+  int64_t time = 0;  // In seconds since 1970; 0 if it is too damaged to tell.
+  uint64_t bytes = 0;
+  std::vector<GraphRecord> graphs;  // Only where it was verified.
+};
+
+// A directory of backups, by RocksDB's BackupEngine. They share the table files that they have in
+// common. One thread at a time, and one process at a time may change it. Where an id may be absent,
+// that stands for the newest. An unknown id is NOT_FOUND, and damage DATA_LOSS.
+class Backups {
+ public:
+  explicit Backups(std::filesystem::path directory) : directory_(std::move(directory)) {}
+
+  // Creates the directory, and checks that it can be written to.
+  absl::Status Prepare();
+
+  // Copies the database as it is at one moment, and verifies the copy or else deletes it. Only then
+  // does it delete the oldest, down to `keep`.
+  absl::StatusOr<Backup> Create(Database& database, std::optional<uint32_t> keep,
+                                const Cancellation& cancellation);
+
+  // Newest first.
+  absl::StatusOr<std::vector<Backup>> List();
+
+  absl::StatusOr<Backup> Verify(std::optional<uint64_t> id) const;
+  absl::Status Delete(uint64_t id);
+
+  // Makes a database in `folder`, which must not exist. It appears whole or not at all.
+  absl::StatusOr<Backup> Restore(std::optional<uint64_t> id,
+                                 const std::filesystem::path& folder) const;
+
+  // As of the last call; 0 if there is none. Any thread may ask.
+  int64_t newest_time() const { return newest_time_; }
+
+ private:
+  const std::filesystem::path directory_;
+  std::atomic<int64_t> newest_time_ = 0;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_STORAGE_BACKUPS_H_

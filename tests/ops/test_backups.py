@@ -1,0 +1,204 @@
+"""Backups, damage and replicas."""
+
+import itertools
+import os
+import random
+import shutil
+import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+
+import networkx as nx
+import numpy as np
+import pytest
+
+import snapgraph
+from harness import BUILD, Server
+
+EDGES = list(nx.gnm_random_graph(2000, 20_000, seed=1).edges)
+
+
+def restore(backups, directory, which="latest"):
+    command = [BUILD / "bin/snapgraphd", "--data", directory / "store", "--backups", backups]
+    return subprocess.run([*command, "--restore", str(which)], capture_output=True, text=True)
+
+
+def flip(path, place):
+    data = bytearray(path.read_bytes())
+    data[int(place * len(data))] ^= 0x10
+    path.write_bytes(data)
+
+
+def contents(directory):
+    return {path: path.read_bytes() for path in directory.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def primary(tmp_path):
+    with (
+        Server(tmp_path / "primary", "--backups", tmp_path / "backups") as server,
+        snapgraph.Client(server.address) as server.client,
+    ):
+        server.client.load("g", EDGES)
+        yield server
+
+
+def test_a_backup_under_writes_and_imports_restores_to_one_revision(primary, tmp_path):
+    client, done = primary.client, threading.Event()
+
+    def answer(graph):
+        vectors = graph.embeddings([0, 1], dim=64)
+        return vectors.revision, vectors.vectors.tobytes()
+
+    def change(name, step):
+        """Returns the graph's answer at each revision."""
+        answers = dict([answer(client.graph(name))])
+        for i in itertools.takewhile(lambda _: not done.is_set(), itertools.count()):
+            step(i)
+            answers.update([answer(client.graph(name))])
+        return answers
+
+    client.load("h", [(0, 1)])
+    steps = {
+        "g": lambda i: client.graph("g").add_edges([(0, f"new{i}"), (1, f"new{i}")]),
+        "h": lambda i: client.load("h", [(0, 1, i + 1), (1, 2)], replace=True),
+    }
+    with ThreadPoolExecutor() as pool:
+        changing = {name: pool.submit(change, name, step) for name, step in steps.items()}
+        try:
+            backups = [client.backup() for _ in range(10)]
+        finally:
+            done.set()
+    assert backups[0].revisions["g"] < backups[-1].revisions["g"]
+    for backup in backups:
+        assert restore(tmp_path / "backups", tmp_path / str(backup.id), backup.id).returncode == 0
+        with Server(tmp_path / str(backup.id)) as copy, snapgraph.Client(copy.address) as restored:
+            for name, revision in backup.revisions.items():
+                assert answer(restored.graph(name)) == (revision, changing[name].result()[revision])
+            assert restored.graph("g").add_nodes("later").nodes_added == 1
+
+
+def test_listing_keeping_and_deleting(server, primary, tmp_path):
+    assert "--backups" in server.run("backup").stderr
+    assert "no backup" in primary.run("verify-backup").stderr
+    assert [primary.json("backup", "--keep", 2)[0]["revisions"] for _ in range(3)] == [{"g": 1}] * 3
+    assert [each["backup"] for each in primary.json("backups")] == [3, 2]
+    primary.json("delete-backup", 3)
+    (left,) = primary.client.backups()
+    assert primary.client.verify_backup().id == left.id == 2
+    assert primary.metrics()["snapgraph_last_backup_timestamp_seconds"] == left.taken.timestamp()
+    with pytest.raises(snapgraph.NotFound):
+        primary.client.delete_backup(2 + 2**32)
+    before = contents(primary.store)
+    assert "it holds a store" in restore(tmp_path / "backups", tmp_path / "primary").stderr
+    assert contents(primary.store) == before
+
+
+@pytest.mark.parametrize("pattern", ["shared_checksum/*.sst", "private/1/*.log", "meta/1"])
+@pytest.mark.parametrize("harm", [lambda path: flip(path, 0.5), lambda path: os.truncate(path, 20)])
+def test_a_damaged_backup_is_reported_and_not_restored(primary, tmp_path, pattern, harm):
+    primary.client.backup()
+    harm(max((tmp_path / "backups").glob(pattern), key=lambda path: path.stat().st_size))
+    with pytest.raises(snapgraph.DataLoss):
+        primary.client.verify_backup(1)
+    assert "DATA_LOSS" in restore(tmp_path / "backups", tmp_path / "copy").stderr
+    assert not (tmp_path / "copy/store/rocksdb").exists()
+    primary.client.delete_backup(1)
+    assert primary.client.backup().revisions == {"g": 1}
+
+
+def test_a_damaged_store_does_not_push_out_a_sound_backup(primary):
+    primary.client.backup()
+    primary.client.load("h", EDGES)
+    flip(max(primary.store.rglob("*.sst")), 0.3)
+    with pytest.raises(snapgraph.DataLoss):
+        primary.client.backup(keep=1)
+    assert [
+        primary.client.verify_backup(each.id).revisions for each in primary.client.backups()
+    ] == [{"g": 1}]
+
+
+def test_a_node_that_was_purged_is_in_no_later_backup(primary, tmp_path):
+    def holds_the_key(backup):
+        restore(tmp_path / "backups", tmp_path / str(backup), backup)
+        files = contents(tmp_path / str(backup))
+        tables = (
+            subprocess.check_output(["sst_dump", f"--file={path}", "--command=scan"])
+            for path in files
+            if path.suffix == ".sst"
+        )
+        return any(b"forget-me" in data for data in [*files.values(), *tables])
+
+    graph = primary.client.graph("g")
+    graph.add_edges([("forget-me", 1)])
+    graph.remove_nodes("forget-me")
+    before = primary.client.backup().id
+    graph.purge()
+    assert (holds_the_key(before), holds_the_key(primary.client.backup().id)) == (True, False)
+
+
+def test_damage_to_any_file_gives_data_loss_or_the_right_vectors(primary, tmp_path):
+    primary.client.graph("g").add_edges([(0, "late", 2), (1, "late", 3)])
+    nodes, options = [*range(2000), "late"], {"dim": 8, "epsilon": 1e-2}
+    expected = primary.client.graph("g").embed(nodes, **options)
+    primary.client.close()
+    primary.stop()
+    files = [
+        path
+        for path in sorted(primary.store.rglob("*"))
+        if path.suffix in [".sst", ".log"] or "MANIFEST" in path.name
+    ]
+    rng, losses = random.Random(0), 0
+    for trial, path in enumerate(files * 4):
+        directory = tmp_path / str(trial)
+        shutil.copytree(primary.store, directory / "store")
+        flip(directory / "store" / path.relative_to(primary.store), rng.random())
+        try:
+            with Server(directory) as server, snapgraph.Client(server.address) as client:
+                np.testing.assert_array_equal(client.graph("g").embed(nodes, **options), expected)
+        except snapgraph.DataLoss:
+            losses += 1
+        except RuntimeError:
+            assert 'event=start_failed code="DATA_LOSS"' in (directory / "server.log").read_text()
+            losses += 1
+    assert losses >= 3 * len(files)
+
+
+def test_replicas_answer_alike_change_nothing_and_outlive_each_other(primary, tmp_path):
+    graph = primary.client.graph("g")
+    graph.add_edges([(0, "late")])
+    primary.client.backup()
+    with ExitStack() as stack:
+        replicas = []
+        for name in "ab":
+            restore(tmp_path / "backups", tmp_path / name)
+            before = contents(tmp_path / name / "store")
+            replicas.append(stack.enter_context(Server(tmp_path / name, "--read-only")))
+        for command in ["embed g 0 late", "recommend g 0", "neighbors g 0", "list"]:
+            assert (
+                replicas[0].json(*command.split())
+                == replicas[1].json(*command.split())
+                == primary.json(*command.split())
+            )
+        for command in ["add g 1 2", "drop g", "create h", "purge g", "describe g --detach"]:
+            assert "read-only replica" in replicas[1].run(*command.split()).stderr
+
+        both = "ipv4:" + ",".join(replica.address for replica in replicas)
+        client = stack.enter_context(snapgraph.Client(both, progress=True))
+        np.testing.assert_array_equal(
+            client.graph("g").describe(method="slaq").values, graph.describe(method="slaq").values
+        )
+        expected = graph.embed("late")
+        for i in range(200):
+            if i == 100:
+                served = 'snapgraph_requests_total{code="OK",method="BatchEmbed"}'
+                assert all(replica.metrics()[served] > 25 for replica in replicas)
+                threading.Timer(0.005, replicas[0].process.kill).start()
+            np.testing.assert_array_equal(client.graph("g").embed("late"), expected)
+        replicas[0].process.wait()
+        assert primary.json("embed", "g", 0, "--server", both) == primary.json("embed", "g", 0)
+    assert contents(tmp_path / "b/store") == before
+    with suppress(RuntimeError):
+        Server(tmp_path / "empty", "--read-only").stop()
+    assert "restore a backup into it first" in (tmp_path / "empty/server.log").read_text()

@@ -1,0 +1,133 @@
+"""What the server does about clients that ask too much, stall or vanish, and about a stop."""
+
+import re
+import subprocess
+from contextlib import contextmanager
+
+import grpc
+import networkx as nx
+import pytest
+
+import snapgraph
+from harness import BUILD, ROOT, Server, eventually
+from snapgraph.v1 import snapgraph_pb2 as pb
+
+
+@contextmanager
+def serving(directory, *flags):
+    with (
+        Server(directory, *flags) as server,
+        snapgraph.Client(server.address, patience=0) as client,
+    ):
+        yield server, client, client.load("g", nx.cycle_graph(3000))
+
+
+@contextmanager
+def stalled(server, *arguments):
+    """A command whose output nobody reads, and whose input never ends."""
+    with subprocess.Popen(
+        server.command(*arguments), stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as command:
+        try:
+            yield command
+        finally:
+            command.kill()
+
+
+ENDLESS = "embed", "g", "--dim", 65536, "--epsilon", 1
+
+
+def test_work_and_imports_past_their_limits_are_refused(tmp_path):
+    with serving(tmp_path, "--max-work", 10_000, "--max-import-nodes", 3000) as (_, client, graph):
+        before = graph.embed(0).tobytes()
+        for call in [graph.embed, graph.pagerank, graph.recommend]:
+            with pytest.raises(snapgraph.ResourceExhausted, match="--max-work"):
+                call(0, alpha=0.001, epsilon=1e-12)
+        assert graph.embed(0).tobytes() == before
+        with pytest.raises(snapgraph.ResourceExhausted, match="--max-import-nodes"):
+            client.load("h", nx.cycle_graph(3001))
+
+
+def test_streams_and_large_requests_are_limited_until_their_clients_vanish(tmp_path):
+    (tmp_path / "keys").write_text("0\n" * 100_000)
+    with serving(tmp_path, "--max-streams", 2, "--request-mb", 1) as (server, _, graph):
+        eventually(lambda: server.metrics()["snapgraph_streams"] == 0)
+        with stalled(server, *ENDLESS, "--each", tmp_path / "keys"):
+            eventually(lambda: server.metrics()["snapgraph_request_bytes"] > 1 << 20)
+            with pytest.raises(snapgraph.Busy, match="--request-mb"):
+                graph.embed(range(3000))
+            eventually(lambda: server.metrics()["snapgraph_streams"] == 1)
+            with stalled(server, *ENDLESS, "--all"):
+                eventually(lambda: server.metrics()["snapgraph_streams"] == 2)
+                with pytest.raises(snapgraph.Busy, match="--max-streams"):
+                    graph.embed(0)
+                assert graph.recommend(0).found
+        eventually(lambda: server.metrics()["snapgraph_streams"] == 0)
+        assert server.metrics()["snapgraph_request_bytes"] == 0
+        assert graph.embed(range(3000), dim=1).shape == (3000, 1)
+
+
+def test_a_stalled_client_loses_its_snapshot_but_a_quiet_writer_stays(tmp_path):
+    with (
+        serving(tmp_path, "--idle-seconds", 1) as (server, _, graph),
+        stalled(server, "add", "g", "-") as writer,
+        stalled(server, *ENDLESS, "--all"),
+        stalled(server, "import", "h", "-") as importer,
+    ):
+        for command in [writer, importer]:
+            command.stdin.write(b"a b\n")
+            command.stdin.flush()
+        eventually(lambda: graph.info().revision == 2)
+        eventually(lambda: server.metrics()["snapgraph_idle_streams_cancelled_total"] == 2)
+        graph.purge()  # It waits for every older snapshot.
+        assert server.metrics()["snapgraph_rocksdb_snapshots"] == 1
+        assert b"2 edges added" in writer.communicate(b"b c\n")[0]
+
+
+def test_a_call_that_would_wait_past_its_deadline_is_refused_at_once(tmp_path):
+    slow = pb.EmbedRequest(graph="g", node="0", options={"alpha": 0.001, "epsilon": 1e-12})
+    with (
+        serving(tmp_path, "--threads", 1) as (server, _, _),
+        grpc.insecure_channel(server.address, [("grpc.enable_http_proxy", 0)]) as channel,
+    ):
+        embed = channel.unary_unary(
+            "/snapgraph.v1.Snapgraph/Embed", pb.EmbedRequest.SerializeToString
+        )
+        for _ in range(10):
+            embed(slow)
+        backlog = [embed.future(slow) for _ in range(1000)]
+        eventually(lambda: server.metrics()['snapgraph_pool_queued{pool="query"}'] > 500)
+        assert embed.future(slow, timeout=1).code() == grpc.StatusCode.UNAVAILABLE
+        for call in backlog:
+            call.cancel()
+        eventually(lambda: server.metrics()['snapgraph_pool_queued{pool="query"}'] == 0)
+
+
+def test_while_it_drains_it_is_live_and_serves_but_is_not_ready(tmp_path):
+    with (
+        serving(tmp_path, "--drain-seconds", 600) as (server, _, graph),
+        grpc.insecure_channel(server.address, [("grpc.enable_http_proxy", 0)]) as channel,
+    ):
+        check = channel.unary_unary("/grpc.health.v1.Health/Check")
+        server.process.terminate()
+        eventually(lambda: "the server is stopping" in server.run("health").stderr)
+        assert (check(b""), check(b"\x0a\x08liveness")) == (b"\x08\x02", b"\x08\x01")
+        assert graph.recommend(0).found
+
+
+def test_every_flag_is_documented_and_can_come_from_the_environment(tmp_path, monkeypatch):
+    usage = subprocess.check_output([BUILD / "bin/snapgraphd", "--help"], text=True)
+    flags = set(re.findall(r"^  --([\w-]+)", usage, re.MULTILINE)) - {"version"}
+    assert {f"SNAPGRAPH_{flag.upper().replace('-', '_')}" for flag in flags} == set(
+        re.findall(r"Env:(\w+)", usage)
+    )
+    assert flags == set(
+        re.findall(r"^\| `--([\w-]+)`", (ROOT / "docs/server.md").read_text(), re.MULTILINE)
+    )
+    monkeypatch.setenv("SNAPGRAPH_THREADS", "010")
+    for given, threads in [([], 10), (["--threads", 3], 3)]:
+        with Server(tmp_path, *given) as server:
+            assert server.metrics()['snapgraph_pool_threads{pool="query"}'] == threads
+    monkeypatch.setenv("SNAPGRAPH_THREADS", "many")
+    with pytest.raises(RuntimeError, match="--threads: give a whole number"):
+        Server(tmp_path)
