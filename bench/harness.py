@@ -20,17 +20,25 @@ BUILD = Path(os.environ.get("SNAPGRAPH_BUILD", ROOT / "build")).resolve()
 class Server:
     """A snapgraphd on free loopback ports, with its store and its log in `directory`."""
 
-    def __init__(self, directory: Path, *flags: object) -> None:
+    def __init__(self, directory: Path, *flags: object, metrics: bool = False) -> None:
+        """With `metrics`, it takes up to two seconds longer to stop."""
         directory.mkdir(exist_ok=True)
         self.store = directory / "store"
         self.log = directory / "server.log"
         command = [str(BUILD / "bin/snapgraphd"), "--data", str(self.store), *map(str, flags)]
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [*command, "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0"], stderr=log
+                [
+                    *command,
+                    "--listen",
+                    "127.0.0.1:0",
+                    "--metrics",
+                    "127.0.0.1:0" if metrics else "off",
+                ],
+                stderr=log,
             )
         deadline = time.monotonic() + 120
-        pattern = r'event=ready listen="(.+?)" metrics="(.+?)" health="(.*?)"'
+        pattern = r'event=ready listen="(.+?)" metrics="(.*?)" health="(.*?)"'
         while not (ready := re.search(pattern, self.log.read_text())):
             if self.process.poll() is not None or time.monotonic() > deadline:
                 self.process.kill()

@@ -256,7 +256,10 @@ def import_scaling(_: Path, __: ModuleType) -> None:
 
 def overloaded(_: Path, __: ModuleType) -> None:
     epsilon, seconds, rows = 3e-8, 60, []
-    with tempfile.TemporaryDirectory() as directory, Server(Path(directory)) as server:
+    with (
+        tempfile.TemporaryDirectory() as directory,
+        Server(Path(directory), metrics=True) as server,
+    ):
         server.json("import", "g", import_scale.edge_file(10 * overload.NODES))
         threads = int(server.metrics()['snapgraph_pool_threads{pool="query"}'])
         overload.offer(server, epsilon, 10, 2, 0)  # Fills the cache.
@@ -285,7 +288,9 @@ def soaked(_: Path, __: ModuleType) -> None:
     path = import_scale.edge_file(10 * overload.NODES)
     with (
         tempfile.TemporaryDirectory() as directory,
-        Server(Path(directory), "--cache-mb", 32, "--backups", Path(directory, "copies")) as server,
+        Server(
+            Path(directory), "--cache-mb", 32, "--backups", Path(directory, "copies"), metrics=True
+        ) as server,
     ):
         server.json("import", "g", path)
         samples, steps = overload.soak(server, path, 600)

@@ -31,7 +31,7 @@ def write_tokens(path, tokens=TOKENS):
 def guarded(tmp_path_factory):
     directory = tmp_path_factory.mktemp("guarded")
     flags = "--tokens", write_tokens(directory / "tokens"), "--health", "127.0.0.1:0"
-    with Server(directory, *flags) as running:
+    with Server(directory, *flags, metrics=True) as running:
         yield running
 
 

@@ -37,7 +37,7 @@ def contents(directory):
 @pytest.fixture
 def primary(tmp_path):
     with (
-        Server(tmp_path / "primary", "--backups", tmp_path / "backups") as server,
+        Server(tmp_path / "primary", "--backups", tmp_path / "backups", metrics=True) as server,
         snapgraph.Client(server.address) as server.client,
     ):
         server.client.load("g", EDGES)
@@ -73,7 +73,10 @@ def test_a_backup_under_writes_and_imports_restores_to_one_revision(primary, tmp
     assert backups[0].revisions["g"] < backups[-1].revisions["g"]
     for backup in backups:
         assert restore(tmp_path / "backups", tmp_path / str(backup.id), backup.id).returncode == 0
-        with Server(tmp_path / str(backup.id)) as copy, snapgraph.Client(copy.address) as restored:
+        with (
+            Server(tmp_path / str(backup.id)) as copy,
+            snapgraph.Client(copy.address) as restored,
+        ):
             for name, revision in backup.revisions.items():
                 assert answer(restored.graph(name)) == (revision, changing[name].result()[revision])
             assert restored.graph("g").add_nodes("later").nodes_added == 1
@@ -155,7 +158,10 @@ def test_damage_to_any_file_gives_data_loss_or_the_right_vectors(primary, tmp_pa
         shutil.copytree(primary.store, directory / "store")
         flip(directory / "store" / path.relative_to(primary.store), rng.random())
         try:
-            with Server(directory) as server, snapgraph.Client(server.address) as client:
+            with (
+                Server(directory) as server,
+                snapgraph.Client(server.address) as client,
+            ):
                 np.testing.assert_array_equal(client.graph("g").embed(nodes, **options), expected)
         except snapgraph.DataLoss:
             losses += 1
@@ -174,7 +180,9 @@ def test_replicas_answer_alike_change_nothing_and_outlive_each_other(primary, tm
         for name in "ab":
             restore(tmp_path / "backups", tmp_path / name)
             before = contents(tmp_path / name / "store")
-            replicas.append(stack.enter_context(Server(tmp_path / name, "--read-only")))
+            replicas.append(
+                stack.enter_context(Server(tmp_path / name, "--read-only", metrics=True))
+            )
         for command in ["embed g 0 late", "recommend g 0", "neighbors g 0", "list"]:
             assert (
                 replicas[0].json(*command.split())

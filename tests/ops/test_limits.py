@@ -16,7 +16,7 @@ from snapgraph.v1 import snapgraph_pb2 as pb
 @contextmanager
 def serving(directory, *flags):
     with (
-        Server(directory, *flags) as server,
+        Server(directory, *flags, metrics=True) as server,
         snapgraph.Client(server.address, patience=0) as client,
     ):
         yield server, client, client.load("g", nx.cycle_graph(3000))
@@ -126,7 +126,7 @@ def test_every_flag_is_documented_and_can_come_from_the_environment(tmp_path, mo
     )
     monkeypatch.setenv("SNAPGRAPH_THREADS", "010")
     for given, threads in [([], 10), (["--threads", 3], 3)]:
-        with Server(tmp_path, *given) as server:
+        with Server(tmp_path, *given, metrics=True) as server:
             assert server.metrics()['snapgraph_pool_threads{pool="query"}'] == threads
     monkeypatch.setenv("SNAPGRAPH_THREADS", "many")
     with pytest.raises(RuntimeError, match="--threads: give a whole number"):

@@ -22,7 +22,7 @@ RULES = yaml.safe_load((DOCKER / "prometheus/alerts.yml").read_text())["groups"]
 def watched(tmp_path_factory):
     directory = tmp_path_factory.mktemp("watched")
     with (
-        Server(directory, "--backups", directory / "backups") as server,
+        Server(directory, "--backups", directory / "backups", metrics=True) as server,
         snapgraph.Client(server.address) as client,
     ):
         server.graph = client.load("secret-graph", [("secret-a", "b"), ("b", "c")])
