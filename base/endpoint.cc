@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
-#include "base/text.h"
 
 namespace snapgraph {
 namespace {
@@ -41,7 +40,8 @@ absl::StatusOr<std::string> ReadCredential(std::string_view what,
   std::string bytes((1 << 20) + 1, '\0');
   file.read(bytes.data(), std::ssize(bytes));
   if (file.eof() && file.gcount() > 0) return bytes.substr(0, file.gcount());
-  return InvalidArgument("cannot read the %s in %s: %s", what, Quoted(path.string()),
+  return InvalidArgument("cannot read the file of the %s: %s; give its path, and not its contents",
+                         what,
                          file.eof()    ? "it is empty"
                          : file.good() ? "it is over 1 MiB"
                                        : std::strerror(errno));

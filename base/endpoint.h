@@ -15,7 +15,8 @@ namespace snapgraph {
 // with "unix:", "dns:///", "ipv4:" and "ipv6:". Of names, only "localhost" counts.
 bool IsLoopback(std::string_view address);
 
-// A certificate, a key or a token. `what` names it in an error. It has 1 byte to 1 MiB.
+// A certificate, a key or a token. `what` names it in an error, and the path does not, since it may
+// be the secret itself. It has 1 byte to 1 MiB.
 absl::StatusOr<std::string> ReadCredential(std::string_view what,
                                            const std::filesystem::path& path);
 

@@ -41,7 +41,7 @@ spec:
             - {name: SNAPGRAPH_TOKENS, value: /secrets/tokens/tokens}
             - {name: SNAPGRAPH_TLS_CERT, value: /secrets/tls/tls.crt}
             - {name: SNAPGRAPH_TLS_KEY, value: /secrets/tls/tls.key}
-            - {name: SNAPGRAPH_BACKUPS, value: /backups/snapgraph}
+            - {name: SNAPGRAPH_BACKUPS, value: /backups}
             - {name: SNAPGRAPH_DRAIN_SECONDS, value: "10"}
             - {name: SNAPGRAPH_GRACE_SECONDS, value: "20"}
           ports:
@@ -85,3 +85,36 @@ spec:
       spec:
         accessModes: [ReadWriteOnce]
         resources: {requests: {storage: 40Gi}}
+---
+apiVersion: batch/v1
+kind: CronJob
+metadata:
+  name: snapgraph-backup
+spec:
+  schedule: "17 3 * * *"
+  concurrencyPolicy: Forbid
+  jobTemplate:
+    spec:
+      backoffLimit: 2
+      template:
+        spec:
+          restartPolicy: Never
+          automountServiceAccountToken: false
+          enableServiceLinks: false
+          securityContext:
+            runAsNonRoot: true
+            fsGroup: 10001
+            seccompProfile: {type: RuntimeDefault}
+          containers:
+            - name: backup
+              image: snapgraph:0.1.0
+              command: [snapgraph, backup, --keep=7, "--server=snapgraph:50051",
+                        --ca-file=/secrets/ca.crt, --token-file=/secrets/admin.token]
+              securityContext:
+                allowPrivilegeEscalation: false
+                readOnlyRootFilesystem: true
+                capabilities: {drop: [ALL]}
+              volumeMounts:
+                - {name: admin, mountPath: /secrets, readOnly: true}
+          volumes:
+            - {name: admin, secret: {secretName: snapgraph-admin, defaultMode: 0440}}

@@ -15,7 +15,7 @@ CORE = ("base/", "graph/")
 # What each folder may include besides itself, Abseil and the system's headers. The first match
 # applies.
 ALLOWED: dict[str, tuple[str, ...]] = {
-    "base/": ("unicode/",),
+    "base/": ("arpa/", "unicode/"),
     "formats/": ("base/", "unicode/"),
     "graph/": ("base/",),
     "algorithms/": (*CORE, "Eigen/", "Spectra/", "hnswlib/", "hwy/"),

@@ -46,6 +46,8 @@ void AddNumber(CLI::App& app, const std::string& name, Value& value,
       ->default_str(std::to_string(value / unit));
 }
 
+std::string CheckPath(const std::string& path) { return path.empty() ? "the path is empty" : ""; }
+
 void AddStoreFlags(CLI::App& app, Settings& settings) {
   EngineOptions& engine = settings.engine;
   using Text = const std::string&;
@@ -53,9 +55,11 @@ void AddStoreFlags(CLI::App& app, Settings& settings) {
          "--data", [&](Text path) { engine.store.directory = path; },
          "The store's directory, which is created if need be")
       ->required()
-      ->check([](Text path) { return path.empty() ? "name a directory" : ""; });
-  CLI::Option* backups = app.add_option_function<std::string>(
-      "--backups", [&](Text path) { engine.backups = path; }, "The directory for backups");
+      ->check(CheckPath);
+  CLI::Option* backups =
+      app.add_option_function<std::string>(
+             "--backups", [&](Text path) { engine.backups = path; }, "The directory for backups")
+          ->check(CheckPath);
   app.add_option("--restore", settings.restore,
                  "Restore the backup of this number, or 'latest', into --data, and exit")
       ->needs(backups);
@@ -88,7 +92,7 @@ void AddNetworkFlags(CLI::App& app, ServerOptions& server) {
               (server.tls ? *server.tls : server.tls.emplace()).*path = text;
             },
             help)
-        ->check([](Text text) { return text.empty() ? "name a file" : ""; });
+        ->check(CheckPath);
   };
   CLI::Option* certificate =
       add_tls("--tls-cert", &TlsFiles::certificate, "Serve TLS with this chain");

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "base/cancellation.h"
@@ -19,7 +18,8 @@ struct Backup {
   uint64_t id = 0;
   int64_t time = 0;  // In seconds since 1970; 0 if it is too damaged to tell.
   uint64_t bytes = 0;
-  std::vector<GraphRecord> graphs;  // Only where it was verified.
+  std::vector<GraphRecord> graphs;  // These two only where it was verified.
+  uint64_t changes = 0;             // RocksDB's sequence number.
 };
 
 // A directory of backups, by RocksDB's BackupEngine. They share the table files that they have in
@@ -27,13 +27,15 @@ struct Backup {
 // that stands for the newest. An unknown id is NOT_FOUND, and damage DATA_LOSS.
 class Backups {
  public:
-  explicit Backups(std::filesystem::path directory) : directory_(std::move(directory)) {}
+  // They go in a folder of their own, since the engine deletes whatever it does not know.
+  explicit Backups(const std::filesystem::path& directory) : directory_(directory / "snapgraph") {}
 
   // Creates the directory, and checks that it can be written to.
   absl::Status Prepare();
 
   // Copies the database as it is at one moment, and verifies the copy or else deletes it. Only then
-  // does it delete the oldest, down to `keep`.
+  // does it delete the oldest, down to `keep`. FAILED_PRECONDITION if the backups are another
+  // store's.
   absl::StatusOr<Backup> Create(Database& database, std::optional<uint32_t> keep,
                                 const Cancellation& cancellation);
 

@@ -31,6 +31,7 @@ struct KeyDigest {
 
 // Family::kCatalog. A graph's name follows each prefix.
 inline constexpr std::string_view kNextGenerationKey = "generation";
+inline constexpr std::string_view kIdentityKey = "identity";
 inline constexpr std::string_view kGraphPrefix = "graph/";
 inline constexpr std::string_view kDroppedPrefix = "dropped/";
 std::string CatalogKey(std::string_view prefix, std::string_view name);

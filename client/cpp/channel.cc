@@ -42,7 +42,7 @@ absl::StatusOr<std::string> ReadToken(const ClientOptions& options) {
   SG_ASSIGN_OR_RETURN(const std::string text, options.token.empty()
                                                   ? ReadCredential("token", options.token_file)
                                                   : options.token);
-  const std::string token(absl::StripAsciiWhitespace(absl::StripPrefix(text, "\xEF\xBB\xBF")));
+  std::string token(absl::StripAsciiWhitespace(absl::StripPrefix(text, "\xEF\xBB\xBF")));
   if (!token.empty() && std::ranges::all_of(token, absl::ascii_isgraph)) return token;
   return InvalidArgument("a token is one word of ASCII; give it alone, without its role");
 }

@@ -2,7 +2,7 @@ groups:
   - name: snapgraph
     rules:
       - alert: SnapgraphDown
-        expr: up{job="snapgraph"} == 0
+        expr: up{job="snapgraph"} == 0 or absent(up{job="snapgraph"})
         for: 2m
         labels: {severity: critical}
         annotations:

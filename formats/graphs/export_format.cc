@@ -26,8 +26,9 @@ absl::StatusOr<GraphTraits> ParseTraits(std::string_view words) {
       traits.directed = word == "directed";
     } else if (word.starts_with("kinds=")) {
       traits.kinds = absl::StrSplit(value, '+');
-    } else if (!word.starts_with("scale=") ||
-               !(traits.scale = ParseNumber(value, DecimalMark::kPoint))) {
+    } else if (word.starts_with("scale=") && ParseNumber(value, DecimalMark::kPoint)) {
+      traits.scale = ParseNumber(value, DecimalMark::kPoint);
+    } else {
       return InvalidArgument(
           "the header's %s is not understood; remove it, or use the version that wrote it",
           Quoted(word));
@@ -61,7 +62,7 @@ void ExportFormat::AppendHeader(const GraphTraits& traits, std::string& out) con
 void ExportFormat::AppendKey(std::string_view key, std::string& out) const {
   // A spreadsheet would run these as formulas, quoted or not.
   const bool guarded = std::string_view("=+-@\t '").find(key[0]) != std::string_view::npos &&
-                       !(key[0] == '-' && ParseNumber(key, DecimalMark::kPoint));
+                       (key[0] != '-' || !ParseNumber(key, DecimalMark::kPoint));
   const std::string field = (guarded ? "'" : "") + std::string(key);
   if (field.find_first_of("\",;\t") == std::string::npos && field[0] != '#' && field[0] != '%' &&
       field.back() != ' ' && !field.starts_with(kByteOrderMark)) {

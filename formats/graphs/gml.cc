@@ -26,7 +26,7 @@ class Gml {
     if (key_.empty()) {
       if (token == Token::kClose && depth_ > 0) return CloseList();
       if (token != Token::kWord ||
-          !(absl::ascii_isalpha(text[0]) || text[0] == '_' || !absl::ascii_isascii(text[0]))) {
+          (!absl::ascii_isalpha(text[0]) && text[0] != '_' && absl::ascii_isascii(text[0]))) {
         return InvalidArgument(
             "a key should come here; quote values of several words, write a quote inside one as "
             "&quot;, and match the brackets");

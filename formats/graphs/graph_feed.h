@@ -76,7 +76,7 @@ class GraphFeed {
 
 // Runs a parser that has ReadLine(line) and Finish(), and says where its errors lie.
 template <class Parser, class... Arguments>
-absl::Status ParseByLines(GraphFeed& feed, Arguments... arguments) {
+absl::Status ParseByLines(GraphFeed& feed, const Arguments&... arguments) {
   Parser parser(feed, arguments...);
   LineReader& text = feed.text();
   SG_RETURN_IF_ERROR(text.ForEach([&](std::string_view line) {

@@ -47,7 +47,9 @@ class Metis {
   absl::Status Finish() {
     if (!header_) return InvalidArgument("found no header, which gives the nodes and the edges");
     const bool mirrored = imbalance_ == 0;
-    if (!(mirrored && pairs_ == header_->edges) && !(directed_ && arcs_ == header_->edges)) {
+    const bool counted =
+        (mirrored && pairs_ == header_->edges) || (directed_ && arcs_ == header_->edges);
+    if (!counted) {
       if (node_ < header_->nodes) {
         return InvalidArgument(
             "the header declares %d nodes, and the file ends after %d; fetch it again, with the "

@@ -89,7 +89,8 @@ absl::Status ReadXml(LineReader& input, XmlVisitor& visitor) {
     }
     if (text.empty()) return absl::OkStatus();
     // Expat holds an unfinished token whole, and may put off its next try until that has doubled.
-    if (std::cmp_greater((fed += std::ssize(text)) - run.handled, 4 * kMaxLineBytes))
+    fed += std::ssize(text);
+    if (std::cmp_greater(fed - run.handled, 4 * kMaxLineBytes))
       return input.ErrorAt(line, "a tag or a comment is longer than 1 MiB; is a quote missing?");
   }
 }

@@ -36,6 +36,13 @@ class Call {
   absl::Status Admit(bool is_stream);
   absl::Status Hold(const google::protobuf::Message& request);
 
+  // Frees a stream's last request, whose memory Clear() would keep.
+  template <class Request>
+  void Release(Request& request) {
+    Request().Swap(&request);
+    ticket_.HoldRequest(0).IgnoreError();
+  }
+
   void SetWaitingForClient(bool waiting) { ticket_.SetWaiting(waiting); }
 
   Cancellation& cancellation() { return cancellation_; }

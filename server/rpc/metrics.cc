@@ -8,6 +8,7 @@
 #include <exception>
 #include <map>
 #include <optional>
+#include <vector>
 
 #include "base/text.h"
 #include "server/rpc/figures.h"
@@ -64,7 +65,9 @@ Metrics::~Metrics() = default;
 
 absl::StatusOr<int> Metrics::Expose(const std::string& address) {
   try {
-    prometheus::Exposer& exposer = state_->exposer.emplace(address);
+    // Each silent connection holds one of its threads until the timeout.
+    prometheus::Exposer& exposer = state_->exposer.emplace(std::vector<std::string>{
+        "listening_ports", address, "num_threads", "8", "request_timeout_ms", "2000"});
     exposer.RegisterCollectable(state_->registry);
     exposer.RegisterCollectable(state_->figures);
     return exposer.GetListeningPorts().at(0);

@@ -132,7 +132,12 @@ class ReadReactor final : public Reactor<grpc::ServerReadReactor<Request>> {
   }
 
   void OnReadDone(bool ok) override {
-    this->Schedule([this, ok](const Cancellation& cancellation) -> absl::Status {
+    // A message of the usual size must not cost a long import its place.
+    const absl::Status room =
+        request_.ByteSizeLong() > kUsualBytes ? this->call().Hold(request_) : absl::OkStatus();
+    if (!room.ok()) this->call().Release(request_);
+    this->Schedule([this, ok, room](const Cancellation& cancellation) -> absl::Status {
+      SG_RETURN_IF_ERROR(room);
       SG_ASSIGN_OR_RETURN(const Progress progress,
                           consume_(cancellation, ok ? &request_ : nullptr));
       if (progress == Progress::kMore) {
@@ -145,7 +150,10 @@ class ReadReactor final : public Reactor<grpc::ServerReadReactor<Request>> {
   }
 
  private:
+  static constexpr size_t kUsualBytes = size_t{2} << 20;
+
   void ReadNext() {
+    this->call().Release(request_);
     this->call().SetWaitingForClient(true);
     this->StartRead(&request_);
   }
@@ -186,9 +194,8 @@ class ExchangeReactor final : public Reactor<grpc::ServerBidiReactor<Request, Re
 
   void OnWriteDone(bool ok) override {
     if (!ok) return this->End(absl::CancelledError());
-    Request().Swap(&request_);  // Clear() would keep its memory.
+    this->call().Release(request_);
     reply_.Clear();
-    this->call().Hold(request_).IgnoreError();
     this->call().SetWaitingForClient(false);
     this->StartRead(&request_);
   }

@@ -57,6 +57,10 @@ void Tune(grpc::ServerBuilder& builder, const AdmissionLimits& limits) {
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 600'000);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  // gRPC would unpack a message, even a health check, before it measures it.
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
+  for (const auto algorithm : {GRPC_COMPRESS_DEFLATE, GRPC_COMPRESS_GZIP})
+    builder.SetCompressionAlgorithmSupportStatus(algorithm, false);
   builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
   // For messages that are still arriving, which gRPC measures only once they are whole.
   builder.SetResourceQuota(
@@ -69,8 +73,7 @@ absl::Status ServerOptions::Validate() const {
   for (const std::optional<std::string>& address : {std::optional(listen), metrics, health}) {
     if (address) SG_RETURN_IF_ERROR(CheckAddress(*address));
   }
-  if (tokens) return Tokens::Read(*tokens).status();
-  if (allow_anonymous || IsLoopback(listen)) return absl::OkStatus();
+  if (tokens || allow_anonymous || IsLoopback(listen)) return absl::OkStatus();
   return Error(absl::StatusCode::kFailedPrecondition,
                "anyone who can reach %s could read, change and drop every graph; give --tokens "
                "FILE, or accept that with --allow-anonymous",

@@ -25,7 +25,12 @@ Tokens::Digest Tokens::DigestOf(std::string_view token) {
 }
 
 absl::StatusOr<Tokens> Tokens::Read(const std::filesystem::path& path) {
-  SG_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path, "UTF-8"));
+  absl::StatusOr<LineReader> opened = LineReader::Open(path, "UTF-8");
+  // What was given as its path may be a token.
+  if (!opened.ok())
+    return InvalidArgument(
+        "cannot open the file of tokens; give --tokens the path of one that this user can read");
+  LineReader& lines = *opened;
   Tokens tokens;
   SG_RETURN_IF_ERROR(lines.ForEach([&](std::string_view line) {
     const std::string role = absl::AsciiStrToLower(std::string(TakeWord(line)));
@@ -33,7 +38,7 @@ absl::StatusOr<Tokens> Tokens::Read(const std::filesystem::path& path) {
     const std::string_view token = TakeWord(line);
     const std::string_view rest = TrimBlanks(line);
     const auto* name = std::ranges::find(kRoleNames, role);
-    if (name == kRoleNames.end() || !(rest.empty() || rest[0] == '#'))
+    if (name == kRoleNames.end() || (!rest.empty() && rest[0] != '#'))
       return InvalidArgument("write read, write or admin, then a blank, and then the token");
     const auto allowed = [](char c) {
       return absl::ascii_isalnum(c) ||

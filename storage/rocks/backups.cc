@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <memory>
+#include <random>
 #include <string>
 
 #include "base/text.h"
+#include "storage/bytes.h"
 #include "storage/keys.h"
 #include "storage/rocks/files.h"
 #include "storage/rocks/options.h"
@@ -34,6 +36,11 @@ absl::Status BackupStatus(const rocksdb::Status& status) {
 
 template <class Engine>
 absl::StatusOr<std::unique_ptr<Engine>> OpenBackups(const std::filesystem::path& directory) {
+  if (std::error_code ignored; !std::filesystem::is_directory(directory, ignored)) {
+    return Error(absl::StatusCode::kFailedPrecondition,
+                 "there is no directory %s; check --backups, and that its disk is mounted",
+                 Quoted(directory.string()));
+  }
   Engine* engine = nullptr;
   SG_RETURN_IF_ERROR(BackupStatus(
       Engine::Open(rocksdb::BackupEngineOptions(directory), rocksdb::Env::Default(), &engine)));
@@ -115,7 +122,39 @@ absl::StatusOr<Backup> VerifyBackup(const rocksdb::BackupEngineReadOnlyBase& eng
   for (rocksdb::ColumnFamilyHandle* handle : handles) db->DestroyColumnFamilyHandle(handle);
   SG_RETURN_IF_ERROR(BackupStatus(db->VerifyChecksum()));
   SG_ASSIGN_OR_RETURN(std::vector<GraphRecord> graphs, ReadCatalog(*db));
-  return Backup{id, info.timestamp, info.size, std::move(graphs)};
+  return Backup{id, info.timestamp, info.size, std::move(graphs), db->GetLatestSequenceNumber()};
+}
+
+// Made at a store's first backup, and kept by a restore. A server that came up on an empty disk
+// must not push out the backups of the one that was lost.
+absl::StatusOr<std::string> CheckIdentity(Database& database, const rocksdb::BackupEngine& engine) {
+  const std::string key(kIdentityKey);
+  SG_ASSIGN_OR_RETURN(uint64_t identity, ReadNumber(*database.Latest(), Family::kCatalog, key));
+  if (identity == 0) {
+    std::random_device random;
+    identity = std::uniform_int_distribution<uint64_t>(1)(random);
+    SG_RETURN_IF_ERROR(database.Write(
+        std::array<Database::Change, 1>{{{Family::kCatalog, key, EncodeNumber(identity)}}}));
+  }
+  std::string text = std::to_string(identity);
+  std::vector<rocksdb::BackupInfo> backups;
+  engine.GetBackupInfo(&backups);
+  if (std::ranges::count(backups, text, &rocksdb::BackupInfo::app_metadata) == std::ssize(backups))
+    return text;
+  return absl::FailedPreconditionError(
+      "the directory holds another store's backups; restore from them, delete them, or give "
+      "--backups another");
+}
+
+// Any deletion also takes the files of a backup that lacks one, which may yet be put back.
+absl::Status CheckNoneIsIncomplete(const rocksdb::BackupEngine& engine,
+                                   std::optional<uint64_t> doomed) {
+  std::vector<rocksdb::BackupID> damaged;
+  engine.GetCorruptedBackups(&damaged);
+  if (damaged.empty() || std::ranges::count(damaged, doomed) > 0) return absl::OkStatus();
+  return Error(absl::StatusCode::kFailedPrecondition,
+               "no backup was deleted, since backup %d is damaged; repair it, or delete it first",
+               damaged[0]);
 }
 
 }  // namespace
@@ -132,24 +171,37 @@ absl::Status Backups::Prepare() {
 absl::StatusOr<Backup> Backups::Create(Database& database, std::optional<uint32_t> keep,
                                        const Cancellation& cancellation) {
   absl::StatusOr<Backup> backup;
-  SG_RETURN_IF_ERROR(WithLockedBackups(directory_, [&](rocksdb::BackupEngine& engine) {
-    rocksdb::CreateBackupOptions options;
-    options.progress_callback = [&] {
-      if (!cancellation.Check().ok()) engine.StopBackup();
-    };
-    rocksdb::BackupID id = 0;
-    SG_RETURN_IF_ERROR(database.LendForBackup([&](rocksdb::DB& db) {
-      const rocksdb::Status status = engine.CreateNewBackup(options, &db, &id);
-      if (!status.ok()) SG_RETURN_IF_ERROR(cancellation.Check());
-      return BackupStatus(status);
-    }));
-    if (backup = VerifyBackup(engine, id); !backup.ok()) {
-      engine.DeleteBackup(id).PermitUncheckedError();
-      return backup.status();
-    }
-    newest_time_ = backup->time;
-    return keep ? BackupStatus(engine.PurgeOldBackups(*keep)) : absl::OkStatus();
-  }));
+  SG_RETURN_IF_ERROR(
+      WithLockedBackups(directory_, [&](rocksdb::BackupEngine& engine) -> absl::Status {
+        SG_ASSIGN_OR_RETURN(const std::string identity, CheckIdentity(database, engine));
+        rocksdb::CreateBackupOptions options;
+        options.flush_before_backup =
+            database.CheckSpace().ok();  // Memory is sounder than the log.
+        options.progress_callback = [&] {
+          if (!cancellation.Check().ok()) engine.StopBackup();
+        };
+        rocksdb::BackupID id = 0;
+        uint64_t changes = 0;
+        SG_RETURN_IF_ERROR(database.LendForBackup([&](rocksdb::DB& db) {
+          changes = db.GetLatestSequenceNumber();
+          const rocksdb::Status status =
+              engine.CreateNewBackupWithMetadata(options, &db, identity, &id);
+          if (!status.ok()) SG_RETURN_IF_ERROR(cancellation.Check());
+          return BackupStatus(status);
+        }));
+        backup = VerifyBackup(engine, id);
+        if (backup.ok() && backup->changes < changes)
+          backup = Damaged("its log lacks the latest writes");
+        if (!backup.ok()) {
+          engine.DeleteBackup(id).PermitUncheckedError();
+          return backup.status();
+        }
+        newest_time_ = backup->time;
+        if (!keep) return absl::OkStatus();
+        if (const absl::Status status = CheckNoneIsIncomplete(engine, std::nullopt); !status.ok())
+          return Error(status.code(), "backup %d was made, but %s", id, status.message());
+        return BackupStatus(engine.PurgeOldBackups(*keep));
+      }));
   return backup;
 }
 
@@ -170,6 +222,7 @@ absl::Status Backups::Delete(uint64_t id) {
   SG_RETURN_IF_ERROR(
       WithLockedBackups(directory_, [&](rocksdb::BackupEngine& engine) -> absl::Status {
         SG_ASSIGN_OR_RETURN(const rocksdb::BackupID found, FindBackup(engine, id));
+        SG_RETURN_IF_ERROR(CheckNoneIsIncomplete(engine, id));
         return BackupStatus(engine.DeleteBackup(found));
       }));
   return List().status();
@@ -184,8 +237,7 @@ absl::StatusOr<Backup> Backups::Restore(std::optional<uint64_t> id,
   std::error_code error;
   if (std::filesystem::exists(folder, error))
     return refuse("it holds a store; move that aside, or name another directory");
-  if (!std::filesystem::is_directory(directory_, error))
-    return refuse("there is no directory " + Quoted(directory_.string()));
+
   SG_ASSIGN_OR_RETURN(const auto engine, OpenBackups<rocksdb::BackupEngineReadOnly>(directory_));
   SG_ASSIGN_OR_RETURN(const rocksdb::BackupID found, FindBackup(*engine, id));
   SG_ASSIGN_OR_RETURN(Backup backup, VerifyBackup(*engine, found));

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "storage/bytes.h"
 #include "storage/rocks/fail_stop.h"
 #include "storage/rocks/files.h"
 #include "storage/rocks/options.h"
@@ -270,7 +271,15 @@ std::unique_ptr<Database::Loader> RocksDatabase::NewLoader(Family family) {
 // Reads without the lock and without writing. Empty if the database has no format yet.
 absl::StatusOr<std::string> StoredFormat(const fs::path& directory) {
   std::error_code error;
-  if (!fs::exists(directory / "CURRENT", error)) return "";
+  if (!fs::exists(directory / "CURRENT", error)) {
+    // RocksDB would begin an empty database, and then delete these as garbage.
+    for (const fs::directory_entry& entry : fs::directory_iterator(directory, error)) {
+      const fs::path extension = entry.path().extension();
+      if (extension == ".sst" || (extension == ".log" && entry.file_size(error) > 0))
+        return Damaged("it has data but no file CURRENT");
+    }
+    return "";
+  }
   rocksdb::Options options;
   options.max_open_files = 64;
   rocksdb::DB* opened = nullptr;

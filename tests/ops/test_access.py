@@ -221,6 +221,13 @@ def test_tls_admits_just_those_who_should_be(tmp_path, pem, mutual):
     assert all(line.startswith("time=") for line in server.log.read_text().splitlines())
 
 
+def test_a_secret_in_place_of_its_path_is_not_logged(tmp_path, pem):
+    tls = {"SNAPGRAPH_TLS_CERT": str(pem / "server.crt"), "SNAPGRAPH_TLS_KEY": "secret"}
+    for environment in [tls, {"SNAPGRAPH_TOKENS": "admin secret"}]:
+        log = failed_start(tmp_path, **environment)
+        assert ("path" in log, "secret" in log) == (True, False)
+
+
 def test_bad_tls_files_are_named(tmp_path, pem):
     certificate = "--tls-cert", pem / "server.crt"
     assert "requires --tls-key" in failed_start(tmp_path, *certificate)

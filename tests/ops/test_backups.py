@@ -98,11 +98,11 @@ def test_listing_keeping_and_deleting(server, primary, tmp_path):
     assert contents(primary.store) == before
 
 
-@pytest.mark.parametrize("pattern", ["shared_checksum/*.sst", "private/1/*.log", "meta/1"])
+@pytest.mark.parametrize("pattern", ["shared_checksum/*.sst", "private/1/MANIFEST*", "meta/1"])
 @pytest.mark.parametrize("harm", [lambda path: flip(path, 0.5), lambda path: os.truncate(path, 20)])
 def test_a_damaged_backup_is_reported_and_not_restored(primary, tmp_path, pattern, harm):
     primary.client.backup()
-    harm(max((tmp_path / "backups").glob(pattern), key=lambda path: path.stat().st_size))
+    harm(max((tmp_path / "backups/snapgraph").glob(pattern), key=lambda path: path.stat().st_size))
     with pytest.raises(snapgraph.DataLoss):
         primary.client.verify_backup(1)
     assert "DATA_LOSS" in restore(tmp_path / "backups", tmp_path / "copy").stderr
@@ -122,6 +122,45 @@ def test_a_damaged_store_does_not_push_out_a_sound_backup(primary):
     ] == [{"g": 1}]
 
 
+def test_a_backup_is_whole_though_the_stores_log_is_not(primary):
+    primary.client.graph("g").add_nodes("late")
+    for log in primary.store.rglob("*.log"):
+        os.truncate(log, 0)
+    assert primary.client.backup().revisions == {"g": 2}
+
+
+def test_backups_take_nothing_that_is_not_theirs_to_take(primary, tmp_path):
+    own = tmp_path / "backups/shared/report.txt"
+    own.parent.mkdir()
+    own.touch()
+    primary.client.backup()
+    with Server(tmp_path / "empty", "--backups", tmp_path / "backups") as newcomer:
+        assert "another store's backups" in newcomer.run("backup", "--keep", 1).stderr
+
+    primary.client.load("g", [(0, 1)], replace=True).purge()
+    table = max((tmp_path / "backups").rglob("*.sst"), key=lambda path: path.stat().st_size)
+    table.rename(tmp_path / "away")
+    assert (
+        "backup 2 was made, but no backup was deleted" in primary.run("backup", "--keep", 9).stderr
+    )
+    assert "backup 1 is damaged" in primary.run("delete-backup", 2).stderr
+    (tmp_path / "away").rename(table)
+    assert restore(tmp_path / "backups", tmp_path / "copy", 1).returncode == 0
+    with Server(tmp_path / "copy", "--backups", tmp_path / "backups") as heir:
+        assert heir.json("backup", "--keep", 1)[0]["revisions"] == {"g": 1}
+    assert own.exists()
+
+
+def test_a_store_that_lacks_its_first_file_is_left_as_it_is(primary):
+    primary.client.close()
+    primary.stop()
+    (primary.store / "rocksdb/CURRENT").unlink()
+    before = contents(primary.store)
+    with pytest.raises(RuntimeError, match="DATA_LOSS"):
+        Server(primary.store.parent)
+    assert contents(primary.store) == before
+
+
 def test_a_node_that_was_purged_is_in_no_later_backup(primary, tmp_path):
     def holds_the_key(backup):
         restore(tmp_path / "backups", tmp_path / str(backup), backup)
@@ -135,6 +174,7 @@ def test_a_node_that_was_purged_is_in_no_later_backup(primary, tmp_path):
 
     graph = primary.client.graph("g")
     graph.add_edges([("forget-me", 1)])
+    primary.client.backup()
     graph.remove_nodes("forget-me")
     before = primary.client.backup().id
     graph.purge()

@@ -3,6 +3,7 @@
 import re
 import subprocess
 from contextlib import contextmanager
+from pathlib import Path
 
 import grpc
 import networkx as nx
@@ -65,6 +66,22 @@ def test_streams_and_large_requests_are_limited_until_their_clients_vanish(tmp_p
         eventually(lambda: server.metrics()["snapgraph_streams"] == 0)
         assert server.metrics()["snapgraph_request_bytes"] == 0
         assert graph.embed(range(3000), dim=1).shape == (3000, 1)
+
+
+def test_a_packed_message_is_not_unpacked(server):
+    def peak_kib():
+        return int(
+            re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[1]
+        )
+
+    before = peak_kib()
+    with grpc.insecure_channel(server.address, [("grpc.enable_http_proxy", 0)]) as channel:
+        check = channel.unary_unary("/grpc.health.v1.Health/Check")
+        assert (
+            check.future(bytes(100 << 20), compression=grpc.Compression.Gzip).code()
+            != grpc.StatusCode.OK
+        )
+    assert peak_kib() - before < 30 << 10
 
 
 def test_a_stalled_client_loses_its_snapshot_but_a_quiet_writer_stays(tmp_path):
