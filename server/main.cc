@@ -1,5 +1,6 @@
 // snapgraphd: serves one store until SIGTERM or SIGINT, or restores one from a backup.
 
+#include <malloc.h>
 #include <sys/stat.h>
 
 #include <csignal>
@@ -25,6 +26,16 @@ absl::Status Restore(const Settings& settings) {
   return absl::OkStatus();
 }
 
+// Meanwhile it returns freed memory. malloc would keep each thread's peak, so that the process grew
+// until every thread had once done the largest work.
+int AwaitSignal(const sigset_t& signals) {
+  const timespec pause{.tv_sec = 5};
+  while (true) {
+    if (const int signal = sigtimedwait(&signals, nullptr, &pause); signal > 0) return signal;
+    malloc_trim(0);
+  }
+}
+
 absl::Status Serve(const Settings& settings) {
   // Blocked before any thread starts, so that only the waits below receive them.
   sigset_t signals;
@@ -42,7 +53,7 @@ absl::Status Serve(const Settings& settings) {
        {"health", server->health_address()},
        {"threads", std::to_string(settings.engine.threads)},
        {"version", SNAPGRAPH_VERSION}});
-  for (int signal = 0; sigwait(&signals, &signal) == 0 && signal == SIGHUP;) {
+  while (AwaitSignal(signals) == SIGHUP) {
     if (const absl::Status status = server->ReloadTokens(); status.ok()) {
       Log(Severity::kInfo, "tokens_reloaded");
     } else {

@@ -119,7 +119,7 @@ Action DeclareCollection(CLI::App& command) {
   const auto arguments = std::make_shared<CollectionArguments>();
   command
       .add_option("DIRECTORY", arguments->path,
-                  "Holds NAME_A.txt and NAME_graph_indicator.txt, plain or gzipped")
+                  "Holds NAME_A.txt and NAME_graph_indicator.txt, plain or packed")
       ->required();
   command.add_option("--out", arguments->out, "Write the signatures, a row a graph, to X.npy");
   command.add_option("--distances", arguments->distances, "Write all Euclidean distances to X.npy");

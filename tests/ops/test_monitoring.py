@@ -12,9 +12,10 @@ import pytest
 import yaml
 
 import snapgraph
-from harness import ROOT, Server, eventually
+from harness import BUILD, ROOT, Server, eventually
 
 DOCKER = ROOT / "docker"
+PROGRAMS = BUILD / "prometheus/usr/bin"  # From scripts/test.
 RULES = yaml.safe_load((DOCKER / "prometheus/alerts.yml").read_text())["groups"][0]["rules"]
 
 
@@ -54,9 +55,11 @@ def test_the_figures_count_what_happened(watched):
 
 
 def test_promtool_accepts_the_metrics_and_the_rules_and_all_are_documented(watched):
-    subprocess.run(["promtool", "check", "metrics"], input=watched.scrape(), text=True, check=True)
     subprocess.run(
-        ["promtool", "check", "config", DOCKER / "prometheus/prometheus.yml"], check=True
+        [PROGRAMS / "promtool", "check", "metrics"], input=watched.scrape(), text=True, check=True
+    )
+    subprocess.run(
+        [PROGRAMS / "promtool", "check", "config", DOCKER / "prometheus/prometheus.yml"], check=True
     )
     manual = (ROOT / "docs/monitoring.md").read_text()
     names = re.findall(r"^# TYPE (?:snapgraph_)?(\w+)", watched.scrape(), re.MULTILINE)
@@ -85,7 +88,7 @@ def test_each_dashboard_query_has_data_and_each_alert_can_fire(watched, tmp_path
         free.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{free.getsockname()[1]}"
     command = [
-        "prometheus",
+        PROGRAMS / "prometheus",
         "--config.file=config.yml",
         "--storage.tsdb.path=data",
         f"--web.listen-address={address}",

@@ -298,6 +298,29 @@ TEST_F(ServiceTest, ABadOrUnfinishedImportChangesNothing) {
   EXPECT_EQ(graphs[0].revision(), 1);
 }
 
+TEST_F(ServiceTest, AClientCarriesOnWhenOneOfItsServersEndsMidCall) {
+  Put("g", Cycle(3));
+  const auto other =
+      Must(Engine::Open({.store = {.directory = directory_.path(), .read_only = true}}));
+  auto replica =
+      Must(Server::Start(*other, {"127.0.0.1:0", std::nullopt, std::chrono::seconds(0)}));
+  const Client both({"ipv4:" + server_->address() + "," + replica->address()});
+  auto request = For<v1::EmbedRequest>("g");
+  request.set_node("0");
+  const std::string expected = Must(client_.Embed(request)).SerializeAsString();
+  while (other->push_meter().pushes == 0) Must(both.Embed(request));
+  std::future<void> ended;
+  {
+    const Blocker blocker(other->queries());
+    ended = std::async(std::launch::async, [&] {
+      while (other->queries().stats().queued == 0) std::this_thread::yield();
+      replica.reset();
+    });
+    for (int i = 0; i < 10; ++i) EXPECT_EQ(Must(both.Embed(request)).SerializeAsString(), expected);
+  }
+  ended.get();
+}
+
 TEST_F(ServiceTest, ImportsAreLimitedAndGiveTheirSlotsBack) {
   for (int i = 1; i < Engine::kMaxImports; ++i) engine_->import_slots().acquire();
   Put("a", Cycle(3));
