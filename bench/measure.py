@@ -305,6 +305,7 @@ def soaked(_: Path, __: ModuleType) -> None:
         ]
         for name, series, unit in [
             ("Resident MiB", "process_resident_memory_bytes", 2**20),
+            ("The same, less what the caches hold", "uncached_bytes", 2**20),
             ("Table MiB", "snapgraph_rocksdb_table_bytes", 2**20),
             ("Snapshots", "snapgraph_rocksdb_snapshots", 1),
             ("Open files", "files", 1),

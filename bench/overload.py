@@ -91,7 +91,13 @@ def soak(server: Server, edges: Path, seconds: float) -> tuple[list[dict[str, fl
                 time.sleep(1)
                 files = len(os.listdir(f"/proc/{server.process.pid}/fd"))
                 threads = len(os.listdir(f"/proc/{server.process.pid}/task"))
-                samples.append(server.metrics() | {"files": files, "threads": threads})
+                figures = server.metrics()
+                caches = ["cache", "rocksdb_block_cache", "rocksdb_memtable"]
+                cached = sum(figures[f"snapgraph_{name}_bytes"] for name in caches)
+                uncached = figures["process_resident_memory_bytes"] - cached
+                samples.append(
+                    figures | {"files": files, "threads": threads, "uncached_bytes": uncached}
+                )
         finally:
             done.set()
         return samples, sum(each.result() for each in running)
