@@ -82,6 +82,7 @@ class RocksDatabase final : public Database {
   }
 
   ~RocksDatabase() override {
+    if (CheckWritable().ok()) rocks::NoteLastChange(*db_);
     latest_.reset();
     for (rocksdb::ColumnFamilyHandle* handle : handles_) db_->DestroyColumnFamilyHandle(handle);
   }
@@ -285,6 +286,7 @@ absl::StatusOr<std::string> StoredFormat(const fs::path& directory) {
   rocksdb::DB* opened = nullptr;
   SG_RETURN_IF_ERROR(Convert(rocksdb::DB::OpenForReadOnly(options, directory, &opened)));
   const std::unique_ptr<rocksdb::DB> db(opened);
+  SG_RETURN_IF_ERROR(rocks::CheckLastChange(*db));
   std::string format;
   const rocksdb::Status status = db->Get({}, kFormatKey, &format);
   if (!status.IsNotFound()) SG_RETURN_IF_ERROR(Convert(status));

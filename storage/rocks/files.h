@@ -19,6 +19,11 @@ namespace snapgraph::rocks {
 // cannot open were not made by us.
 void SyncParents(const std::filesystem::path& directory);
 
+// A log whose end is damaged looks like one that a crash tore, and RocksDB would drop that end. So
+// a clean stop notes how far the database had come, and the next start checks that it still has.
+void NoteLastChange(rocksdb::DB& db);
+absl::Status CheckLastChange(rocksdb::DB& db);
+
 // Passes `use` a form of `db` that holds `fence` while it lists its live files.
 //
 // RocksDB lists the tables first and the logs later. An import that ingested its tables and

@@ -151,10 +151,17 @@ def test_backups_take_nothing_that_is_not_theirs_to_take(primary, tmp_path):
     assert own.exists()
 
 
-def test_a_store_that_lacks_its_first_file_is_left_as_it_is(primary):
+def cut_logs(folder):
+    for log in folder.glob("*.log"):
+        os.truncate(log, max(log.stat().st_size - 1, 0))
+
+
+@pytest.mark.parametrize("harm", [cut_logs, lambda folder: (folder / "CURRENT").unlink()])
+def test_a_store_that_lost_a_part_since_its_stop_is_left_as_it_is(primary, harm):
+    primary.client.graph("g").add_nodes("late")
     primary.client.close()
     primary.stop()
-    (primary.store / "rocksdb/CURRENT").unlink()
+    harm(primary.store / "rocksdb")
     before = contents(primary.store)
     with pytest.raises(RuntimeError, match="DATA_LOSS"):
         Server(primary.store.parent)
