@@ -56,9 +56,11 @@ void AddStoreFlags(CLI::App& app, Settings& settings) {
          "The store's directory, which is created if need be")
       ->required()
       ->check(CheckPath);
+  // RocksDB opens a backup only by an absolute path.
   CLI::Option* backups =
       app.add_option_function<std::string>(
-             "--backups", [&](Text path) { engine.backups = path; }, "The directory for backups")
+             "--backups", [&](Text path) { engine.backups = std::filesystem::absolute(path); },
+             "The directory for backups")
           ->check(CheckPath);
   app.add_option("--restore", settings.restore,
                  "Restore the backup of this number, or 'latest', into --data, and exit")

@@ -8,6 +8,7 @@ import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -96,6 +97,18 @@ def test_listing_keeping_and_deleting(server, primary, tmp_path):
     before = contents(primary.store)
     assert "it holds a store" in restore(tmp_path / "backups", tmp_path / "primary").stderr
     assert contents(primary.store) == before
+
+
+@pytest.mark.parametrize("backups", ["b", "./b/", "../home/b"])
+def test_the_directory_may_be_relative(tmp_path, monkeypatch, backups):
+    (tmp_path / "home").mkdir()
+    monkeypatch.chdir(tmp_path / "home")
+    with Server(Path("first"), "--backups", backups) as server:
+        server.json("create", "g")
+        assert server.json("backup")[0]["revisions"] == {"g": 1}
+    assert restore(backups, Path("second")).returncode == 0
+    with Server(Path("second")) as server:
+        assert server.json("info", "g")[0]["revision"] == 1
 
 
 @pytest.mark.parametrize("pattern", ["shared_checksum/*.sst", "private/1/MANIFEST*", "meta/1"])
