@@ -86,9 +86,11 @@ absl::Status Decide(const Rule* rule, Role role, bool read_only) {
 
 }  // namespace
 
-void Gate::SetTokens(Tokens tokens) {
+absl::Status Gate::ReadTokens(const std::filesystem::path& path) {
+  SG_ASSIGN_OR_RETURN(Tokens tokens, Tokens::Read(path));
   const std::lock_guard lock(mutex_);
   tokens_ = std::make_shared<const Tokens>(std::move(tokens));
+  return absl::OkStatus();
 }
 
 Role Gate::RoleOf(std::string_view authorization) const {

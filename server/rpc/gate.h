@@ -1,6 +1,7 @@
 #ifndef SNAPGRAPH_SERVER_RPC_GATE_H_
 #define SNAPGRAPH_SERVER_RPC_GATE_H_
 
+#include <filesystem>
 #include <memory>
 #include <mutex>
 #include <string_view>
@@ -18,7 +19,8 @@ class Gate {
   // Without tokens, every caller is an admin.
   Gate(Metrics& metrics, bool read_only) : metrics_(metrics), read_only_(read_only) {}
 
-  void SetTokens(Tokens tokens);
+  // On an error, any earlier tokens stay.
+  absl::Status ReadTokens(const std::filesystem::path& path);
 
   // `path` is as in "/snapgraph.v1.Snapgraph/Embed", and `authorization` the metadata of that name.
   absl::Status Check(std::string_view path, std::string_view authorization) const;

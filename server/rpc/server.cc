@@ -103,10 +103,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Engine& engine,
                                                       const ServerOptions& options) {
   SG_RETURN_IF_ERROR(options.Validate());
   auto state = std::make_unique<State>(engine, options);
-  if (options.tokens) {
-    SG_ASSIGN_OR_RETURN(Tokens tokens, Tokens::Read(*options.tokens));
-    state->gate.SetTokens(std::move(tokens));
-  }
+  if (options.tokens) SG_RETURN_IF_ERROR(state->gate.ReadTokens(*options.tokens));
   if (options.metrics) {
     SG_ASSIGN_OR_RETURN(const int port, state->metrics.Expose(*options.metrics));
     state->metrics_address = WithPort(*options.metrics, port);
@@ -157,9 +154,7 @@ void Server::BeginDrain() {
 absl::Status Server::ReloadTokens() {
   if (!state_->options.tokens)
     return absl::FailedPreconditionError("the server was started without --tokens");
-  SG_ASSIGN_OR_RETURN(Tokens tokens, Tokens::Read(*state_->options.tokens));
-  state_->gate.SetTokens(std::move(tokens));
-  return absl::OkStatus();
+  return state_->gate.ReadTokens(*state_->options.tokens);
 }
 
 Server::~Server() {
