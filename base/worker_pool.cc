@@ -41,8 +41,8 @@ WorkerPool::~WorkerPool() {
   {
     const std::lock_guard lock(mutex_);
     stopping_ = true;
+    Wake(threads());
   }
-  work_arrived_.notify_all();
   for (std::thread& thread : threads_) thread.join();
 }
 
@@ -67,7 +67,15 @@ void WorkerPool::Continue(Task task) {
 void WorkerPool::Enqueue(Task task) {
   queue_.push_back({std::move(task), std::chrono::steady_clock::now()});
   tasks_waiting_.store(true, std::memory_order_relaxed);
-  work_arrived_.notify_one();
+  Wake(1);
+}
+
+// Requires mutex_.
+void WorkerPool::Wake(size_t threads) {
+  for (; threads > 0 && !sleepers_.empty(); --threads) {
+    sleepers_.back()->notify_one();
+    sleepers_.pop_back();
+  }
 }
 
 WorkerPool::Stats WorkerPool::stats() const {
@@ -97,12 +105,12 @@ void WorkerPool::RunNext(std::unique_lock<std::mutex>& lock) {
 }
 
 absl::Status WorkerPool::ParallelFor(size_t count, absl::FunctionRef<absl::Status(size_t)> body) {
-  if (count == 1) return body(0);
+  if (count <= 1) return count == 0 ? absl::OkStatus() : body(0);
   Loop loop(count, body);
   std::unique_lock lock(mutex_);
   loops_.push_back(&loop);
+  Wake(count - 1);
   lock.unlock();
-  work_arrived_.notify_all();
 
   absl::Status status = loop.Run(/*stop=*/false);
 
@@ -126,6 +134,7 @@ void WorkerPool::Work() {
     // On Linux the nice value belongs to the thread.
     setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + options_.niceness);
   }
+  std::condition_variable woken;
   std::unique_lock lock(mutex_);
   while (true) {
     if (!queue_.empty()) {
@@ -140,7 +149,9 @@ void WorkerPool::Work() {
     } else if (stopping_) {
       return;
     } else {
-      work_arrived_.wait(lock);
+      sleepers_.push_back(&woken);
+      woken.wait(lock);
+      std::erase(sleepers_, &woken);  // In case it woke by itself.
     }
   }
 }

@@ -77,13 +77,15 @@ class WorkerPool {
   };
 
   void Enqueue(Task task);
+  void Wake(size_t threads);
   void RunNext(std::unique_lock<std::mutex>& lock);
   void Work();
   Loop* OpenLoop() const;
 
   const Options options_;
   mutable std::mutex mutex_;
-  std::condition_variable work_arrived_;
+  std::vector<std::condition_variable*>
+      sleepers_;  // The last to sleep, whose cache is warm, wakes first.
   std::condition_variable helper_left_;
   std::deque<Waiting> queue_;
   Stats stats_;

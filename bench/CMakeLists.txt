@@ -1,3 +1,4 @@
+snapgraph_program(call_bench SOURCES call_bench.cc PRIVATE snapgraph::client snapgraph::engine)
 snapgraph_program(isolation_bench SOURCES isolation_bench.cc PRIVATE snapgraph::client)
 snapgraph_program(load_bench SOURCES load_bench.cc PRIVATE snapgraph::client absl::strings)
 snapgraph_program(write_bench

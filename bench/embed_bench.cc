@@ -1,7 +1,8 @@
 // embed_bench EDGES STORE_DIRECTORY
 //
 // Times one thread over the same random seeds, three ways: SnapEmbed on the warm store, SnapEmbed
-// on a flat CSR, and NetworKit's push for the same PageRank. Prints one JSON object.
+// on a flat CSR, and NetworKit's push for the same PageRank. A bare scatter of as many additions
+// shows what the memory allows. Prints one JSON object.
 
 #include <cmath>
 #include <random>
@@ -14,7 +15,7 @@
 #include "formats/graphs/edge_list.h"
 #include "storage/reader.h"
 #include "storage/store.h"
-#include "storage/whole_graph.h"
+#include "storage/stored_rows.h"
 
 namespace snapgraph {
 namespace {
@@ -65,12 +66,30 @@ absl::Status TimeAllSeeds(absl::FunctionRef<absl::Status(size_t)> run, std::vect
       times);
 }
 
+// Adds to random words of as much memory as a push ranges over: 24 bytes a node in the node table,
+// and 4 in its index. Appends the time that `count` of those take.
+absl::Status TimeScatter(size_t nodes, uint64_t count, std::vector<double>& times) {
+  const size_t words = nodes * 28 / sizeof(Mass);
+  const auto memory = MakeZeroedArray<Mass>(words);
+  std::fill_n(memory.get(), words, 1);
+  std::mt19937_64 random(1);
+  std::vector<uint32_t> targets(count);
+  for (uint32_t& target : targets) target = static_cast<uint32_t>(random() % words);
+  return Time(
+      [&] {
+        for (const uint32_t target : targets) ++memory[target];
+        return memory[targets[0]] > 1 ? absl::OkStatus() : absl::InternalError("nothing was added");
+      },
+      times);
+}
+
 absl::Status Run(const std::string& path, const std::string& directory) {
   SG_ASSIGN_OR_RETURN(const auto store, Store::Open({.directory = directory}));
   SG_RETURN_IF_ERROR(ImportWithoutLoops(path, *store));
   SG_ASSIGN_OR_RETURN(const auto snapshot, store->Pin("bench"));
   const Cancellation never;
-  SG_ASSIGN_OR_RETURN(const CsrGraph flat, ReadUndirected(*snapshot, never));
+  WorkerPool pool({});
+  SG_ASSIGN_OR_RETURN(const CsrGraph flat, ReadWhole(StoredRows(*snapshot), {pool, never}));
   const PeerPush peer = NetworKitPush(flat, kLazyAlpha, kPush.epsilon);
   const EmbedOptions options{.push = kPush, .scale = DefaultScale(flat.node_count())};
 
@@ -83,6 +102,7 @@ absl::Status Run(const std::string& path, const std::string& directory) {
   std::vector<NodeId> seeds;
   std::vector<std::string> keys;
   uint64_t edge_visits = 0;
+  uint64_t reached = 0;
   for (size_t i = 0; i < kSeeds; ++i) {
     Reader reader(*snapshot);
     seeds.push_back(static_cast<NodeId>(random() % flat.node_count()));
@@ -93,6 +113,10 @@ absl::Status Run(const std::string& path, const std::string& directory) {
     if (stored.vector != in_memory.vector) return absl::InternalError("the two vectors differ");
     if (i < 20) SG_RETURN_IF_ERROR(CheckSamePageRank(flat, peer, seeds[i]));
     edge_visits += stored.edge_visits;
+    const Seed seed{seeds[i]};
+    SG_ASSIGN_OR_RETURN(const PushResult push,
+                        ForwardPush(flat, {&seed, 1}, kPush, never, scratch));
+    reached += push.nodes.size();
   }
 
   // The store does all that a request does: pin a revision, look the key up, push and project.
@@ -111,16 +135,20 @@ absl::Status Run(const std::string& path, const std::string& directory) {
   std::vector<double> store_times;
   std::vector<double> csr_times;
   std::vector<double> peer_times;
+  std::vector<double> scatter_times;
   for (size_t round = 0; round < kRounds; ++round) {
     SG_RETURN_IF_ERROR(TimeAllSeeds(on_store, store_times));
     SG_RETURN_IF_ERROR(TimeAllSeeds(on_csr, csr_times));
     SG_RETURN_IF_ERROR(TimeAllSeeds(on_peer, peer_times));
+    SG_RETURN_IF_ERROR(TimeScatter(flat.node_count(), edge_visits, scatter_times));
   }
   if (store->database_reads() != reads) return absl::InternalError("the store was not warm");
-  absl::PrintF(R"({"edge_visits": %d, "store_us": %f, "csr_us": %f, "networkit_us": %f})"
+  absl::PrintF(R"({"alpha": %.17g, "epsilon": %g, "edge_visits": %d, "reached": %d, )"
+               R"("store_us": %f, "csr_us": %f, "networkit_us": %f, "scatter_us": %f})"
                "\n",
-               edge_visits / kSeeds, Median(store_times) / kSeeds, Median(csr_times) / kSeeds,
-               Median(peer_times) / kSeeds);
+               kPush.alpha, kPush.epsilon, edge_visits / kSeeds, reached / kSeeds,
+               Median(store_times) / kSeeds, Median(csr_times) / kSeeds,
+               Median(peer_times) / kSeeds, Median(scatter_times) / kSeeds);
   return absl::OkStatus();
 }
 

@@ -48,7 +48,9 @@ def generate(nodes: int, edges: int, seed: int = 1) -> NDArray[np.int64]:
 
 def write(nodes: int, edges: int, path: Path) -> None:
     partial = path.with_suffix(".partial")
-    np.savetxt(partial, generate(nodes, edges), fmt="%d", delimiter="\t")
+    with partial.open("w") as file:
+        for part in np.array_split(generate(nodes, edges), 1 + edges // 100_000):
+            file.write("%d\t%d\n" * len(part) % tuple(part.ravel().tolist()))
     partial.rename(path)
 
 

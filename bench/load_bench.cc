@@ -1,9 +1,10 @@
-// load_bench ADDRESS "GRAPH NODES EPSILON RATE SECONDS DEADLINE_MS"
+// load_bench ADDRESS "embed|recommend GRAPH EPSILON RATE SECONDS DEADLINE_MS" < KEYS
 //
-// Sends Embed calls for random nodes, whose keys are the numbers below NODES, at a steady rate that
-// does not wait for their answers, and never retries. Prints how they ended, as JSON.
+// Sends calls for nodes drawn from KEYS, at a steady rate that does not wait for their answers, and
+// never retries. Prints how they ended, as JSON.
 
 #include <grpcpp/grpcpp.h>
+#include <sys/prctl.h>
 
 #include <condition_variable>
 #include <map>
@@ -56,20 +57,23 @@ class Outcomes {
 
 struct PendingCall {
   grpc::ClientContext context;
-  v1::EmbedRequest request;
-  v1::EmbedResponse reply;
+  v1::EmbedRequest embed;
+  v1::EmbedResponse embedding;
+  v1::RecommendRequest recommend;
+  v1::RecommendResponse recommendation;
 };
 
 absl::Status Run(const std::string& address, const std::string& load) {
+  const std::vector<std::string> keys = ReadKeys();
+  std::string method;
   std::string graph;
-  uint64_t nodes = 0;
   double epsilon = 0;
   double rate = 0;
   double seconds = 0;
   int deadline_ms = 0;
-  if (!(std::istringstream(load) >> graph >> nodes >> epsilon >> rate >> seconds >> deadline_ms) ||
-      nodes == 0 || !IsLoopback(address))
-    return InvalidArgument("give a loopback address, and the six words of the load");
+  if (!(std::istringstream(load) >> method >> graph >> epsilon >> rate >> seconds >> deadline_ms) ||
+      keys.empty() || !IsLoopback(address))
+    return InvalidArgument("give a loopback address, the six words of the load, and keys");
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   const auto channel =
@@ -78,6 +82,7 @@ absl::Status Run(const std::string& address, const std::string& load) {
     return absl::UnavailableError("no server answers");
   v1::Snapgraph::Stub stub(channel);
 
+  prctl(PR_SET_TIMERSLACK, 1);  // By default a sleep ends up to 50 microseconds late.
   Outcomes outcomes;
   std::mt19937_64 random(1);
   const auto calls = static_cast<size_t>(rate * seconds);
@@ -87,16 +92,24 @@ absl::Status Run(const std::string& address, const std::string& load) {
                                  std::chrono::duration<double>(static_cast<double>(i) / rate));
     std::this_thread::sleep_until(due);
     const auto call = std::make_shared<PendingCall>();
-    call->request.set_graph(graph);
-    call->request.set_node(std::to_string(random() % nodes));
-    call->request.mutable_options()->set_epsilon(epsilon);
+    const std::string& key = keys[random() % keys.size()];
     if (deadline_ms > 0)
       call->context.set_deadline(std::chrono::system_clock::now() +
                                  std::chrono::milliseconds(deadline_ms));
-    stub.async()->Embed(&call->context, &call->request, &call->reply,
-                        [&outcomes, call, due](const grpc::Status& status) {
-                          outcomes.Add(status.error_code(), due);
-                        });
+    const auto done = [&outcomes, call, due](const grpc::Status& status) {
+      outcomes.Add(status.error_code(), due);
+    };
+    if (method == "embed") {
+      call->embed.set_graph(graph);
+      call->embed.set_node(key);
+      call->embed.mutable_options()->set_epsilon(epsilon);
+      stub.async()->Embed(&call->context, &call->embed, &call->embedding, done);
+    } else {
+      call->recommend.set_graph(graph);
+      call->recommend.mutable_query()->add_seeds()->set_node(key);
+      call->recommend.mutable_options()->set_epsilon(epsilon);
+      stub.async()->Recommend(&call->context, &call->recommend, &call->recommendation, done);
+    }
   }
   outcomes.Print(calls);
   return absl::OkStatus();

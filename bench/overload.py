@@ -1,10 +1,11 @@
 """A server under more load than it can take, and under a mixed load for long."""
 
 import itertools
-import json
 import os
 import random
+import statistics
 import subprocess
+import tempfile
 import threading
 import time
 from collections.abc import Callable
@@ -13,7 +14,9 @@ from pathlib import Path
 from typing import Any
 
 import snapgraph
-from harness import BUILD, Server
+from common import Inputs, edge_file, print_table, scratch_server
+from harness import Server
+from serving import ends_of, start_load
 
 NODES = 100_000
 
@@ -26,15 +29,20 @@ def offer(
     server: Server, epsilon: float, rate: float, seconds: float, deadline_ms: int
 ) -> tuple[Any, list[float]]:
     """How the calls ended, and the server's memory each second."""
-    load = f"g {NODES} {epsilon} {rate} {seconds} {deadline_ms}"
     memory = []
-    with subprocess.Popen(
-        [BUILD / "bin/load_bench", server.address, load], stdout=subprocess.PIPE
+    with start_load(
+        server,
+        "embed",
+        range(NODES),
+        rate=rate,
+        seconds=seconds,
+        epsilon=epsilon,
+        deadline_ms=deadline_ms,
     ) as generator:
         while generator.poll() is None:
             memory.append(resident_mib(server))
             time.sleep(1)
-        return json.loads(generator.communicate()[0]), memory
+        return ends_of(generator), memory
 
 
 def capacity(server: Server, epsilon: float, threads: int) -> float:
@@ -101,3 +109,61 @@ def soak(server: Server, edges: Path, seconds: float) -> tuple[list[dict[str, fl
         finally:
             done.set()
         return samples, sum(each.result() for each in running)
+
+
+def overloaded(_: Inputs) -> None:
+    epsilon, seconds, rows = 3e-8, 60, []
+    with scratch_server(metrics=True) as server:
+        server.json("import", "g", edge_file(10 * NODES))
+        threads = int(server.metrics()['snapgraph_pool_threads{pool="query"}'])
+        offer(server, epsilon, 10, 2, 0)  # Fills the cache.
+        most = capacity(server, epsilon, threads)
+        print(f"Capacity: {most:.0f} calls a second, of {1000 * threads / most:.0f} ms each\n")
+        for deadline_ms in [1000, 0]:
+            ends, memory = offer(server, epsilon, 5 * most, seconds, deadline_ms)
+            served, refused = ends.pop("OK"), ends.pop("UNAVAILABLE")
+            took = seconds + served["max_ms"] / 1000  # The last to be admitted end this much later.
+            rows.append(
+                [
+                    f"{deadline_ms} ms" if deadline_ms else "None",
+                    f"{served['calls'] / took / most:.0%}",
+                    f"{served['p99_ms']:,.0f}",
+                    f"{refused['calls']:,}",
+                    f"{refused['p50_ms']:.1f}; {refused['p99_ms']:.1f}",
+                    str(sum(end["calls"] for end in ends.values())),
+                    f"{memory[10]:.0f}; {max(memory):.0f}",
+                ]
+            )
+    header = ["Deadline", "Served / capacity", "Their p99, ms", "Refused", "Their p50; p99, ms"]
+    print_table([*header, "Other ends", "MiB at 10 s; most"], rows)
+
+
+def soaked(_: Inputs) -> None:
+    path = edge_file(10 * NODES)
+    with (
+        tempfile.TemporaryDirectory() as directory,
+        Server(
+            Path(directory), "--cache-mb", 32, "--backups", Path(directory, "copies"), metrics=True
+        ) as server,
+    ):
+        server.json("import", "g", path)
+        samples, steps = soak(server, path, 600)
+    print(f"{steps:,} steps, none of which failed\n")
+    rows = [
+        [
+            name,
+            *(
+                f"{statistics.median(sample[series] for sample in samples[i : i + 120]) / unit:.0f}"
+                for i in range(0, 600, 120)
+            ),
+        ]
+        for name, series, unit in [
+            ("Resident MiB", "process_resident_memory_bytes", 2**20),
+            ("The same, less what the caches hold", "uncached_bytes", 2**20),
+            ("Table MiB", "snapgraph_rocksdb_table_bytes", 2**20),
+            ("Snapshots", "snapgraph_rocksdb_snapshots", 1),
+            ("Open files", "files", 1),
+            ("Threads", "threads", 1),
+        ]
+    ]
+    print_table(["Median in minutes", *(f"{i + 1}-{i + 2}" for i in range(0, 10, 2))], rows)

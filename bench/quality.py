@@ -16,8 +16,14 @@ Scores = tuple[float, float]  # Recall@20 and NDCG@20.
 def micro_f1(server: Server, folder: Path, reference: ModuleType) -> float:
     """How well the default vectors of the graph in `folder` predict its labels."""
     server.json("import", folder.name, folder / "edges.tsv.gz", "--replace")
+    return vector_micro_f1(server, folder.name, folder, reference)
+
+
+def vector_micro_f1(
+    server: Server, graph: str, folder: Path, reference: ModuleType, *flags: object
+) -> float:
     with tempfile.TemporaryDirectory() as directory:
-        server.json("embed", folder.name, "--all", "--out", Path(directory, "x.npy"))
+        server.json("embed", graph, "--all", "--out", Path(directory, "x.npy"), *flags)
         keys = Path(directory, "x.keys.txt").read_text().splitlines()
         vectors = np.load(Path(directory, "x.npy"))
     return float(reference.micro_f1(keys, vectors, reference.read_rows(folder / "labels.tsv.gz")))
@@ -38,13 +44,24 @@ def mean_scores(
     return float(recall), float(ndcg)
 
 
+def import_interactions(server: Server, graph: str, folder: Path) -> None:
+    flags = ["--kinds", "user,item", "--unweighted", "--replace"]
+    server.json("import", graph, folder / "train.tsv.gz", *flags)
+
+
 def recommendation_scores(server: Server, folder: Path, reference: ModuleType) -> Scores:
     """With every default, for the users that have test items."""
-    flags = ["--kinds", "user,item", "--unweighted", "--replace"]
-    server.json("import", folder.name, folder / "train.tsv.gz", *flags)
-    tests = items_by_user(folder / "test.tsv.gz", reference)
+    import_interactions(server, folder.name, folder)
+    return score_users(
+        server, folder.name, items_by_user(folder / "test.tsv.gz", reference), reference
+    )
+
+
+def score_users(
+    server: Server, graph: str, tests: dict[str, set[str]], reference: ModuleType, *flags: object
+) -> Scores:
     answers = server.json(
-        "recommend", folder.name, "--each", "-", "--kind", "item", stdin="\n".join(tests)
+        "recommend", graph, "--each", "-", "--kind", "item", *flags, stdin="\n".join(tests)
     )
     return mean_scores(
         [[result["node"] for result in answer["results"]] for answer in answers], tests, reference

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <iostream>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,13 @@ inline absl::Status Time(absl::FunctionRef<absl::Status()> run, std::vector<doub
 inline double Median(std::vector<double> values) {
   std::ranges::sort(values);
   return values[values.size() / 2];
+}
+
+// The lines of standard input.
+inline std::vector<std::string> ReadKeys() {
+  std::vector<std::string> keys;
+  for (std::string key; std::getline(std::cin, key);) keys.push_back(key);
+  return keys;
 }
 
 // The main() of a benchmark that takes two arguments.

@@ -1,6 +1,9 @@
 #include "graph/components.h"
 
+#include <algorithm>
 #include <limits>
+#include <numeric>
+#include <utility>
 
 namespace snapgraph {
 
@@ -27,6 +30,48 @@ absl::StatusOr<Components> FindComponents(const CsrGraph& graph, const Cancellat
       found.lone_nodes.push_back(root);
     } else {
       found.starts.push_back(static_cast<NodeId>(found.order.size()));
+    }
+  }
+  return found;
+}
+
+absl::StatusOr<Components> FindComponents(const RowSource& source, const WorkContext& context) {
+  // A forest in which each parent is lower than its child, so a root is its component's lowest id.
+  std::vector<NodeId> parents(source.node_count());
+  std::iota(parents.begin(), parents.end(), 0);
+  const auto root = [&](NodeId id) {
+    while (parents[id] != id) id = parents[id] = parents[parents[id]];
+    return id;
+  };
+  SG_RETURN_IF_ERROR(ForEachPiece(source, context, [&](NodeId first, const CsrGraph& piece) {
+    for (NodeId i = 0; i < piece.node_count(); ++i) {
+      NodeId own = first + i;
+      for (const NodeId neighbor : piece.row(i).neighbors) {
+        if (neighbor >= first + i) break;
+        const NodeId other = root(neighbor);
+        parents[std::max(own, other)] = std::min(own, other);
+        own = std::min(own, other);
+      }
+    }
+  }));
+
+  std::vector<NodeId> next(parents.size());  // For each root: its size, and then its next position.
+  for (NodeId& parent : parents) ++next[parent = parents[parent]];
+  Components found;
+  for (NodeId id = 0; id < parents.size(); ++id) {
+    if (next[id] == 1) found.lone_nodes.push_back(id);
+    if (next[id] <= 1) continue;
+    const NodeId start = found.starts.back();
+    found.starts.push_back(start + std::exchange(next[id], start));
+  }
+  found.order.resize(found.starts.back());
+  found.position.resize(parents.size());
+  auto lone = found.lone_nodes.begin();
+  for (NodeId id = 0; id < parents.size(); ++id) {
+    if (lone != found.lone_nodes.end() && *lone == id) {
+      ++lone;
+    } else {
+      found.order[found.position[id] = next[parents[id]]++] = id;
     }
   }
   return found;

@@ -8,11 +8,12 @@
 #include "base/cancellation.h"
 #include "base/status.h"
 #include "graph/csr_graph.h"
+#include "graph/row_source.h"
 
 namespace snapgraph {
 
 // The connected components of an undirected graph. Those of two or more nodes are listed one after
-// another, each in breadth-first order, which keeps neighbours close. Lone nodes are listed apart.
+// another, by their lowest ids. Lone nodes are listed apart.
 struct Components {
   size_t size() const { return starts.size() - 1; }
 
@@ -26,7 +27,11 @@ struct Components {
   std::vector<NodeId> lone_nodes;
 };
 
+// Each component is in breadth-first order, which keeps neighbours close.
 absl::StatusOr<Components> FindComponents(const CsrGraph& graph, const Cancellation& cancellation);
+
+// With one pass over the rows. Each component's ids ascend.
+absl::StatusOr<Components> FindComponents(const RowSource& source, const WorkContext& context);
 
 }  // namespace snapgraph
 

@@ -30,6 +30,19 @@ void CsrGraph::AddNode(uint64_t key_hash, std::span<const NodeId> neighbors,
   strengths_.push_back(Strength(std::span(weights_).last(neighbors.size())));
 }
 
+void CsrGraph::Append(const CsrGraph& piece) {
+  if (weighted() || piece.weighted()) {
+    for (NodeId id = 0; id < piece.node_count(); ++id) {
+      const Row next = piece.row(id);
+      AddNode(piece.node(id).key_hash, next.neighbors, next.weight_span());
+    }
+    return;
+  }
+  nodes_.insert(nodes_.end(), piece.nodes_.begin(), piece.nodes_.end());
+  for (const uint64_t offset : piece.offsets_) offsets_.push_back(neighbors_.size() + offset);
+  neighbors_.insert(neighbors_.end(), piece.neighbors_.begin(), piece.neighbors_.end());
+}
+
 CsrGraph FromEdges(size_t nodes, std::span<const Edge> edges) {
   std::vector<size_t> ends(nodes + 1);
   for (const Edge& edge : edges) {

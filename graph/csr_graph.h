@@ -22,9 +22,13 @@ class CsrGraph {
   void AddNode(uint64_t key_hash, std::span<const NodeId> neighbors,
                std::span<const float> weights);
 
+  // Adds all the nodes of `piece`, whose neighbours have this graph's ids.
+  void Append(const CsrGraph& piece);
+
   size_t node_count() const { return nodes_.size(); }
   bool weighted() const { return !weights_.empty(); }
   const NodeInfo& node(NodeId id) const { return nodes_[id]; }
+  std::span<const NodeId> all_neighbors() const { return neighbors_; }  // Row after row.
 
   Row row(NodeId id) const {
     const uint64_t begin = offsets_[id];

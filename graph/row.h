@@ -11,6 +11,7 @@ namespace snapgraph {
 // A view of one node's edges.
 struct Row {
   float weight(size_t i) const { return weights == nullptr ? 1.0F : weights[i]; }
+  std::span<const float> weight_span() const { return {weights, weights ? neighbors.size() : 0}; }
 
   std::span<const NodeId> neighbors;  // Ascending. A self-loop appears once.
   const float* weights = nullptr;     // One a neighbour, finite and positive; null if all are 1.

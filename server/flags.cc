@@ -66,6 +66,8 @@ void AddStoreFlags(CLI::App& app, Settings& settings) {
                  "Restore the backup of this number, or 'latest', into --data, and exit")
       ->needs(backups);
   app.add_flag("--read-only", engine.store.read_only, "Serve the store without changing it");
+  app.add_flag("--direct-reads", engine.store.direct_reads,
+               "Read the store past the kernel's page cache");
 }
 
 void AddNetworkFlags(CLI::App& app, ServerOptions& server) {
@@ -112,6 +114,8 @@ void AddLimitFlags(CLI::App& app, Settings& settings) {
             "Memory for cached rows, keys and disk blocks");
   AddNumber(app, "--work-mb", engine.work_bytes, kMebibyte, 1, 1 << 26,
             "Memory for signatures and jobs together");
+  AddNumber(app, "--stream-above-mb", engine.stream_above_bytes, kMebibyte, 0, 1 << 26,
+            "A signature that would take more memory streams its graph from the store");
   AddNumber(app, "--request-mb", limits.request_bytes, kMebibyte, 1, 1 << 22,
             "Memory for the requests of open calls");
   AddNumber(app, "--threads", engine.threads, 1, 1, 1024, "Threads in each worker pool");

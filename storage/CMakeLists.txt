@@ -23,6 +23,7 @@ snapgraph_library(storage
     rocks/fail_stop.cc
     rocks/files.cc
     rocks/options.cc
+    rocks/parallel_reads.cc
     rocks/scrub.cc
     rocks/stats.cc
     rocks/status.cc
@@ -30,6 +31,6 @@ snapgraph_library(storage
     row_codec.cc
     row_editor.cc
     store.cc
-    whole_graph.cc
+    stored_rows.cc
   PUBLIC snapgraph::graph absl::btree absl::flat_hash_map absl::inlined_vector
   PRIVATE absl::strings RocksDB::rocksdb-shared PkgConfig::xxhash hwy::hwy_contrib hwy::hwy)

@@ -44,6 +44,17 @@ class ByteReader {
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
 
   uint64_t Varint() {
+    // A row's gaps take 1 to 4 bytes at random, so their length must not be a branch.
+    if (rest_.size() >= sizeof(uint32_t)) {
+      uint32_t word = 0;
+      std::memcpy(&word, rest_.data(), sizeof word);
+      if (const uint32_t ends = ~word & 0x80808080; ends != 0) {
+        rest_.remove_prefix(std::countr_zero(ends) / 8 + 1);
+        word &= ends ^ (ends - 1);
+        return (word & 0x7F) | (word >> 1 & 0x3F80) | (word >> 2 & 0x1FC000) |
+               (word >> 3 & 0xFE00000);
+      }
+    }
     uint64_t value = 0;
     for (int shift = 0; shift < 64 && !rest_.empty(); shift += 7) {
       const auto byte = static_cast<uint8_t>(rest_.front());

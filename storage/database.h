@@ -36,6 +36,11 @@ struct KeyRange {
   std::string end;  // Exclusive.
 };
 
+struct ReadSettings {
+  size_t block_cache_bytes = 0;
+  bool direct = false;  // Tables are read past the kernel's page cache.
+};
+
 // Thread-safe. It must outlive its views and loaders. A failed checksum is DATA_LOSS, and a full
 // disk RESOURCE_EXHAUSTED.
 class Database {
@@ -99,12 +104,12 @@ class Database {
   // FAILED_PRECONDITION and left as it is, as is one that another process has open. Tests pass
   // a `file_system` that injects faults.
   static absl::StatusOr<std::unique_ptr<Database>> Open(
-      const std::filesystem::path& directory, std::string_view format, size_t block_cache_bytes,
+      const std::filesystem::path& directory, std::string_view format, const ReadSettings& reads,
       const std::shared_ptr<rocksdb::FileSystem>& file_system = nullptr);
 
   // The same for one that exists, without a lock and without a change to any file.
   static absl::StatusOr<std::unique_ptr<Database>> OpenReadOnly(
-      const std::filesystem::path& directory, std::string_view format, size_t block_cache_bytes);
+      const std::filesystem::path& directory, std::string_view format, const ReadSettings& reads);
 
   virtual ~Database() = default;
 

@@ -1,6 +1,7 @@
 #include "storage/graph_builder.h"
 
 #include <algorithm>
+#include <future>
 #include <limits>
 #include <utility>
 
@@ -85,15 +86,24 @@ GraphBuilder::GraphBuilder(Database& database, const GraphRecord& record, Duplic
       in_arcs_(sort_bytes / 2, database.NewScratchPath()) {}
 
 absl::Status GraphBuilder::Add(std::span<const KeyedEdge> edges) {
-  digests_.clear();
-  for (const KeyedEdge& edge : edges) {
-    digests_.push_back(KeyDigest::Of(edge.source, result_.record.generation));
-    digests_.push_back(KeyDigest::Of(edge.target, result_.record.generation));
+  // Lists are often sorted by source, and a key that comes again need not be looked up again.
+  const auto repeats = [&](size_t i) { return i > 0 && edges[i].source == edges[i - 1].source; };
+  digests_.resize(2 * edges.size());
+  for (size_t i = 0; i < edges.size(); ++i) {
+    digests_[2 * i] = repeats(i) ? digests_[2 * i - 2]
+                                 : KeyDigest::Of(edges[i].source, result_.record.generation);
+    digests_[2 * i + 1] = KeyDigest::Of(edges[i].target, result_.record.generation);
   }
   result_.counts.rows += edges.size();
+  constexpr size_t kLookahead = 16;
+  NodeId source = 0;
   for (size_t i = 0; i < edges.size(); ++i) {
+    for (size_t k = 2 * i + kLookahead; k < std::min(2 * i + kLookahead + 2, digests_.size()); ++k)
+      ids_.prefetch(digests_[k]);
     const KeyedEdge& edge = edges[i];
-    SG_ASSIGN_OR_RETURN(const NodeId source, Intern(edge.source, digests_[2 * i]));
+    if (i == 0 || digests_[2 * i] != digests_[2 * i - 2]) {
+      SG_ASSIGN_OR_RETURN(source, Intern(edge.source, digests_[2 * i]));
+    }
     SG_ASSIGN_OR_RETURN(const NodeId target, Intern(edge.target, digests_[2 * i + 1]));
     if (edge.weight == 0) {
       ++result_.counts.zero_weights;
@@ -149,7 +159,6 @@ absl::Status GraphBuilder::WriteIndex(const Cancellation& cancellation) {
   const auto loader = database_.NewLoader(Family::kIndex);
   for (const auto& [digest, id] : sorted) {
     if (id % 4096 == 0) SG_RETURN_IF_ERROR(cancellation.Check());
-
     SG_RETURN_IF_ERROR(loader->Add(IndexKey(result_.record.generation, digest), EncodeNumber(id)));
   }
   return loader->Finish();
@@ -182,7 +191,9 @@ absl::Status GraphBuilder::WriteRows(Direction direction, Database::Loader& load
 }
 
 absl::StatusOr<GraphBuilder::Result> GraphBuilder::Finish(const Cancellation& cancellation) {
-  SG_RETURN_IF_ERROR(WriteIndex(cancellation));
+  // The index shares nothing with the rows, and takes about as long.
+  std::future<absl::Status> index =
+      std::async(std::launch::async, [&] { return WriteIndex(cancellation); });
 
   const auto rows = database_.NewLoader(Family::kRows);
   SG_RETURN_IF_ERROR(WriteRows(Direction::kOut, *rows, cancellation));
@@ -195,6 +206,7 @@ absl::StatusOr<GraphBuilder::Result> GraphBuilder::Finish(const Cancellation& ca
                                     EncodeDegreeBlock(result_.nodes, block)));
   }
   SG_RETURN_IF_ERROR(blocks_->Finish());
+  SG_RETURN_IF_ERROR(index.get());
 
   ImportCounts& counts = result_.counts;
   counts.repeats = counts.rows - counts.zero_weights - result_.record.edges;

@@ -1,5 +1,6 @@
 #include "storage/keys.h"
 
+#define XXH_INLINE_ALL  // A call would cost as much as hashing a short key.
 #include <xxhash.h>
 
 #include <algorithm>

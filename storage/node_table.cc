@@ -8,10 +8,12 @@ namespace snapgraph {
 namespace {
 
 // Whatever came from the table that was forked is still held by that table too.
-template <class T>
-T& Own(std::shared_ptr<T>& shared) {
-  if (shared.use_count() != 1)
-    shared = shared ? std::make_shared<T>(*shared) : std::make_shared<T>();
+template <class T, class MakeAllocator>
+T& Own(std::shared_ptr<T>& shared, MakeAllocator allocator) {
+  if (shared.use_count() != 1) {
+    shared = shared ? std::allocate_shared<T>(allocator(), *shared)
+                    : std::allocate_shared<T>(allocator());
+  }
   return *shared;
 }
 
@@ -103,8 +105,13 @@ void NodeTable::SetRow(NodeId id, Direction direction, uint32_t degree) {
   }
 }
 
-NodeTable::Book& NodeTable::OwnBook(NodeId id) { return Own(books_[id / kBookNodes]); }
+NodeTable::Book& NodeTable::OwnBook(NodeId id) {
+  return Own(books_[id / kBookNodes], [] { return std::allocator<Book>(); });
+}
 
-NodeTable::Page& NodeTable::OwnPage(NodeId id) { return Own(OwnBook(id).pages[PageInBook(id)]); }
+NodeTable::Page& NodeTable::OwnPage(NodeId id) {
+  return Own(OwnBook(id).pages[PageInBook(id)],
+             [this] { return BlockPool::Allocator<Page>(page_pool_); });
+}
 
 }  // namespace snapgraph

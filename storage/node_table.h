@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
+#include "base/block_pool.h"
 #include "graph/node.h"
 #include "storage/graph_record.h"
 #include "storage/ring_cache.h"
@@ -109,7 +110,7 @@ class NodeTable {
     Ceilings ceilings{};
     std::bitset<kBookPages> vacancies;
   };
-  static_assert(sizeof(Page) * kBookPages + sizeof(Book) < 24 * kBookNodes);
+  static_assert((sizeof(Page) + 32) * kBookPages + sizeof(Book) < 24 * kBookNodes);
 
   NodeTable(const NodeTable&) = default;
 
@@ -119,6 +120,7 @@ class NodeTable {
   Page& OwnPage(NodeId id);
   void Reset(NodeId id, NodeInfo info, KindId kind, bool vacant);
 
+  std::shared_ptr<BlockPool> page_pool_ = std::make_shared<BlockPool>();  // Pushes read at random.
   std::vector<std::shared_ptr<Book>> books_;
   size_t size_ = 0;
   bool directed_;

@@ -12,6 +12,7 @@ namespace snapgraph {
 absl::Status Reader::ReadRows(std::span<const NodeId> nodes, std::span<Row> rows) {
   pin_.Renew();
   misses_.clear();
+  for (const NodeId id : nodes) __builtin_prefetch(&nodes_.row(id));
   for (size_t i = 0; i < nodes.size(); ++i) {
     if (const std::optional<Row> row = FindCachedRow(pin_, nodes_, nodes[i])) {
       rows[i] = *row;

@@ -21,7 +21,7 @@ struct Revision {
 };
 
 // One revision of one graph. It never changes, and it stays readable for as long as it is held,
-// whatever is written, replaced or dropped meanwhile. Read it with a Reader or ReadUndirected().
+// whatever is written, replaced or dropped meanwhile. Read it with a Reader or StoredRows.
 // Thread-safe. It must not outlive its store.
 struct Snapshot {
   // Released last: a purge takes the end of a view to mean that its generation was let go too.

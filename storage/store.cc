@@ -40,10 +40,10 @@ Store::Store(const StoreOptions& options, std::unique_ptr<Database> database)
 
 absl::StatusOr<std::unique_ptr<Store>> Store::Open(const StoreOptions& options) {
   const std::filesystem::path folder = options.directory / kDatabaseFolder;
-  const size_t block_bytes = options.cache_bytes / 32 * 4;
+  const ReadSettings reads{options.cache_bytes / 32 * 4, options.direct_reads};
   SG_ASSIGN_OR_RETURN(auto database, options.read_only
-                                         ? Database::OpenReadOnly(folder, kStoreFormat, block_bytes)
-                                         : Database::Open(folder, kStoreFormat, block_bytes));
+                                         ? Database::OpenReadOnly(folder, kStoreFormat, reads)
+                                         : Database::Open(folder, kStoreFormat, reads));
   return Open(options, std::move(database));
 }
 

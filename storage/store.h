@@ -33,6 +33,7 @@ struct StoreOptions {
   size_t sort_bytes = size_t{128} << 20;    // For each import.
   uint64_t max_import_nodes = kMaxNodes;
   bool read_only = false;  // It must exist, and no file of it changes. Results are not kept.
+  bool direct_reads = false;
   std::function<std::chrono::system_clock::time_point()> clock = std::chrono::system_clock::now;
 };
 

@@ -1,19 +1,15 @@
 #include "algorithms/embedding/snap_embed.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 
-#include "algorithms/embedding/clipped_log.h"
+#include "algorithms/embedding/buckets.h"
 
 namespace snapgraph {
 namespace {
 
 constexpr uint64_t kFormatVersion = 1;
-
-// Buckets are summed as integers, in any order. At this unit 2^32 nodes cannot overflow one.
-constexpr double kBucketUnits = 0x1p26;
 
 }  // namespace
 
@@ -42,27 +38,8 @@ double DefaultScale(uint64_t node_count) {
 }
 
 Embedding Project(const PushResult& push, const EmbedOptions& options) {
-  const double scale = options.scale / kUnitMass;
-  const Mass residual_mask = options.settled_only ? 0 : ~Mass{0};
-  const auto dim = static_cast<uint64_t>(options.dim);
-  std::vector<int64_t> buckets(dim);
-  std::array<double, 64 * kLogLanes> logs{};
-  for (size_t begin = 0; begin < push.nodes.size(); begin += logs.size()) {
-    const size_t count = std::min(logs.size(), push.nodes.size() - begin);
-    for (size_t i = 0; i < count; ++i) {
-      const Mass mass = push.settled[begin + i] + (push.residual[begin + i] & residual_mask);
-      logs[i] = static_cast<double>(mass) * scale;
-    }
-    ClippedLog(std::span(logs).first((count + kLogLanes - 1) / kLogLanes * kLogLanes));
-    for (size_t i = 0; i < count; ++i) {
-      const uint64_t bits = SplitMix64(push.key_hashes[begin + i] ^ options.hash_seed);
-      const int64_t sign = (static_cast<int64_t>(bits) >> 63) | 1;
-      buckets[((bits & 0xFFFFFFFF) * dim) >> 32] +=
-          sign * static_cast<int64_t>(logs[i] * kBucketUnits);
-    }
-  }
-
-  Embedding embedding{std::vector<float>(dim), ToProbability(push.total_residual),
+  const std::vector<int64_t> buckets = SumBuckets(push, options);
+  Embedding embedding{std::vector<float>(buckets.size()), ToProbability(push.total_residual),
                       push.edge_visits};
   std::ranges::transform(buckets, embedding.vector.begin(), [](int64_t sum) {
     return static_cast<float>(static_cast<double>(sum) / kBucketUnits);

@@ -13,12 +13,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <span>
 #include <tuple>
 #include <utility>
 #include <vector>
 
+#include "algorithms/pagerank/find_negative.h"
+#include "algorithms/pagerank/neighborhood.h"
 #include "algorithms/pagerank/push_options.h"
 #include "algorithms/pagerank/push_scratch.h"
 #include "base/cancellation.h"
@@ -28,38 +29,51 @@
 namespace snapgraph {
 namespace push_internal {
 
-// A node's slot holds 2 * (threshold - residual) + 1, so it turns negative just when the node must
-// push. An untouched slot is 0, which reads as a threshold of 0 with the low bit clear: the first
-// mass to arrive turns it negative too. The edge loop thus watches one sign bit and never looks at
-// a degree; Collect() sorts the two cases out once a round.
-template <LocalGraph Graph, class Slots>
+// The residual that a node may keep, by its degree.
+class Thresholds {
+ public:
+  explicit Thresholds(double epsilon)
+      : per_neighbor_(static_cast<Mass>(epsilon * kTieMargin * kUnitMass)),
+        max_degree_(kUnitMass / per_neighbor_ + 1) {}
+
+  Mass operator()(uint32_t degree) const {
+    return std::min(per_neighbor_ * std::min<Mass>(std::max(degree, 1U), max_degree_), kUnitMass);
+  }
+
+ private:
+  // Round parameters often put a residual exactly on its threshold: 0.85 / 17 / 5000 is 1e-5. That
+  // is not over it, and this margin keeps rounding from saying otherwise.
+  static constexpr double kTieMargin = 1 + 0x1p-36;
+
+  Mass per_neighbor_;
+  Mass max_degree_;  // Beyond it a threshold would exceed all mass, and could overflow.
+};
+
+template <LocalGraph Graph, class Index>
 class Push {
  public:
-  Push(Graph& graph, Slots& slots, PushScratch& scratch, std::vector<Seed> seeds,
+  Push(Graph& graph, Index& index, PushScratch& scratch, std::vector<Seed> seeds,
        const PushOptions& options, const PushControl& control)
       : graph_(graph),
-        slots_(slots),
+        met_(graph, index, scratch),
         scratch_(scratch),
         seeds_(std::move(seeds)),
         control_(control),
         meter_(options.meter),
-        onward_(1 - options.alpha) {
-    SetEpsilon(options.epsilon);
-  }
+        onward_(1 - options.alpha),
+        epsilon_(options.epsilon),
+        threshold_(epsilon_) {}
 
   absl::StatusOr<PushResult> Run(const Cancellation& cancellation) {
     Start();
     absl::Status status;
-    while (status.ok() && !cut_short_ && (round_begin_ < pushes_ || Refine())) {
+    while (status.ok() && !cut_short_ && (pushes_ > 0 || Refine())) {
       if (control_.max_visits != PushControl().max_visits) KeepWithinCap();
       if (control_.schedule != nullptr) {
-        control_.schedule->emplace_back(scratch_.pushers.data() + round_begin_,
-                                        scratch_.pushers.data() + pushes_);
+        std::vector<NodeId>& round = control_.schedule->emplace_back(pushes_);
+        for (size_t i = 0; i < pushes_; ++i) round[i] = NodeAt(scratch_.pushers.data()[i]);
       }
-      status = Spread(cancellation);
-      Deliver();
-      if (pushes_ > 2 * reached_ + kBatch) Settle();  // Memory follows the nodes, not the rounds.
-      Collect();
+      status = PushRound(cancellation);
       if (meter_ != nullptr && edge_visits_ > meter_->max_visits)
         status.Update(TooMuchWork(*meter_));
     }
@@ -67,300 +81,276 @@ class Push {
       meter_->pushes.fetch_add(1, std::memory_order_relaxed);
       meter_->visits.fetch_add(edge_visits_, std::memory_order_relaxed);
     }
-    for (; pushes_ > round_begin_; --pushes_)
-      GiveBack(scratch_.pushers.data()[pushes_ - 1], scratch_.pushed.data()[pushes_ - 1]);
-    const PushResult result = Finish();
+    met_.Close();
     if (!status.ok()) return status;
-    return result;
+    return Finish();
   }
 
  private:
-  static constexpr size_t kBatch = 256;     // Rows read together.
-  static constexpr size_t kMail = 2048;     // Shares delivered together; they fit the L1 cache.
-  static constexpr size_t kLookahead = 32;  // Items between a prefetch and its use.
-  static constexpr size_t kStride = 16;     // Shares written at once: most rows, without a branch.
-
-  // Round parameters often put a residual exactly on its threshold: 0.85 / 17 / 5000 is 1e-5. That
-  // is not over it, and this margin keeps rounding from saying otherwise.
-  static constexpr double kTieMargin = 1 + 0x1p-36;
-
-  void SetEpsilon(double epsilon) {
-    epsilon_ = epsilon;
-    per_neighbor_ = static_cast<Mass>(epsilon * kTieMargin * kUnitMass);
-    max_degree_ = kUnitMass / per_neighbor_ + 1;
-  }
-
-  Mass Threshold(uint32_t degree) const {
-    return std::min(per_neighbor_ * std::min<Mass>(std::max(degree, 1U), max_degree_), kUnitMass);
-  }
+  static constexpr size_t kBatch = Neighborhood<Graph, Index>::kBatch;
 
   static Mass Share(double mass, double fraction) { return static_cast<Mass>(mass * fraction); }
 
-  void MakeRoom(size_t nodes) {
-    scratch_.nodes.WithRoomFor(reached_ + nodes);
-    scratch_.key_hashes.WithRoomFor(reached_ + nodes);
-    scratch_.thresholds.WithRoomFor(reached_ + nodes);
-    scratch_.pushers.WithRoomFor(pushes_ + nodes);
-    scratch_.pushed.WithRoomFor(pushes_ + nodes);
+  NodeId NodeAt(Place place) const { return scratch_.nodes.data()[place]; }
+
+  // The seeds have the first places, in their order.
+  void Start() {
+    for (const Seed& seed : seeds_) met_.Add(seed.node);
+    Admit();
+    Place* const pushers = scratch_.pushers.WithRoomFor(seeds_.size());
+    Mass* const held = scratch_.held.WithRoomFor(seeds_.size());
+    bool any_edge = false;
+    for (Place i = 0; i < seeds_.size(); ++i) {
+      any_edge |= graph_.node(seeds_[i].node).degree > 0;
+      pushers[i] = kStride + i;
+      held[i] = Share(kUnitMass, seeds_[i].weight);
+    }
+    if (any_edge) {
+      pushes_ = seeds_.size();
+    } else {  // No walk can leave, so all mass settles in place.
+      std::copy_n(held, seeds_.size(), scratch_.settled.data() + kStride);
+    }
   }
 
-  void Start() {
-    MakeRoom(seeds_.size());
-    slots_.MakeRoom(seeds_.size());
-    bool any_edge = false;
-    for (const Seed& seed : seeds_) {
-      const NodeInfo& info = graph_.node(seed.node);
-      any_edge |= info.degree > 0;
-      slots_[seed.node] = 2 * Threshold(info.degree) + 1;
-      scratch_.nodes.data()[reached_] = seed.node;
-      scratch_.key_hashes.data()[reached_] = info.key_hash;
-      scratch_.thresholds.data()[reached_++] = Threshold(info.degree);
-      scratch_.pushers.data()[pushes_] = seed.node;
-      scratch_.pushed.data()[pushes_++] = Share(kUnitMass, seed.weight);
+  // Gives the places that are new their entries.
+  void Admit() {
+    constexpr size_t kRun = 256;
+    const size_t end = met_.end();
+    const size_t first = std::exchange(admitted_, end);
+    const NodeId* const nodes = scratch_.nodes.data();
+    uint64_t* const key_hashes = scratch_.key_hashes.WithRoomFor(end);
+    Mass* const thresholds = scratch_.thresholds.WithRoomFor(end);
+    Mass* const slack = scratch_.slack.WithRoomFor(end);
+    std::fill_n(scratch_.settled.WithRoomFor(end) + first, end - first, 0);
+    for (size_t run = first; run < end; run += kRun) {
+      std::array<const NodeInfo*, kRun> infos;
+      const size_t count = std::min(kRun, end - run);
+      for (size_t i = 0; i < count; ++i) {
+        infos[i] = &graph_.node(nodes[run + i]);
+        __builtin_prefetch(infos[i]);
+      }
+      const Thresholds threshold = threshold_;
+      for (size_t i = 0; i < count; ++i) {
+        slack[run + i] = thresholds[run + i] = threshold(infos[i]->degree);
+        key_hashes[run + i] = infos[i]->key_hash;
+      }
     }
-    if (!any_edge) round_begin_ = pushes_;  // No walk can leave, so all mass settles in place.
   }
 
   // Returns the residual of a node that will not push after all.
-  void GiveBack(NodeId node, Mass held) { slots_[node] -= 2 * held; }
+  void GiveBack(Place place, Mass held) { scratch_.slack.data()[place] -= held; }
 
   void KeepWithinCap() {
-    NodeId* const pushers = scratch_.pushers.data();
-    Mass* const pushed = scratch_.pushed.data();
+    Place* const pushers = scratch_.pushers.data();
+    Mass* const held = scratch_.held.data();
     // The round's dead ends share one visit to each seed.
     bool any_dead_end = false;
-    const auto cost = [&](NodeId node) -> uint64_t {
-      const uint32_t degree = graph_.node(node).degree;
+    const auto cost = [&](Place place) -> uint64_t {
+      const uint32_t degree = graph_.node(NodeAt(place)).degree;
       return degree > 0 || any_dead_end ? degree : seeds_.size();
     };
     uint64_t visits = edge_visits_;
-    const auto count = [&](NodeId node) {
-      visits += cost(node);
-      any_dead_end |= graph_.node(node).degree == 0;
+    const auto count = [&](Place place) {
+      visits += cost(place);
+      any_dead_end |= graph_.node(NodeAt(place)).degree == 0;
     };
-    std::for_each(pushers + round_begin_, pushers + pushes_, count);
+    std::for_each(pushers, pushers + pushes_, count);
     if (visits <= control_.max_visits) return;
 
-    std::vector<std::tuple<uint64_t, NodeId, Mass>> round;
-    for (size_t i = round_begin_; i < pushes_; ++i) {
-      round.emplace_back(uint64_t{graph_.node(pushers[i]).key_hash}, pushers[i], pushed[i]);
-    }
+    std::vector<std::tuple<uint64_t, Place, Mass>> round;
+    round.reserve(pushes_);
+    for (size_t i = 0; i < pushes_; ++i)
+      round.emplace_back(scratch_.key_hashes.data()[pushers[i]], pushers[i], held[i]);
     std::ranges::sort(round);
     cut_short_ = true;
     any_dead_end = false;
     visits = edge_visits_;
-    pushes_ = round_begin_;
-    for (const auto& [key_hash, node, held] : round) {
-      if (visits + cost(node) > control_.max_visits) {
-        GiveBack(node, held);
+    pushes_ = 0;
+    for (const auto& [key_hash, place, mass] : round) {
+      if (visits + cost(place) > control_.max_visits) {
+        GiveBack(place, mass);
         continue;
       }
-      count(node);
-      pushers[pushes_] = node;
-      pushed[pushes_++] = held;
+      count(place);
+      pushers[pushes_] = place;
+      held[pushes_++] = mass;
     }
+  }
+
+  // A node whose shares have all been rounded to 0 has a place, but was not reached.
+  bool IsReached(size_t place) const {
+    return scratch_.slack.data()[place] != scratch_.thresholds.data()[place] ||
+           scratch_.settled.data()[place] > 0 || place < kStride + seeds_.size();
   }
 
   // Lowers the thresholds until some node must push. Returns false if the push is over instead.
   bool Refine() {
-    if (!control_.is_enough || edge_visits_ == 0 ||
-        control_.is_enough({scratch_.nodes.data(), reached_}))
-      return false;
-    // Once every node has pushed, all their neighbours are among them.
-    Settle();
-    if (std::ranges::count(std::span(scratch_.settled.data(), reached_), 0) == 0) return false;
-    while (round_begin_ == pushes_ && epsilon_ > kLeastEpsilon) {
-      SetEpsilon(std::max(epsilon_ / 4, kLeastEpsilon));
-      NodeId* const alerted = scratch_.alerted.WithRoomFor(reached_);
-      for (size_t i = 0; i < reached_; ++i) {
-        const NodeId node = scratch_.nodes.data()[i];
-        const Mass threshold = Threshold(graph_.node(node).degree);
-        int64_t& slot = slots_[node];
-        slot -= 2 * (std::exchange(scratch_.thresholds.data()[i], threshold) - threshold);
-        if (slot < 0) alerted[alerts_++] = node;
-      }
-      Collect();
+    if (!control_.is_enough || edge_visits_ == 0) return false;
+    const Place end = met_.end();
+    is_listed_.resize(end);
+    bool all_pushed = true;
+    for (Place place = kStride; place < end; ++place) {
+      if (!IsReached(place)) continue;
+      all_pushed &= scratch_.settled.data()[place] > 0;
+      if (std::exchange(is_listed_[place], 1) == 0) listed_.push_back(NodeAt(place));
     }
-    return round_begin_ < pushes_;
+    // Once every node has pushed, all their neighbours are among them.
+    if (control_.is_enough(listed_) || all_pushed) return false;
+    while (pushes_ == 0 && epsilon_ > kLeastEpsilon) {
+      epsilon_ = std::max(epsilon_ / 4, kLeastEpsilon);
+      threshold_ = Thresholds(epsilon_);
+      for (Place place = kStride; place < end; ++place) {
+        const Mass threshold = threshold_(graph_.node(NodeAt(place)).degree);
+        scratch_.slack.data()[place] -=
+            std::exchange(scratch_.thresholds.data()[place], threshold) - threshold;
+      }
+      CollectAll();
+    }
+    return pushes_ > 0;
   }
 
-  // Pushes from every node of this round. Their residuals were taken before any of them began.
-  absl::Status Spread(const Cancellation& cancellation) {
+  // Pushes from every node of this round, whose residuals were taken before any of them began. Then
+  // takes those of the next.
+  absl::Status PushRound(const Cancellation& cancellation) {
+    const uint64_t visits_before = edge_visits_;
+    const size_t forgettings = met_.forgettings();
+    // The padding takes shares too, but never all of this.
+    std::fill_n(scratch_.slack.data(), kStride, 2 * kUnitMass);
     Mass returned = 0;
-    for (; round_begin_ < pushes_; round_begin_ = std::min(round_begin_ + kBatch, pushes_)) {
-      const size_t count = std::min(kBatch, pushes_ - round_begin_);
+    for (size_t first = 0; first < pushes_; first += kBatch) {
+      const std::span<const Place> batch(scratch_.pushers.data() + first,
+                                         std::min(kBatch, pushes_ - first));
       SG_RETURN_IF_ERROR(cancellation.Check());
-      SG_RETURN_IF_ERROR(
-          graph_.ReadRows({scratch_.pushers.data() + round_begin_, count}, {rows_.data(), count}));
-      for (size_t i = 0; i < count; ++i) __builtin_prefetch(rows_[i].neighbors.data());
-      Mass* held = scratch_.pushed.data() + round_begin_;
-      for (size_t i = 0; i < count; ++i) {
-        const Mass onward = Share(static_cast<double>(held[i]), onward_);
-        held[i] -= onward;
-        if (rows_[i].neighbors.empty()) {
-          returned += onward;
-        } else {
-          Post(rows_[i], static_cast<double>(onward) / rows_[i].strength);
-        }
-      }
+      SG_RETURN_IF_ERROR(met_.Load(batch));
+      Admit();
+      returned += Spread(batch, scratch_.held.data() + first);
     }
-    if (returned > 0) {
-      for (const Seed& seed : seeds_) {
-        Post({.neighbors = {&seed.node, 1}}, static_cast<double>(returned) * seed.weight);
-      }
+    const size_t paid_seeds = returned > 0 ? seeds_.size() : 0;
+    for (size_t i = 0; i < paid_seeds; ++i)
+      scratch_.slack.data()[kStride + i] -= Share(static_cast<double>(returned), seeds_[i].weight);
+    edge_visits_ += paid_seeds;
+
+    // A scan costs a sixteenth of a visit a place, so either way the work follows the visits.
+    if (met_.end() / 16 <= edge_visits_ - visits_before || met_.forgettings() != forgettings) {
+      CollectAll();
+    } else {
+      CollectRecipients(paid_seeds);
     }
     return absl::OkStatus();
   }
 
-  // Queues a row's shares. Rows are short, so only a queue across them lets Deliver() look ahead.
-  void Post(const Row& row, double mass_per_weight) {
-    edge_visits_ += row.neighbors.size();
-    for (size_t done = 0; done < row.neighbors.size();) {
-      if (posted_ == kMail) Deliver();
-      const size_t count = std::min(row.neighbors.size() - done, kMail - posted_);
-      std::memcpy(&recipients_[posted_], &row.neighbors[done], count * sizeof(NodeId));
-      if (row.weights == nullptr) {
-        Mass* const out = &shares_[posted_];
-        const Mass share = Share(mass_per_weight, 1);
-        for (size_t i = 0; i < count; i += kStride) std::fill_n(out + i, kStride, share);
-      } else {
-        for (size_t i = 0; i < count; ++i) {
-          shares_[posted_ + i] = Share(mass_per_weight, row.weights[done + i]);
+  // Returns the mass that dead ends hand to the seeds.
+  [[gnu::noinline]] Mass Spread(std::span<const Place> batch, const Mass* held) {
+    Mass* const slack = scratch_.slack.data();
+    Mass* const settled = scratch_.settled.data();
+    // The divisions come first, so that no mispredicted row has to wait for its own.
+    std::array<double, kBatch> per_weight;
+    std::array<const PushScratch::PlacedRow*, kBatch> rows;
+    Mass returned = 0;
+    uint64_t visits = 0;
+    for (size_t i = 0; i < batch.size(); ++i) {
+      const PushScratch::PlacedRow& row = *(rows[i] = &met_.row(batch[i]));
+      const Mass onward = Share(static_cast<double>(held[i]), onward_);
+      settled[batch[i]] += held[i] - onward;
+      visits += row.count;
+      returned += row.count == 0 ? onward : 0;
+      per_weight[i] = row.count == 0 ? 0 : static_cast<double>(onward) / row.strength;
+    }
+    edge_visits_ += visits;
+    for (size_t i = 0; i < batch.size(); ++i) {
+      const Place* const neighbors = scratch_.neighbors.data() + rows[i]->neighbors;
+      const size_t count = rows[i]->count;
+      if (rows[i]->weights == 0) {
+        const Mass share = Share(per_weight[i], 1);
+        for (size_t first = 0; first < count; first += kStride) {
+          for (size_t k = 0; k < kStride; ++k) slack[neighbors[first + k]] -= share;
         }
+      } else {
+        const float* const weights = scratch_.weights.data() + rows[i]->weights;
+        for (size_t k = 0; k < count; ++k) slack[neighbors[k]] -= Share(per_weight[i], weights[k]);
       }
-      posted_ += count;
-      done += count;
     }
+    return returned;
   }
 
-  // Adds the queued shares to their slots, and notes the slots that turn negative.
-  void Deliver() {
-    const size_t count = std::exchange(posted_, 0);
-    slots_.MakeRoom(count);
-    NodeId* const alerted = scratch_.alerted.WithRoomFor(alerts_ + count);
-    size_t alerts = alerts_;
-    for (size_t i = 0; i < std::min(count, kLookahead); ++i) slots_.Prefetch(recipients_[i]);
-    for (size_t i = 0; i < count; ++i) {
-      slots_.Prefetch(recipients_[i + kLookahead]);
-      const NodeId node = recipients_[i];
-      int64_t& slot = slots_[node];
-      const int64_t before = slot;
-      const int64_t after = before - 2 * shares_[i];
-      slot = after;
-      alerted[alerts] = node;
-      alerts += static_cast<uint64_t>(after & ~before) >> 63;
-    }
-    alerts_ = alerts;
+  Mass TakeResidual(Place place) {
+    const Mass threshold = scratch_.thresholds.data()[place];
+    return threshold - std::exchange(scratch_.slack.data()[place], threshold);
   }
 
-  // GCC drops a call that only prefetches, unless it is inlined first.
-  [[gnu::always_inline]] void Prefetch(NodeId node) const {
-    __builtin_prefetch(&graph_.node(node));
-    slots_.Prefetch(node);
+  // Finds the next round's nodes among all places.
+  void CollectAll() {
+    Place* const pushers = scratch_.pushers.WithRoomFor(met_.end());
+    const size_t count = pushes_ = FindNegative({scratch_.slack.data(), met_.end()}, pushers);
+    Mass* const held = scratch_.held.WithRoomFor(count);
+    for (size_t i = 0; i < count; ++i) held[i] = TakeResidual(pushers[i]);
   }
 
-  // Gives newly reached nodes their thresholds, and takes the residuals of the next round's nodes.
-  // Neither test is predictable, so both lists are written always and advanced conditionally.
-  void Collect() {
-    MakeRoom(alerts_);
-    const std::span<const NodeId> alerted(scratch_.alerted.data(), std::exchange(alerts_, 0));
-    NodeId* const nodes = scratch_.nodes.data();
-    uint64_t* const key_hashes = scratch_.key_hashes.data();
-    Mass* const thresholds = scratch_.thresholds.data();
-    NodeId* const pushers = scratch_.pushers.data();
-    Mass* const pushed = scratch_.pushed.data();
-    size_t reached = reached_;
-    size_t pushes = pushes_;
-    for (size_t i = 0; i < std::min(alerted.size(), kLookahead); ++i) Prefetch(alerted[i]);
-    for (size_t i = 0; i < alerted.size(); ++i) {
-      if (i + kLookahead < alerted.size()) Prefetch(alerted[i + kLookahead]);
-      const NodeId node = alerted[i];
-      const NodeInfo info = graph_.node(node);
-      const Mass threshold = Threshold(info.degree);
-      const int64_t empty = 2 * threshold + 1;
-      int64_t& slot = slots_[node];
-      const int64_t is_new = ~slot & 1;
-      const int64_t state = slot + (empty & -is_new);
-      const int64_t over = state >> 63;  // All ones or none.
-      slot = (empty & over) | (state & ~over);
-      nodes[reached] = node;
-      key_hashes[reached] = info.key_hash;
-      thresholds[reached] = threshold;
-      reached += is_new;
-      pushers[pushes] = node;
-      pushed[pushes] = threshold - (state >> 1);
-      pushes -= over;
+  // The same among those that this round has paid.
+  void CollectRecipients(size_t paid_seeds) {
+    std::swap(scratch_.pushers, scratch_.earlier_pushers);
+    const std::span<const Place> earlier(scratch_.earlier_pushers.data(),
+                                         std::exchange(pushes_, 0));
+    Place* const pushers = scratch_.pushers.WithRoomFor(met_.end());
+    Mass* const held = scratch_.held.WithRoomFor(met_.end());
+    const auto check = [&](Place place) {
+      if (scratch_.slack.data()[place] >= 0) return;
+      pushers[pushes_] = place;
+      held[pushes_++] = TakeResidual(place);
+    };
+    for (const Place pusher : earlier) {
+      const PushScratch::PlacedRow& row = met_.row(pusher);
+      std::for_each_n(scratch_.neighbors.data() + row.neighbors, row.count, check);
     }
-    reached_ = reached;
-    pushes_ = pushes;
-  }
-
-  // Adds the logged pushes to `settled`. To find each pusher's place there, slots lend their room
-  // to an index while `residual` holds their states.
-  void SumPushes() {
-    const NodeId* const nodes = scratch_.nodes.data();
-    Mass* const states = scratch_.residual.WithRoomFor(reached_);
-    Mass* const settled = scratch_.settled.WithRoomFor(reached_);
-    std::fill(settled + summed_, settled + reached_, 0);
-    summed_ = reached_;
-    for (size_t i = 0, count = reached_; i < count; ++i) {
-      states[i] = std::exchange(slots_[nodes[i]], i);
-    }
-    for (size_t i = 0, count = pushes_; i < count; ++i) {
-      settled[slots_[scratch_.pushers.data()[i]]] += scratch_.pushed.data()[i];
-    }
-    round_begin_ = pushes_ = 0;
-  }
-
-  void Settle() {
-    SumPushes();
-    for (size_t i = 0; i < reached_; ++i) {
-      slots_[scratch_.nodes.data()[i]] = scratch_.residual.data()[i];
-    }
+    for (Place i = 0; i < paid_seeds; ++i) check(kStride + i);
   }
 
   PushResult Finish() {
-    SumPushes();
-    PushResult result{.nodes = {scratch_.nodes.data(), reached_},
-                      .key_hashes = {scratch_.key_hashes.data(), reached_},
-                      .settled = {scratch_.settled.data(), reached_},
-                      .residual = {scratch_.residual.data(), reached_},
-                      .edge_visits = edge_visits_,
-                      .epsilon = epsilon_,
-                      .cut_short = cut_short_};
-    slots_.Clear(result.nodes);
-    Mass* const residual = scratch_.residual.data();
-    const Mass* const thresholds = scratch_.thresholds.data();
+    for (size_t i = 0; i < pushes_; ++i)
+      GiveBack(scratch_.pushers.data()[i], scratch_.held.data()[i]);
+    NodeId* const nodes = scratch_.nodes.data() + kStride;
+    uint64_t* const key_hashes = scratch_.key_hashes.data() + kStride;
+    Mass* const settled = scratch_.settled.data() + kStride;
+    Mass* const residual = scratch_.thresholds.data() + kStride;
+    const Mass* const slack = scratch_.slack.data() + kStride;
+    size_t count = met_.nodes().size();
     Mass total = 0;
-    for (size_t i = 0; i < result.nodes.size(); ++i) {
-      residual[i] = thresholds[i] - (residual[i] >> 1);
-      total += residual[i];
+    Mass any_empty = 0;  // In its sign.
+    for (size_t i = 0; i < count; ++i) {
+      total += residual[i] -= slack[i];
+      any_empty |= (residual[i] | settled[i]) - 1;
     }
-    result.total_residual = total;
-    return result;
+    for (size_t i = count; any_empty < 0 && i-- > seeds_.size();) {
+      if (residual[i] > 0 || settled[i] > 0) continue;
+      --count;
+      std::tie(nodes[i], key_hashes[i], settled[i], residual[i]) =
+          std::tuple(nodes[count], key_hashes[count], settled[count], residual[count]);
+    }
+    return {.nodes = {nodes, count},
+            .key_hashes = {key_hashes, count},
+            .settled = {settled, count},
+            .residual = {residual, count},
+            .total_residual = total,
+            .edge_visits = edge_visits_,
+            .epsilon = epsilon_,
+            .cut_short = cut_short_};
   }
 
   Graph& graph_;
-  Slots& slots_;
+  Neighborhood<Graph, Index> met_;
   PushScratch& scratch_;
   const std::vector<Seed> seeds_;
   const PushControl& control_;
   PushMeter* const meter_;
   const double onward_;
-  double epsilon_ = 0;
-  Mass per_neighbor_ = 0;
-  Mass max_degree_ = 0;  // Beyond it a threshold would exceed all mass, and could overflow.
-  std::array<Row, kBatch> rows_;
-  std::array<NodeId, kMail + kLookahead> recipients_{};
-  std::array<Mass, kMail + kStride> shares_;
-  size_t posted_ = 0;
-  size_t reached_ = 0;
-  size_t summed_ = 0;  // How many entries of `settled` are in use.
-  size_t pushes_ = 0;
-  size_t round_begin_ = 0;  // The pushes from here on are still to be made.
-  size_t alerts_ = 0;
+  double epsilon_;
+  Thresholds threshold_;
+  size_t admitted_ = kStride;
+  size_t pushes_ = 0;  // In this round.
   uint64_t edge_visits_ = 0;
   bool cut_short_ = false;
+  std::vector<NodeId> listed_;  // What is_enough was last shown.
+  std::vector<char> is_listed_;
 };
 
 }  // namespace push_internal
@@ -373,8 +363,8 @@ absl::StatusOr<PushResult> ForwardPush(Graph& graph, std::span<const Seed> seeds
                                        const PushOptions& options, const Cancellation& cancellation,
                                        PushScratch& scratch, const PushControl& control = {}) {
   scratch.Trim();
-  const auto run = [&]<class Slots>(Slots& slots) {
-    return push_internal::Push<Graph, Slots>(graph, slots, scratch, NormalizeSeeds(seeds), options,
+  const auto run = [&]<class Index>(Index& index) {
+    return push_internal::Push<Graph, Index>(graph, index, scratch, NormalizeSeeds(seeds), options,
                                              control)
         .Run(cancellation);
   };

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "algorithms/pagerank/place_index.h"
 #include "algorithms/pagerank/push_options.h"
-#include "algorithms/pagerank/slots.h"
 
 namespace snapgraph {
 
@@ -29,27 +29,41 @@ struct PushScratch {
     std::vector<T> items_;
   };
 
+  // A row in terms of places.
+  struct PlacedRow {
+    size_t neighbors = 0;  // Where they begin.
+    size_t weights = 0;    // Likewise; 0 if all are 1.
+    size_t count = 0;
+    double strength = 0;
+  };
+
   // Gives back the memory of an unusually large push.
   void Trim();
 
   // Graphs of more nodes use `sparse`. The default caps `dense` at 32 MiB.
-  size_t dense_node_limit = size_t{1} << 22;
-  DenseSlots dense;
-  SparseSlots sparse;
+  size_t dense_node_limit = size_t{1} << 23;
+  DenseIndex dense;
+  SparseIndex sparse;
 
-  // One entry a node reached.
+  // One entry a place.
   Buffer<NodeId> nodes;
   Buffer<uint64_t> key_hashes;
   Buffer<Mass> thresholds;
+  Buffer<Mass> slack;  // The threshold less the residual: negative just when the node must push.
   Buffer<Mass> settled;
-  Buffer<Mass> residual;
+  Buffer<uint32_t> row_numbers;  // In `rows`; 0 until the row is there.
 
-  // One entry a push: who pushes, and the mass that it holds before and keeps after.
-  Buffer<NodeId> pushers;
-  Buffer<Mass> pushed;
+  // The rows of the nodes that have pushed. They are forgotten when they hold this many neighbours,
+  // and four more for each place, so memory follows the nodes and not the edges.
+  size_t kept_neighbors = size_t{1} << 20;
+  Buffer<PlacedRow> rows;
+  Buffer<Place> neighbors;
+  Buffer<float> weights;
 
-  // The nodes whose slots turned negative in this round.
-  Buffer<NodeId> alerted;
+  // One entry a push of this round, with the mass that it holds; and those of the round before.
+  Buffer<Place> pushers;
+  Buffer<Mass> held;
+  Buffer<Place> earlier_pushers;
 };
 
 }  // namespace snapgraph

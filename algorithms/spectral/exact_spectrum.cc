@@ -1,10 +1,9 @@
 #include "algorithms/spectral/exact_spectrum.h"
 
-#include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <cmath>
 
-#include "algorithms/spectral/tridiagonal.h"
+#include "algorithms/spectral/tridiagonal_eigenvalues.h"
 
 namespace snapgraph {
 namespace {
@@ -17,8 +16,8 @@ absl::Status AppendEigenvalues(const CsrGraph& graph, Matrix matrix, const Compo
   std::vector<double> scales(nodes.size());
   double unit = 0;
   for (size_t i = 0; i < nodes.size(); ++i) {
-    scales[i] = NodeScale(graph, matrix, nodes[i]);
-    dense.diagonal[i] = DiagonalEntry(graph, matrix, nodes[i]);
+    scales[i] = NodeScale(matrix, graph.row(nodes[i]));
+    dense.diagonal[i] = DiagonalEntry(matrix, graph.row(nodes[i]), nodes[i]);
     unit = std::max(unit, IsLaplacian(matrix) ? dense.diagonal[i] : graph.row(nodes[i]).strength);
   }
   for (size_t i = 0; i < nodes.size(); ++i) {
@@ -30,21 +29,10 @@ absl::Status AppendEigenvalues(const CsrGraph& graph, Matrix matrix, const Compo
         dense.row(i)[j] = OffDiagonalSign(matrix) * row.weight(k) * scales[i] * scales[j] / unit;
     }
   }
-  SG_ASSIGN_OR_RETURN(const Tridiagonal reduced, Tridiagonalize(std::move(dense), context));
-
-  // Eigen judges convergence against the diagonal, which in a bipartite graph's adjacency is 0.
-  const double shift = IsLaplacian(matrix) ? 0 : 2;
-  using Values = Eigen::Map<const Eigen::VectorXd>;
-  Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver;
-  solver.computeFromTridiagonal(Values(reduced.diagonal.data(), std::ssize(nodes)).array() + shift,
-                                Values(reduced.off_diagonal.data(), std::ssize(nodes) - 1),
-                                Eigen::EigenvaluesOnly);
-  if (solver.info() != Eigen::Success)
-    return absl::InternalError("the eigenvalues did not converge; use the slaq method");
-  for (const double value :
-       solver.eigenvalues().tail(std::ssize(nodes) - (IsLaplacian(matrix) ? 1 : 0))) {
-    spectrum.push_back(unit * (std::max(value, 0.0) - shift));
-  }
+  SG_ASSIGN_OR_RETURN(Tridiagonal reduced, Tridiagonalize(std::move(dense), context));
+  SG_ASSIGN_OR_RETURN(const std::vector<double> values, TridiagonalEigenvalues(std::move(reduced)));
+  for (const double value : std::span(values).subspan(IsLaplacian(matrix) ? 1 : 0))
+    spectrum.push_back(unit * (IsLaplacian(matrix) ? std::max(value, 0.0) : value));
   return absl::OkStatus();
 }
 

@@ -6,13 +6,12 @@
 
 namespace snapgraph {
 
-double NodeScale(const CsrGraph& graph, Matrix matrix, NodeId node) {
-  const double strength = graph.row(node).strength;
-  return matrix == Matrix::kNormalizedLaplacian && strength > 0 ? 1 / std::sqrt(strength) : 1;
+double NodeScale(Matrix matrix, const Row& row) {
+  return matrix == Matrix::kNormalizedLaplacian && row.strength > 0 ? 1 / std::sqrt(row.strength)
+                                                                    : 1;
 }
 
-double DiagonalEntry(const CsrGraph& graph, Matrix matrix, NodeId node) {
-  const Row row = graph.row(node);
+double DiagonalEntry(Matrix matrix, const Row& row, NodeId node) {
   const size_t place = std::ranges::lower_bound(row.neighbors, node) - row.neighbors.begin();
   const bool has_loop = place < row.neighbors.size() && row.neighbors[place] == node;
   if (matrix == Matrix::kAdjacency) return has_loop ? row.weight(place) : 0;
@@ -26,11 +25,12 @@ double DiagonalEntry(const CsrGraph& graph, Matrix matrix, NodeId node) {
 
 MatrixTotals SumUp(const CsrGraph& graph, Matrix matrix) {
   std::vector<double> scales(graph.node_count());
-  for (NodeId node = 0; node < scales.size(); ++node) scales[node] = NodeScale(graph, matrix, node);
+  for (NodeId node = 0; node < scales.size(); ++node)
+    scales[node] = NodeScale(matrix, graph.row(node));
   MatrixTotals totals;
   for (NodeId node = 0; node < scales.size(); ++node) {
     const Row row = graph.row(node);
-    const double diagonal = DiagonalEntry(graph, matrix, node);
+    const double diagonal = DiagonalEntry(matrix, graph.row(node), node);
     double squares = diagonal * diagonal;
     for (size_t i = 0; i < row.neighbors.size(); ++i) {
       const double entry = row.weight(i) * scales[node] * scales[row.neighbors[i]];

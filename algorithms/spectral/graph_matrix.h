@@ -19,16 +19,15 @@ constexpr bool IsLaplacian(Matrix matrix) { return matrix != Matrix::kAdjacency;
 
 // Off the diagonal, entry (i, j) is sign * weight * NodeScale(i) * NodeScale(j).
 constexpr double OffDiagonalSign(Matrix matrix) { return IsLaplacian(matrix) ? -1 : 1; }
-double NodeScale(const CsrGraph& graph, Matrix matrix, NodeId node);
+double NodeScale(Matrix matrix, const Row& row);
 
-double DiagonalEntry(const CsrGraph& graph, Matrix matrix, NodeId node);
+double DiagonalEntry(Matrix matrix, const Row& row, NodeId node);
 
 // What one pass over the edges tells of a matrix.
 struct MatrixTotals {
   double trace = 0;
   double square_trace = 0;
-  double radius =
-      0;  // No eigenvalue is larger in size. For a Laplacian, twice the largest diagonal.
+  double radius = 0;  // Bounds the eigenvalues' size; a Laplacian's is twice its top diagonal.
 };
 
 MatrixTotals SumUp(const CsrGraph& graph, Matrix matrix);

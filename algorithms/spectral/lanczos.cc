@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "algorithms/spectral/lanczos_kernels.h"
+#include "base/zeroed_memory.h"
 
 namespace snapgraph {
 namespace {
@@ -28,7 +29,7 @@ constexpr auto kSigns = [] {
 // are folded into the next step's coefficients, which saves a pass.
 class Block {
  public:
-  Block(const SparseMatrix& matrix, WorkerPool& pool, const Cancellation& cancellation)
+  Block(const StripedMatrix& matrix, WorkerPool& pool, const Cancellation& cancellation)
       : matrix_(matrix),
         pool_(pool),
         cancellation_(cancellation),
@@ -38,13 +39,9 @@ class Block {
 
   absl::Status Run(uint64_t seed, size_t steps, std::span<Recurrence> probes,
                    const WorkContext& stage) {
-    DrawProbes(seed);
     ProbeRow inverse_norm{};  // Of the current vector; 0 once a probe has ended.
     ProbeRow carry{};         // The previous vector's coefficient.
-    SG_ASSIGN_OR_RETURN(ProbeSums norms, SumStripes([&](size_t begin, size_t end) {
-                          return SubtractAndMeasure(begin, end, carry, previous_.get(),
-                                                    current_.get());
-                        }));
+    SG_ASSIGN_OR_RETURN(ProbeSums norms, DrawProbes(seed));
     for (size_t p = 0; p < probes.size(); ++p) {
       if (std::sqrt(norms[p]) <= kLeastProbe) continue;
       probes[p].squared_norm = norms[p];
@@ -53,18 +50,12 @@ class Block {
 
     for (size_t step = 0; step < steps && inverse_norm != ProbeRow{}; ++step) {
       SG_RETURN_IF_ERROR(stage.Reach(static_cast<double>(step) / static_cast<double>(steps)));
-      SG_ASSIGN_OR_RETURN(const ProbeSums dots, SumStripes([&](size_t begin, size_t end) {
-                            return MultiplyAndSubtract(matrix_, begin, end, inverse_norm,
-                                                       current_.get(), carry, previous_.get());
-                          }));
+      SG_ASSIGN_OR_RETURN(const ProbeSums dots, Multiply(inverse_norm, carry));
       ProbeRow overlap{};
       for (size_t p = 0; p < probes.size(); ++p) {
         overlap[p] = static_cast<float>(dots[p] * inverse_norm[p] * inverse_norm[p]);
       }
-      SG_ASSIGN_OR_RETURN(norms, SumStripes([&](size_t begin, size_t end) {
-                            return SubtractAndMeasure(begin, end, overlap, current_.get(),
-                                                      previous_.get());
-                          }));
+      SG_ASSIGN_OR_RETURN(norms, Subtract(overlap));
       std::swap(current_, previous_);
       for (size_t p = 0; p < probes.size(); ++p) {
         if (inverse_norm[p] == 0) continue;
@@ -79,31 +70,62 @@ class Block {
   }
 
  private:
-  void DrawProbes(uint64_t seed) {
-    for (size_t c = 0; c + 1 < matrix_.component_starts.size(); ++c) {
-      ProbeSums overlap{};
-      for (size_t i = matrix_.component_starts[c]; i < matrix_.component_starts[c + 1]; ++i) {
-        const uint64_t bits = SplitMix64(matrix_.key_hashes[i] ^ seed);
-        ProbeRow row;
-        std::ranges::copy(kSigns[bits & 0xFF], row.begin());
-        std::ranges::copy(kSigns[bits >> 8 & 0xFF], row.begin() + 8);
-        const float null = matrix_.null_vectors[i];
-        for (size_t p = 0; p < kProbesPerBlock; ++p) overlap[p] += row[p] * null;
-        current_[i] = row;
-      }
-      ProbeRow share;
-      for (size_t p = 0; p < kProbesPerBlock; ++p) share[p] = static_cast<float>(overlap[p]);
-      for (size_t i = matrix_.component_starts[c]; i < matrix_.component_starts[c + 1]; ++i) {
-        const float null = matrix_.null_vectors[i];
-        for (size_t p = 0; p < kProbesPerBlock; ++p) current_[i][p] -= share[p] * null;
-      }
-    }
+  ProbeRow Signs(size_t row, uint64_t seed) const {
+    const uint64_t bits = SplitMix64(matrix_.key_hashes[row] ^ seed);
+    ProbeRow signs;
+    std::ranges::copy(kSigns[bits & 0xFF], signs.begin());
+    std::ranges::copy(kSigns[bits >> 8 & 0xFF], signs.begin() + 8);
+    return signs;
   }
 
-  absl::StatusOr<ProbeSums> SumStripes(absl::FunctionRef<ProbeSums(size_t, size_t)> pass) {
-    SG_RETURN_IF_ERROR(pool_.ParallelFor(matrix_.stripes(), [&](size_t stripe) {
-      stripe_sums_[stripe] = pass(matrix_.stripe_starts[stripe], matrix_.stripe_starts[stripe + 1]);
-      return cancellation_.Check();
+  // Returns their squared norms.
+  absl::StatusOr<ProbeSums> DrawProbes(uint64_t seed) {
+    std::vector<ProbeSums> overlaps(matrix_.component_count);
+    for (size_t i = 0; i < matrix_.rows(); ++i) {
+      const ProbeRow signs = Signs(i, seed);
+      ProbeSums& overlap = overlaps[matrix_.components[i]];
+      for (size_t p = 0; p < kProbesPerBlock; ++p) overlap[p] += signs[p] * matrix_.null_vectors[i];
+    }
+    return SumStripes([&](size_t stripe) {
+      const size_t begin = matrix_.stripe_starts[stripe];
+      const size_t end = matrix_.stripe_starts[stripe + 1];
+      for (size_t i = begin; i < end; ++i) {
+        ProbeRow row = Signs(i, seed);
+        const ProbeSums& overlap = overlaps[matrix_.components[i]];
+        for (size_t p = 0; p < kProbesPerBlock; ++p)
+          row[p] -= static_cast<float>(overlap[p]) * matrix_.null_vectors[i];
+        current_[i] = row;
+      }
+      stripe_sums_[stripe] = SubtractAndMeasure(begin, end, {}, current_.get(), current_.get());
+      return absl::OkStatus();
+    });
+  }
+
+  absl::StatusOr<ProbeSums> Multiply(const ProbeRow& inverse_norm, const ProbeRow& carry) {
+    return SumStripes([&](size_t stripe) {
+      return matrix_.WithStripe(stripe, [&](const StripedMatrix::Stripe& rows) {
+        stripe_sums_[stripe] =
+            MultiplyAndSubtract(rows, inverse_norm, current_.get(), carry, previous_.get());
+      });
+    });
+  }
+
+  // It goes backwards, so that it and the next product begin with rows that are still in the cache.
+  absl::StatusOr<ProbeSums> Subtract(const ProbeRow& overlap) {
+    return SumStripes([&](size_t turn) {
+      const size_t stripe = matrix_.stripes() - 1 - turn;
+      stripe_sums_[stripe] =
+          SubtractAndMeasure(matrix_.stripe_starts[stripe], matrix_.stripe_starts[stripe + 1],
+                             overlap, current_.get(), previous_.get());
+      return absl::OkStatus();
+    });
+  }
+
+  // The calls of `pass` fill in stripe_sums_.
+  absl::StatusOr<ProbeSums> SumStripes(absl::FunctionRef<absl::Status(size_t)> pass) {
+    SG_RETURN_IF_ERROR(pool_.ParallelFor(matrix_.stripes(), [&](size_t turn) {
+      SG_RETURN_IF_ERROR(cancellation_.Check());
+      return pass(turn);
     }));
     ProbeSums total{};
     for (const ProbeSums& sums : stripe_sums_) {
@@ -112,7 +134,7 @@ class Block {
     return total;
   }
 
-  const SparseMatrix& matrix_;
+  const StripedMatrix& matrix_;
   WorkerPool& pool_;
   const Cancellation& cancellation_;
   ZeroedArray<ProbeRow> current_;
@@ -122,7 +144,7 @@ class Block {
 
 }  // namespace
 
-absl::StatusOr<std::vector<Recurrence>> RunLanczos(const SparseMatrix& matrix, size_t first,
+absl::StatusOr<std::vector<Recurrence>> RunLanczos(const StripedMatrix& matrix, size_t first,
                                                    size_t end, size_t steps, uint64_t seed,
                                                    const WorkContext& context) {
   std::vector<Recurrence> recurrences(end - first);

@@ -5,7 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "algorithms/spectral/sparse_matrix.h"
+#include "algorithms/spectral/striped_matrix.h"
+#include "base/work_context.h"
 
 namespace snapgraph {
 
@@ -15,8 +16,7 @@ struct Recurrence {
   std::vector<double> diagonal;
 
   // As long as `diagonal`. The last entry couples to the step not taken; it is near 0 if the
-  // probe's
-  // Krylov space ran out.
+  // probe's Krylov space ran out.
   std::vector<double> off_diagonal;
 };
 
@@ -24,7 +24,7 @@ struct Recurrence {
 // before `end`. A probe is a vector of random signs with the null vectors projected out, and a
 // node's signs follow from its key hash and `seed`. Memory is two blocks of 64 bytes a node; the
 // thread count changes no bit of the result.
-absl::StatusOr<std::vector<Recurrence>> RunLanczos(const SparseMatrix& matrix, size_t first,
+absl::StatusOr<std::vector<Recurrence>> RunLanczos(const StripedMatrix& matrix, size_t first,
                                                    size_t end, size_t steps, uint64_t seed,
                                                    const WorkContext& context);
 

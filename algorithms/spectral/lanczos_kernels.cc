@@ -51,16 +51,16 @@ struct Lanes {
   Vector parts[kParts];
 };
 
-HWY_INLINE Lanes Gather(const SparseMatrix::Entry* entries, size_t count, const ProbeRow* x) {
+HWY_INLINE Lanes Gather(const StripedMatrix::Entry* entries, size_t count, const ProbeRow* x) {
   Lanes sum;
   for (size_t i = 0; i < count; ++i) {
-    __builtin_prefetch(&x[entries[i + SparseMatrix::kPadding].column]);
+    __builtin_prefetch(&x[entries[i + StripedMatrix::kPadding].column]);
     sum.AddScaled(entries[i].value, Lanes(x[entries[i].column]));
   }
   return sum;
 }
 
-HWY_INLINE Lanes GatherHub(const SparseMatrix::Entry* entries, size_t count, const ProbeRow* x) {
+HWY_INLINE Lanes GatherHub(const StripedMatrix::Entry* entries, size_t count, const ProbeRow* x) {
   ProbeSums sums{};
   for (size_t i = 0; i < count; i += kRun) {
     Gather(entries + i, std::min(kRun, count - i), x).AddTo(sums);
@@ -72,20 +72,22 @@ HWY_INLINE Lanes GatherHub(const SparseMatrix::Entry* entries, size_t count, con
   return Lanes(row);
 }
 
-ProbeSums MultiplyKernel(const SparseMatrix& matrix, size_t begin, size_t end, const ProbeRow& a,
-                         const ProbeRow* x, const ProbeRow& b, ProbeRow* y) {
+ProbeSums MultiplyKernel(const StripedMatrix::Stripe& stripe, const ProbeRow& a, const ProbeRow* x,
+                         const ProbeRow& b, ProbeRow* y) {
   const Lanes a_lanes(a);
   const Lanes b_lanes(b);
-  const uint64_t* const offsets = matrix.offsets.data();
-  const SparseMatrix::Entry* const entries = matrix.entries.get();
+  const size_t begin = stripe.first_row;
+  const size_t end = begin + stripe.offsets.size() - 1;
+  const uint64_t* const offsets = stripe.offsets.data();
   ProbeSums dots{};
   for (size_t run = begin; run < end; run += kRun) {
     Lanes dot;
     for (size_t i = run; i < std::min(run + kRun, end); ++i) {
-      const size_t count = offsets[i + 1] - offsets[i];
+      const StripedMatrix::Entry* const entries = stripe.entries + offsets[i - begin];
+      const size_t count = offsets[i - begin + 1] - offsets[i - begin];
       Lanes result;
-      result.AddProduct(a_lanes, count <= 4 * kRun ? Gather(entries + offsets[i], count, x)
-                                                   : GatherHub(entries + offsets[i], count, x));
+      result.AddProduct(
+          a_lanes, count <= 4 * kRun ? Gather(entries, count, x) : GatherHub(entries, count, x));
       result.SubtractProduct(b_lanes, Lanes(y[i]));
       result.Store(y[i]);
       dot.AddProduct(Lanes(x[i]), result);
@@ -121,10 +123,9 @@ namespace snapgraph {
 HWY_EXPORT(MultiplyKernel);
 HWY_EXPORT(SubtractKernel);
 
-ProbeSums MultiplyAndSubtract(const SparseMatrix& matrix, size_t begin, size_t end,
-                              const ProbeRow& a, const ProbeRow* x, const ProbeRow& b,
-                              ProbeRow* y) {
-  return HWY_DYNAMIC_DISPATCH(MultiplyKernel)(matrix, begin, end, a, x, b, y);
+ProbeSums MultiplyAndSubtract(const StripedMatrix::Stripe& stripe, const ProbeRow& a,
+                              const ProbeRow* x, const ProbeRow& b, ProbeRow* y) {
+  return HWY_DYNAMIC_DISPATCH(MultiplyKernel)(stripe, a, x, b, y);
 }
 
 ProbeSums SubtractAndMeasure(size_t begin, size_t end, const ProbeRow& a, const ProbeRow* x,

@@ -1,5 +1,5 @@
 // The two passes of a Lanczos step, on sixteen probes at once. The instruction set is picked at run
-// time. Each pass covers the rows [begin, end), so threads can share a step.
+// time. Each pass covers some of the rows, so threads can share a step.
 
 #ifndef SNAPGRAPH_ALGORITHMS_SPECTRAL_LANCZOS_KERNELS_H_
 #define SNAPGRAPH_ALGORITHMS_SPECTRAL_LANCZOS_KERNELS_H_
@@ -7,7 +7,7 @@
 #include <array>
 #include <cstddef>
 
-#include "algorithms/spectral/sparse_matrix.h"
+#include "algorithms/spectral/striped_matrix.h"
 
 namespace snapgraph {
 
@@ -19,8 +19,8 @@ struct alignas(64) ProbeRow : std::array<float, kProbesPerBlock> {};
 using ProbeSums = std::array<double, kProbesPerBlock>;
 
 // y = a * (M x) - b * y. Returns the dot products of x and y.
-ProbeSums MultiplyAndSubtract(const SparseMatrix& matrix, size_t begin, size_t end,
-                              const ProbeRow& a, const ProbeRow* x, const ProbeRow& b, ProbeRow* y);
+ProbeSums MultiplyAndSubtract(const StripedMatrix::Stripe& stripe, const ProbeRow& a,
+                              const ProbeRow* x, const ProbeRow& b, ProbeRow* y);
 
 // y -= a * x. Returns the squared norms of y.
 ProbeSums SubtractAndMeasure(size_t begin, size_t end, const ProbeRow& a, const ProbeRow* x,

@@ -3,6 +3,8 @@
 #include <Eigen/Core>
 #include <algorithm>
 #include <atomic>
+#include <bit>
+#include <memory>
 #include <numeric>
 
 namespace snapgraph {
@@ -45,24 +47,28 @@ class Walks {
   }
 
   // Those around the triangles and 4-cycles in which `u` has the highest rank. `paths` has a zero
-  // for each row, before and after.
-  Sums Cycles(size_t u, double* paths, std::vector<NodeId>& ends) const {
+  // for each row, before and after, and `ends` has room for one more than the rows.
+  Sums Cycles(size_t u, double* paths, NodeId* ends) const {
     const NodeId top = ranks_[u];
-    ends.clear();
+    size_t end_count = 0;
     double quadrangles = 0;
     ForEachEdge(u, [&](NodeId v, double first) {
       if (ranks_[v] >= top) return;
       const double through = first * matrix_.scales[u] * matrix_.scales[v] * matrix_.scales[v];
+      // Neither test here can be predicted, so they are arithmetic.
       ForEachEdge(v, [&](NodeId w, double second) {
-        if (ranks_[w] >= top || w == v) return;
-        const double path = through * second * matrix_.scales[w];
-        if (paths[w] == 0) ends.push_back(w);
-        quadrangles += paths[w] * path;
-        paths[w] += path;
+        const auto counts = static_cast<uint64_t>(ranks_[w] < top) & static_cast<uint64_t>(w != v);
+        const auto bits = std::bit_cast<uint64_t>(through * second * matrix_.scales[w]) & -counts;
+        const double before = paths[w];
+        ends[end_count] = w;
+        end_count += static_cast<size_t>(std::bit_cast<uint64_t>(before) == 0) &
+                     static_cast<size_t>(bits != 0);
+        quadrangles += before * std::bit_cast<double>(bits);
+        paths[w] = before + std::bit_cast<double>(bits);
       });
     });
     Sums sums = {0, 0, 0, 0, 8 * quadrangles};
-    if (ends.empty()) return sums;
+    if (end_count == 0) return sums;
     ForEachEdge(u, [&](NodeId w, double weight) {
       // Each triangle is met here twice, once from each of its other nodes.
       const double triangles = OffDiagonalSign(matrix_.matrix) * paths[w] * weight *
@@ -70,7 +76,7 @@ class Walks {
       sums[3] += 3 * triangles;
       sums[4] += 4 * triangles * (matrix_.diagonal[u] + 2 * matrix_.diagonal[w]);
     });
-    for (const NodeId w : ends) paths[w] = 0;
+    for (const NodeId w : std::span(ends, end_count)) paths[w] = 0;
     return sums;
   }
 
@@ -117,11 +123,11 @@ absl::StatusOr<std::vector<double>> Moments(const CsrGraph& graph, const SparseM
   SG_RETURN_IF_ERROR(
       context.pool.ParallelFor(with_cycles ? threads : 0, [&](size_t) -> absl::Status {
         const auto paths = MakeZeroedArray<double>(matrix.rows());
-        std::vector<NodeId> ends;
+        const auto ends = std::make_unique_for_overwrite<NodeId[]>(matrix.rows() + 1);
         for (size_t stripe = next++; stripe < stripes; stripe = next++) {
           Sums sum = Sums::Zero();
           for (size_t u = matrix.stripe_starts[stripe]; u < matrix.stripe_starts[stripe + 1]; ++u)
-            sum += walks.Cycles(u, paths.get(), ends);
+            sum += walks.Cycles(u, paths.get(), ends.get());
           sums[stripe] += sum;
           SG_RETURN_IF_ERROR(
               context.Reach(static_cast<double>(stripe) / static_cast<double>(stripes)));

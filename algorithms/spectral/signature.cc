@@ -2,61 +2,81 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <utility>
 
 #include "algorithms/spectral/exact_spectrum.h"
 #include "algorithms/spectral/expansions.h"
 #include "algorithms/spectral/interpolated_spectrum.h"
-#include "algorithms/spectral/spectrum.h"
+#include "algorithms/spectral/split.h"
+#include "algorithms/spectral/streamed_spectrum.h"
 
 namespace snapgraph {
 namespace {
 
 using Estimates = std::vector<Estimate>;
 
-// About a tenth of a second.
-constexpr size_t kCheapComponent = 1100;
-
-// The size up to which `method` solves components exactly.
-size_t LargestExact(SpectralMethod method, const Components& components) {
-  if (method != SpectralMethod::kAuto)
-    return method == SpectralMethod::kExact ? components.order.size() : 0;
-  std::map<size_t, size_t> counts;
-  for (size_t i = 0; i < components.size(); ++i) ++counts[components[i].size()];
-  // Up to here, solving a node costs no more than sampling it. The budget is for those beyond.
-  size_t largest = 16;
-  double cost = 0;
-  for (const auto& [size, count] : counts) {
-    if (size <= largest) continue;
-    constexpr double kPerEigenvalue = 10000;  // For its 250 exponentials, in the solver's units.
-    cost += static_cast<double>(count * size) * (std::pow(size, 2) + kPerEigenvalue);
-    if (cost > kCheapComponent * (std::pow(kCheapComponent, 2) + kPerEigenvalue)) break;
-    largest = size;
+// Raises the probes or the steps towards the tolerance. Returns false if that is met, or cannot be.
+bool PlanMore(const Estimates& estimates, const SignatureOptions& options, size_t nodes,
+              Signature& signature) {
+  uint64_t& probes = signature.probes;
+  uint64_t& steps = signature.steps;
+  double error = 0;  // The worst of each, as a share of what is allowed.
+  double sampling = 0;
+  double bias = 0;
+  for (const Estimate& estimate : estimates) {
+    const double size =
+        options.descriptor == Descriptor::kWave ? static_cast<double>(nodes) : estimate.value;
+    const double allowed = std::max(*options.slaq.tolerance * size, 1e-300);
+    error = std::max(error, estimate.error() / allowed);
+    sampling = std::max(sampling, estimate.sampling / allowed);
+    bias = std::max(bias, estimate.bias / allowed);
   }
-  return largest;
+  signature.missed_tolerance = error > 1;
+  if (error <= 1) return false;
+  if (bias > 0.5 && steps < kMaxSteps) {
+    steps = std::min<size_t>(2 * steps, kMaxSteps);
+    return true;
+  }
+  if (probes == kMaxProbes || sampling < bias / 2) return false;
+  const double growth = std::clamp(1.1 * sampling * sampling / std::max(1 - bias * bias, 0.1), 1.1,
+                                   double{kMaxProbes});
+  probes = std::min<size_t>(
+      16 * static_cast<size_t>(std::ceil(growth * static_cast<double>(probes) / 16)), kMaxProbes);
+  return true;
 }
 
-// One graph's way from its edges to a descriptor's values, by any method.
-class Describer {
- public:
-  Describer(const CsrGraph& graph, const Components& components, const SignatureOptions& options,
-            Signature& signature)
-      : graph_(graph),
-        components_(components),
-        options_(options),
-        matrix_(*options.matrix),
-        signature_(signature) {}
+// Samples what is not solved, and notes in `signature` how.
+absl::StatusOr<Estimates> SampleAndEvaluate(Spectrum spectrum, const SignatureOptions& options,
+                                            size_t nodes, Signature& signature,
+                                            const WorkContext& context) {
+  if (options.method == SpectralMethod::kAuto)
+    signature.method = spectrum.sampled ? SpectralMethod::kSlaq : SpectralMethod::kExact;
+  if (!spectrum.sampled) return spectrum.Evaluate(options, context);
+  signature.sampled_nodes = spectrum.sampled->rows();
+  signature.probes = options.slaq.tolerance ? 32 : options.slaq.probes;
+  signature.steps = options.slaq.steps;
+  // Nobody knows how many rounds a tolerance will take, so each gets half of the progress left.
+  for (double left = 1;; left /= 2) {
+    SG_RETURN_IF_ERROR(spectrum.sampled->Sample(
+        signature.probes, signature.steps,
+        context.Stage(1 - left, options.slaq.tolerance ? 1 - left / 2 : 1)));
+    SG_ASSIGN_OR_RETURN(Estimates estimates, spectrum.Evaluate(options, context));
+    if (!options.slaq.tolerance || !PlanMore(estimates, options, nodes, signature))
+      return estimates;
+  }
+}
 
-  absl::StatusOr<Estimates> Run(const WorkContext& context) {
-    const size_t nodes = graph_.node_count();
-    switch (options_.method) {
+// The way from a graph in memory to a descriptor's values, by any method.
+struct Describer {
+  absl::StatusOr<Estimates> Run(const WorkContext& context) const {
+    const size_t nodes = graph.node_count();
+    switch (options.method) {
       case SpectralMethod::kTaylor:
-        return TaylorExpansion(options_, SumUp(graph_, matrix_), nodes);
+        return TaylorExpansion(options, SumUp(graph, *options.matrix), nodes);
       case SpectralMethod::kFinger:
       case SpectralMethod::kFingerDegree: {
-        const MatrixTotals totals = SumUp(graph_, matrix_);
-        SG_ASSIGN_OR_RETURN(const double top, options_.method == SpectralMethod::kFinger
+        const MatrixTotals totals = SumUp(graph, *options.matrix);
+        SG_ASSIGN_OR_RETURN(const double top, options.method == SpectralMethod::kFinger
                                                   ? TopEigenvalue(context)
                                                   : totals.radius);
         return Estimates{Finger(totals, top, nodes)};
@@ -64,127 +84,46 @@ class Describer {
       case SpectralMethod::kLinear:
         return Interpolate(context);
       default:
-        return SolveAndSample(options_.method, context);
+        return SolveAndSample(options.method, context);
     }
   }
 
- private:
-  // With the eigenvalues that take no solving.
-  Spectrum Start() const {
-    Spectrum spectrum;
-    if (IsLaplacian(matrix_)) {
-      spectrum.zeroes = components_.size() + components_.lone_nodes.size();
-    } else {
-      for (const NodeId node : components_.lone_nodes)
-        spectrum.known.push_back(DiagonalEntry(graph_, matrix_, node));
-    }
-    if (options_.descriptor == Descriptor::kEntropy) {
-      for (const NodeId node : components_.order)
-        spectrum.trace += DiagonalEntry(graph_, matrix_, node);
-    }
-    return spectrum;
-  }
-
-  // Solves some components, and prepares the others for sampling. Returns the context for that.
-  absl::StatusOr<WorkContext> Split(SpectralMethod method, double moment_products,
-                                    Spectrum& spectrum, const WorkContext& context) {
-    const size_t largest = LargestExact(method, components_);
-    std::vector<size_t> solved;
-    std::vector<size_t> sampled;
-    for (size_t i = 0; i < components_.size(); ++i)
-      (components_[i].size() <= largest ? solved : sampled).push_back(i);
-    const double share = sampled.empty() ? 1 : 0.05;
-    SG_ASSIGN_OR_RETURN(
-        const std::vector<double> exact,
-        ExactSpectrum(graph_, matrix_, components_, solved, context.Stage(0, share)));
-    spectrum.known.insert(spectrum.known.end(), exact.begin(), exact.end());
-    if (!sampled.empty()) {
-      SG_ASSIGN_OR_RETURN(SparseMatrix sparse,
-                          MakeSparse(graph_, matrix_, components_, sampled, context));
-      sampled_nodes_ = sparse.rows();
-      SG_ASSIGN_OR_RETURN(spectrum.sampled,
-                          Slaq::Prepare(graph_, std::move(sparse), moment_products,
-                                        options_.slaq.seed, context.Stage(0.1, 0.2)));
-    }
-    return context.Stage(0.2, 1);
-  }
-
-  absl::StatusOr<Estimates> SolveAndSample(SpectralMethod method, const WorkContext& context) {
-    size_t probes = options_.slaq.tolerance ? 32 : options_.slaq.probes;
-    size_t steps = options_.slaq.steps;
-    Spectrum spectrum = Start();
+  absl::StatusOr<Estimates> SolveAndSample(SpectralMethod method,
+                                           const WorkContext& context) const {
     // By default, 960 products for the probes and 40 for the moments are the published 1,000.
-    const auto products = static_cast<double>(options_.slaq.probes * steps) / 24;
+    const auto products = static_cast<double>(options.slaq.probes * options.slaq.steps) / 24;
+    const ComponentSplit split = SplitComponents(method, components);
+    const double share = split.sampled.empty() ? 1 : 0.2;
     SG_ASSIGN_OR_RETURN(
-        const WorkContext sampling,
-        Split(method, options_.slaq.tolerance ? 10 * products : products, spectrum, context));
-    if (method == SpectralMethod::kAuto && options_.method == method) {
-      signature_.method = spectrum.sampled ? SpectralMethod::kSlaq : SpectralMethod::kExact;
-    }
-    if (!spectrum.sampled) return spectrum.Evaluate(options_, context);
-
-    // Nobody knows how many rounds a tolerance will take, so each gets half of the progress left.
-    for (double left = 1;; left /= 2) {
-      SG_RETURN_IF_ERROR(spectrum.sampled->Sample(
-          probes, steps, sampling.Stage(1 - left, options_.slaq.tolerance ? 1 - left / 2 : 1)));
-      SG_ASSIGN_OR_RETURN(Estimates estimates, spectrum.Evaluate(options_, context));
-      signature_.sampled_nodes = sampled_nodes_;
-      signature_.probes = probes;
-      signature_.steps = steps;
-      if (!options_.slaq.tolerance || !PlanMore(estimates, probes, steps)) return estimates;
-    }
+        Spectrum spectrum,
+        SplitSpectrum(graph, components, split, options,
+                      options.slaq.tolerance ? 10 * products : products, context.Stage(0, share)));
+    return SampleAndEvaluate(std::move(spectrum), options, graph.node_count(), signature,
+                             context.Stage(share, 1));
   }
 
-  // Raises the probes or the steps towards the tolerance. Returns false if that is met, or cannot
-  // be.
-  bool PlanMore(const Estimates& estimates, size_t& probes, size_t& steps) {
-    double error = 0;  // The worst of each, as a share of what is allowed.
-    double sampling = 0;
-    double bias = 0;
-    for (const Estimate& estimate : estimates) {
-      const double size = options_.descriptor == Descriptor::kWave
-                              ? static_cast<double>(graph_.node_count())
-                              : estimate.value;
-      const double allowed = std::max(*options_.slaq.tolerance * size, 1e-300);
-      error = std::max(error, estimate.error() / allowed);
-      sampling = std::max(sampling, estimate.sampling / allowed);
-      bias = std::max(bias, estimate.bias / allowed);
-    }
-    signature_.missed_tolerance = error > 1;
-    if (error <= 1) return false;
-    if (bias > 0.5 && steps < kMaxSteps) {
-      steps = std::min<size_t>(2 * steps, kMaxSteps);
-      return true;
-    }
-    if (probes == kMaxProbes || sampling < bias / 2) return false;
-    const double growth = std::clamp(1.1 * sampling * sampling / std::max(1 - bias * bias, 0.1),
-                                     1.1, double{kMaxProbes});
-    probes = std::min<size_t>(
-        16 * static_cast<size_t>(std::ceil(growth * static_cast<double>(probes) / 16)), kMaxProbes);
-    return true;
-  }
-
-  absl::StatusOr<double> TopEigenvalue(const WorkContext& context) {
-    Spectrum spectrum;
-    SG_ASSIGN_OR_RETURN(const WorkContext sampling,
-                        Split(SpectralMethod::kAuto, 0, spectrum, context));
+  absl::StatusOr<double> TopEigenvalue(const WorkContext& context) const {
+    SG_ASSIGN_OR_RETURN(
+        Spectrum spectrum,
+        SplitSpectrum(graph, components, SplitComponents(SpectralMethod::kAuto, components),
+                      options, 0, context.Stage(0, 0.2)));
     double top = spectrum.known.empty() ? 0 : std::ranges::max(spectrum.known);
     if (spectrum.sampled) {
-      SG_RETURN_IF_ERROR(spectrum.sampled->Sample(16, 40, sampling));
+      SG_RETURN_IF_ERROR(spectrum.sampled->Sample(16, 40, context.Stage(0.2, 1)));
       top = std::max(top, spectrum.sampled->most_top());
     }
     return top;
   }
 
   // The line has no error bound of any use, so its errors are its distance from the default method.
-  absl::StatusOr<Estimates> Interpolate(const WorkContext& context) {
-    Spectrum spectrum = Start();
+  absl::StatusOr<Estimates> Interpolate(const WorkContext& context) const {
+    Spectrum spectrum = PlainSpectrum(graph, components, options);
     spectrum.known.resize(spectrum.known.size() + std::exchange(spectrum.zeroes, 0));
-    SG_ASSIGN_OR_RETURN(spectrum.known, InterpolatedSpectrum(graph_, matrix_, components_,
+    SG_ASSIGN_OR_RETURN(spectrum.known, InterpolatedSpectrum(graph, *options.matrix, components,
                                                              std::move(spectrum.known),
-                                                             options_.ends, context.Stage(0, 0.9)));
-    SG_ASSIGN_OR_RETURN(Estimates estimates, spectrum.Evaluate(options_, context));
-    if (graph_.node_count() <= 2 * static_cast<size_t>(options_.ends)) return estimates;
+                                                             options.ends, context.Stage(0, 0.9)));
+    SG_ASSIGN_OR_RETURN(Estimates estimates, spectrum.Evaluate(options, context));
+    if (graph.node_count() <= 2 * static_cast<size_t>(options.ends)) return estimates;
     SG_ASSIGN_OR_RETURN(const Estimates better,
                         SolveAndSample(SpectralMethod::kAuto, context.Stage(0.9, 1)));
     for (size_t i = 0; i < estimates.size(); ++i)
@@ -192,12 +131,10 @@ class Describer {
     return estimates;
   }
 
-  const CsrGraph& graph_;
-  const Components& components_;
-  const SignatureOptions& options_;
-  const Matrix matrix_;
-  Signature& signature_;
-  size_t sampled_nodes_ = 0;
+  const CsrGraph& graph;
+  const Components& components;
+  const SignatureOptions& options;
+  Signature& signature;
 };
 
 absl::StatusOr<std::vector<double>> Normalizers(const SignatureOptions& options, double nodes) {
@@ -219,36 +156,66 @@ absl::StatusOr<std::vector<double>> Normalizers(const SignatureOptions& options,
   return divisors;
 }
 
-}  // namespace
-
-absl::StatusOr<Signature> ComputeSignature(const CsrGraph& graph, const SignatureOptions& options,
-                                           const WorkContext& context) {
-  if (graph.node_count() == 0) {
+absl::StatusOr<Signature> MakeSignature(
+    size_t nodes, const SignatureOptions& options,
+    absl::FunctionRef<absl::StatusOr<Estimates>(Signature&)> estimate) {
+  if (nodes == 0) {
     return absl::FailedPreconditionError(
         "a graph without nodes has no signature; add some edges first");
   }
   SG_ASSIGN_OR_RETURN(const std::vector<double> divisors,
-                      Normalizers(options, static_cast<double>(graph.node_count())));
-  SG_ASSIGN_OR_RETURN(const Components components, FindComponents(graph, context.cancellation));
+                      Normalizers(options, static_cast<double>(nodes)));
   Signature signature{
       .descriptor = options.descriptor, .method = options.method, .times = options.times};
-  SG_ASSIGN_OR_RETURN(const Estimates estimates,
-                      Describer(graph, components, options, signature).Run(context));
+  SG_ASSIGN_OR_RETURN(const Estimates estimates, estimate(signature));
+  signature.values.resize(estimates.size());
+  signature.errors.resize(estimates.size());
   for (size_t i = 0; i < estimates.size(); ++i) {
-    signature.values.push_back(estimates[i].value / divisors[i]);
-    signature.errors.push_back(estimates[i].error() / std::abs(divisors[i]));
+    signature.values[i] = estimates[i].value / divisors[i];
+    signature.errors[i] = estimates[i].error() / std::abs(divisors[i]);
   }
   return signature;
 }
 
+uint64_t DenseMemory(uint64_t nodes, uint64_t largest) {
+  return 4 * std::min(nodes, largest) * (std::min(nodes, largest) + 16);
+}
+
+uint64_t QuadratureMemory(const SlaqOptions& options) {
+  return 256 * (options.tolerance ? kMaxProbes * kMaxSteps : options.probes * options.steps);
+}
+
+}  // namespace
+
+absl::StatusOr<Signature> ComputeSignature(const CsrGraph& graph, const SignatureOptions& options,
+                                           const WorkContext& context) {
+  return MakeSignature(graph.node_count(), options,
+                       [&](Signature& signature) -> absl::StatusOr<Estimates> {
+                         SG_ASSIGN_OR_RETURN(const Components components,
+                                             FindComponents(graph, context.cancellation));
+                         return Describer{graph, components, options, signature}.Run(context);
+                       });
+}
+
+bool CanStream(const SignatureOptions& options) {
+  return options.method == SpectralMethod::kAuto || options.method == SpectralMethod::kSlaq;
+}
+
+absl::StatusOr<Signature> ComputeSignature(const RowSource& source, const SignatureOptions& options,
+                                           const WorkContext& context) {
+  const size_t nodes = source.node_count();
+  return MakeSignature(nodes, options, [&](Signature& signature) -> absl::StatusOr<Estimates> {
+    SG_ASSIGN_OR_RETURN(Spectrum spectrum,
+                        StreamedSpectrum(source, options, context.Stage(0, 0.05)));
+    return SampleAndEvaluate(std::move(spectrum), options, nodes, signature,
+                             context.Stage(0.05, 1));
+  });
+}
+
 uint64_t SignatureMemory(uint64_t nodes, uint64_t arcs, const SignatureOptions& options) {
-  const auto dense = [&](uint64_t most) {
-    return 4 * std::min(nodes, most) * (std::min(nodes, most) + 16);
-  };
+  const auto dense = [&](uint64_t largest) { return DenseMemory(nodes, largest); };
   const uint64_t graph = 64 * nodes + 8 * arcs + 64 * options.times.size();
-  const uint64_t probes =
-      options.slaq.tolerance ? kMaxProbes * kMaxSteps : options.slaq.probes * options.slaq.steps;
-  const uint64_t sampling = 200 * nodes + 8 * arcs + 256 * probes;
+  const uint64_t sampling = 200 * nodes + 8 * arcs + QuadratureMemory(options.slaq);
   const auto ends = static_cast<uint64_t>(options.ends);
   switch (options.method) {
     case SpectralMethod::kTaylor:
@@ -262,6 +229,15 @@ uint64_t SignatureMemory(uint64_t nodes, uint64_t arcs, const SignatureOptions& 
     default:
       return graph + sampling + dense(kCheapComponent);
   }
+}
+
+uint64_t StreamedSignatureMemory(uint64_t nodes, uint64_t arcs, const SignatureOptions& options,
+                                 size_t threads) {
+  // Each sampled component takes 128 bytes, and only with kSlaq can those be pairs.
+  const uint64_t per_node = options.method == SpectralMethod::kSlaq ? 232 : 176;
+  const uint64_t stripes = 40 * std::min(nodes + arcs, threads * kStreamedStripeWork);
+  return per_node * nodes + stripes + 64 * options.times.size() + QuadratureMemory(options.slaq) +
+         DenseMemory(nodes, kCheapComponent);
 }
 
 }  // namespace snapgraph

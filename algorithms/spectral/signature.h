@@ -11,6 +11,7 @@
 
 #include "algorithms/spectral/signature_options.h"
 #include "base/work_context.h"
+#include "graph/row_source.h"
 
 namespace snapgraph {
 
@@ -35,8 +36,16 @@ struct Signature {
 absl::StatusOr<Signature> ComputeSignature(const CsrGraph& graph, const SignatureOptions& options,
                                            const WorkContext& context);
 
-// A bound on the bytes that this takes, with the graph. An undirected edge is two arcs.
+// The same in memory that follows the nodes alone, for options that CanStream(). It reads the graph
+// once for each step of each 16 probes, and its errors may be larger; see StreamedSpectrum().
+absl::StatusOr<Signature> ComputeSignature(const RowSource& source, const SignatureOptions& options,
+                                           const WorkContext& context);
+bool CanStream(const SignatureOptions& options);
+
+// The bytes that each of those takes, with the graph. An undirected edge is two arcs.
 uint64_t SignatureMemory(uint64_t nodes, uint64_t arcs, const SignatureOptions& options);
+uint64_t StreamedSignatureMemory(uint64_t nodes, uint64_t arcs, const SignatureOptions& options,
+                                 size_t threads);
 
 }  // namespace snapgraph
 

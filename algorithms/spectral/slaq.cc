@@ -18,23 +18,17 @@ Eigen::Map<const Vector> AsVector(const std::array<double, kMaxMoments>& values)
 
 }  // namespace
 
-Slaq::Slaq(SparseMatrix matrix, std::vector<double> moments, uint64_t seed)
+Slaq::Slaq(std::unique_ptr<const StripedMatrix> matrix, std::vector<double> moments, uint64_t seed)
     : matrix_(std::move(matrix)), moments_(std::move(moments)), seed_(seed) {
-  if (!IsLaplacian(matrix_.matrix)) return;
-  const auto zeroes = static_cast<double>(matrix_.component_starts.size() - 1);
-  for (size_t k = 0; k < moments_.size(); ++k) moments_[k] -= zeroes * std::pow(matrix_.lowest, k);
-}
-
-absl::StatusOr<Slaq> Slaq::Prepare(const CsrGraph& graph, SparseMatrix matrix, double products,
-                                   uint64_t seed, const WorkContext& context) {
-  SG_ASSIGN_OR_RETURN(std::vector<double> moments, Moments(graph, matrix, products, context));
-  return Slaq(std::move(matrix), std::move(moments), seed);
+  if (!IsLaplacian(matrix_->matrix)) return;
+  const auto zeroes = static_cast<double>(matrix_->component_count);
+  for (size_t k = 0; k < moments_.size(); ++k) moments_[k] -= zeroes * std::pow(matrix_->lowest, k);
 }
 
 absl::Status Slaq::Sample(size_t probes, size_t steps, const WorkContext& context) {
   if (std::exchange(steps_, steps) != steps) recurrences_.clear();
   SG_ASSIGN_OR_RETURN(std::vector<Recurrence> more,
-                      RunLanczos(matrix_, recurrences_.size(), probes, steps, seed_, context));
+                      RunLanczos(*matrix_, recurrences_.size(), probes, steps, seed_, context));
   std::ranges::move(more, std::back_inserter(recurrences_));
   SG_RETURN_IF_ERROR(MakeRules(context));
   InvertGram();
@@ -55,31 +49,31 @@ absl::Status Slaq::MakeRules(const WorkContext& context) {
 
   // The bounds that are certain can lie far outside the spectrum, and would make a loose bracket.
   // So each end is taken from the outermost node of any probe, and its residual.
-  QuadraturePoint bottom{.node = matrix_.highest};
-  QuadraturePoint top{.node = matrix_.lowest};
+  QuadraturePoint bottom{.node = matrix_->highest};
+  QuadraturePoint top{.node = matrix_->lowest};
   for (const Probe& probe : probes_) {
     if (probe.gauss.empty()) continue;
     if (probe.gauss.front().node < bottom.node) bottom = probe.gauss.front();
     if (probe.gauss.back().node > top.node) top = probe.gauss.back();
   }
-  radius_ = std::min(std::max(top.node, -bottom.node), matrix_.highest);
+  radius_ = std::min(std::max(top.node, -bottom.node), matrix_->highest);
   const double low =
-      std::min(bottom.node, std::max(bottom.node - bottom.residual, matrix_.lowest)) -
+      std::min(bottom.node, std::max(bottom.node - bottom.residual, matrix_->lowest)) -
       2 * Rounding(bottom.node);
-  const double high = std::max(top.node, std::min(top.node + top.residual, matrix_.highest)) +
+  const double high = std::max(top.node, std::min(top.node + top.residual, matrix_->highest)) +
                       2 * Rounding(top.node);
-  least_top_ = matrix_.Eigenvalue(top.node - 2 * Rounding(top.node));
-  most_top_ = matrix_.Eigenvalue(high);
+  least_top_ = matrix_->Eigenvalue(top.node - 2 * Rounding(top.node));
+  most_top_ = matrix_->Eigenvalue(high);
 
   // A rule with fewer nodes than the polynomial has terms could not tell them apart.
   const size_t degrees = std::min(moments_.size(), steps_);
   return context.pool.ParallelFor(probes_.size(), [&](size_t p) {
     Probe& probe = probes_[p];
-    probe.radau = RadauRule(recurrences_[p], IsLaplacian(matrix_.matrix) ? low : high);
+    probe.radau = RadauRule(recurrences_[p], IsLaplacian(matrix_->matrix) ? low : high);
     // Clamping changes a rule's moments, so each rule has its own.
     const auto place = [&](QuadraturePoint& point, Powers& moments) {
-      const double node = std::clamp(point.node, matrix_.lowest, matrix_.highest);
-      point.node = matrix_.Eigenvalue(node);
+      const double node = std::clamp(point.node, matrix_->lowest, matrix_->highest);
+      point.node = matrix_->Eigenvalue(node);
       Powers powers{};
       for (size_t k = 0; k < degrees; ++k) {
         powers[k] = k == 0 ? 1 : powers[k - 1] * node;
@@ -127,7 +121,7 @@ Estimate Slaq::Trace(const SpectralFunction& function) const {
       const auto [value, slope] = function.At(probe.gauss[i].node);
       gauss += probe.gauss[i].weight * value;
       overlap += probe.gauss[i].weight * value.real() * AsVector(probe.powers[i]);
-      slopes.push_back(slope * matrix_.unit);
+      slopes.push_back(slope * matrix_->unit);
     }
     for (const QuadraturePoint& point : probe.radau)
       radau += point.weight * function.At(point.node).value;
@@ -165,7 +159,7 @@ Estimate Slaq::Trace(const SpectralFunction& function) const {
   }
   // The rounding of these sums, or the trace of the null space that rounding brings back.
   estimate.bias +=
-      4e-15 * std::max(size, IsLaplacian(matrix_.matrix) ? moments_[0] * function(0) : 0);
+      4e-15 * std::max(size, IsLaplacian(matrix_->matrix) ? moments_[0] * function(0) : 0);
   if (!function.oscillates()) estimate.value = std::max(estimate.value, 0.0);
   return estimate;
 }

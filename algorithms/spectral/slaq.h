@@ -11,6 +11,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "algorithms/spectral/moments.h"
@@ -21,7 +22,7 @@ namespace snapgraph {
 
 struct Estimate {
   // The truth lies within two of these about 95% of the time.
-  double error() const { return std::hypot(sampling, bias); }
+  double error() const { return sampling == 0 ? bias : std::hypot(sampling, bias); }
 
   double value = 0;
   double sampling = 0;  // A standard error, which more probes shrink.
@@ -31,9 +32,10 @@ struct Estimate {
 // A sample of one matrix's spectrum, less a Laplacian's zeroes. Const methods are thread-safe.
 class Slaq {
  public:
-  // Finds the moments, with up to the work of `products` sparse products.
-  static absl::StatusOr<Slaq> Prepare(const CsrGraph& graph, SparseMatrix matrix, double products,
-                                      uint64_t seed, const WorkContext& context);
+  // `moments` are tr B^k from k = 0; see Moments().
+  Slaq(std::unique_ptr<const StripedMatrix> matrix, std::vector<double> moments, uint64_t seed);
+
+  size_t rows() const { return matrix_->rows(); }
 
   // Brings the sample to this size; at least 2 probes and 2 steps. Earlier probes are kept if their
   // steps are the same, and must then be a multiple of 16.
@@ -57,13 +59,11 @@ class Slaq {
     Powers radau_moments{};
   };
 
-  Slaq(SparseMatrix matrix, std::vector<double> moments, uint64_t seed);
-
   double Rounding(double node) const;
   absl::Status MakeRules(const WorkContext& context);
   void InvertGram();
 
-  SparseMatrix matrix_;
+  std::unique_ptr<const StripedMatrix> matrix_;
   std::vector<double> moments_;
   uint64_t seed_;
   size_t steps_ = 0;

@@ -1,7 +1,9 @@
 #include "algorithms/spectral/sparse_matrix.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numeric>
 
 namespace snapgraph {
 namespace {
@@ -9,76 +11,76 @@ namespace {
 // In rows plus entries: tens of microseconds.
 constexpr size_t kStripeWork = 32768;
 
-void ChooseScale(const CsrGraph& graph, SparseMatrix& sparse) {
-  if (sparse.matrix == Matrix::kNormalizedLaplacian) {
-    sparse.shift = sparse.highest = 1;
-    sparse.lowest = -1;
-    return;
+// Appends the nodes, each few hundred of them by degree. Neighbours stay close, and a product's
+// loop over a row mostly ends where it did for the row before.
+void AppendByDegree(const CsrGraph& graph, std::span<const NodeId> nodes,
+                    std::vector<NodeId>& out) {
+  constexpr size_t kWindow = 1024;
+  constexpr uint32_t kLong = 32;
+  for (size_t first = 0; first < nodes.size(); first += kWindow) {
+    const auto window = nodes.subspan(first, std::min(kWindow, nodes.size() - first));
+    const auto length = [&](NodeId node) { return std::min(graph.node(node).degree, kLong); };
+    std::array<size_t, kLong + 2> next{out.size()};
+    for (const NodeId node : window) ++next[length(node) + 1];
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    out.resize(next.back());
+    for (const NodeId node : window) out[next[length(node)]++] = node;
   }
-  double sum = 0;
-  double largest = 0;
-  for (const NodeId node : sparse.nodes) {
-    const double size = IsLaplacian(sparse.matrix) ? DiagonalEntry(graph, sparse.matrix, node)
-                                                   : graph.row(node).strength;
-    sum += size;
-    largest = std::max(largest, size);
-  }
-  sparse.unit = std::exp2(std::floor(std::log2(sum / static_cast<double>(sparse.rows()))));
-  sparse.highest = (IsLaplacian(sparse.matrix) ? 2 : 1) * largest / sparse.unit;
-  sparse.lowest = IsLaplacian(sparse.matrix) ? 0 : -sparse.highest;
 }
 
 // Fills in all that has one item a row.
 void LayOutRows(const CsrGraph& graph, SparseMatrix& sparse) {
-  const size_t rows = sparse.rows();
+  const size_t rows = sparse.nodes.size();
   sparse.offsets.resize(rows + 1);
   sparse.key_hashes.resize(rows);
   sparse.diagonal.resize(rows);
   sparse.scales.resize(rows);
-  sparse.null_vectors.resize(rows);
+  for (size_t i = 0; i < rows; ++i) {
+    const NodeId node = sparse.nodes[i];
+    const Row row = graph.row(node);
+    sparse.key_hashes[i] = graph.node(node).key_hash;
+    sparse.offsets[i + 1] = row.neighbors.size();
+    sparse.diagonal[i] = DiagonalEntry(sparse.matrix, row, node);
+    sparse.scales[i] = row.strength;
+  }
+  sparse.ChooseScale(IsLaplacian(sparse.matrix) ? sparse.diagonal : sparse.scales);
   for (size_t i = 0, work = kStripeWork; i < rows; ++i) {
     if (work >= kStripeWork) {
       sparse.stripe_starts.push_back(i);
       work = 0;
     }
-    const NodeId node = sparse.nodes[i];
-    const NodeInfo info = graph.node(node);
-    work += 1 + info.degree;
-    sparse.key_hashes[i] = info.key_hash;
-    sparse.diagonal[i] = (DiagonalEntry(graph, sparse.matrix, node) - sparse.shift) / sparse.unit;
-    sparse.scales[i] = NodeScale(graph, sparse.matrix, node) / std::sqrt(sparse.unit);
-    sparse.offsets[i + 1] = sparse.offsets[i] + info.degree + (sparse.diagonal[i] != 0 ? 1 : 0);
+    work += 1 + sparse.offsets[i + 1];
+    sparse.diagonal[i] = (sparse.diagonal[i] - sparse.shift) / sparse.unit;
+    sparse.scales[i] =
+        NodeScale(sparse.matrix, {.strength = sparse.scales[i]}) / std::sqrt(sparse.unit);
+    sparse.offsets[i + 1] += sparse.offsets[i] + (sparse.diagonal[i] != 0 ? 1 : 0);
   }
   sparse.stripe_starts.push_back(rows);
-
-  // In either Laplacian, the null vector follows the inverses of the scales.
-  for (size_t c = 1; IsLaplacian(sparse.matrix) && c < sparse.component_starts.size(); ++c) {
-    const size_t begin = sparse.component_starts[c - 1];
-    const size_t end = sparse.component_starts[c];
-    double squares = 0;
-    for (size_t i = begin; i < end; ++i) squares += 1 / (sparse.scales[i] * sparse.scales[i]);
-    const double norm = std::sqrt(squares);
-    for (size_t i = begin; i < end; ++i)
-      sparse.null_vectors[i] = static_cast<float>(1 / (sparse.scales[i] * norm));
-  }
+  sparse.SetNullVectors(sparse.scales);
 }
 
 }  // namespace
+
+absl::Status SparseMatrix::WithStripe(size_t index,
+                                      absl::FunctionRef<void(const Stripe&)> use) const {
+  const size_t first = stripe_starts[index];
+  use({first, std::span(offsets).subspan(first, stripe_starts[index + 1] - first + 1),
+       entries.get()});
+  return absl::OkStatus();
+}
 
 absl::StatusOr<SparseMatrix> MakeSparse(const CsrGraph& graph, Matrix matrix,
                                         const Components& components,
                                         std::span<const size_t> chosen,
                                         const WorkContext& context) {
-  SparseMatrix sparse{.matrix = matrix};
-  std::vector<NodeId> row_of(graph.node_count());
+  SparseMatrix sparse;
+  sparse.matrix = matrix;
   for (const size_t index : chosen) {
-    for (const NodeId node : components[index]) {
-      row_of[node] = static_cast<NodeId>(sparse.rows());
-      sparse.nodes.push_back(node);
-    }
-    sparse.component_starts.push_back(sparse.rows());
+    AppendByDegree(graph, components[index], sparse.nodes);
+    sparse.components.resize(sparse.nodes.size(), static_cast<uint32_t>(sparse.component_count++));
   }
-  ChooseScale(graph, sparse);
+  std::vector<NodeId> row_of(graph.node_count());
+  for (NodeId i = 0; i < sparse.nodes.size(); ++i) row_of[sparse.nodes[i]] = i;
   LayOutRows(graph, sparse);
   sparse.entries =
       MakeZeroedArray<SparseMatrix::Entry>(sparse.offsets.back() + SparseMatrix::kPadding);

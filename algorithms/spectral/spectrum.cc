@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+
+#include "algorithms/spectral/heat_sums.h"
 
 namespace snapgraph {
 namespace {
@@ -12,6 +15,28 @@ Estimate Trace(const Spectrum& spectrum, const SpectralFunction& function) {
   for (const double eigenvalue : spectrum.known) sum += function(eigenvalue);
   estimate.value += static_cast<double>(sum) + static_cast<double>(spectrum.zeroes) * function(0);
   return estimate;
+}
+
+absl::StatusOr<std::vector<Estimate>> HeatTraces(const Spectrum& spectrum,
+                                                 std::span<const double> times,
+                                                 const WorkContext& context) {
+  constexpr size_t kRun = 16384;  // Eigenvalues summed between two looks at the cancellation.
+  std::vector<Estimate> estimates(times.size());
+  if (spectrum.sampled) {
+    SG_RETURN_IF_ERROR(context.pool.ParallelFor(times.size(), [&](size_t i) {
+      estimates[i] = spectrum.sampled->Trace(SpectralFunction::Heat(times[i]));
+      return context.cancellation.Check();
+    }));
+  }
+  const std::vector<double>& known = spectrum.known;
+  for (auto first = known.begin(); first != known.end();) {
+    SG_RETURN_IF_ERROR(context.cancellation.Check());
+    const auto end = std::ranges::next(first, kRun, known.end());
+    const std::vector<double> sums = HeatSums({std::exchange(first, end), end}, times);
+    for (size_t i = 0; i < times.size(); ++i) estimates[i].value += sums[i];
+  }
+  for (Estimate& estimate : estimates) estimate.value += static_cast<double>(spectrum.zeroes);
+  return estimates;
 }
 
 Estimate EstradaIndex(const Spectrum& spectrum) {
@@ -38,14 +63,13 @@ absl::StatusOr<std::vector<Estimate>> Spectrum::Evaluate(const SignatureOptions&
   if (options.descriptor == Descriptor::kEntropy) {
     return std::vector{trace > 0 ? Trace(*this, SpectralFunction::Entropy(trace)) : Estimate()};
   }
-  const auto function =
-      options.descriptor == Descriptor::kHeat ? SpectralFunction::Heat : SpectralFunction::Wave;
+  if (options.descriptor == Descriptor::kHeat) return HeatTraces(*this, options.times, context);
   std::vector<Estimate> estimates(options.times.size());
   // A small graph's values are not worth waking a thread for.
   const size_t run = !sampled && known.size() < 1000 ? estimates.size() : 1;
   SG_RETURN_IF_ERROR(context.pool.ParallelFor(estimates.size() / run, [&](size_t part) {
     for (size_t i = part * run; i < (part + 1) * run; ++i)
-      estimates[i] = Trace(*this, function(options.times[i]));
+      estimates[i] = Trace(*this, SpectralFunction::Wave(options.times[i]));
     return context.cancellation.Check();
   }));
   return estimates;

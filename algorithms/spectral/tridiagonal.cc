@@ -14,29 +14,54 @@ HWY_BEFORE_NAMESPACE();
 namespace snapgraph::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
+// UpdateAndMultiply() for kRows rows from a multiple of that, which share their loads.
+template <size_t kRows>
+HWY_INLINE void UpdateRows(SymmetricMatrix& matrix, size_t first, const double* v, const double* w,
+                           const double* x, double* y) {
+  const hn::CappedTag<double, SymmetricMatrix::kPadding> tag;
+  const size_t lanes = hn::Lanes(tag);
+  struct Line {
+    double* entries;
+    hn::Vec<decltype(tag)> v, w, x, dot;
+  };
+  Line lines[kRows];
+  for (size_t r = 0; r < kRows; ++r) {
+    const size_t i = first + r;
+    lines[r] = {matrix.row(i), hn::Set(tag, v[i]), hn::Set(tag, w[i]), hn::Set(tag, x[i]),
+                hn::Zero(tag)};
+  }
+  for (size_t j = 0; j < first + kRows - 1; j += lanes) {
+    const auto v_j = hn::LoadU(tag, v + j);
+    const auto w_j = hn::LoadU(tag, w + j);
+    const auto x_j = hn::LoadU(tag, x + j);
+    auto y_j = hn::LoadU(tag, y + j);
+    for (size_t r = 0; r < kRows; ++r) {
+      Line& line = lines[r];
+      auto entries = hn::NegMulAdd(line.v, w_j, hn::LoadU(tag, line.entries + j));
+      entries = hn::NegMulAdd(line.w, v_j, entries);
+      if (j + lanes > first) entries = hn::IfThenElseZero(hn::FirstN(tag, first + r - j), entries);
+      hn::StoreU(entries, tag, line.entries + j);
+      line.dot = hn::MulAdd(entries, x_j, line.dot);
+      y_j = hn::MulAdd(entries, line.x, y_j);
+    }
+    hn::StoreU(y_j, tag, y + j);
+  }
+  for (size_t r = 0; r < kRows; ++r) {
+    const size_t i = first + r;
+    matrix.diagonal[i] -= 2 * v[i] * w[i];
+    y[i] += hn::GetLane(hn::SumOfLanes(tag, lines[r].dot)) + matrix.diagonal[i] * x[i];
+  }
+}
+
 // On the first `rows` rows, A -= v w' + w v', and then y += A x.
 void UpdateAndMultiply(SymmetricMatrix& matrix, size_t rows, const double* v, const double* w,
                        const double* x, double* y) {
-  const hn::CappedTag<double, SymmetricMatrix::kPadding> tag;
-  const size_t lanes = hn::Lanes(tag);
-  for (size_t step = 0; step < rows; ++step) {
-    // Passes go up and down in turn, so that each begins with the rows that are still in the cache.
-    const size_t i = rows % 2 == 0 ? step : rows - 1 - step;
-    double* const row = matrix.row(i);
-    const auto v_i = hn::Set(tag, v[i]);
-    const auto w_i = hn::Set(tag, w[i]);
-    const auto x_i = hn::Set(tag, x[i]);
-    auto dot = hn::Zero(tag);
-    for (size_t j = 0; j < i; j += lanes) {
-      auto entries = hn::NegMulAdd(v_i, hn::LoadU(tag, w + j), hn::LoadU(tag, row + j));
-      entries = hn::NegMulAdd(w_i, hn::LoadU(tag, v + j), entries);
-      if (j + lanes > i) entries = hn::IfThenElseZero(hn::FirstN(tag, i - j), entries);
-      hn::StoreU(entries, tag, row + j);
-      dot = hn::MulAdd(entries, hn::LoadU(tag, x + j), dot);
-      hn::StoreU(hn::MulAdd(entries, x_i, hn::LoadU(tag, y + j)), tag, y + j);
-    }
-    matrix.diagonal[i] -= 2 * v[i] * w[i];
-    y[i] += hn::GetLane(hn::SumOfLanes(tag, dot)) + matrix.diagonal[i] * x[i];
+  // Passes go up and down in turn, so that each begins with the rows that are still in the cache.
+  if (rows % 2 == 0) {
+    for (size_t i = 0; i < rows; i += 2) UpdateRows<2>(matrix, i, v, w, x, y);
+  } else {
+    UpdateRows<1>(matrix, rows - 1, v, w, x, y);
+    for (size_t i = rows - 1; i > 0; i -= 2) UpdateRows<2>(matrix, i - 2, v, w, x, y);
   }
 }
 

@@ -515,7 +515,7 @@ bool HasCommentMark(std::string_view line, const EdgeListOptions& options) {
   line = TrimBlanks(line);
   const std::string_view marks =
       options.comment_marks ? std::string_view(*options.comment_marks) : "#%";
-  return !line.empty() && marks.find(line[0]) != std::string_view::npos;
+  return !line.empty() && std::ranges::find(marks, line[0]) != marks.end();
 }
 
 absl::StatusOr<EdgeLayout> DetectLayout(std::span<const std::string_view> lines,

@@ -27,7 +27,7 @@ bool LacksRows(std::span<const std::string_view> preview, const EdgeListOptions&
 
 // What pandas and R make of a missing id, and of whole ones that became floats.
 bool IsDamagedId(std::string_view key) {
-  if (key.empty() || (key.find_first_not_of("0123456789") == std::string_view::npos)) return false;
+  if (std::ranges::all_of(key, [](char c) { return c >= '0' && c <= '9'; })) return false;
   return key == "NA" || key == "NaN" || key == "nan" || key == "NULL" || key == "None" ||
          key == "\\N" ||
          ((key.ends_with(".0") || key.find("e+") < key.size() || key.find("E+") < key.size()) &&

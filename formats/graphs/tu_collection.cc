@@ -37,10 +37,27 @@ absl::StatusOr<std::string> FindStem(const fs::path& path) {
       Quoted(path.string()), stems.empty() ? "no collection" : "several collections");
 }
 
+// 0 unless `text` starts with a whole number that fits.
+uint32_t TakeNumber(std::string_view& text) {
+  uint32_t whole = 0;
+  const char* end = std::from_chars(text.begin(), text.end(), whole).ptr;
+  if (end != text.end() && (*end == '.' || *end == 'e' || *end == 'E')) {
+    double number = 0;  // numpy.savetxt writes 1 as 1.0e+00.
+    end = std::from_chars(text.begin(), text.end(), number).ptr;
+    whole = number >= 1 && number < 0x1p32 && number == std::floor(number)
+                ? static_cast<uint32_t>(number)
+                : 0;
+  }
+  text = {end, text.end()};
+  return whole;
+}
+
 // Passes on each line's `count` numbers, which are at least 1.
 absl::Status ReadNumbers(const std::string& path, const std::string& encoding, size_t count,
                          absl::FunctionRef<absl::Status(std::span<const uint32_t>)> sink) {
-  constexpr std::string_view kBetween = ", \t;\"";
+  const auto is_between = [](char c) {
+    return c == ',' || c == ' ' || c == '\t' || c == ';' || c == '"';
+  };
   std::error_code unknown;
   const bool packed = !fs::exists(path, unknown) && fs::exists(path + ".gz", unknown);
   SG_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(packed ? path + ".gz" : path, encoding));
@@ -48,16 +65,11 @@ absl::Status ReadNumbers(const std::string& path, const std::string& encoding, s
     SG_ASSIGN_OR_RETURN(const std::optional<std::string_view> line, lines.Next());
     if (!line) return absl::OkStatus();
     std::string_view rest = *line;
-    const auto skip = [&] {
-      rest.remove_prefix(std::min(rest.find_first_not_of(kBetween), rest.size()));
-    };
+    const auto skip = [&] { rest = {std::ranges::find_if_not(rest, is_between), rest.end()}; };
     if (skip(); rest.empty()) continue;
     std::array<uint32_t, 2> numbers{};
     for (size_t i = 0; i < count; ++i, skip()) {
-      double number = 0;  // numpy.savetxt writes 1 as 1.0e+00.
-      rest.remove_prefix(std::from_chars(rest.begin(), rest.end(), number).ptr - rest.begin());
-      if (number >= 1 && number < 0x1p32 && number == std::floor(number))
-        numbers[i] = static_cast<uint32_t>(number);
+      numbers[i] = TakeNumber(rest);
     }
     const absl::Status status =
         rest.empty() && numbers[0] > 0 && numbers[count - 1] > 0

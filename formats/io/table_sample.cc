@@ -81,7 +81,8 @@ bool MixesTabsAndSpaces(const Fit& tabs, const Fit& blanks, std::span<const Numb
 
 bool IsFiller(std::span<const std::string_view> fields) {
   return std::ranges::all_of(fields, [](std::string_view field) {
-    return field.empty() || (field.size() >= 3 && field.find_first_not_of("-=:") > field.size());
+    const auto is_rule = [](char c) { return c == '-' || c == '=' || c == ':'; };
+    return field.empty() || (field.size() >= 3 && std::ranges::all_of(field, is_rule));
   });
 }
 

@@ -7,7 +7,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
-#include "storage/whole_graph.h"
+#include "storage/stored_rows.h"
 
 namespace snapgraph {
 
@@ -21,13 +21,25 @@ absl::StatusOr<SignatureQuery> SignatureQuery::Prepare(Engine& engine, const Sou
   query.revision_ = source.revision.value_or(record.revision);
   if (query.revision_ != record.revision) return query;
 
-  // A directed graph is first read once in each direction.
-  const uint64_t reading = record.directed ? 64 * record.nodes + 16 * record.edges : 0;
-  query.memory_ = reading + SignatureMemory(record.nodes, 2 * record.edges, query.options_);
+  query.memory_ = SignatureMemory(record.nodes, 2 * record.edges, query.options_);
+  if (query.memory_ > engine.stream_above_bytes() && CanStream(query.options_)) {
+    query.streams_ = true;
+    query.memory_ = StreamedSignatureMemory(record.nodes, 2 * record.edges, query.options_,
+                                            engine.heavy().threads());
+  }
   SG_RETURN_IF_ERROR(engine.memory().CheckFits(query.memory_));
   query.recompute_ = source.recompute;
   query.snapshot_ = std::move(snapshot);
   return query;
+}
+
+absl::StatusOr<Signature> SignatureQuery::Compute(std::shared_ptr<const Snapshot> snapshot,
+                                                  const WorkContext& context) const {
+  if (streams_) return ComputeSignature(StoredRows(*snapshot), options_, context);
+  SG_ASSIGN_OR_RETURN(const CsrGraph graph,
+                      ReadWhole(StoredRows(*snapshot), context.Stage(0, 0.1)));
+  snapshot.reset();
+  return ComputeSignature(graph, options_, context.Stage(0.1, 1));
 }
 
 absl::StatusOr<DatedSignature> SignatureQuery::Run(IfBusy if_busy, const WorkContext& context) {
@@ -46,10 +58,7 @@ absl::StatusOr<DatedSignature> SignatureQuery::Run(IfBusy if_busy, const WorkCon
   }
   SG_ASSIGN_OR_RETURN(const MemoryBudget::Lease lease,
                       engine_->memory().Take(memory_, if_busy, context.cancellation));
-  SG_ASSIGN_OR_RETURN(const CsrGraph graph, ReadUndirected(*snapshot, context.cancellation));
-  snapshot.reset();
-  SG_ASSIGN_OR_RETURN(Signature signature,
-                      ComputeSignature(graph, options_, context.Stage(0.1, 1)));
+  SG_ASSIGN_OR_RETURN(Signature signature, Compute(std::move(snapshot), context));
   DatedSignature dated{std::move(signature), revision_, Now()};
   // A full disk does not stop reads.
   if (const absl::Status status = KeepSignature(archive, graph_, options_, dated); !status.ok()) {

@@ -33,17 +33,21 @@ class SignatureQuery {
   uint64_t memory() const { return memory_; }
   const SignatureOptions& options() const { return options_; }
 
-  // Call it once: it lets go of the revision as soon as that is copied into memory.
+  // Call it once: it lets go of the revision as soon as it has read it for the last time.
   absl::StatusOr<DatedSignature> Run(IfBusy if_busy, const WorkContext& context);
 
  private:
   explicit SignatureQuery(Engine& engine) : engine_(&engine) {}
+
+  absl::StatusOr<Signature> Compute(std::shared_ptr<const Snapshot> snapshot,
+                                    const WorkContext& context) const;
 
   Engine* engine_;
   std::string graph_;
   uint64_t revision_ = 0;
   uint64_t memory_ = 0;
   bool recompute_ = false;
+  bool streams_ = false;
   SignatureOptions options_;
   std::shared_ptr<const Snapshot> snapshot_;  // Null for a past revision.
 };

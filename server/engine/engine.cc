@@ -8,6 +8,7 @@ namespace snapgraph {
 Engine::Engine(const EngineOptions& options, std::unique_ptr<Store> store)
     : store_(std::move(store)),
       memory_(options.work_bytes),
+      stream_above_bytes_(std::min(options.stream_above_bytes, options.work_bytes)),
       push_meter_{options.max_work},
       backups_(options.backups),
       jobs_(store_->job_log(), heavy_),

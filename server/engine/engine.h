@@ -26,6 +26,7 @@ struct EngineOptions {
   uint64_t work_bytes = UsableMemory() / 2;  // For all heavy work together.
   uint64_t max_work = 10'000'000'000;        // A push's edge visits.
   std::optional<std::filesystem::path> backups;
+  uint64_t stream_above_bytes = uint64_t{2048} << 20;  // For one signature.
 };
 
 // The service without its transport: a store, and the pools that its work runs on.
@@ -44,6 +45,7 @@ class Engine {
 
   Store& store() { return *store_; }
   MemoryBudget& memory() { return memory_; }
+  uint64_t stream_above_bytes() const { return stream_above_bytes_; }  // Within the budget.
   Jobs& jobs() { return jobs_; }
   WriteQueue& write_queue() { return write_queue_; }
   PushMeter& push_meter() { return push_meter_; }
@@ -64,6 +66,7 @@ class Engine {
   const std::unique_ptr<Store> store_;
   std::counting_semaphore<> import_slots_{kMaxImports};
   MemoryBudget memory_;
+  const uint64_t stream_above_bytes_;
   PushMeter push_meter_;
   std::optional<Backups> backups_;
   Jobs jobs_;

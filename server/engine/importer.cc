@@ -77,6 +77,12 @@ absl::Status Importer::AddNodes(std::span<const KeyedNode> nodes) {
   return import_->AddNodes(nodes);
 }
 
+absl::Status Importer::AddChecked(std::span<const KeyedNode> nodes,
+                                  std::span<const KeyedEdge> edges) {
+  if (!nodes.empty()) SG_RETURN_IF_ERROR(import_->AddNodes(nodes));
+  return import_->Add(edges);
+}
+
 absl::StatusOr<ImportResult> Importer::Commit(const Cancellation& cancellation) {
   SG_ASSIGN_OR_RETURN(ImportResult result, import_->Commit(cancellation));
   if (result.record.revision == 0) return result;  // A dry run.

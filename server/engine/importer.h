@@ -25,6 +25,10 @@ class Importer {
 
   absl::Status Add(std::span<const KeyedEdge> edges);
   absl::Status AddNodes(std::span<const KeyedNode> nodes);
+
+  // For what a file's parser has checked already.
+  absl::Status AddChecked(std::span<const KeyedNode> nodes, std::span<const KeyedEdge> edges);
+
   absl::StatusOr<ImportResult> Commit(const Cancellation& cancellation);
 
  private:

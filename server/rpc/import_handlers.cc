@@ -148,8 +148,7 @@ class ImportCall {
   absl::Status Parse(std::string_view bytes) {
     return parser_->Feed(bytes, [&](const ParserThread::Batch& batch) {
       if (batch.traits) SG_RETURN_IF_ERROR(Adopt(*batch.traits));
-      SG_RETURN_IF_ERROR(importer_->AddNodes(batch.nodes));
-      return importer_->Add(batch.edges);
+      return importer_->AddChecked(batch.nodes, batch.edges);
     });
   }
 

@@ -4,6 +4,7 @@
 #include <rocksdb/compaction_filter.h>
 #include <rocksdb/convenience.h>
 #include <rocksdb/db.h>
+#include <rocksdb/file_system.h>
 #include <rocksdb/sst_file_writer.h>
 #include <rocksdb/write_batch.h>
 
@@ -19,6 +20,7 @@
 #include "storage/rocks/fail_stop.h"
 #include "storage/rocks/files.h"
 #include "storage/rocks/options.h"
+#include "storage/rocks/parallel_reads.h"
 #include "storage/rocks/scrub.h"
 #include "storage/rocks/stats.h"
 #include "storage/rocks/status.h"
@@ -69,12 +71,14 @@ class Eraser final : public rocksdb::CompactionFilterFactory {
   std::optional<KeyRange> range_;
 };
 
-// It is read-only if it has no guard.
+// It has either a guard, which owns its environment, or else is read-only.
 class RocksDatabase final : public Database {
  public:
-  RocksDatabase(std::unique_ptr<rocks::FailStop> guard, rocksdb::DB* db,
-                std::vector<rocksdb::ColumnFamilyHandle*> handles, fs::path scratch)
+  RocksDatabase(std::unique_ptr<rocks::FailStop> guard, std::unique_ptr<rocksdb::Env> read_only_env,
+                rocksdb::DB* db, std::vector<rocksdb::ColumnFamilyHandle*> handles,
+                fs::path scratch)
       : guard_(std::move(guard)),
+        read_only_env_(std::move(read_only_env)),
         db_(db),
         handles_(std::move(handles)),
         scratch_(std::move(scratch)) {
@@ -199,6 +203,7 @@ class RocksDatabase final : public Database {
   }
 
   const std::unique_ptr<rocks::FailStop> guard_;
+  const std::unique_ptr<rocksdb::Env> read_only_env_;
   const std::unique_ptr<rocksdb::DB> db_;
   const std::vector<rocksdb::ColumnFamilyHandle*> handles_;
   const fs::path scratch_;
@@ -322,22 +327,27 @@ std::vector<rocksdb::ColumnFamilyDescriptor> Families(size_t block_cache_bytes) 
 
 absl::StatusOr<std::unique_ptr<Database>> Database::OpenReadOnly(const fs::path& directory,
                                                                  std::string_view format,
-                                                                 size_t block_cache_bytes) {
+                                                                 const ReadSettings& reads) {
   SG_ASSIGN_OR_RETURN(const bool exists, CheckFormat(directory, format));
   if (!exists)
     return Refuse(directory, "there is none to serve read-only; restore a backup into it first");
   rocksdb::DBOptions options = rocks::DatabaseOptions();
   options.create_if_missing = options.create_missing_column_families = false;
+  options.use_direct_reads = reads.direct;
+  std::unique_ptr<rocksdb::Env> env =
+      rocksdb::NewCompositeEnv(rocks::WithParallelReads(rocksdb::FileSystem::Default()));
+  options.env = env.get();
   options.max_open_files = -1;  // So that it stays whole, whatever becomes of the directory.
   rocksdb::DB* db = nullptr;
   std::vector<rocksdb::ColumnFamilyHandle*> handles;
   SG_RETURN_IF_ERROR(Convert(rocksdb::DB::OpenForReadOnly(
-      options, directory, Families(block_cache_bytes), &handles, &db)));
-  return std::make_unique<RocksDatabase>(nullptr, db, std::move(handles), directory / "scratch");
+      options, directory, Families(reads.block_cache_bytes), &handles, &db)));
+  return std::make_unique<RocksDatabase>(nullptr, std::move(env), db, std::move(handles),
+                                         directory / "scratch");
 }
 
 absl::StatusOr<std::unique_ptr<Database>> Database::Open(
-    const fs::path& directory, std::string_view format, size_t block_cache_bytes,
+    const fs::path& directory, std::string_view format, const ReadSettings& reads,
     const std::shared_ptr<rocksdb::FileSystem>& file_system) {
   const auto refuse = std::bind_front(Refuse, directory);
   std::error_code error;
@@ -346,11 +356,14 @@ absl::StatusOr<std::unique_ptr<Database>> Database::Open(
   SG_ASSIGN_OR_RETURN(const bool exists, CheckFormat(directory, format));
 
   rocksdb::DBOptions options = rocks::DatabaseOptions();
-  auto guard = std::make_unique<rocks::FailStop>(file_system, options);
+  options.use_direct_reads = reads.direct;
+  auto guard = std::make_unique<rocks::FailStop>(
+      rocks::WithParallelReads(file_system ? file_system : rocksdb::FileSystem::Default()),
+      options);
   rocksdb::DB* db = nullptr;
   std::vector<rocksdb::ColumnFamilyHandle*> handles;
   const rocksdb::Status status =
-      rocksdb::DB::Open(options, directory, Families(block_cache_bytes), &handles, &db);
+      rocksdb::DB::Open(options, directory, Families(reads.block_cache_bytes), &handles, &db);
   if (status.IsIOError()) {
     return refuse(Printable(status.ToString()) +
                   "; check that no other server uses it and that this user can write to it");
@@ -358,7 +371,7 @@ absl::StatusOr<std::unique_ptr<Database>> Database::Open(
   SG_RETURN_IF_ERROR(Convert(status));
   const fs::path scratch = directory / "scratch";
   auto database =
-      std::make_unique<RocksDatabase>(std::move(guard), db, std::move(handles), scratch);
+      std::make_unique<RocksDatabase>(std::move(guard), nullptr, db, std::move(handles), scratch);
 
   fs::remove_all(scratch, error);
   if (!error) fs::create_directory(scratch, error);

@@ -113,8 +113,7 @@ class Listener final : public rocksdb::EventListener {
 
 FailStop::FailStop(const std::shared_ptr<rocksdb::FileSystem>& file_system,
                    rocksdb::DBOptions& options)
-    : env_(rocksdb::NewCompositeEnv(std::make_shared<FreezingFileSystem>(
-          file_system ? file_system : rocksdb::FileSystem::Default(), frozen_))) {
+    : env_(rocksdb::NewCompositeEnv(std::make_shared<FreezingFileSystem>(file_system, frozen_))) {
   options.env = env_.get();
   options.listeners = {std::make_shared<Listener>(frozen_)};
 }

@@ -173,6 +173,42 @@ TEST_F(ForwardPushTest, MassesDoNotDependOnIdsSeedOrderOrScratch) {
   }
 }
 
+TEST_F(ForwardPushTest, ForgettingRowsChangesNoMassAndBoundsTheMemory) {
+  const CsrGraph graph = RandomGraph({.nodes = 4000, .edges = 200000, .weighted = true}).ToCsr();
+  const Masses expected = ByKey(Push(graph, {{0}}, {.epsilon = 1e-8}));
+  const size_t all_rows = scratch_.neighbors.capacity();
+  scratch_ = {};
+  scratch_.kept_neighbors = 0;
+  EXPECT_EQ(ByKey(Push(graph, {{0}}, {.epsilon = 1e-8})), expected);
+  EXPECT_LT(scratch_.neighbors.capacity(), all_rows / 3);
+}
+
+// The rounds along the path are far smaller than the star that the first one reaches.
+TEST_F(ForwardPushTest, SmallRoundsAfterALargeOneLeaveNoNodeOverItsThreshold) {
+  TestGraph graph = Star(5000);
+  graph.directed = true;
+  graph.edges.push_back({0, graph.nodes, 1e6});
+  for (int i = 0; i < 10; ++i, ++graph.nodes) graph.edges.push_back({graph.nodes, graph.nodes + 1});
+  ++graph.nodes;
+  const CsrGraph csr = graph.ToCsr();
+  const PushResult push = Push(csr, {{0}}, {.alpha = 0.05, .epsilon = 1e-5});
+  EXPECT_GT(push.edge_visits, 3 * 5000);
+  for (size_t i = 0; i < push.nodes.size(); ++i)
+    EXPECT_LE(ToProbability(push.residual[i]), 1e-5 * std::max(csr.node(push.nodes[i]).degree, 1U));
+}
+
+TEST_F(ForwardPushTest, AShareThatRoundsToZeroReachesNobody) {
+  const CsrGraph graph = TestGraph{4, {{0, 1, 1e-30F}, {0, 2}, {0, 3, 1e-30F}}}.ToCsr();
+  const auto never_enough = [](std::span<const NodeId> reached) {
+    EXPECT_THAT(reached, testing::ElementsAre(0, 2));
+    return false;
+  };
+  const PushResult push = Push(graph, {{0}}, {}, {.is_enough = never_enough});
+  EXPECT_THAT(push.nodes, testing::UnorderedElementsAre(0, 2));
+  EXPECT_EQ(push.epsilon, 1e-5);
+  EXPECT_THAT(Push(graph, {{0}}, {.alpha = 1}).nodes, testing::ElementsAre(0));
+}
+
 TEST_F(ForwardPushTest, EqualWeightsOfAnySizeActAsNone) {
   TestGraph graph = RandomGraph({});
   const Masses expected = ByKey(Push(graph.ToCsr(), {{0}}));

@@ -4,11 +4,13 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <random>
 
 #include "algorithms/spectral/distance.h"
 #include "algorithms/spectral/exact_spectrum.h"
 #include "algorithms/spectral/interpolated_spectrum.h"
 #include "algorithms/spectral/moments.h"
+#include "algorithms/spectral/tridiagonal_eigenvalues.h"
 #include "tests/support/graphs.h"
 #include "tests/support/simd.h"
 #include "tests/support/status.h"
@@ -154,6 +156,106 @@ TEST(Signature, ExactMatchesDenseEigenvaluesOfTheWholeMatrixOnEveryInstructionSe
       const Eigenvalues spectrum = DenseSpectrum(graph, *kind.matrix);
       ForEachInstructionSet([&] { ExpectTruth(Raw(csr, kExact, kind), spectrum, 0, 1e-9); });
     }
+  }
+}
+
+TEST(TridiagonalEigenvalues, MatchEigenOnGradedClusteredAndBrokenMatrices) {
+  std::mt19937_64 random(1);
+  for (int round = 0; round < 600; ++round) {
+    const Eigen::Index n = 1 + round % 41;
+    const auto draw = [&] {
+      const double size = std::uniform_real_distribution(-1.0, 1.0)(random);
+      const std::array choices = {size, std::round(size), 1e-15 * size,
+                                  size * std::pow(10, -static_cast<int>(random() % 200))};
+      return choices[round % 4];
+    };
+    Tridiagonal matrix;
+    Eigen::MatrixXd dense = Eigen::MatrixXd::Zero(n, n);
+    for (Eigen::Index i = 0; i < n; ++i) {
+      dense(i, i) = matrix.diagonal.emplace_back(round % 5 == 0 ? 0 : round % 3 + draw());
+      if (i > 0) dense(i, i - 1) = matrix.off_diagonal.emplace_back(draw());
+    }
+    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> shifted(
+        dense + 4 * Eigen::MatrixXd::Identity(n, n), Eigen::EigenvaluesOnly);
+    const Eigenvalues values = Must(TridiagonalEigenvalues(matrix));
+    for (Eigen::Index i = 0; i < n; ++i)
+      ASSERT_NEAR(values.at(i), shifted.eigenvalues()[i] - 4, 1e-13) << round;
+  }
+}
+
+// Keeps no more than a store would, and counts how often it is read.
+struct CountedRows final : RowSource {
+  explicit CountedRows(const CsrGraph& whole) : graph(whole) {}
+
+  size_t node_count() const override { return graph.node_count(); }
+  size_t DegreeBound(NodeId id) const override { return stretch * graph.node(id).degree; }
+  absl::StatusOr<CsrGraph> Read(NodeId first, NodeId end) const override {
+    if (reads++ == failing_read) return absl::DataLossError("torn");
+    CsrGraph piece;
+    for (NodeId id = first; id < end; ++id)
+      piece.AddNode(graph.node(id).key_hash, graph.row(id).neighbors, graph.row(id).weight_span());
+    return piece;
+  }
+
+  const CsrGraph& graph;
+  size_t stretch = 500;  // So that a small graph has many pieces.
+  size_t failing_read = std::numeric_limits<size_t>::max();
+  mutable std::atomic<size_t> reads = 0;
+};
+
+TEST(Signature, StreamingGivesWhatMemoryDoesFromTheSameMoments) {
+  WorkerPool one({});
+  WorkerPool three({.threads = 3});
+  for (const bool weighted : {false, true}) {
+    // A giant component, small ones, lone nodes and self-loops; and pieces that hold only the
+    // small.
+    TestGraph graph = RandomGraph({.nodes = 2500, .edges = 3000, .weighted = weighted});
+    for (; graph.nodes < 4000; graph.nodes += 2)
+      graph.edges.push_back({graph.nodes, graph.nodes + 1});
+    const CsrGraph csr = graph.ToCsr();
+    for (SignatureOptions kind : kEveryKind) {
+      kind.method = weighted ? kSlaq : kAuto;
+      kind.slaq = {.probes = 16, .steps = 2};  // Too little work to pay for the higher moments.
+      kind = Must(kind.Resolve());
+      const Signature expected = Must(ComputeSignature(csr, kind, {one, Cancellation()}));
+      const Signature streamed =
+          Must(ComputeSignature(CountedRows(csr), kind, {one, Cancellation()}));
+      ASSERT_GT(expected.sampled_nodes, 1100);
+      EXPECT_EQ(streamed.sampled_nodes, expected.sampled_nodes);
+      for (size_t i = 0; i < expected.values.size(); ++i)
+        ASSERT_NEAR(streamed.values[i], expected.values[i], 1e-5 + 1e-3 * expected.errors[i]) << i;
+      EXPECT_EQ(Must(ComputeSignature(CountedRows(csr), kind, {three, Cancellation()})), streamed);
+    }
+  }
+}
+
+TEST(Signature, StreamingIsRightWithinItsErrorAndReportsAFailedRead) {
+  WorkerPool pool({});
+  std::vector<KnownGraph> graphs = FewEigenvalues();
+  graphs.push_back({"random", RandomGraph({.nodes = 300, .edges = 900, .weighted = true})});
+  for (const KnownGraph& known : graphs) {
+    SCOPED_TRACE(known.name);
+    const CsrGraph csr = known.graph.ToCsr();
+    for (SignatureOptions kind : kEveryKind) {
+      const Eigenvalues spectrum = DenseSpectrum(known.graph, *kind.matrix);
+      kind.normalization = Normalization::kNone;
+      for (const SpectralMethod method : {kAuto, kSlaq}) {
+        kind.method = method;
+        CountedRows rows(csr);
+        rows.stretch = 1;
+        ExpectTruth(Must(ComputeSignature(rows, Must(kind.Resolve()), {pool, Cancellation()})),
+                    spectrum, 4, 1e-9);
+      }
+    }
+  }
+  const CsrGraph csr = Cycle(100).ToCsr();
+  for (const size_t read : {0, 2, 40}) {
+    CountedRows rows(csr);
+    rows.failing_read = read;
+    EXPECT_THAT(ComputeSignature(rows, Must(SignatureOptions{.method = kSlaq}.Resolve()),
+                                 {pool, Cancellation()})
+                    .status(),
+                Fails(absl::StatusCode::kDataLoss, "torn"));
   }
 }
 

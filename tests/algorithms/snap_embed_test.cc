@@ -1,9 +1,10 @@
 #include "algorithms/embedding/snap_embed.h"
 
 #include <cmath>
+#include <numeric>
 #include <set>
 
-#include "algorithms/embedding/clipped_log.h"
+#include "algorithms/embedding/buckets.h"
 #include "tests/support/graphs.h"
 #include "tests/support/simd.h"
 #include "tests/support/status.h"
@@ -23,16 +24,25 @@ uint64_t Checksum(const std::vector<T>& values) {
   return HashKey({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
 }
 
-TEST(ClippedLog, IsAccurateWithTheSameBitsOnEveryInstructionSet) {
-  std::vector<double> inputs = {0, 1e-30, 0.5, 1, 1 + 1e-15, M_SQRT2, 2, 1e12};
-  while (inputs.size() < 4096) inputs.push_back(inputs.back() / 1.007);
+TEST(SumBuckets, IsAccurateWithTheSameBitsOnEveryInstructionSet) {
+  std::vector<Mass> masses = {0, 1, kUnitMass};
+  while (masses.back() > 1000) masses.push_back(masses.back() / 1007 * 1000);
+  const std::vector<Mass> none(masses.size());
+  const std::vector<NodeId> nodes(masses.size());
+  std::vector<uint64_t> hashes(masses.size());
+  std::iota(hashes.begin(), hashes.end(), 0);
+  const EmbedOptions options{.dim = 4099, .scale = 1e12};
+  std::vector<double> expected(options.dim);
+  for (size_t i = 0; i < masses.size(); ++i) {
+    const uint64_t bits = SplitMix64(i);
+    expected[(bits & 0xFFFFFFFF) * options.dim >> 32] +=
+        (bits >> 63 == 0 ? 1 : -1) * std::log(std::max(1e12 * ToProbability(masses[i]), 1.0));
+  }
   ForEachInstructionSet([&] {
-    std::vector<double> logs = inputs;
-    ClippedLog(logs);
-    for (size_t i = 0; i < inputs.size(); ++i) {
-      EXPECT_NEAR(logs[i], std::log(std::max(inputs[i], 1.0)), 1e-9) << inputs[i];
-    }
-    EXPECT_EQ(Checksum(logs), 14171671616384764084U);
+    const std::vector<int64_t> sums = SumBuckets({nodes, hashes, none, masses}, options);
+    for (size_t i = 0; i < sums.size(); ++i)
+      EXPECT_NEAR(static_cast<double>(sums[i]) / kBucketUnits, expected[i], 1e-7) << i;
+    EXPECT_EQ(Checksum(sums), 15186027435895714253U);
   });
 }
 

@@ -23,7 +23,7 @@ int Rounds() {
 std::unique_ptr<Store> OpenOn(FaultyDisk& disk, const fs::path& directory) {
   return Must(Store::Open(
       {.cache_bytes = 1 << 16},
-      Must(Database::Open(directory / "rocksdb", kStoreFormat, 1 << 16, disk.NewFileSystem()))));
+      Must(Database::Open(directory / "rocksdb", kStoreFormat, {1 << 16}, disk.NewFileSystem()))));
 }
 
 // A seeded series of imports and batches, each of which is one revision of the graph "g".
@@ -164,7 +164,7 @@ TEST(Disk, NoFileChangesAfterTheManifestHasFailed) {
   const TemporaryDirectory directory;
   FaultyDisk disk(directory.path());
   const auto database =
-      Must(Database::Open(directory.path(), kStoreFormat, 1 << 16, disk.NewFileSystem()));
+      Must(Database::Open(directory.path(), kStoreFormat, {1 << 16}, disk.NewFileSystem()));
   const auto loader = database->NewLoader(Family::kRows);
   Must(loader->Add("key", "value"));
   Must(loader->Finish());

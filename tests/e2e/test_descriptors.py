@@ -171,10 +171,25 @@ def test_work_that_would_not_fit_is_refused_with_the_figure(tmp_path):
         server.json("import", "g", "-", stdin=ring(100_000))
         for flags in [[], ["--detach"]]:
             error = server.run("describe", "g", *flags).stderr
-            assert "RESOURCE_EXHAUSTED: this needs about 3" in error
+            assert "RESOURCE_EXHAUSTED: this needs about 2" in error
             assert "16 MiB" in error
         assert server.json("jobs") == []
         assert describe(server, "--method", "taylor")["method"] == "taylor"
+
+
+@pytest.mark.parametrize("direction", ["--directed", "--undirected"])
+def test_a_graph_too_large_to_copy_is_streamed(tmp_path, direction):
+    edges = "".join(f"{i} {i * k % 20011} {1 + i % 3}\n" for i in range(20000) for k in range(2, 12))
+    with Server(tmp_path) as server:
+        server.json("import", "g", "-", direction, stdin=edges + "a b 1\n")
+        server.json("erase", "g", "7")
+        copied = describe(server)
+    with Server(tmp_path, "--stream-above-mb", "0", "--direct-reads") as server:
+        streamed = describe(server, "--recompute")
+    assert streamed["sampled_nodes"] == copied["sampled_nodes"] > 20000
+    assert streamed["values"] != copied["values"]
+    gaps = np.abs(np.subtract(streamed["values"], copied["values"]))
+    assert np.all(gaps <= 4 * np.hypot(streamed["errors"], copied["errors"]))
 
 
 def write_collection(directory, edges, graphs):

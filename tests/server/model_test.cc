@@ -6,7 +6,7 @@
 #include "server/engine/embedder.h"
 #include "server/engine/page_rank.h"
 #include "server/engine/recommender.h"
-#include "storage/whole_graph.h"
+#include "storage/stored_rows.h"
 #include "tests/support/status.h"
 #include "tests/support/temporary_directory.h"
 
@@ -74,7 +74,8 @@ void ExpectLikeAnImport(Store& store, const Model& model, size_t keys) {
   if (model.rows.empty() || model.rows.size() > 100) return;
   WorkerPool pool({});
   const auto describe = [&](const char* graph) {
-    const CsrGraph whole = Must(ReadUndirected(*Must(store.Pin(graph)), Cancellation()));
+    const CsrGraph whole =
+        Must(ReadWhole(StoredRows(*Must(store.Pin(graph))), {pool, Cancellation()}));
     return Must(ComputeSignature(whole, Must(SignatureOptions().Resolve()), {pool, Cancellation()}))
         .values;
   };

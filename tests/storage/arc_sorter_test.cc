@@ -14,12 +14,22 @@ TEST(ArcSorter, SortsAlikeInMemoryAndOnDiskAndLeavesNoFile) {
   const TemporaryDirectory directory;
   std::mt19937_64 random(1);
   for (const size_t count : {0, 1, 64, 65, 40000}) {
-    for (const size_t memory : {1 << 10, 1 << 18, 1 << 24}) {
+    // Weights begin with the first arc, early or late in a run, or never.
+    for (const auto& [memory, unweighted] :
+         std::vector<std::pair<size_t, size_t>>{{1 << 10, 0},
+                                                {1 << 10, 63},
+                                                {1 << 10, 64},
+                                                {1 << 10, 1000},
+                                                {1 << 18, 0},
+                                                {1 << 18, 40000},
+                                                {1 << 24, 30},
+                                                {1 << 24, 40000}}) {
       ArcSorter sorter(memory, directory.path() / "spill");
       std::vector<std::tuple<NodeId, NodeId, float>> expected;
       for (size_t i = 0; i < count; ++i) {
-        const auto [source, target, weight] = expected.emplace_back(
-            random() % 50 * 80'000'000, random() % 50, static_cast<float>(1 + random() % 99) / 7);
+        const auto [source, target, weight] =
+            expected.emplace_back(random() % 50 * 80'000'000, random() % 50,
+                                  i < unweighted ? 1 : static_cast<float>(1 + random() % 99) / 7);
         Must(sorter.Add(Arc::Of(source, target, weight)));
       }
       EXPECT_TRUE(std::filesystem::is_empty(directory.path()));
@@ -37,7 +47,7 @@ TEST(ArcSorter, SortsAlikeInMemoryAndOnDiskAndLeavesNoFile) {
 TEST(ArcSorter, ReportsAFileThatItCannotWrite) {
   const TemporaryDirectory directory;
   ArcSorter sorter(2 * sizeof(Arc), directory.path() / "missing" / "spill");
-  Must(sorter.Add(Arc::Of(0, 1, 1)));
+  Must(sorter.Add(Arc::Of(0, 1, 2)));
   EXPECT_THAT(sorter.Add(Arc::Of(0, 2, 1)), Fails(absl::StatusCode::kInternal, "cannot sort"));
 }
 

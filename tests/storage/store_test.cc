@@ -4,7 +4,7 @@
 #include <map>
 
 #include "storage/reader.h"
-#include "storage/whole_graph.h"
+#include "storage/stored_rows.h"
 #include "tests/support/graphs.h"
 #include "tests/support/status.h"
 #include "tests/support/temporary_directory.h"
@@ -149,7 +149,8 @@ TEST_F(StoreTest, ReadsADirectedGraphWholeAsUndirected) {
   TestGraph graph = RandomGraph({.edges = 900, .weighted = true, .directed = true});
   Put(graph);
   const auto snapshot = Must(store_->Pin("g"));
-  const CsrGraph whole = Must(ReadUndirected(*snapshot, never_));
+  WorkerPool pool({});
+  const CsrGraph whole = Must(ReadWhole(StoredRows(*snapshot), {pool, never_}));
   Reader names(*snapshot);
   Contents contents;
   for (NodeId id = 0; id < whole.node_count(); ++id) {
@@ -200,7 +201,7 @@ TEST_F(StoreTest, SweepsUpDataThatACrashLeftWithoutACatalogEntry) {
   Put(Cycle(3));
   Put(large_, "last");
   store_.reset();
-  Must(Must(Database::Open(directory_.path() / "rocksdb", "1", 1 << 20))
+  Must(Must(Database::Open(directory_.path() / "rocksdb", "1", {1 << 20}))
            ->Write({{{Family::kCatalog, "graph/orphan"}, {Family::kCatalog, "graph/last"}}}));
   EXPECT_FALSE(TableFiles().empty());
   Reopen();
@@ -228,7 +229,7 @@ TEST_F(StoreTest, RefusesADirectoryInUseOrInAnotherFormat) {
   EXPECT_THAT(Store::Open({directory_.path()}).status(),
               Fails(Code::kFailedPrecondition, "no other server"));
   const TemporaryDirectory newer;
-  Must(Database::Open(newer.path() / "rocksdb", "2", 1 << 20));
+  Must(Database::Open(newer.path() / "rocksdb", "2", {1 << 20}));
   const auto list = [&] {
     std::map<fs::path, fs::file_time_type> files;
     for (const auto& entry : fs::recursive_directory_iterator(newer.path())) {

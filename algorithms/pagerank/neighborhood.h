@@ -1,0 +1,145 @@
+#ifndef SNAPGRAPH_ALGORITHMS_PAGERANK_NEIGHBORHOOD_H_
+#define SNAPGRAPH_ALGORITHMS_PAGERANK_NEIGHBORHOOD_H_
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "algorithms/pagerank/push_scratch.h"
+#include "base/status.h"
+#include "graph/local_graph.h"
+
+namespace snapgraph::push_internal {
+
+// Rows are padded to whole strides with the places below this, which belong to no node. Most rows
+// are then one stride, so that a loop over them ends where the CPU expects it to.
+inline constexpr Place kStride = 8;
+
+// The part of a graph that one push has met, numbered afresh. A node's row is read and looked up in
+// the index once; its further pushes touch only a few small arrays, which stay in the CPU's cache.
+template <LocalGraph Graph, class Index>
+class Neighborhood {
+ public:
+  static constexpr size_t kBatch = 256;  // Rows read together.
+
+  Neighborhood(Graph& graph, Index& index, PushScratch& scratch)
+      : graph_(graph), index_(index), scratch_(scratch) {
+    std::fill_n(scratch_.row_numbers.WithRoomFor(kStride), kStride, 0);
+  }
+
+  // Places run from kStride to before this.
+  Place end() const { return end_; }
+  std::span<const NodeId> nodes() const {
+    return {scratch_.nodes.data() + kStride, end_ - kStride};
+  }
+
+  // Gives the next place to a node that has none.
+  void Add(NodeId node) {
+    index_.MakeRoom(end_);
+    scratch_.nodes.WithRoomFor(size_t{end_} + 1)[end_] = node;
+    scratch_.row_numbers.WithRoomFor(size_t{end_} + 1)[end_] = 0;
+    index_[node] = end_++;
+  }
+
+  // Makes sure of the rows of up to kBatch distinct places, and gives places to their neighbours.
+  absl::Status Load(std::span<const Place> places) {
+    if (neighbor_count_ > scratch_.kept_neighbors + 4 * size_t{end_}) Forget();
+    std::array<Place, kBatch> lacking;
+    size_t count = 0;
+    for (const Place place : places) {
+      lacking[count] = place;
+      count += scratch_.row_numbers.data()[place] == 0 ? 1 : 0;
+    }
+    if (count == 0) return absl::OkStatus();
+    std::array<NodeId, kBatch> ids;
+    for (size_t i = 0; i < count; ++i) ids[i] = scratch_.nodes.data()[lacking[i]];
+    SG_RETURN_IF_ERROR(graph_.ReadRows({ids.data(), count}, {read_.data(), count}));
+    Keep({lacking.data(), count});
+    return absl::OkStatus();
+  }
+
+  // A row that was loaded, unless forgettings() has risen since.
+  const PushScratch::PlacedRow& row(Place place) const {
+    return scratch_.rows.data()[scratch_.row_numbers.data()[place]];
+  }
+  size_t forgettings() const { return forgettings_; }
+
+  // Leaves the index empty, for the next push. Call it last.
+  void Close() { index_.Clear(nodes()); }
+
+ private:
+  void Forget() {
+    std::fill_n(scratch_.row_numbers.data(), end_, 0);
+    weight_count_ = row_count_ = 1;
+    neighbor_count_ = 0;
+    ++forgettings_;
+  }
+
+  // Takes over the rows that were just read.
+  void Keep(std::span<const Place> places) {
+    size_t edges = 0;
+    for (size_t i = 0; i < places.size(); ++i) {
+      __builtin_prefetch(read_[i].neighbors.data());
+      edges += read_[i].neighbors.size();
+    }
+    PushScratch::PlacedRow* const rows = scratch_.rows.WithRoomFor(row_count_ + places.size());
+    scratch_.neighbors.WithRoomFor(neighbor_count_ + edges + kStride * places.size());
+    const Place first_new = end_;
+    for (size_t i = 0; i < places.size(); ++i) {
+      if (i + 4 < places.size()) PrefetchPlaces(read_[i + 4].neighbors);
+      const Row& row = read_[i];
+      const size_t count = row.neighbors.size();
+      rows[row_count_] = {neighbor_count_, row.weights ? weight_count_ : 0, count, row.strength};
+      scratch_.row_numbers.data()[places[i]] = row_count_++;
+      if (row.weights != nullptr) {
+        std::copy_n(row.weights, count,
+                    scratch_.weights.WithRoomFor(weight_count_ + count) + weight_count_);
+        weight_count_ += count;
+      }
+      Place* const out = scratch_.neighbors.data() + neighbor_count_;
+      Translate(row.neighbors, out);
+      for (Place pad = 0; pad < kStride; ++pad) out[count + pad] = pad;
+      neighbor_count_ += (count + kStride - 1) / kStride * kStride;
+    }
+    std::fill_n(scratch_.row_numbers.WithRoomFor(end_) + first_new, end_ - first_new, 0);
+  }
+
+  // Of a row's first few; by then its own loop runs far enough ahead.
+  [[gnu::always_inline]] void PrefetchPlaces(std::span<const NodeId> ids) const {
+    if (ids.empty()) return;
+    for (size_t k = 0; k < 16; ++k) index_.Prefetch(ids[std::min(k, ids.size() - 1)]);
+  }
+
+  // Whether a node is new cannot be predicted, so it is always listed, and counted only if it is.
+  void Translate(std::span<const NodeId> ids, Place* out) {
+    index_.MakeRoom(end_ + ids.size());
+    NodeId* const nodes = scratch_.nodes.WithRoomFor(end_ + ids.size());
+    Place end = end_;
+    for (const NodeId id : ids) {
+      Place& entry = index_[id];
+      const Place is_new = entry == 0 ? 1 : 0;
+      const Place place = entry | (end & -is_new);
+      entry = place;
+      *out++ = place;
+      nodes[end] = id;
+      end += is_new;
+    }
+    end_ = end;
+  }
+
+  Graph& graph_;
+  Index& index_;
+  PushScratch& scratch_;
+  std::array<Row, kBatch> read_;
+  Place end_ = kStride;
+  uint32_t row_count_ = 1;
+  size_t weight_count_ = 1;
+  size_t neighbor_count_ = 0;
+  size_t forgettings_ = 0;
+};
+
+}  // namespace snapgraph::push_internal
+
+#endif  // SNAPGRAPH_ALGORITHMS_PAGERANK_NEIGHBORHOOD_H_
