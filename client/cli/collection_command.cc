@@ -69,25 +69,30 @@ absl::Status Describe(const Session& session, const CollectionArguments& argumen
   SG_ASSIGN_OR_RETURN(const std::vector<SmallGraph> graphs,
                       ReadTuCollection(arguments.path, arguments.encoding));
 
-  Rows rows;
+  Rows rows;  // For the distances.
+  size_t done = 0;
+  size_t dim = 0;
   uint64_t sampled = 0;
   uint64_t missed = 0;
   auto progress = std::make_unique<ProgressBar>("graph");
   SG_RETURN_IF_ERROR(
       DescribeAll(session.client, graphs, arguments.options, [&](const v1::Signatures& part) {
         for (const v1::Signature& signature : part.signatures()) {
-          rows.emplace_back(signature.values().begin(), signature.values().end());
+          const std::span<const double> values(signature.values().data(),
+                                               dim = signature.values_size());
+          ++done;
+          if (out) SG_RETURN_IF_ERROR(out->Append(std::to_string(done), values));
+          if (distances) rows.emplace_back(values.begin(), values.end());
           sampled += signature.method() == v1::METHOD_EXACT ? 0 : 1;
           missed += signature.missed_tolerance() ? 1 : 0;
           if (out || distances) continue;
-          Json object = {{"graph", rows.size()}};
+          Json object = {{"graph", done}};
           object.update(ToJson(signature));
           object["times"] = part.times();
           PrintLine(object.dump());
         }
         if (out || distances)
-          progress->Update(rows.size(),
-                           static_cast<double>(rows.size()) / static_cast<double>(graphs.size()));
+          progress->Update(done, static_cast<double>(done) / static_cast<double>(graphs.size()));
         return absl::OkStatus();
       }));
   progress.reset();
@@ -95,21 +100,16 @@ absl::Status Describe(const Session& session, const CollectionArguments& argumen
     absl::FPrintF(stderr, "snapgraph: the tolerance was not reached for %s\n",
                   Count(missed, "graph"));
 
-  for (size_t i = 0; i < rows.size(); ++i) {
-    const std::string key = std::to_string(i + 1);
-    if (out) SG_RETURN_IF_ERROR(out->Append(key, std::span<const double>(rows[i])));
-    if (distances)
-      SG_RETURN_IF_ERROR(
-          distances->Append(key, std::span<const double>(DistancesFrom(rows[i], rows))));
+  for (size_t i = 0; distances && i < rows.size(); ++i) {
+    SG_RETURN_IF_ERROR(distances->Append(std::to_string(i + 1),
+                                         std::span<const double>(DistancesFrom(rows[i], rows))));
   }
-  if (out) SG_RETURN_IF_ERROR(out->Commit(rows[0].size()));
-  if (distances) SG_RETURN_IF_ERROR(distances->Commit(rows.size()));
+  if (out) SG_RETURN_IF_ERROR(out->Commit(dim));
+  if (distances) SG_RETURN_IF_ERROR(distances->Commit(done));
   if (!out && !distances) return absl::OkStatus();
-  PrintLine(
-      session.json
-          ? Json{{"graphs", rows.size()}, {"dim", rows[0].size()}, {"approximate", sampled}}.dump()
-          : absl::StrFormat("Described %s by %s each; %d of them approximately",
-                            Count(rows.size(), "graph"), Count(rows[0].size(), "value"), sampled));
+  PrintLine(session.json ? Json{{"graphs", done}, {"dim", dim}, {"approximate", sampled}}.dump()
+                         : absl::StrFormat("Described %s by %s each; %d of them approximately",
+                                           Count(done, "graph"), Count(dim, "value"), sampled));
   return absl::OkStatus();
 }
 

@@ -4,7 +4,6 @@
 #include <grpcpp/generic/generic_stub.h>
 
 #include <algorithm>
-#include <future>
 #include <thread>
 #include <utility>
 
@@ -203,13 +202,18 @@ absl::StatusOr<bool> Client::IsReady() const {
   SG_RETURN_IF_ERROR(connection_->Prepare(context));
   const StringValue service;
   Int32Value reply;
-  std::promise<grpc::Status> status;
-  std::future<grpc::Status> done = status.get_future();
-  grpc::TemplatedGenericStub<StringValue, Int32Value>(connection_->channel())
-      .UnaryCall(&context, "/grpc.health.v1.Health/Check", {}, &service, &reply,
-                 [promise = std::make_shared<decltype(status)>(std::move(status))](
-                     const grpc::Status& outcome) { promise->set_value(outcome); });
-  SG_RETURN_IF_ERROR(connection_->Convert(done.get(), context));
+  // With a callback, gRPC would start polling threads, and each later call would go through those.
+  grpc::CompletionQueue queue;
+  grpc::Status status;
+  const auto call =
+      grpc::TemplatedGenericStub<StringValue, Int32Value>(connection_->channel())
+          .PrepareUnaryCall(&context, "/grpc.health.v1.Health/Check", service, &queue);
+  call->StartCall();
+  call->Finish(&reply, &status, &status);
+  void* tag = nullptr;
+  bool ok = false;
+  queue.Next(&tag, &ok);
+  SG_RETURN_IF_ERROR(connection_->Convert(status, context));
   return reply.value() == kServing;
 }
 

@@ -8,6 +8,7 @@
 
 #include "algorithms/spectral/distance.h"
 #include "algorithms/spectral/exact_spectrum.h"
+#include "algorithms/spectral/heat_sums.h"
 #include "algorithms/spectral/interpolated_spectrum.h"
 #include "algorithms/spectral/moments.h"
 #include "algorithms/spectral/tridiagonal_eigenvalues.h"
@@ -183,7 +184,21 @@ TEST(TridiagonalEigenvalues, MatchEigenOnGradedClusteredAndBrokenMatrices) {
   }
 }
 
-// Keeps no more than a store would, and counts how often it is read.
+TEST(HeatSums, MatchTheExponentialOverItsWholeRangeOnEveryInstructionSet) {
+  std::vector<double> times = LogSpaced(-6, 6, 1001);
+  times.push_back(0);
+  ForEachInstructionSet([&] {
+    for (const double x : {0.0, 0.3, 2.0, 1e40}) {
+      const std::vector<double> sums = HeatSums({x, x, x}, times);
+      for (size_t i = 0; i < times.size(); ++i) {
+        const double truth = 3 * std::exp(-x * times[i]);
+        ASSERT_NEAR(sums.at(i), truth, 1e-15 * (1 + x * times[i]) * truth + 1e-300) << times[i];
+      }
+    }
+  });
+}
+
+// A graph as a store would give it, one of whose reads may fail.
 struct CountedRows final : RowSource {
   explicit CountedRows(const CsrGraph& whole) : graph(whole) {}
 
