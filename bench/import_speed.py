@@ -36,11 +36,9 @@ def import_speed(inputs: Inputs) -> None:
     for name in GRAPHS:
         path = inputs.edges(name)
         with scratch_server() as server:
-            edges, loops = (
-                server.json("import", "g", path)[0][key] for key in ["edges", "self_loops"]
-            )
+            (summary,) = server.json("import", "g", path)
             server.stop()
-            tables, neighbors = table_bytes(server.store), 2 * edges - loops
+            tables, neighbors = table_bytes(server.store), 2 * summary["edges"] - summary["self_loops"]
             whole = sum(file.stat().st_size for file in server.store.rglob("*") if file.is_file())
         sizes.append(
             [

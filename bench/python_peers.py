@@ -27,8 +27,7 @@ def main(path: str, alpha: float, epsilon: float, keys: list[int]) -> None:
 
     def push(targets: list[int]) -> tuple[float, torch.Tensor, torch.Tensor]:
         start = time.perf_counter()
-        # Its threshold is alpha times its epsilon.
-        index, scores = get_ppr(edges, alpha, epsilon / alpha, torch.tensor(targets), nodes)
+        index, scores = get_ppr(edges, alpha, epsilon, torch.tensor(targets), nodes)
         return time.perf_counter() - start, index[1], scores
 
     push(keys[:1])  # Compiles it.
