@@ -179,7 +179,9 @@ def test_work_that_would_not_fit_is_refused_with_the_figure(tmp_path):
 
 @pytest.mark.parametrize("direction", ["--directed", "--undirected"])
 def test_a_graph_too_large_to_copy_is_streamed(tmp_path, direction):
-    edges = "".join(f"{i} {i * k % 20011} {1 + i % 3}\n" for i in range(20000) for k in range(2, 12))
+    edges = "".join(
+        f"{i} {i * k % 20011} {1 + i % 3}\n" for i in range(20000) for k in range(2, 12)
+    )
     with Server(tmp_path) as server:
         server.json("import", "g", "-", direction, stdin=edges + "a b 1\n")
         server.json("erase", "g", "7")

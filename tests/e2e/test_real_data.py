@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import spectral
-from measure import edges_of
 from quality import micro_f1, most_popular_scores, recommendation_scores
 
 
@@ -23,7 +22,7 @@ def relative_error(actual, expected):
     ],
 )
 def test_vectors_and_pagerank_agree_with_the_reference(server, data, reference, name, directed):
-    path = edges_of(data, name)
+    path = data / "graphs" / name / "edges.tsv.gz"
     graph = reference.make_graph(reference.read_rows(path), directed)
     server.json("import", "g", path, "--replace", *["--directed"] * directed)
     nodes = graph.keys[:: len(graph.keys) // 40]
@@ -54,7 +53,7 @@ def test_vectors_predict_labels(server, data, reference, name, floor):
 
 
 def test_seeds_and_recommendations_agree_with_the_reference(server, data, reference):
-    path = edges_of(data, "pos")
+    path = data / "graphs" / "pos" / "edges.tsv.gz"
     graph = reference.make_graph(reference.read_rows(path))
     server.json("import", "g", path, "--replace")
     seeds = {graph.keys[700]: 3, graph.keys[2000]: 1}
@@ -81,7 +80,7 @@ def test_recommendations_find_held_out_items(server, data, reference):
 
 @pytest.mark.parametrize("name", ["citeseer"])
 def test_signatures_agree_with_the_reference(server, data, reference, name):
-    path = edges_of(data, name)
+    path = data / "graphs" / name / "edges.tsv.gz"
     graph = reference.make_graph(reference.read_rows(path))
     server.json("import", "g", path, "--replace")
     for descriptor in ["heat", "wave", "entropy"]:
@@ -92,9 +91,11 @@ def test_signatures_agree_with_the_reference(server, data, reference, name):
 
 @pytest.mark.parametrize("name", ["road-minnesota", "cora"])
 def test_slaq_beats_the_published_method_and_knows_its_errors(server, data, reference, name):
-    server.json("import", "g", edges_of(data, name), "--replace")
+    server.json("import", "g", data / "graphs" / name / "edges.tsv.gz", "--replace")
     heat, entropy = (spectral.Runs.of(server, "g", kind, 40) for kind in ["heat", "entropy"])
-    published = spectral.published_errors(edges_of(data, name), heat.truth, reference)
+    published = spectral.published_errors(
+        data / "graphs" / name / "edges.tsv.gz", heat.truth, reference
+    )
     assert np.all(published / spectral.relative_errors(heat.values, heat.truth) > [5, 10])
     assert spectral.relative_errors(entropy.values, entropy.truth)[0] < 1.5e-4
     for runs in [heat, entropy]:
