@@ -15,6 +15,8 @@ inline constexpr const char* kReasonKey = "snapgraph-reason";  // Also its key i
 
 inline constexpr std::string_view kNoSuchGraph = "NO_SUCH_GRAPH";
 inline constexpr std::string_view kNoSuchNode = "NO_SUCH_NODE";
+inline constexpr std::string_view kNoSuchModel = "NO_SUCH_MODEL";
+inline constexpr std::string_view kNewerThanModel = "NEWER_THAN_MODEL";
 inline constexpr std::string_view kRequestIdReused = "REQUEST_ID_REUSED";
 inline constexpr std::string_view kBusy = "BUSY";
 

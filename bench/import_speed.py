@@ -38,7 +38,10 @@ def import_speed(inputs: Inputs) -> None:
         with scratch_server() as server:
             (summary,) = server.json("import", "g", path)
             server.stop()
-            tables, neighbors = table_bytes(server.store), 2 * summary["edges"] - summary["self_loops"]
+            tables, neighbors = (
+                table_bytes(server.store),
+                2 * summary["edges"] - summary["self_loops"],
+            )
             whole = sum(file.stat().st_size for file in server.store.rglob("*") if file.is_file())
         sizes.append(
             [

@@ -7,6 +7,7 @@ import descriptor_speed
 import embedding_speed
 import epsilon_picture
 import import_speed
+import learned
 import locality
 import overload
 import quality_tables
@@ -29,12 +30,16 @@ BENCHMARKS = {
     "import-speed": import_speed.import_speed,
     "import-scaling": import_speed.import_scaling,
     "write-speed": write_speed.write_speed,
+    "training-speed": learned.training_speed,
     "locality": locality.locality,
     "embedding-quality": quality_tables.embedding_quality,
     "link-quality": quality_tables.link_quality,
     "recommendation-quality": quality_tables.recommendation_quality,
     "signature-accuracy": quality_tables.signature_accuracy,
     "classification": quality_tables.classification,
+    "vector-quality": learned.vector_quality,
+    "cluster-quality": learned.cluster_quality,
+    "sgr-quality": learned.sgr_quality,
 }
 
 

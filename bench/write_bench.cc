@@ -135,7 +135,7 @@ class WriteBench {
           return absl::OkStatus();
         },
         times));
-    return std::move(result.embedding.vector);
+    return std::move(result.result.embedding->vector);
   }
 
   absl::Status CompareReads(std::string_view label, const Store& fresh) {

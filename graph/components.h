@@ -30,7 +30,7 @@ struct Components {
 // Each component is in breadth-first order, which keeps neighbours close.
 absl::StatusOr<Components> FindComponents(const CsrGraph& graph, const Cancellation& cancellation);
 
-// With one pass over the rows. Each component's ids ascend.
+// With one pass over the rows of an undirected graph. Each component's ids ascend.
 absl::StatusOr<Components> FindComponents(const RowSource& source, const WorkContext& context);
 
 }  // namespace snapgraph

@@ -11,7 +11,7 @@
 
 namespace snapgraph {
 
-// An undirected graph that is read a piece at a time, as often as need be. Thread-safe.
+// A graph that is read a piece at a time, as often as need be. Thread-safe.
 class RowSource {
  public:
   virtual ~RowSource() = default;

@@ -30,7 +30,8 @@ snapgraph_library(storage
     rocks/view.cc
     row_codec.cc
     row_editor.cc
+    sheets.cc
     store.cc
     stored_rows.cc
-  PUBLIC snapgraph::graph absl::btree absl::flat_hash_map absl::inlined_vector
+  PUBLIC snapgraph::graph absl::btree absl::flat_hash_map absl::flat_hash_set absl::inlined_vector
   PRIVATE absl::strings RocksDB::rocksdb-shared PkgConfig::xxhash hwy::hwy_contrib hwy::hwy)

@@ -51,6 +51,7 @@ absl::Status Draft::Apply(const Mutation& mutation) {
   const bool adds = type == Type::kSetEdge || type == Type::kAddNode || type == Type::kHideNode ||
                     (type == Type::kAddToEdge && mutation.weight > 0);
   SG_ASSIGN_OR_RETURN(const std::optional<NodeId> id, Resolve(mutation.node, adds));
+  if (type == Type::kRemoveNode) removed_.push_back(mutation.node);
   if (!id || type == Type::kAddNode) return absl::OkStatus();
   if (mutation.is_edge()) {
     SG_ASSIGN_OR_RETURN(const std::optional<NodeId> target, Resolve(mutation.target, adds));

@@ -32,6 +32,9 @@ class Draft {
   // Appends what stores the batches, all but the record. Call it once.
   absl::StatusOr<std::shared_ptr<const Revision>> Finish(std::vector<Database::Change>& changes);
 
+  // The keys that were to be removed, even if they were not there or came back.
+  std::span<const std::string_view> removed() const { return removed_; }
+
  private:
   struct Binding {
     std::optional<NodeId> stored;
@@ -57,6 +60,7 @@ class Draft {
   absl::flat_hash_map<std::string_view, Binding> bindings_;  // Of every key that was named.
   absl::btree_map<NodeId, std::string_view> new_keys_;       // Empty for an id now vacant.
   std::vector<NodeId> new_degrees_;                          // Or flags. With repeats.
+  std::vector<std::string_view> removed_;
 };
 
 }  // namespace snapgraph

@@ -34,6 +34,7 @@ inline constexpr std::string_view kNextGenerationKey = "generation";
 inline constexpr std::string_view kIdentityKey = "identity";
 inline constexpr std::string_view kGraphPrefix = "graph/";
 inline constexpr std::string_view kDroppedPrefix = "dropped/";
+inline constexpr std::string_view kSheetPrefix = "sheet/";  // Then a slash and the sheet's name.
 std::string CatalogKey(std::string_view prefix, std::string_view name);
 KeyRange PrefixRange(std::string_view prefix);
 
@@ -44,7 +45,7 @@ KeyRange GenerationRange(GenerationId first, GenerationId end);
 std::string BlockKey(GenerationId generation, BlockKind kind, uint32_t block);
 KeyRange BlockRange(GenerationId generation, BlockKind kind);
 
-// Family::kIndex.
+// Family::kIndex, for a graph's ids and for a sheet's rows.
 std::string IndexKey(GenerationId generation, const KeyDigest& digest);
 
 // Family::kRows. A chunk holds the neighbours from its `floor` up to the next chunk's. A row's

@@ -1,6 +1,7 @@
 #include "storage/store.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/text.h"
@@ -51,6 +52,7 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(const StoreOptions& options,
                                                    std::unique_ptr<Database> database) {
   std::unique_ptr<Store> store(new Store(options, std::move(database)));
   SG_RETURN_IF_ERROR(store->catalog_.Load(store->generations_));
+  SG_RETURN_IF_ERROR(store->sheets_.Load());
   SG_RETURN_IF_ERROR(store->generations_.Start());
   return store;
 }
@@ -163,23 +165,29 @@ size_t Store::CommitPrefix(Catalog::Turn& turn, std::span<const Batch* const> ba
   receipts.Finish(changes);
   absl::StatusOr<std::shared_ptr<const Revision>> next = draft.Finish(changes);
   const absl::Status status =
-      next.ok() ? turn.Commit(*std::move(next), std::move(changes)) : next.status();
+      next.ok()
+          ? sheets_.CommitRemovals(turn, *std::move(next), std::move(changes), draft.removed())
+          : next.status();
   return status.ok() ? batches.size() : fail_all(status);
 }
 
 absl::Status Store::Purge(std::string_view name, const Cancellation& cancellation) {
-  std::vector<KeyRange> ranges;
+  std::set<GenerationId> in_use;
+  const auto note_sheets = [&] {
+    for (const auto& sheet : sheets_.List(name)) in_use.insert(sheet->generation->id());
+  };
   {
     const Catalog::Turn turn(catalog_, name);
     SG_ASSIGN_OR_RETURN(const uint64_t last_revision, catalog_.LastRevision(name));
     if (last_revision == 0) return NoSuchGraph(name);
-    if (const auto current = catalog_.Find(name)) {
-      ranges.push_back(GenerationRange(current->record.generation, current->record.generation + 1));
-    }
+    if (const auto current = catalog_.Find(name)) in_use.insert(current->record.generation);
+    note_sheets();
   }
   SG_RETURN_IF_ERROR(database_->AwaitOlderViews(cancellation));
-  SG_ASSIGN_OR_RETURN(const std::vector<KeyRange> unused, generations_.EraseUnused());
-  ranges.insert(ranges.end(), unused.begin(), unused.end());
+  note_sheets();  // Some may have been half written.
+  SG_RETURN_IF_ERROR(sheets_.DeleteStrays(name, cancellation));
+  SG_ASSIGN_OR_RETURN(std::vector<KeyRange> ranges, generations_.EraseUnused());
+  for (const GenerationId id : in_use) ranges.push_back(GenerationRange(id, id + 1));
   return database_->Scrub(ranges, cancellation);
 }
 
@@ -188,7 +196,7 @@ absl::StatusOr<GraphRecord> Store::Drop(std::string_view name) {
   const std::shared_ptr<const Revision> old = catalog_.Find(name);
   if (!old) return NoSuchGraph(name);
   SG_ASSIGN_OR_RETURN(std::vector<Database::Change> deletions, archive_.Deletions(name));
-  SG_RETURN_IF_ERROR(turn.Commit(nullptr, std::move(deletions)));
+  SG_RETURN_IF_ERROR(sheets_.CommitDrop(turn, std::move(deletions)));
   return old->record;
 }
 

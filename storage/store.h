@@ -20,6 +20,7 @@
 #include "storage/catalog.h"
 #include "storage/graph_builder.h"
 #include "storage/job_log.h"
+#include "storage/sheets.h"
 #include "storage/snapshot.h"
 
 namespace snapgraph {
@@ -116,13 +117,16 @@ class Store {
 
   // Returns once no file holds anything that was removed from this graph before the call, or
   // anything of a graph that was dropped or replaced. It waits for every older snapshot and import,
-  // and rewrites the graph. NOT_FOUND for a name that was never used.
+  // and rewrites the graph and its sheets. NOT_FOUND for a name that was never used.
   absl::Status Purge(std::string_view name, const Cancellation& cancellation);
 
-  // Returns the graph as it last was. Its disk space is freed once its snapshots are released.
+  // Its sheets go too. Returns the graph as it last was. Its disk space is freed once its snapshots
+  // are released.
   absl::StatusOr<GraphRecord> Drop(std::string_view name);
 
   Archive& archive() { return archive_; }
+  Sheets& sheets() { return sheets_; }
+  const Sheets& sheets() const { return sheets_; }
   JobLog& job_log() { return job_log_; }
 
   Database& database() { return *database_; }
@@ -142,6 +146,7 @@ class Store {
   Generations generations_;
   Catalog catalog_;
   Archive archive_{*database_, catalog_};
+  Sheets sheets_{*database_, catalog_, generations_};
   JobLog job_log_{*database_};
 };
 

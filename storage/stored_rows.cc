@@ -6,7 +6,8 @@
 
 namespace snapgraph {
 
-StoredRows::StoredRows(const Snapshot& snapshot) : snapshot_(snapshot) {
+StoredRows::StoredRows(const Snapshot& snapshot, std::optional<Direction> only)
+    : snapshot_(snapshot), only_(snapshot.record.directed ? only : Direction::kOut) {
   const GraphRecord& record = snapshot.record;
   if (record.nodes == record.ids) return;
   stored_ids_.reserve(record.nodes);
@@ -20,16 +21,17 @@ StoredRows::StoredRows(const Snapshot& snapshot) : snapshot_(snapshot) {
 
 size_t StoredRows::DegreeBound(NodeId id) const {
   const NodeTable& nodes = snapshot_.nodes;
+  if (only_) return nodes.degree(StoredId(id), *only_);
   return size_t{nodes.degree(StoredId(id), Direction::kOut)} +
-         (nodes.directed() ? nodes.degree(StoredId(id), Direction::kIn) : 0);
+         nodes.degree(StoredId(id), Direction::kIn);
 }
 
 absl::StatusOr<CsrGraph> StoredRows::Read(NodeId first, NodeId end) const {
   if (first == end) return CsrGraph();
   first = StoredId(first);
   end = StoredId(end - 1) + 1;
-  SG_ASSIGN_OR_RETURN(CsrGraph out, Scan(Direction::kOut, first, end));
-  if (!snapshot_.record.directed) return out;
+  if (only_) return Scan(*only_, first, end);
+  SG_ASSIGN_OR_RETURN(const CsrGraph out, Scan(Direction::kOut, first, end));
   SG_ASSIGN_OR_RETURN(const CsrGraph in, Scan(Direction::kIn, first, end));
   return Union(out, in);
 }

@@ -1,6 +1,7 @@
 #ifndef SNAPGRAPH_STORAGE_STORED_ROWS_H_
 #define SNAPGRAPH_STORAGE_STORED_ROWS_H_
 
+#include <optional>
 #include <vector>
 
 #include "graph/row_source.h"
@@ -13,7 +14,8 @@ namespace snapgraph {
 // over vacant ones. The snapshot must outlive it.
 class StoredRows final : public RowSource {
  public:
-  explicit StoredRows(const Snapshot& snapshot);
+  // With a direction, the rows are only those edges, and the graph may not be undirected.
+  explicit StoredRows(const Snapshot& snapshot, std::optional<Direction> only = std::nullopt);
 
   size_t node_count() const override { return snapshot_.record.nodes; }
   size_t DegreeBound(NodeId id) const override;
@@ -24,6 +26,7 @@ class StoredRows final : public RowSource {
   absl::StatusOr<CsrGraph> Scan(Direction direction, NodeId first, NodeId end) const;
 
   const Snapshot& snapshot_;
+  const std::optional<Direction> only_;
   // Each other's inverses, and empty if no id is vacant. They keep the order, so rows still ascend.
   std::vector<NodeId> stored_ids_;
   std::vector<NodeId> closed_up_;

@@ -39,8 +39,12 @@ snapgraph_test(algorithms
   SOURCES forward_push_test.cc links_test.cc neighbor_search_test.cc ranking_test.cc
           signature_test.cc snap_embed_test.cc
   PRIVATE snapgraph::algorithms Eigen3::Eigen hwy::hwy)
+snapgraph_test(learned
+  SOURCES dmon_test.cc frede_test.cc matrices_test.cc sgr_test.cc verse_test.cc
+  PRIVATE snapgraph::algorithms Eigen3::Eigen hwy::hwy)
 snapgraph_test(storage
-  SOURCES arc_sorter_test.cc node_table_test.cc row_codec_test.cc store_test.cc write_test.cc)
+  SOURCES arc_sorter_test.cc node_table_test.cc row_codec_test.cc sheets_test.cc store_test.cc
+          write_test.cc)
 snapgraph_test(formats
   SOURCES edge_list_test.cc graph_file_test.cc line_reader_test.cc
   PRIVATE snapgraph::formats absl::strings ZLIB::ZLIB)

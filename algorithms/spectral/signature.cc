@@ -138,7 +138,7 @@ struct Describer {
 };
 
 absl::StatusOr<std::vector<double>> Normalizers(const SignatureOptions& options, double nodes) {
-  std::vector<double> divisors(std::max<size_t>(options.times.size(), 1),
+  std::vector<double> divisors(options.value_count(),
                                options.normalization == Normalization::kEmpty ? nodes : 1);
   if (options.normalization != Normalization::kComplete) return divisors;
   // NetLSD rounds the complete graph's normalized eigenvalue, n / (n - 1), to 1.

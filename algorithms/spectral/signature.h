@@ -20,7 +20,7 @@ struct Signature {
 
   Descriptor descriptor = Descriptor::kHeat;
   SpectralMethod method = SpectralMethod::kExact;  // Never kAuto: kSlaq if any part was sampled.
-  std::vector<double> times;                       // Empty for a single value.
+  std::vector<double> times;                       // Empty unless it is a trace.
   std::vector<double> values;
   std::vector<double> errors;  // The truth is within two of them about 95% of the time, or more.
 

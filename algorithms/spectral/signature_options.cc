@@ -20,6 +20,11 @@ std::vector<double> LogSpaced(double first, double last, int count) {
   return values;
 }
 
+size_t SignatureOptions::value_count() const {
+  if (is_resampled()) return descriptor == Descriptor::kSpectrum ? kSpectrumPoints : kSgrOutputs;
+  return has_times() ? times.size() : 1;
+}
+
 absl::StatusOr<SignatureOptions> SignatureOptions::Resolve() const {
   SG_RETURN_IF_ERROR(CheckRange("probes", slaq.probes, 16, kMaxProbes));
   SG_RETURN_IF_ERROR(CheckRange("steps", slaq.steps, 2, kMaxSteps));
@@ -39,6 +44,13 @@ absl::StatusOr<SignatureOptions> SignatureOptions::Resolve() const {
     return InvalidArgument(
         "the Estrada index is of the adjacency matrix, and takes neither a Laplacian nor the "
         "Taylor method");
+  }
+  if (is_resampled() &&
+      (method == SpectralMethod::kTaylor || slaq.tolerance ||
+       matrix.value_or(Matrix::kNormalizedLaplacian) != Matrix::kNormalizedLaplacian)) {
+    return InvalidArgument(
+        "the spectrum and SGR are of the normalized Laplacian, and take neither a tolerance nor "
+        "the Taylor method");
   }
   const bool samples = method == SpectralMethod::kAuto || method == SpectralMethod::kSlaq;
   if (slaq.tolerance && !samples && method != SpectralMethod::kExact) {

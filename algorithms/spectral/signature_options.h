@@ -1,6 +1,7 @@
 #ifndef SNAPGRAPH_ALGORITHMS_SPECTRAL_SIGNATURE_OPTIONS_H_
 #define SNAPGRAPH_ALGORITHMS_SPECTRAL_SIGNATURE_OPTIONS_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -13,11 +14,18 @@ namespace snapgraph {
 // The numbers of these enums, and of Matrix, are stored with signatures.
 
 enum class Descriptor {
-  kHeat,     // NetLSD: tr exp(-t L).
-  kWave,     // NetLSD: tr cos(t L).
-  kEntropy,  // Von Neumann's: -tr P ln P, for P = L / tr L.
-  kEstrada,  // ln tr exp(A).
+  kHeat,       // NetLSD: tr exp(-t L).
+  kWave,       // NetLSD: tr cos(t L).
+  kEntropy,    // Von Neumann's: -tr P ln P, for P = L / tr L.
+  kEstrada,    // ln tr exp(A).
+  kSpectrum,   // The normalized Laplacian's eigenvalues, resampled.
+  kSgrGlobal,  // Those through a trained layer; see learned/sgr.h.
+  kSgrLocal,
+  kSgrJoint,
 };
+
+inline constexpr size_t kSpectrumPoints = 256;
+inline constexpr size_t kSgrOutputs = 128;
 
 enum class SpectralMethod {
   kAuto,  // Exact for the components where that is cheap, and SLaQ for the rest.
@@ -57,6 +65,11 @@ struct SignatureOptions {
   bool has_times() const {
     return descriptor == Descriptor::kHeat || descriptor == Descriptor::kWave;
   }
+
+  bool is_resampled() const { return descriptor >= Descriptor::kSpectrum; }
+
+  // How many values a signature with resolved options has.
+  size_t value_count() const;
 
   Descriptor descriptor = Descriptor::kHeat;
   SpectralMethod method = SpectralMethod::kAuto;

@@ -109,6 +109,12 @@ void Slaq::InvertGram() {
   Eigen::Map<Square>(inverse_gram_.data()) = vectors * inverses.asDiagonal() * vectors.transpose();
 }
 
+std::vector<Quadrature> Slaq::GaussRules() const {
+  std::vector<Quadrature> rules(probes_.size());
+  std::ranges::transform(probes_, rules.begin(), &Probe::gauss);
+  return rules;
+}
+
 Estimate Slaq::Trace(const SpectralFunction& function) const {
   Eigen::ArrayXd samples(probes_.size());
   Vector overlap = Vector::Zero();

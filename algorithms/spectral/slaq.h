@@ -44,6 +44,9 @@ class Slaq {
   // The rest need a sample.
   Estimate Trace(const SpectralFunction& function) const;
 
+  // Each probe's, with the graph's own eigenvalues as nodes.
+  std::vector<Quadrature> GaussRules() const;
+
   // The largest eigenvalue is at least the one, and very likely at most the other.
   double least_top() const { return least_top_; }
   double most_top() const { return most_top_; }

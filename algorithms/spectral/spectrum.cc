@@ -4,7 +4,9 @@
 #include <cmath>
 #include <utility>
 
+#include "algorithms/learned/sgr.h"
 #include "algorithms/spectral/heat_sums.h"
+#include "algorithms/spectral/resampled_spectrum.h"
 
 namespace snapgraph {
 namespace {
@@ -59,6 +61,8 @@ Estimate EstradaIndex(const Spectrum& spectrum) {
 
 absl::StatusOr<std::vector<Estimate>> Spectrum::Evaluate(const SignatureOptions& options,
                                                          const WorkContext& context) const {
+  if (options.descriptor == Descriptor::kSpectrum) return ResampleSpectrum(*this);
+  if (options.is_resampled()) return ApplySgr(options.descriptor, ResampleSpectrum(*this));
   if (options.descriptor == Descriptor::kEstrada) return std::vector{EstradaIndex(*this)};
   if (options.descriptor == Descriptor::kEntropy) {
     return std::vector{trace > 0 ? Trace(*this, SpectralFunction::Entropy(trace)) : Estimate()};

@@ -12,7 +12,7 @@ namespace snapgraph {
 
 // What has been found out about a matrix's eigenvalues.
 struct Spectrum {
-  // The descriptor's values before normalization, one for each time or a single one.
+  // The descriptor's values before normalization.
   absl::StatusOr<std::vector<Estimate>> Evaluate(const SignatureOptions& options,
                                                  const WorkContext& context) const;
 

@@ -7,17 +7,21 @@ snapgraph_program(snapgraph
     descriptor_commands.cc
     embed_command.cc
     export_command.cc
+    features_command.cc
     imd_command.cc
     import_command.cc
     job_commands.cc
     link_command.cc
     main.cc
+    model_commands.cc
     neighbors_command.cc
     output.cc
     pagerank_command.cc
     recommend_command.cc
     server_commands.cc
     signature_output.cc
+    similar_command.cc
+    train_command.cc
     vector_output.cc
     write_commands.cc
   PRIVATE snapgraph::client snapgraph::formats absl::strings CLI11::CLI11

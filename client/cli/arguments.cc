@@ -11,6 +11,13 @@ void AddGraph(CLI::App& command, std::string& graph) {
   command.add_option("GRAPH", graph, "The graph's name")->required();
 }
 
+CLI::Option* AddModel(CLI::App& command, std::string& model, const std::string& help) {
+  // An unset variable in a script must not pass for no model.
+  return command.add_option("--model", model, help)->check([](const std::string& name) {
+    return name.empty() ? "the name is empty" : "";
+  });
+}
+
 void AddEmbedOptions(CLI::App& command, v1::EmbedOptions& options) {
   using Options = v1::EmbedOptions;
   AddField(command, "--dim", options, &Options::set_dim, "The vectors' length [512]");
@@ -21,6 +28,10 @@ void AddEmbedOptions(CLI::App& command, v1::EmbedOptions& options) {
            "Picks the buckets and signs [0]");
   AddFlag(command, "--settled-only", options, &Options::set_settled_only,
           "Leave the residual mass out, as the published method does");
+  AddModel(command, *options.mutable_model(),
+           "Instead of all those, take a trained model's vectors");
+  AddFlag(command, "--assignment", options, &Options::set_assignment,
+          "With a DMoN model, its soft assignments and not its hidden vectors");
 }
 
 void AddSignatureOptions(CLI::App& command, v1::SignatureOptions& options) {
@@ -29,7 +40,11 @@ void AddSignatureOptions(CLI::App& command, v1::SignatureOptions& options) {
             {{"heat", v1::DESCRIPTOR_TYPE_HEAT},
              {"wave", v1::DESCRIPTOR_TYPE_WAVE},
              {"entropy", v1::DESCRIPTOR_TYPE_ENTROPY},
-             {"estrada", v1::DESCRIPTOR_TYPE_ESTRADA}},
+             {"estrada", v1::DESCRIPTOR_TYPE_ESTRADA},
+             {"spectrum", v1::DESCRIPTOR_TYPE_SPECTRUM},
+             {"sgr", v1::DESCRIPTOR_TYPE_SGR},
+             {"sgr-local", v1::DESCRIPTOR_TYPE_SGR_LOCAL},
+             {"sgr-joint", v1::DESCRIPTOR_TYPE_SGR_JOINT}},
             "What to describe a graph by [heat]");
   AddChoice(command, "--method", options, &Options::set_method,
             {{"auto", v1::METHOD_UNSPECIFIED},

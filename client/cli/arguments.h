@@ -41,13 +41,14 @@ CLI::Option* AddField(CLI::App& command, const std::string& name, Message& messa
 }
 
 template <class Message, class Enum>
-void AddChoice(CLI::App& command, const std::string& name, Message& message,
-               void (Message::*set)(Enum), const std::map<std::string, Enum>& choices,
-               const std::string& help) {
+CLI::Option* AddChoice(CLI::App& command, const std::string& name, Message& message,
+                       void (Message::*set)(Enum), const std::map<std::string, Enum>& choices,
+                       const std::string& help) {
   const auto choose = [&message, set, choices](const std::string& choice) {
     (message.*set)(choices.at(choice));
   };
-  command.add_option_function<std::string>(name, choose, help)->check(CLI::IsMember(choices));
+  return command.add_option_function<std::string>(name, choose, help)
+      ->check(CLI::IsMember(choices));
 }
 
 template <class Message>
@@ -66,6 +67,7 @@ void AddPushOptions(CLI::App& command, Message& message,
 }
 
 void AddGraph(CLI::App& command, std::string& graph);
+CLI::Option* AddModel(CLI::App& command, std::string& model, const std::string& help);
 void AddEmbedOptions(CLI::App& command, v1::EmbedOptions& options);
 
 void AddSignatureOptions(CLI::App& command, v1::SignatureOptions& options);

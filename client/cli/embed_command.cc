@@ -12,6 +12,7 @@ struct EmbedArguments {
   KeyArguments nodes;
   bool all = false;
   bool combine = false;
+  bool clusters = false;
   std::vector<double> weights;
   std::optional<std::string> out;
   v1::EmbedOptions options;
@@ -53,12 +54,14 @@ absl::Status EmbedApart(const Client& client, const EmbedArguments& arguments, V
     for (const v1::Embedding& embedding : part.embeddings()) {
       const std::string& key = embedding.node();
       if (embedding.found()) {
-        SG_RETURN_IF_ERROR(output.Add({&key, 1}, "",
-                                      {{"node", key}, {"residual", embedding.residual()}},
-                                      embedding.vector()));
+        Json fields = {{"node", key}, {"residual", embedding.residual()}};
+        if (embedding.has_cluster()) fields["cluster"] = embedding.cluster();
+        const std::string notes =
+            arguments.clusters ? absl::StrFormat("cluster %d", embedding.cluster()) : "";
+        SG_RETURN_IF_ERROR(output.Add({&key, 1}, notes, std::move(fields), embedding.vector()));
       } else {
-        output.AddMissing({&key, 1}, {{"node", key}});
-        missing.Add(key);
+        output.AddMissing({&key, 1}, {{"node", key}}, embedding.newer_than_model());
+        missing.Add(key, embedding.newer_than_model());
       }
     }
     received += part.embeddings_size();
@@ -99,7 +102,11 @@ absl::Status Embed(const Session& session, const EmbedArguments& arguments) {
   SG_RETURN_IF_ERROR(together ? EmbedTogether(session.client, arguments, output)
                               : EmbedApart(session.client, arguments, output, missing));
   SG_RETURN_IF_ERROR(output.Finish());
-  return missing.Check(arguments.graph);
+  if (!arguments.all) return missing.Check(arguments.graph);
+  if (missing.count() > 0)
+    absl::FPrintF(stderr, "snapgraph: the model lacks %s that came after it\n",
+                  Count(missing.count(), "node"));
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -115,6 +122,28 @@ Action DeclareEmbed(CLI::App& command) {
   command.add_option("--out", arguments->out, VectorOutput::kOutHelp);
   AddEmbedOptions(command, arguments->options);
   return [arguments](const Session& session) { return Embed(session, *arguments); };
+}
+
+Action DeclareExportModel(CLI::App& command) {
+  const auto arguments = std::make_shared<EmbedArguments>(EmbedArguments{.all = true});
+  AddGraph(command, arguments->graph);
+  AddModel(command, *arguments->options.mutable_model(), "The model's name")->required();
+  command.add_option("FILE", arguments->out, "X.npy with X.keys.txt, word2vec's X.vec, or X.jsonl")
+      ->required();
+  return [arguments](const Session& session) { return Embed(session, *arguments); };
+}
+
+Action DeclareClusters(CLI::App& command) {
+  const auto arguments = std::make_shared<EmbedArguments>(EmbedArguments{.clusters = true});
+  arguments->options.set_assignment(true);
+  AddGraph(command, arguments->graph);
+  AddModel(command, *arguments->options.mutable_model(), "A DMoN model")->required();
+  arguments->nodes.AddTo(command, "NODE", "The nodes' keys [all]", "A file of keys, one a line");
+  command.add_option("--out", arguments->out, VectorOutput::kOutHelp);
+  return [arguments](const Session& session) {
+    arguments->all = arguments->nodes.keys.empty() && !arguments->nodes.each;
+    return Embed(session, *arguments);
+  };
 }
 
 }  // namespace snapgraph::cli

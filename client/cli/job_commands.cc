@@ -5,6 +5,7 @@
 #include <span>
 
 #include "absl/strings/str_cat.h"
+#include "client/cli/model_commands.h"
 #include "client/cli/signature_output.h"
 
 namespace snapgraph::cli {
@@ -53,6 +54,7 @@ absl::Status AwaitResult(const Session& session, uint64_t id) {
   if (job.error_code() != 0)
     return Error(static_cast<absl::StatusCode>(job.error_code()), "job %d: %s", id,
                  job.error_message());
+  if (job.result().has_train_model()) PrintModels({&job.result().train_model(), 1}, session.json);
   PrintResult(job.result(), job.graph(), session.json);
   return absl::OkStatus();
 }

@@ -20,7 +20,7 @@ absl::Status Report(const v1::Link& link, VectorOutput& output) {
   const std::array keys = {link.source(), link.target()};
   Json fields = {{"source", link.source()}, {"target", link.target()}};
   if (!link.found()) {
-    output.AddMissing(keys, std::move(fields));
+    output.AddMissing(keys, std::move(fields), link.newer_than_model());
     return absl::OkStatus();
   }
   fields.update({{"dot", link.dot()}, {"cosine", link.cosine()}});
@@ -43,10 +43,15 @@ absl::Status Link(const Session& session, LinkArguments& arguments) {
     for (const v1::Link& link : part.links()) {
       SG_RETURN_IF_ERROR(Report(link, output));
       if (link.found() || !missing.ok()) continue;
-      missing = Error(
-          absl::StatusCode::kNotFound,
-          "graph %s lacks %s or %s; keys must match exactly, with any kind's prefix (--kinds)",
-          Quoted(request.graph()), Quoted(link.source()), Quoted(link.target()));
+      missing =
+          link.newer_than_model()
+              ? Error(absl::StatusCode::kNotFound,
+                      "%s or %s is newer than the model; train it again, or score without a model",
+                      Quoted(link.source()), Quoted(link.target()))
+              : Error(absl::StatusCode::kNotFound,
+                      "graph %s lacks %s or %s; keys must match exactly, with any kind's prefix "
+                      "(--kinds)",
+                      Quoted(request.graph()), Quoted(link.source()), Quoted(link.target()));
     }
     if (progress) progress->Update(received += part.links_size(), std::nullopt);
     return absl::OkStatus();

@@ -47,11 +47,19 @@ void WarnOfUnknown(std::string_view noun,
 }
 
 absl::Status MissingKeys::Check(std::string_view graph) const {
-  if (count_ == 0) return absl::OkStatus();
+  if (count() == 0) return absl::OkStatus();
+  if (unknown_.count == 0) {
+    return Error(absl::StatusCode::kNotFound,
+                 "the node %s is newer than the model%s; train it again, or embed without a model",
+                 Quoted(newer_.first),
+                 newer_.count > 1 ? absl::StrFormat(", like %d more", newer_.count - 1) : "");
+  }
   return Error(absl::StatusCode::kNotFound,
                "graph %s has no node %s%s; keys must match exactly, with any kind's prefix",
-               Quoted(graph), Quoted(first_),
-               count_ > 1 ? absl::StrFormat(", nor %d more of those asked for", count_ - 1) : "");
+               Quoted(graph), Quoted(unknown_.first),
+               unknown_.count > 1
+                   ? absl::StrFormat(", nor %d more of those asked for", unknown_.count - 1)
+                   : "");
 }
 
 void PrintLine(std::string_view line) { absl::PrintF("%s\n", line); }

@@ -27,21 +27,28 @@ Json ToJson(const google::protobuf::RepeatedPtrField<std::string>& keys);
 void WarnOfUnknown(std::string_view noun,
                    const google::protobuf::RepeatedPtrField<std::string>& keys);
 
-// Counts the keys that a graph lacks, so that a command can answer the rest before it fails.
+// Counts the keys that a graph or a model lacks, so that a command can answer the rest before it
+// fails.
 class MissingKeys {
  public:
-  void Add(std::string_view key) {
-    if (count_++ == 0) first_ = key;
+  void Add(std::string_view key, bool newer_than_model = false) {
+    Group& group = newer_than_model ? newer_ : unknown_;
+    if (group.count++ == 0) group.first = key;
   }
 
-  uint64_t count() const { return count_; }
+  uint64_t count() const { return unknown_.count + newer_.count; }
 
   // NOT_FOUND, unless there are none.
   absl::Status Check(std::string_view graph) const;
 
  private:
-  uint64_t count_ = 0;
-  std::string first_;
+  struct Group {
+    uint64_t count = 0;
+    std::string first;
+  };
+
+  Group unknown_;
+  Group newer_;
 };
 
 void PrintLine(std::string_view line);

@@ -41,6 +41,7 @@ void PrintCurve(const v1::Signature& signature) {
     }
     PrintLine(std::string(absl::StripTrailingAsciiWhitespace(text)));
   }
+  if (signature.times().empty()) return PrintLine("");
   absl::PrintF("%11s%-*.3g%*.3g\n\n", "t = ", kColumns / 2, signature.times(0), kColumns / 2,
                signature.times(last));
 }
@@ -93,14 +94,16 @@ void PrintSignature(const v1::Signature& signature, Json context, bool json) {
   const int count = signature.values_size();
   const int rows = count > 20 ? 9 : count;
   if (rows < count) PrintCurve(signature);
-  std::vector<std::vector<std::string>> table = {{"time", DescriptorName(signature), "error"}};
+  std::vector<std::vector<std::string>> table = {
+      {signature.times().empty() ? "place" : "time", DescriptorName(signature), "error"}};
   for (int row = 0; row < rows; ++row) {
     const int i = rows == count ? row : row * (count - 1) / (rows - 1);
-    table.push_back({signature.times().empty() ? "" : absl::StrFormat("%.3g", signature.times(i)),
-                     absl::StrFormat("%.6g", signature.values(i)),
-                     absl::StrFormat("%.1g", signature.errors(i))});
+    table.push_back(
+        {signature.times().empty() ? absl::StrCat(i) : absl::StrFormat("%.3g", signature.times(i)),
+         absl::StrFormat("%.6g", signature.values(i)),
+         absl::StrFormat("%.1g", signature.errors(i))});
   }
-  if (signature.times().empty()) {
+  if (signature.times().empty() && count == 1) {
     for (std::vector<std::string>& cells : table) cells.erase(cells.begin());
   }
   PrintTable(table);
@@ -110,8 +113,8 @@ void PrintSignature(const v1::Signature& signature, Json context, bool json) {
                                 : absl::StrCat("Revision ", signature.revision(), ", method"),
       MethodName(signature),
       rows == count ? ""
-                    : absl::StrFormat(" These are %d of %d timescales; --json prints them all.",
-                                      rows, count));
+                    : absl::StrFormat(" These are %d of %d %s; --json prints them all.", rows,
+                                      count, signature.times().empty() ? "values" : "timescales"));
 }
 
 void PrintDistance(double distance, double error, const v1::Signature& first,

@@ -46,8 +46,8 @@ bool VectorOutput::leaves_terminal_free() const { return path_ || isatty(STDOUT_
 absl::Status VectorOutput::SetSpace(const v1::EmbeddingSpace& space, uint64_t revision) {
   if (revision_ != 0 && space.fingerprint() != space_.fingerprint()) {
     return absl::AbortedError(
-        "the graph changed size meanwhile, so its vectors are not comparable; run again, or pin "
-        "--scale");
+        "the graph changed size or the model was replaced meanwhile, so the vectors are not "
+        "comparable; run again, or pin --scale");
   }
   space_ = space;
   revision_ = revision;
@@ -85,11 +85,15 @@ absl::Status VectorOutput::Add(std::span<const std::string> keys, std::string_vi
   return absl::OkStatus();
 }
 
-void VectorOutput::AddMissing(std::span<const std::string> keys, Json fields) {
+void VectorOutput::AddMissing(std::span<const std::string> keys, Json fields,
+                              bool newer_than_model) {
   ++missing_;
   if (path_) return;
   fields.update({{"found", false}, {"vector", nullptr}});
-  PrintLine(json_ ? Dump(std::move(fields)) : PrintableCells(keys) + "\tnot found");
+  if (newer_than_model) fields["newer_than_model"] = true;
+  PrintLine(json_ ? Dump(std::move(fields))
+                  : PrintableCells(keys) +
+                        (newer_than_model ? "\tnewer than the model" : "\tnot found"));
 }
 
 absl::Status VectorOutput::Finish() {

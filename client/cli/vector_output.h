@@ -32,7 +32,7 @@ class VectorOutput {
   // `keys` name the row in a file or a table, where `notes` follow them. `fields` are for JSON.
   absl::Status Add(std::span<const std::string> keys, std::string_view notes, Json fields,
                    const Vector& vector);
-  void AddMissing(std::span<const std::string> keys, Json fields);
+  void AddMissing(std::span<const std::string> keys, Json fields, bool newer_than_model);
 
   absl::Status Finish();
 

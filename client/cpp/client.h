@@ -99,6 +99,19 @@ class Client {
   absl::StatusOr<v1::Signature> DescribePoints(const v1::DescribePointsRequest::Header& header,
                                                std::span<const float> values) const;
 
+  absl::StatusOr<v1::Job> TrainModel(const v1::TrainModelRequest& request) const;
+  absl::StatusOr<v1::Model> PublishModel(std::string_view graph, std::string_view model) const;
+  absl::StatusOr<v1::Model> GetModel(std::string_view graph, std::string_view model) const;
+  absl::StatusOr<std::vector<v1::Model>> ListModels(std::string_view graph) const;
+  absl::StatusOr<v1::Model> DropModel(std::string_view graph, std::string_view model) const;
+  absl::Status FindNearestNodes(const v1::FindNearestNodesRequest& request,
+                                Sink<v1::FindNearestNodesResponse> sink) const;
+
+  // `produce` passes each row to the sink that it is given. If it fails, nothing is changed.
+  using FeatureRow = v1::ImportFeaturesRequest::Row;
+  absl::StatusOr<v1::ImportFeaturesResponse> ImportFeatures(
+      std::string_view graph, absl::FunctionRef<absl::Status(Sink<FeatureRow>)> produce) const;
+
   absl::StatusOr<v1::Job> StartJob(const v1::StartJobRequest& request) const;
   absl::StatusOr<v1::Job> GetJob(uint64_t id) const;
   absl::StatusOr<std::vector<v1::Job>> ListJobs() const;

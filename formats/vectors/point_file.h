@@ -22,6 +22,9 @@ class PointRows {
 
   size_t dim() const { return dim_; }
   size_t size() const { return size_; }
+  std::span<const double> operator[](size_t row) const {
+    return std::span(values_).subspan(row * dim_, dim_);
+  }
 
   // The rows, one after another. Unless they fit float32 exactly, they are measured from their
   // median: only distances matter, and far from the origin those would be lost.

@@ -4,6 +4,8 @@ snapgraph_library(engine
     eligibility.cc
     embedder.cc
     engine.cc
+    features.cc
+    frede_trainer.cc
     graph_scan.cc
     importer.cc
     inline_data.cc
@@ -11,12 +13,17 @@ snapgraph_library(engine
     kept_signatures.cc
     link_scorer.cc
     memory_budget.cc
+    models.cc
+    nearest_nodes.cc
     neighbors.cc
     node_query.cc
     page_rank.cc
     parser_thread.cc
+    publish_requests.cc
     reasons.cc
     recommender.cc
+    trainers.cc
+    training.cc
     write_queue.cc
   PUBLIC snapgraph::algorithms snapgraph::formats snapgraph::storage absl::flat_hash_set
   PRIVATE absl::strings)

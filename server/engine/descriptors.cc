@@ -23,9 +23,10 @@ absl::StatusOr<SignatureQuery> SignatureQuery::Prepare(Engine& engine, const Sou
 
   query.memory_ = SignatureMemory(record.nodes, 2 * record.edges, query.options_);
   if (query.memory_ > engine.stream_above_bytes() && CanStream(query.options_)) {
-    query.streams_ = true;
-    query.memory_ = StreamedSignatureMemory(record.nodes, 2 * record.edges, query.options_,
-                                            engine.heavy().threads());
+    const uint64_t streamed = StreamedSignatureMemory(record.nodes, 2 * record.edges,
+                                                      query.options_, engine.heavy().threads());
+    query.streams_ = streamed < query.memory_;
+    query.memory_ = std::min(streamed, query.memory_);
   }
   SG_RETURN_IF_ERROR(engine.memory().CheckFits(query.memory_));
   query.recompute_ = source.recompute;

@@ -11,6 +11,7 @@
 
 #include "algorithms/embedding/snap_embed.h"
 #include "base/worker_pool.h"
+#include "server/engine/models.h"
 #include "server/engine/node_query.h"
 #include "storage/store.h"
 
@@ -18,25 +19,32 @@ namespace snapgraph {
 
 struct NodeEmbedding {
   std::string key;
-  std::optional<Embedding> embedding;  // Absent if the graph has no such node.
+  std::optional<Embedding> embedding;  // Absent if the graph or the model has no such node.
+  bool newer_than_model = false;
+  std::optional<uint32_t> cluster;  // From a DMoN model.
 };
 
 struct SeedsEmbedding {
-  Embedding embedding;
+  NodeEmbedding result;  // Without a key.
   std::vector<std::string_view> unknown;
 };
 
-// Embeds nodes of one revision with one set of options. Thread-safe.
+// Embeds nodes of one revision with one set of options or from one model. Thread-safe.
 class Embedder {
  public:
   // `scale` overrides the graph's own; the one in `options` is ignored.
   static absl::StatusOr<Embedder> Prepare(const Store& store, std::string_view graph,
                                           EmbedOptions options, std::optional<double> scale);
 
-  const GraphRecord& graph() const { return snapshot_->record; }
-  const EmbedOptions& options() const { return options_; }
+  // With `assignment`, a DMoN model's vectors are its soft assignments, and not its hidden ones.
+  static absl::StatusOr<Embedder> Prepare(ModelView model, bool assignment);
 
-  // One vector for all the seeds, which must be valid. NOT_FOUND if none is known.
+  uint64_t Fingerprint() const;
+  const GraphRecord& graph() const { return snapshot_->record; }
+  const EmbedOptions& options() const { return options_; }  // Of a model, only the length.
+
+  // One vector for all the seeds, which must be valid; from a model, their weighted mean. NOT_FOUND
+  // if none is known.
   absl::StatusOr<SeedsEmbedding> EmbedSeeds(const SeedKeys& seeds,
                                             const Cancellation& cancellation) const;
 
@@ -52,11 +60,15 @@ class Embedder {
   Embedder(std::shared_ptr<const Snapshot> snapshot, const EmbedOptions& options)
       : snapshot_(std::move(snapshot)), options_(options) {}
 
-  absl::StatusOr<std::optional<Embedding>> EmbedIfKnown(std::string_view key,
-                                                        const Cancellation& cancellation) const;
+  absl::Status EmbedNode(Reader& reader, NodeId id, NodeEmbedding& result,
+                         const Cancellation& cancellation) const;
+  absl::StatusOr<SeedsEmbedding> MixSeeds(const SeedKeys& seeds) const;
+  void TakeFromModel(std::span<const float> row, NodeEmbedding& result) const;
 
   std::shared_ptr<const Snapshot> snapshot_;
   EmbedOptions options_;
+  std::optional<ModelView> model_;
+  bool assignment_ = false;
 };
 
 }  // namespace snapgraph

@@ -13,6 +13,7 @@
 #include "base/worker_pool.h"
 #include "server/engine/jobs.h"
 #include "server/engine/memory_budget.h"
+#include "server/engine/publish_requests.h"
 #include "server/engine/write_queue.h"
 #include "storage/backups.h"
 #include "storage/store.h"
@@ -47,6 +48,7 @@ class Engine {
   MemoryBudget& memory() { return memory_; }
   uint64_t stream_above_bytes() const { return stream_above_bytes_; }  // Within the budget.
   Jobs& jobs() { return jobs_; }
+  PublishRequests& publish_requests() { return publish_requests_; }
   WriteQueue& write_queue() { return write_queue_; }
   PushMeter& push_meter() { return push_meter_; }
   Backups* backups() { return backups_ ? &*backups_ : nullptr; }  // For use on copies() only.
@@ -69,6 +71,7 @@ class Engine {
   const uint64_t stream_above_bytes_;
   PushMeter push_meter_;
   std::optional<Backups> backups_;
+  PublishRequests publish_requests_;
   Jobs jobs_;
   WriteQueue write_queue_;
   // Last, so that their tasks end first.

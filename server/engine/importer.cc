@@ -1,31 +1,14 @@
 #include "server/engine/importer.h"
 
-#include <algorithm>
 #include <limits>
 
-#include "absl/strings/ascii.h"
 #include "algorithms/embedding/snap_embed.h"
 #include "base/log.h"
 #include "base/node_key.h"
-#include "base/text.h"
 #include "server/engine/node_query.h"
 
 namespace snapgraph {
 namespace {
-
-absl::Status ValidateName(std::string_view what, std::string_view name) {
-  const auto allowed = [](char c) {
-    return absl::ascii_isalnum(c) || c == '_' || c == '-' || c == '.';
-  };
-  if (!name.empty() && name.size() <= 128 && absl::ascii_isalnum(name[0]) &&
-      std::ranges::all_of(name, allowed)) {
-    return absl::OkStatus();
-  }
-  return InvalidArgument(
-      "%s cannot name a %s; use 1 to 128 ASCII letters, digits, '_', '-' and '.', starting with a "
-      "letter or a digit",
-      Quoted(name), what);
-}
 
 absl::Status ValidateEdge(const KeyedEdge& edge) {
   SG_RETURN_IF_ERROR(ValidateKey(edge.source));

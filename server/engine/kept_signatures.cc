@@ -58,7 +58,7 @@ absl::StatusOr<std::optional<DatedSignature>> LatestSignature(const Archive& arc
                                             .probes = reader.Varint(),
                                             .steps = reader.Varint(),
                                             .missed_tolerance = reader.Varint() != 0};
-  for (size_t i = 0; i < std::max<size_t>(options.times.size(), 1); ++i) {
+  for (size_t i = 0; i < options.value_count(); ++i) {
     signature.values.push_back(reader.Float<double>());
     signature.errors.push_back(reader.Float<double>());
   }

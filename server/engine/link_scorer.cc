@@ -18,6 +18,7 @@ absl::StatusOr<std::vector<std::optional<Link>>> LinkScorer::Score(
   SG_ASSIGN_OR_RETURN(std::vector<NodeEmbedding> embedded,
                       embedder_.EmbedKeys(missing, pool, cancellation));
   for (size_t i = 0; i < missing.size(); ++i) {
+    if (embedded[i].newer_than_model) newer_.insert(missing[i]);
     if (!embedded[i].embedding) continue;
     std::vector<float>& vector = vectors_[missing[i]] = std::move(embedded[i].embedding->vector);
     if (options_.normalize) Normalize(vector);

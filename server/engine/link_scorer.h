@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "algorithms/embedding/links.h"
 #include "server/engine/embedder.h"
 
@@ -38,10 +39,14 @@ class LinkScorer {
                                                          WorkerPool& pool,
                                                          const Cancellation& cancellation);
 
+  // For a key of the last call.
+  bool IsNewerThanModel(std::string_view key) const { return newer_.contains(key); }
+
  private:
   Embedder embedder_;
   LinkOptions options_;
   absl::flat_hash_map<std::string_view, std::vector<float>> vectors_;  // Empty for an unknown key.
+  absl::flat_hash_set<std::string_view> newer_;
 };
 
 }  // namespace snapgraph

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "base/node_key.h"
 #include "base/reason.h"
 #include "base/text.h"
@@ -37,6 +38,20 @@ absl::Status CheckKeyLengths(std::span<const std::string_view> keys) {
     if (key.size() > kMaxKeyBytes) return ValidateKey(key);
   }
   return absl::OkStatus();
+}
+
+absl::Status ValidateName(std::string_view what, std::string_view name) {
+  const auto allowed = [](char c) {
+    return absl::ascii_isalnum(c) || c == '_' || c == '-' || c == '.';
+  };
+  if (!name.empty() && name.size() <= 128 && absl::ascii_isalnum(name[0]) &&
+      std::ranges::all_of(name, allowed)) {
+    return absl::OkStatus();
+  }
+  return InvalidArgument(
+      "%s cannot name a %s; use 1 to 128 ASCII letters, digits, '_', '-' and '.', starting with a "
+      "letter or a digit",
+      Quoted(name), what);
 }
 
 absl::Status ValidateWeight(float weight) {

@@ -31,6 +31,9 @@ absl::Status CheckKeyLengths(std::span<const std::string_view> keys);
 // For an edge that comes with a request.
 absl::Status ValidateWeight(float weight);
 
+// For the name of `what`: a graph, a kind or a model.
+absl::Status ValidateName(std::string_view what, std::string_view name);
+
 // Seeds as a request names them. The text belongs to the caller.
 struct SeedKeys {
   absl::Status Validate() const;

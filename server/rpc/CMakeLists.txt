@@ -14,11 +14,13 @@ snapgraph_library(rpc
     job_handlers.cc
     listener.cc
     metrics.cc
+    model_handlers.cc
     node_handlers.cc
     recommend_handlers.cc
     server.cc
     signature_messages.cc
     tokens.cc
+    train_handlers.cc
     write_handlers.cc
   PUBLIC snapgraph::engine
   PRIVATE snapgraph::proto absl::strings OpenSSL::SSL gRPC::grpc

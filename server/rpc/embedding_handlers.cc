@@ -16,6 +16,13 @@ namespace {
 
 absl::StatusOr<Embedder> Prepare(Engine& engine, std::string_view graph,
                                  const v1::EmbedOptions& message) {
+  if (!message.model().empty()) {
+    SG_RETURN_IF_ERROR(CheckOnly(message, {"model", "assignment"}, "a trained model"));
+    SG_ASSIGN_OR_RETURN(ModelView model, ModelView::Pin(engine.store(), graph, message.model()));
+    return Embedder::Prepare(std::move(model), message.assignment());
+  }
+  if (message.assignment())
+    return InvalidArgument("an assignment comes from a DMoN model; name one");
   EmbedOptions options{.push = ConvertPush(engine, message),
                        .hash_seed = message.hash_seed(),
                        .settled_only = message.settled_only()};
@@ -30,12 +37,14 @@ void FillContext(const Embedder& embedder, Reply& reply) {
   v1::EmbeddingSpace& space = *reply.mutable_space();
   space.set_dim(embedder.options().dim);
   space.set_scale(embedder.options().scale);
-  space.set_fingerprint(absl::StrFormat("%016x", embedder.options().Fingerprint()));
+  space.set_fingerprint(absl::StrFormat("%016x", embedder.Fingerprint()));
 }
 
 void Fill(NodeEmbedding result, v1::Embedding& message) {
   message.set_node(std::move(result.key));
+  message.set_newer_than_model(result.newer_than_model);
   if (!result.embedding) return;
+  if (result.cluster) message.set_cluster(*result.cluster);
   message.set_found(true);
   message.mutable_vector()->Add(result.embedding->vector.begin(), result.embedding->vector.end());
   message.set_residual(result.embedding->residual);
@@ -100,10 +109,11 @@ absl::StatusOr<Work> Embed(Engine& engine, const v1::EmbedRequest& request,
   SG_ASSIGN_OR_RETURN(Embedder embedder, Prepare(engine, request.graph(), request.options()));
   return [&request, &reply, seeds = std::move(seeds),
           embedder = std::move(embedder)](const Cancellation& cancellation) -> absl::Status {
-    SG_ASSIGN_OR_RETURN(SeedsEmbedding result, embedder.EmbedSeeds(seeds, cancellation));
+    SG_ASSIGN_OR_RETURN(SeedsEmbedding mixed, embedder.EmbedSeeds(seeds, cancellation));
     FillContext(embedder, reply);
-    Fill({request.node(), std::move(result.embedding)}, *reply.mutable_embedding());
-    FillKeys(result.unknown, *reply.mutable_unknown_seeds());
+    mixed.result.key = request.node();
+    Fill(std::move(mixed.result), *reply.mutable_embedding());
+    FillKeys(mixed.unknown, *reply.mutable_unknown_seeds());
     return CheckAnswerSize(reply.ByteSizeLong());
   };
 }
@@ -159,6 +169,8 @@ absl::StatusOr<Producer<v1::Links>> ScoreLinks(Engine& engine,
     FillContext(scorer.embedder(), reply);
     for (const std::optional<Link>& link : links) {
       v1::Link& message = *reply.add_links();
+      message.set_newer_than_model(scorer.IsNewerThanModel(sources[next]) ||
+                                   scorer.IsNewerThanModel(targets[next]));
       message.mutable_source()->assign(sources[next]);
       message.mutable_target()->assign(targets[next++]);
       Fill(link, message);

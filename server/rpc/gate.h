@@ -28,9 +28,9 @@ class Gate {
   // For the address that answers probes and nothing else.
   static absl::Status CheckIsProbe(std::string_view path);
 
- private:
   Role RoleOf(std::string_view authorization) const;
 
+ private:
   Metrics& metrics_;
   const bool read_only_;
   mutable std::mutex mutex_;

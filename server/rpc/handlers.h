@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "server/engine/engine.h"
+#include "server/engine/models.h"
 #include "server/rpc/work.h"
 #include "snapgraph/v1/snapgraph.pb.h"
 
@@ -86,12 +87,30 @@ Consumer<v1::DescribePointsRequest> DescribePoints(Engine& engine, v1::Signature
 absl::Status CompareSignatures(const v1::CompareSignaturesRequest& request,
                                v1::CompareSignaturesResponse& reply);
 
+// train_handlers.cc
+inline constexpr const char* kTrainingJob = "train_model";
+absl::StatusOr<Work> TrainModel(Engine& engine, const v1::TrainModelRequest& request,
+                                v1::Job& reply);
+Consumer<v1::ImportFeaturesRequest> ImportFeatures(Engine& engine,
+                                                   v1::ImportFeaturesResponse& reply);
+
+// model_handlers.cc
+void FillModel(std::string_view graph, const ModelInfo& info, v1::Model& model);
+Work PublishModel(Engine& engine, const v1::PublishModelRequest& request, v1::Model& reply);
+absl::Status GetModel(Engine& engine, const v1::GetModelRequest& request, v1::Model& reply);
+absl::Status ListModels(Engine& engine, const v1::ListModelsRequest& request,
+                        v1::ListModelsResponse& reply);
+Work DropModel(Engine& engine, const v1::DropModelRequest& request, v1::Model& reply);
+absl::StatusOr<Producer<v1::FindNearestNodesResponse>> FindNearestNodes(
+    Engine& engine, const v1::FindNearestNodesRequest& request);
+
 // job_handlers.cc
+absl::Status FillJob(const absl::StatusOr<Jobs::State>& state, v1::Job& message);
 absl::StatusOr<Work> StartJob(Engine& engine, const v1::StartJobRequest& request, v1::Job& reply);
 absl::Status GetJob(Engine& engine, const v1::GetJobRequest& request, v1::Job& reply);
 absl::Status ListJobs(Engine& engine, const v1::ListJobsRequest& request,
                       v1::ListJobsResponse& reply);
-Work CancelJob(Engine& engine, const v1::CancelJobRequest& request, v1::Job& reply);
+Work CancelJob(Engine& engine, const v1::CancelJobRequest& request, bool may_write, v1::Job& reply);
 
 // backup_handlers.cc
 absl::StatusOr<Work> CreateBackup(Engine& engine, const v1::CreateBackupRequest& request,

@@ -11,11 +11,6 @@
 namespace snapgraph::handlers {
 namespace {
 
-template <class T>
-std::span<const T> AsSpan(const google::protobuf::RepeatedField<T>& field) {
-  return {field.data(), static_cast<size_t>(field.size())};
-}
-
 absl::StatusOr<PointCloud> Begin(Engine& engine, const v1::DescribePointsRequest::Header& header) {
   ImdOptions options;
   if (header.has_neighbors()) options.neighbors = header.neighbors();
@@ -41,7 +36,7 @@ absl::StatusOr<Producer<v1::Signatures>> DescribeCollection(
     if (const absl::Status status = graphs.back().Validate(); !status.ok())
       return InvalidArgument("graph %d: %s", graphs.size(), status.message());
   }
-  const size_t run = std::min(kMessageBytes / (2 * sizeof(double) * options.times.size() + 64),
+  const size_t run = std::min(kMessageBytes / (2 * sizeof(double) * options.value_count() + 64),
                               128 * engine.heavy().threads());
   return [&engine, graphs = std::move(graphs), options, run, next = size_t{0}](
              const Cancellation& cancellation,

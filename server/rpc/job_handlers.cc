@@ -14,7 +14,25 @@ v1::Job::State StateOf(const Jobs::State& state) {
   return absl::IsCancelled(status) ? v1::Job::STATE_CANCELLED : v1::Job::STATE_FAILED;
 }
 
-absl::Status Fill(const absl::StatusOr<Jobs::State>& state, v1::Job& message) {
+// The job's result is stored as a JobResult, with its reply in `field`.
+template <class Reply>
+absl::StatusOr<Work> AsJob(Engine& engine, const char* kind, absl::StatusOr<Plan<Reply>> plan,
+                           Reply* (v1::JobResult::*field)(), v1::Job& reply) {
+  SG_RETURN_IF_ERROR(plan.status());
+  plan->job.kind = kind;
+  Jobs::Body body = [run = std::move(plan->run),
+                     field](const WorkContext& context) -> absl::StatusOr<std::string> {
+    v1::JobResult result;
+    SG_RETURN_IF_ERROR(run(IfBusy::kWait, context, *(result.*field)()));
+    return result.SerializeAsString();
+  };
+  return [&engine, &reply, job = std::move(plan->job), body = std::move(body)](
+             const Cancellation&) { return FillJob(engine.jobs().Start(job, body), reply); };
+}
+
+}  // namespace
+
+absl::Status FillJob(const absl::StatusOr<Jobs::State>& state, v1::Job& message) {
   SG_RETURN_IF_ERROR(state.status());
   const JobRecord& record = state->record;
   message.set_id(record.id);
@@ -33,24 +51,6 @@ absl::Status Fill(const absl::StatusOr<Jobs::State>& state, v1::Job& message) {
     return absl::OkStatus();
   return absl::DataLossError("the job's result is damaged; start the job again");
 }
-
-// The job's result is stored as a JobResult, with its reply in `field`.
-template <class Reply>
-absl::StatusOr<Work> AsJob(Engine& engine, const char* kind, absl::StatusOr<Plan<Reply>> plan,
-                           Reply* (v1::JobResult::*field)(), v1::Job& reply) {
-  SG_RETURN_IF_ERROR(plan.status());
-  plan->job.kind = kind;
-  Jobs::Body body = [run = std::move(plan->run),
-                     field](const WorkContext& context) -> absl::StatusOr<std::string> {
-    v1::JobResult result;
-    SG_RETURN_IF_ERROR(run(IfBusy::kWait, context, *(result.*field)()));
-    return result.SerializeAsString();
-  };
-  return [&engine, &reply, job = std::move(plan->job), body = std::move(body)](
-             const Cancellation&) { return Fill(engine.jobs().Start(job, body), reply); };
-}
-
-}  // namespace
 
 absl::StatusOr<Work> StartJob(Engine& engine, const v1::StartJobRequest& request, v1::Job& reply) {
   switch (request.work_case()) {
@@ -72,7 +72,7 @@ absl::StatusOr<Work> StartJob(Engine& engine, const v1::StartJobRequest& request
 }
 
 absl::Status GetJob(Engine& engine, const v1::GetJobRequest& request, v1::Job& reply) {
-  return Fill(engine.jobs().Get(request.id()), reply);
+  return FillJob(engine.jobs().Get(request.id()), reply);
 }
 
 absl::Status ListJobs(Engine& engine, const v1::ListJobsRequest& request,
@@ -84,13 +84,18 @@ absl::Status ListJobs(Engine& engine, const v1::ListJobsRequest& request,
     states.pop_back();
     reply.set_next_page_token(std::to_string(states.back().record.id));
   }
-  for (const Jobs::State& state : states) SG_RETURN_IF_ERROR(Fill(state, *reply.add_jobs()));
+  for (const Jobs::State& state : states) SG_RETURN_IF_ERROR(FillJob(state, *reply.add_jobs()));
   return absl::OkStatus();
 }
 
-Work CancelJob(Engine& engine, const v1::CancelJobRequest& request, v1::Job& reply) {
-  return [&engine, &request, &reply](const Cancellation&) {
-    return Fill(engine.jobs().Cancel(request.id()), reply);
+Work CancelJob(Engine& engine, const v1::CancelJobRequest& request, bool may_write,
+               v1::Job& reply) {
+  return [&engine, &request, may_write, &reply](const Cancellation&) -> absl::Status {
+    SG_ASSIGN_OR_RETURN(const Jobs::State job, engine.jobs().Get(request.id()));
+    if (!may_write && job.record.kind == kTrainingJob)
+      return absl::PermissionDeniedError(
+          "cancelling a training needs a token for write, like starting one");
+    return FillJob(engine.jobs().Cancel(request.id()), reply);
   };
 }
 

@@ -35,6 +35,19 @@ inline absl::Status CheckAnswerSize(size_t bytes) {
       "an answer would take over 3 MiB; ask for fewer results, or send fewer unknown keys");
 }
 
+// INVALID_ARGUMENT if the message sets a field that is not `allowed`.
+inline absl::Status CheckOnly(const google::protobuf::Message& message,
+                              std::initializer_list<std::string_view> allowed,
+                              std::string_view subject) {
+  std::vector<const google::protobuf::FieldDescriptor*> fields;
+  message.GetReflection()->ListFields(message, &fields);
+  for (const auto* field : fields) {
+    if (std::ranges::count(allowed, field->name()) == 0)
+      return InvalidArgument("%s takes no option %s; leave it out", subject, field->name());
+  }
+  return absl::OkStatus();
+}
+
 // `meanings` lists what the enum's numbers stand for.
 template <class T, size_t kSize>
 absl::StatusOr<T> ConvertEnum(std::string_view field, int number,
@@ -61,6 +74,11 @@ PushOptions ConvertPush(Engine& engine, const Message& message, PushOptions opti
   if (message.has_alpha()) options.alpha = message.alpha();
   if (message.has_epsilon()) options.epsilon = message.epsilon();
   return options;
+}
+
+template <class T>
+std::span<const T> AsSpan(const google::protobuf::RepeatedField<T>& field) {
+  return {field.data(), static_cast<size_t>(field.size())};
 }
 
 inline std::vector<std::string_view> ConvertKeys(const Repeated<std::string>& keys) {

@@ -86,7 +86,7 @@ struct Server::State {
         admission(given.limits),
         metrics(engine, admission),
         gate(metrics, engine.store().database().read_only()),
-        service(engine, metrics, admission) {}
+        service(engine, metrics, admission, gate) {}
 
   const ServerOptions options;
   Admission admission;

@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "server/rpc/gate.h"
 #include "server/rpc/handlers.h"
 #include "server/rpc/reactors.h"
 #include "snapgraph/v1/snapgraph.grpc.pb.h"
@@ -12,8 +13,8 @@ namespace snapgraph {
 // Routes each method to its handler and its pool. Who may call it is in gate.cc.
 class Service final : public v1::Snapgraph::CallbackService {
  public:
-  Service(Engine& engine, Metrics& metrics, Admission& admission)
-      : engine_(engine), metrics_(metrics), admission_(admission) {}
+  Service(Engine& engine, Metrics& metrics, Admission& admission, const Gate& gate)
+      : engine_(engine), metrics_(metrics), admission_(admission), gate_(gate) {}
 
   using Context = grpc::CallbackServerContext;
 
@@ -166,6 +167,48 @@ class Service final : public v1::Snapgraph::CallbackService {
                             handlers::CompareSignatures(*request, *reply));
   }
 
+  grpc::ServerUnaryReactor* TrainModel(Context* context, const v1::TrainModelRequest* request,
+                                       v1::Job* reply) override {
+    return new UnaryReactor(Route("TrainModel", context, engine_.writes(), request),
+                            handlers::TrainModel(engine_, *request, *reply));
+  }
+
+  grpc::ServerUnaryReactor* PublishModel(Context* context, const v1::PublishModelRequest* request,
+                                         v1::Model* reply) override {
+    return new UnaryReactor(Route("PublishModel", context, engine_.imports(), request),
+                            handlers::PublishModel(engine_, *request, *reply));
+  }
+
+  grpc::ServerUnaryReactor* GetModel(Context* context, const v1::GetModelRequest* request,
+                                     v1::Model* reply) override {
+    return new UnaryReactor(Route("GetModel", context, engine_.queries(), request),
+                            handlers::GetModel(engine_, *request, *reply));
+  }
+
+  grpc::ServerUnaryReactor* ListModels(Context* context, const v1::ListModelsRequest* request,
+                                       v1::ListModelsResponse* reply) override {
+    return new UnaryReactor(Route("ListModels", context, engine_.queries(), request),
+                            handlers::ListModels(engine_, *request, *reply));
+  }
+
+  grpc::ServerUnaryReactor* DropModel(Context* context, const v1::DropModelRequest* request,
+                                      v1::Model* reply) override {
+    return new UnaryReactor(Route("DropModel", context, engine_.writes(), request),
+                            handlers::DropModel(engine_, *request, *reply));
+  }
+
+  grpc::ServerWriteReactor<v1::FindNearestNodesResponse>* FindNearestNodes(
+      Context* context, const v1::FindNearestNodesRequest* request) override {
+    return new WriteReactor(Route("FindNearestNodes", context, engine_.heavy(), request),
+                            handlers::FindNearestNodes(engine_, *request));
+  }
+
+  grpc::ServerReadReactor<v1::ImportFeaturesRequest>* ImportFeatures(
+      Context* context, v1::ImportFeaturesResponse* reply) override {
+    return new ReadReactor(Route("ImportFeatures", context, engine_.imports()),
+                           handlers::ImportFeatures(engine_, *reply));
+  }
+
   grpc::ServerUnaryReactor* StartJob(Context* context, const v1::StartJobRequest* request,
                                      v1::Job* reply) override {
     return new UnaryReactor(Route("StartJob", context, engine_.writes(), request),
@@ -186,8 +229,9 @@ class Service final : public v1::Snapgraph::CallbackService {
 
   grpc::ServerUnaryReactor* CancelJob(Context* context, const v1::CancelJobRequest* request,
                                       v1::Job* reply) override {
-    return new UnaryReactor(Route("CancelJob", context, engine_.writes(), request),
-                            handlers::CancelJob(engine_, *request, *reply));
+    return new UnaryReactor(
+        Route("CancelJob", context, engine_.writes(), request),
+        handlers::CancelJob(engine_, *request, RoleOf(*context) >= Role::kWrite, *reply));
   }
 
   grpc::ServerUnaryReactor* CreateBackup(Context* context, const v1::CreateBackupRequest* request,
@@ -220,9 +264,16 @@ class Service final : public v1::Snapgraph::CallbackService {
     return {method, pool, metrics_, admission_, *context, request};
   }
 
+  Role RoleOf(const Context& context) const {
+    const auto found = context.client_metadata().find("authorization");
+    if (found == context.client_metadata().end()) return gate_.RoleOf("");
+    return gate_.RoleOf({found->second.data(), found->second.size()});
+  }
+
   Engine& engine_;
   Metrics& metrics_;
   Admission& admission_;
+  const Gate& gate_;
 };
 
 }  // namespace snapgraph

@@ -10,8 +10,10 @@ namespace snapgraph::handlers {
 namespace {
 
 // Each lists what an enum's numbers stand for.
-constexpr std::array kDescriptors = {Descriptor::kHeat, Descriptor::kHeat, Descriptor::kWave,
-                                     Descriptor::kEntropy, Descriptor::kEstrada};
+constexpr std::array kDescriptors = {
+    Descriptor::kHeat,      Descriptor::kHeat,     Descriptor::kWave,
+    Descriptor::kEntropy,   Descriptor::kEstrada,  Descriptor::kSpectrum,
+    Descriptor::kSgrGlobal, Descriptor::kSgrLocal, Descriptor::kSgrJoint};
 constexpr std::array kMethods = {SpectralMethod::kAuto,        SpectralMethod::kExact,
                                  SpectralMethod::kSlaq,        SpectralMethod::kTaylor,
                                  SpectralMethod::kLinear,      SpectralMethod::kFinger,
@@ -65,8 +67,8 @@ absl::StatusOr<Signature> ConvertSignature(const v1::Signature& message) {
   SG_ASSIGN_OR_RETURN(signature.descriptor,
                       ConvertEnum("descriptor_type", message.descriptor_type(), kDescriptors));
   if (signature.errors.empty()) signature.errors.resize(signature.values.size());
-  const bool has_times = SignatureOptions{signature.descriptor}.has_times();
-  if (signature.values.size() != (has_times ? signature.times.size() : 1) ||
+  const SignatureOptions options{.descriptor = signature.descriptor, .times = signature.times};
+  if (signature.values.size() != options.value_count() ||
       signature.errors.size() != signature.values.size()) {
     return InvalidArgument(
         "a signature has %d times, %d values and %d errors; send it as it was received",

@@ -171,7 +171,7 @@ def test_work_that_would_not_fit_is_refused_with_the_figure(tmp_path):
         server.json("import", "g", "-", stdin=ring(100_000))
         for flags in [[], ["--detach"]]:
             error = server.run("describe", "g", *flags).stderr
-            assert "RESOURCE_EXHAUSTED: this needs about 2" in error
+            assert "RESOURCE_EXHAUSTED: this needs about 3" in error
             assert "16 MiB" in error
         assert server.json("jobs") == []
         assert describe(server, "--method", "taylor")["method"] == "taylor"
@@ -180,7 +180,7 @@ def test_work_that_would_not_fit_is_refused_with_the_figure(tmp_path):
 @pytest.mark.parametrize("direction", ["--directed", "--undirected"])
 def test_a_graph_too_large_to_copy_is_streamed(tmp_path, direction):
     edges = "".join(
-        f"{i} {i * k % 20011} {1 + i % 3}\n" for i in range(20000) for k in range(2, 12)
+        f"{i} {i * k % 20011} {1 + i % 3}\n" for i in range(20000) for k in range(2, 42)
     )
     with Server(tmp_path) as server:
         server.json("import", "g", "-", direction, stdin=edges + "a b 1\n")

@@ -37,7 +37,7 @@ def files_with_secret(server, copy):
     return found
 
 
-@pytest.mark.parametrize("history", ["imported", "written", "written and restarted"])
+@pytest.mark.parametrize("history", ["imported", "written", "written and restarted", "trained"])
 @pytest.mark.parametrize("removal", ["erase", "drop", "replace"])
 def test_after_a_purge_the_key_is_in_no_file(tmp_path, history, removal):
     home = tmp_path / "server"
@@ -48,6 +48,10 @@ def test_after_a_purge_the_key_is_in_no_file(tmp_path, history, removal):
         server.json("import", "g", "-", "--kinds", "user,item", stdin=rows)
         server.json("add", "idle", "b", "c")
         server.json("add", "g", SECRET, "item:2")
+        if history == "trained":
+            server.json("features", "g", "-", stdin=f"{SECRET} 1:1\nitem:1 2:1\n")
+            for method in ["dmon --epochs 1", "verse --samples 1", "verse --samples 2"]:
+                server.json("train", "g", "--model", method[0], "--method", *method.split())
         if history == "written and restarted":
             server.stop()
             server = Server(home)

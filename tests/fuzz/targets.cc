@@ -13,6 +13,7 @@
 #include "formats/graphs/graph_file.h"
 #include "formats/graphs/tu_collection.h"
 #include "formats/io/key_list.h"
+#include "formats/vectors/feature_file.h"
 #include "formats/vectors/point_file.h"
 #include "tests/support/string_source.h"
 #include "tests/support/temporary_directory.h"
@@ -133,6 +134,23 @@ bool FuzzTextPoints(std::string_view bytes) {
   return AcceptedPoints(ReadTextPoints(Scratch().Write("points.txt", bytes), options));
 }
 
+bool FuzzFeatures(std::string_view bytes) {
+  const std::bitset<8> on = TakeSwitches(bytes);
+  FeatureFileOptions options;
+  if (on[0]) options.has_header = on[1];
+  if (on[2]) options.separator = ",";
+  if (on[3]) options.decimal_mark = DecimalMark::kComma;
+  const auto check = [](std::string_view key, std::span<const uint32_t> indices,
+                        std::span<const float> values) {
+    Require(ValidateKey(key).ok(), "keys are valid");
+    Require(indices.size() == values.size(), "each value has an index");
+    for (const float value : values)
+      Require(std::isfinite(value) && value != 0, "values are finite and not 0");
+    return absl::OkStatus();
+  };
+  return Accepted(ReadFeatures(Scratch().Write("features.txt", bytes), options, check));
+}
+
 // "=" parts the two files.
 bool FuzzCollection(std::string_view bytes) {
   const size_t middle = std::min(bytes.find('='), bytes.size());
@@ -166,6 +184,7 @@ const std::map<std::string, FuzzTarget>& FuzzTargets() {
                                              {"export", FuzzExport},
                                              {"npy", FuzzNpy},
                                              {"points", FuzzTextPoints},
+                                             {"features", FuzzFeatures},
                                              {"collection", FuzzCollection},
                                              {"keys", FuzzKeys}};
     for (const std::string& format : GraphFormats())

@@ -18,6 +18,7 @@ TOKENS = {role: f"{role}-0123456789abcdef" for role in ROLES}
 SERVICE = pb.DESCRIPTOR.services_by_name["Snapgraph"]
 REFLECTION = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo"
 WRITES = {"ImportGraph", "CreateGraph", "Write", "StreamWrites"}
+WRITES |= {"ImportFeatures", "TrainModel", "PublishModel", "DropModel"}
 Code = grpc.StatusCode
 
 
@@ -67,6 +68,20 @@ def test_every_method_is_refused_without_a_token_and_with_too_weak_a_one(guarded
         assert (code == Code.PERMISSION_DENIED) == (rank < ROLES.index(least_role(method)))
         assert code not in [Code.UNAUTHENTICATED, Code.UNIMPLEMENTED]
     assert outcome(guarded.health_address, path, f"Bearer {admin}") == Code.PERMISSION_DENIED
+
+
+def test_a_reader_cannot_cancel_a_training(guarded):
+    with (
+        snapgraph.Client(guarded.address, token=TOKENS["write"]) as writer,
+        snapgraph.Client(guarded.address, token=TOKENS["read"]) as reader,
+    ):
+        graph = writer.load("trained", [(i, i + 1) for i in range(1000)])
+        job = graph.model("m").start_train("verse", samples=10_000_000)
+        with pytest.raises(snapgraph.PermissionDenied):
+            reader.job(job.id).cancel()
+        job.cancel()
+        with pytest.raises(snapgraph.Cancelled):
+            job.result()
 
 
 def test_only_health_is_open_and_what_is_unknown_is_refused(guarded):

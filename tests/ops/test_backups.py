@@ -83,6 +83,23 @@ def test_a_backup_under_writes_and_imports_restores_to_one_revision(primary, tmp
             assert restored.graph("g").add_nodes("later").nodes_added == 1
 
 
+def test_models_and_features_are_in_a_backup_and_a_replica_serves_them(primary, tmp_path):
+    graph = primary.client.graph("g")
+    graph.set_features({node: {node % 7: 1} for node in range(2000)})
+    info = graph.model("m").train("dmon", dim=8, epochs=2)
+    vectors = graph.embed(range(2000), model="m")
+    primary.client.backup()
+    assert restore(tmp_path / "backups", tmp_path / "copy").returncode == 0
+    with Server(tmp_path / "copy", "--read-only") as copy, snapgraph.Client(copy.address) as client:
+        assert client.graph("g").models() == [info]
+        np.testing.assert_array_equal(client.graph("g").embed(range(2000), model="m"), vectors)
+        with pytest.raises(snapgraph.FailedPrecondition, match="read-only"):
+            client.graph("g").model("m").start_train("frede")
+    with Server(tmp_path / "copy") as copy, snapgraph.Client(copy.address) as client:
+        client.graph("g").model("again").train("dmon", dim=8, epochs=2)
+        np.testing.assert_array_equal(client.graph("g").embed(range(2000), model="again"), vectors)
+
+
 def test_listing_keeping_and_deleting(server, primary, tmp_path):
     assert "--backups" in server.run("backup").stderr
     assert "no backup" in primary.run("verify-backup").stderr

@@ -21,7 +21,7 @@ def graphs():
     return [nx.gnm_random_graph(300, edges, seed=1) for edges in [400, 600, 900, 2000]]
 
 
-@pytest.mark.parametrize("descriptor", ["heat", "wave", "entropy"])
+@pytest.mark.parametrize("descriptor", ["heat", "wave", "entropy", "spectrum", "sgr"])
 def test_signatures_lie_in_bands_of_two_errors(client, graphs, descriptor):
     signatures = client.describe_collection(graphs, descriptor=descriptor, method="slaq")
     ax = plot.signatures(dict(zip(NAMES, signatures, strict=True)))

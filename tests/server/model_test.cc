@@ -48,7 +48,8 @@ std::string Answers(const Store& store, const std::string& graph, const Model& m
     }
     const std::string key(ModelKey(i));
     if (!model.rows.contains(key)) continue;
-    vectors["with another: " + key] = Must(embedder.EmbedSeeds(seeds, never)).embedding.vector;
+    vectors["with another: " + key] =
+        Must(embedder.EmbedSeeds(seeds, never)).result.embedding->vector;
     Print(
         Must(
             Must(PageRankQuery::Prepare(store, {.graph = graph, .seeds = {{key}, {1}}})).Run(never))

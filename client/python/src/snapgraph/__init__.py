@@ -12,6 +12,8 @@ from snapgraph.errors import (
     GraphNotFound,
     ImportNote,
     InvalidArgument,
+    ModelNotFound,
+    NewerThanModel,
     NodeNotFound,
     NotFound,
     PermissionDenied,
@@ -24,15 +26,19 @@ from snapgraph.errors import (
 from snapgraph.graph import Graph
 from snapgraph.graph_data import GraphData
 from snapgraph.jobs import Job, JobInfo
+from snapgraph.model import Model
 from snapgraph.results import (
     Backup,
     Changes,
+    Clusters,
     Comparison,
     Embeddings,
+    FeatureSummary,
     GraphDistance,
     GraphInfo,
     ImportSummary,
     Links,
+    ModelInfo,
     NearestGraphs,
     Neighbors,
     Ranking,
@@ -40,6 +46,7 @@ from snapgraph.results import (
     Signature,
     Signatures,
 )
+from snapgraph.search import Search, hsverse
 from snapgraph.writes import Batch
 
 __all__ = [
@@ -51,11 +58,13 @@ __all__ = [
     "Cancelled",
     "Changes",
     "Client",
+    "Clusters",
     "Comparison",
     "DataLoss",
     "DeadlineExceeded",
     "Embeddings",
     "FailedPrecondition",
+    "FeatureSummary",
     "Graph",
     "GraphData",
     "GraphDistance",
@@ -67,8 +76,12 @@ __all__ = [
     "Job",
     "JobInfo",
     "Links",
+    "Model",
+    "ModelInfo",
+    "ModelNotFound",
     "NearestGraphs",
     "Neighbors",
+    "NewerThanModel",
     "NodeNotFound",
     "NotFound",
     "PermissionDenied",
@@ -76,9 +89,11 @@ __all__ = [
     "Recommendation",
     "RequestIdReused",
     "ResourceExhausted",
+    "Search",
     "Signature",
     "Signatures",
     "SnapgraphError",
     "Unauthenticated",
     "Unavailable",
+    "hsverse",
 ]

@@ -25,6 +25,8 @@ _ERRORS: dict[str, type[errors.SnapgraphError]] = {
     "BUSY": errors.Busy,
     "NO_SUCH_GRAPH": errors.GraphNotFound,
     "NO_SUCH_NODE": errors.NodeNotFound,
+    "NO_SUCH_MODEL": errors.ModelNotFound,
+    "NEWER_THAN_MODEL": errors.NewerThanModel,
     "REQUEST_ID_REUSED": errors.RequestIdReused,
     "ABORTED": errors.Aborted,
     "ALREADY_EXISTS": errors.AlreadyExists,

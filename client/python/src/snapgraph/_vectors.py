@@ -1,5 +1,6 @@
 """Gathers streams of vectors into NumPy arrays."""
 
+import itertools
 from collections.abc import Iterator
 from typing import Any, Literal, TypeAlias
 
@@ -8,7 +9,7 @@ import numpy as np
 from snapgraph._keys import chunks, key_bytes
 from snapgraph._progress import Progress
 from snapgraph._transport import Transport
-from snapgraph.errors import Aborted, InvalidArgument, NodeNotFound
+from snapgraph.errors import Aborted, InvalidArgument, NewerThanModel, NodeNotFound
 from snapgraph.results import Embeddings, Floats, Links
 from snapgraph.v1 import snapgraph_pb2 as pb
 
@@ -43,24 +44,34 @@ class _Table:
         if anew:
             self.vectors: Floats = np.empty((rows, width), np.float32)
             self.numbers = np.full((2, rows), np.nan)
-            self.found = np.zeros(rows, np.bool_)
+            self.found, self.newer = np.zeros((2, rows), np.bool_)
         elif part.space.fingerprint != self.space.fingerprint:
             raise Aborted(
-                "the graph changed size meanwhile, so its vectors are not comparable; ask again, "
-                "or pin scale"
+                "the graph changed size or the model was replaced meanwhile, so the vectors are "
+                "not comparable; ask again, or pin scale"
             )
         self.space.CopyFrom(part.space)
         self.revision = part.revision
 
+    def keep_found(self) -> None:
+        rows = self.found
+        self.vectors, self.numbers = self.vectors[rows], self.numbers[:, rows]
+        self.found, self.newer = rows[rows], self.newer[rows]
+
     def put(
         self, row: int, message: pb.Embedding | pb.Link, keys: tuple[str, ...], *numbers: float
     ) -> None:
-        self.found[row] = message.found
+        self.found[row], self.newer[row] = message.found, message.newer_than_model
         if message.found:
             self.numbers[: len(numbers), row] = numbers
             self.vectors[row] = take_vector(message)
         elif self._missing == "nan":
             self.vectors[row] = self.numbers[:, row] = np.nan
+        elif message.newer_than_model:
+            raise NewerThanModel(
+                f"{' or '.join(map(repr, keys)):.300} is newer than the model; train it again, or "
+                "pass missing='nan'"
+            )
         else:
             raise NodeNotFound(
                 f"graph {self._graph!r} lacks {' or '.join(map(repr, keys)):.300}; keys must match "
@@ -76,7 +87,7 @@ def embed(
     options: pb.EmbedOptions,
     missing: Missing,
 ) -> Embeddings:
-    table = _Table(graph, missing)
+    table = _Table(graph, "nan" if keys is None else missing)
     nodes = keys or []
     done = 0
 
@@ -103,6 +114,9 @@ def embed(
             for chunk in list(chunks(keys, _MOST_KEYS, key_bytes)) or [[]]:
                 request = pb.BatchEmbedRequest(graph=graph, nodes=chunk, options=options)
                 done = transport.stream("BatchEmbed", request, pb.Embeddings, gather)
+    if keys is None and not table.found.all():  # "All" are then the model's.
+        nodes = list(itertools.compress(nodes, table.found))
+        table.keep_found()
     return Embeddings(
         nodes,
         table.vectors,
@@ -111,6 +125,7 @@ def embed(
         table.revision,
         table.space.scale,
         table.space.fingerprint,
+        table.newer,
     )
 
 

@@ -14,7 +14,7 @@ class RequestIdReused(InvalidArgument):
 
 
 class NotFound(SnapgraphError, LookupError):
-    """No such graph, node, job or kept signature."""
+    """No such graph, node, model, job or kept signature."""
 
 
 class GraphNotFound(NotFound):
@@ -23,6 +23,14 @@ class GraphNotFound(NotFound):
 
 class NodeNotFound(NotFound):
     """The graph has no such node."""
+
+
+class ModelNotFound(NotFound):
+    """The graph has no model of this name."""
+
+
+class NewerThanModel(NodeNotFound):
+    """The graph has the node, and the model does not."""
 
 
 class AlreadyExists(SnapgraphError):

@@ -6,7 +6,7 @@ from typing import Any, Unpack
 import numpy as np
 from google.protobuf.message import Message
 
-from snapgraph import _vectors
+from snapgraph import _features, _vectors
 from snapgraph._keys import Key, Seeds, chunks, is_one_key, to_key, to_keys, to_seeds
 from snapgraph._progress import Progress
 from snapgraph._transport import Transport
@@ -14,6 +14,7 @@ from snapgraph._vectors import Missing
 from snapgraph.errors import FailedPrecondition, InvalidArgument, NodeNotFound
 from snapgraph.graph_data import GraphData
 from snapgraph.jobs import RESULTS, Job
+from snapgraph.model import Model
 from snapgraph.options import (
     EdgeOperator,
     EmbedOptions,
@@ -27,11 +28,13 @@ from snapgraph.results import (
     Changes,
     Comparison,
     Embeddings,
+    FeatureSummary,
     Floats,
     GraphDistance,
     GraphInfo,
     ImportSummary,
     Links,
+    ModelInfo,
     NearestGraphs,
     Neighbors,
     Ranking,
@@ -337,6 +340,23 @@ class Graph:
                 "each pair is a source and a target; for two lists, pass zip() of them"
             )
         return _vectors.score_links(self._transport, self._progress, request, edges, missing)
+
+    def model(self, name: str) -> Model:
+        """A handle to train or ask a model by. It makes no call."""
+        return Model(self._transport, self._progress, self.name, name)
+
+    def models(self) -> list[ModelInfo]:
+        request = pb.ListModelsRequest(graph=self.name)
+        reply = self._transport.call("ListModels", request, pb.ListModelsResponse)
+        return [ModelInfo.of(model) for model in reply.models]
+
+    def set_features(self, features: Any, nodes: Iterable[Key] | None = None) -> FeatureSummary:
+        """Replaces the features that DMoN learns from.
+
+        They are a NumPy or SciPy matrix with a row for each of `nodes`; a DataFrame indexed by
+        node; or a dict from each node to its numbers, or to a dict of them by index.
+        """
+        return _features.send(self._transport, self.name, features, nodes)
 
     # The whole graph. Each start_ method begins the same work as a job, and returns at once.
 

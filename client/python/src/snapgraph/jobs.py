@@ -9,7 +9,7 @@ from snapgraph._progress import Progress
 from snapgraph._transport import Transport, error_for
 from snapgraph.errors import DeadlineExceeded
 from snapgraph.options import choice_of, fill
-from snapgraph.results import Comparison, NearestGraphs, Signature, time_of
+from snapgraph.results import Comparison, ModelInfo, NearestGraphs, Signature, time_of
 from snapgraph.v1 import snapgraph_pb2 as pb
 
 T = TypeVar("T")
@@ -18,6 +18,7 @@ RESULTS: dict[str, Any] = {
     "describe_graph": Signature,
     "compare_graphs": Comparison,
     "find_nearest_graphs": NearestGraphs,
+    "train_model": ModelInfo,
 }
 
 
@@ -88,6 +89,14 @@ class Job(Generic[T]):
             raise error_for(job.error_code, f"job {self.id}: {job.error_message}")
         result: T = RESULTS[job.kind].of(getattr(job.result, job.kind))
         return result
+
+    def result_or_cancel(self) -> T:
+        """As result(), but an interrupt cancels the job."""
+        try:
+            return self.result()
+        except KeyboardInterrupt:
+            self.cancel()
+            raise
 
     def _get(self) -> pb.Job:
         return self._transport.call("GetJob", fill(pb.GetJobRequest, id=self.id), pb.Job)

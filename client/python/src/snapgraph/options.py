@@ -13,6 +13,7 @@ from snapgraph.errors import InvalidArgument
 M = TypeVar("M", bound=Message)
 
 Metric: TypeAlias = Literal["euclidean", "gromov-wasserstein", "imd"]
+TrainMethod: TypeAlias = Literal["verse", "fverse", "frede", "dmon"]
 EdgeOperator: TypeAlias = Literal["average", "concatenate", "hadamard", "l1", "l2"]
 
 
@@ -42,6 +43,33 @@ class EmbedOptions(TypedDict, total=False):
     scale: float
     hash_seed: int
     settled_only: bool
+    model: str
+    assignment: bool
+
+
+class TrainOptions(TypedDict, total=False):
+    """docs/models.md says which method takes which."""
+
+    dim: int
+    seed: int
+    alpha: float
+    rate: float
+    epochs: int
+    similarity: Literal["pagerank", "adjacency", "simrank"]
+    order: int
+    samples: int
+    negatives: int
+    one_thread: bool
+    rows: float
+    shards: int
+    shard: int
+    checkpoint_seconds: float
+    resume: bool
+    merge: Sequence[str]
+    clusters: int
+    dropout: float
+    resolution: float
+    collapse: float
 
 
 class RecommendOptions(TypedDict, total=False):
@@ -57,7 +85,9 @@ class RecommendOptions(TypedDict, total=False):
 
 
 class SignatureOptions(TypedDict, total=False):
-    descriptor: Literal["heat", "wave", "entropy", "estrada"]
+    descriptor: Literal[
+        "heat", "wave", "entropy", "estrada", "spectrum", "sgr", "sgr-local", "sgr-joint"
+    ]
     method: Literal["auto", "exact", "slaq", "taylor", "linear", "finger", "finger-degree"]
     normalization: Literal["empty", "complete", "none"]
     laplacian: Literal["normalized", "combinatorial"]

@@ -65,13 +65,13 @@ def _annotate(ax: Any, points: Any, labels: Any) -> None:
 
 
 def signatures(named: Signature | Mapping[Any, Signature], *, ax: Any = None) -> Any:
-    """Each signature over time, in a band of two errors; or as a point, if it is one number."""
+    """Each signature as a curve, in a band of two errors; or as a point, if it is one number."""
     by_name = {"": named} if isinstance(named, Signature) else named
     if len({signature.descriptor for signature in by_name.values()}) != 1:
         raise InvalidArgument("give one or more signatures, all of one descriptor")
     ax = _axes(ax)
     first = next(iter(by_name.values()))
-    if len(first.times) <= 1:
+    if len(first.values) == 1:
         values, errors = (
             [getattr(each, part)[0] for each in by_name.values()] for part in ("values", "errors")
         )
@@ -81,12 +81,9 @@ def signatures(named: Signature | Mapping[Any, Signature], *, ax: Any = None) ->
         return ax
     lines = []
     for signature in by_name.values():
-        order = np.argsort(signature.times)
-        times, curve, spread = (
-            signature.times[order],
-            signature.values[order],
-            2 * signature.errors[order],
-        )
+        places = signature.times if signature.times.size else np.arange(signature.values.size)
+        order = np.argsort(places)
+        times, curve, spread = places[order], signature.values[order], 2 * signature.errors[order]
         lines += ax.plot(times, curve)
         ax.fill_between(
             times,
@@ -97,9 +94,9 @@ def signatures(named: Signature | Mapping[Any, Signature], *, ax: Any = None) ->
             linewidth=0,
         )
     logarithmic = first.descriptor == "heat" and first.times.min() > 0
-    ax.set(
-        xlabel="time", ylabel=f"{first.descriptor} trace", xscale="log" if logarithmic else "linear"
-    )
+    ax.set(xlabel="index", ylabel=first.descriptor, xscale="log" if logarithmic else "linear")
+    if first.times.size:
+        ax.set(xlabel="time", ylabel=f"{first.descriptor} trace")
     if not isinstance(named, Signature):
         _legend(ax, lines, by_name)
     return ax

@@ -180,6 +180,55 @@ class Recommendation(Ranking):
         )
 
 
+@dataclass(frozen=True)
+class ModelInfo:
+    graph: str
+    name: str
+    method: str
+    revision: int
+    nodes: int
+    dim: int
+    clusters: int
+    parameters: dict[str, str]
+    metrics: dict[str, float]
+    published: datetime | None
+
+    @classmethod
+    def of(cls, model: pb.Model) -> Self:
+        return cls(
+            model.graph,
+            model.name,
+            model.method,
+            model.revision,
+            model.nodes,
+            model.dim,
+            model.clusters,
+            dict(sorted(model.parameters.items())),
+            dict(sorted(model.metrics.items())),
+            time_of(model, "create_time"),
+        )
+
+
+@dataclass(frozen=True)
+class FeatureSummary:
+    nodes: int
+    nodes_without: int
+    features: int
+    values: int
+    unknown: int
+    """The rows that were passed over, since the graph lacks their nodes."""
+
+
+@dataclass(frozen=True, eq=False)
+class Clusters:
+    """Entry i belongs to `nodes[i]`."""
+
+    nodes: list[str] = field(repr=False)
+    labels: NDArray[np.intp]
+    assignments: Floats
+    """A row for each node, which sums to 1 and is largest at its label."""
+
+
 @dataclass(frozen=True, eq=False)
 class Embeddings:
     """Row i of `vectors` belongs to `nodes[i]`, and is NaN where `found` is False."""
@@ -192,6 +241,8 @@ class Embeddings:
     scale: float
     fingerprint: str
     """Vectors are comparable when this is equal."""
+    newer_than_model: NDArray[np.bool_]
+    """Where `found` is False because the node came after the model."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,10 @@ DESCRIPTOR: _descriptor.FileDescriptor
 DESCRIPTOR_TYPE_ENTROPY: DescriptorType
 DESCRIPTOR_TYPE_ESTRADA: DescriptorType
 DESCRIPTOR_TYPE_HEAT: DescriptorType
+DESCRIPTOR_TYPE_SGR: DescriptorType
+DESCRIPTOR_TYPE_SGR_JOINT: DescriptorType
+DESCRIPTOR_TYPE_SGR_LOCAL: DescriptorType
+DESCRIPTOR_TYPE_SPECTRUM: DescriptorType
 DESCRIPTOR_TYPE_UNSPECIFIED: DescriptorType
 DESCRIPTOR_TYPE_WAVE: DescriptorType
 EDGE_OPERATOR_AVERAGE: EdgeOperator
@@ -31,10 +35,19 @@ METRIC_EUCLIDEAN: Metric
 METRIC_GROMOV_WASSERSTEIN: Metric
 METRIC_IMD: Metric
 METRIC_UNSPECIFIED: Metric
+NODE_SIMILARITY_ADJACENCY: NodeSimilarity
+NODE_SIMILARITY_PAGERANK: NodeSimilarity
+NODE_SIMILARITY_SIMRANK: NodeSimilarity
+NODE_SIMILARITY_UNSPECIFIED: NodeSimilarity
 NORMALIZATION_COMPLETE: Normalization
 NORMALIZATION_EMPTY: Normalization
 NORMALIZATION_NONE: Normalization
 NORMALIZATION_UNSPECIFIED: Normalization
+TRAIN_METHOD_DMON: TrainMethod
+TRAIN_METHOD_FREDE: TrainMethod
+TRAIN_METHOD_FVERSE: TrainMethod
+TRAIN_METHOD_UNSPECIFIED: TrainMethod
+TRAIN_METHOD_VERSE: TrainMethod
 
 class Backup(_message.Message):
     __slots__ = ["bytes", "create_time", "graphs", "id"]
@@ -201,6 +214,14 @@ class DropGraphRequest(_message.Message):
     graph: str
     def __init__(self, graph: _Optional[str] = ...) -> None: ...
 
+class DropModelRequest(_message.Message):
+    __slots__ = ["graph", "model"]
+    GRAPH_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    graph: str
+    model: str
+    def __init__(self, graph: _Optional[str] = ..., model: _Optional[str] = ...) -> None: ...
+
 class EmbedAllRequest(_message.Message):
     __slots__ = ["graph", "options"]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
@@ -210,20 +231,24 @@ class EmbedAllRequest(_message.Message):
     def __init__(self, graph: _Optional[str] = ..., options: _Optional[_Union[EmbedOptions, _Mapping]] = ...) -> None: ...
 
 class EmbedOptions(_message.Message):
-    __slots__ = ["alpha", "dim", "epsilon", "hash_seed", "scale", "settled_only"]
+    __slots__ = ["alpha", "assignment", "dim", "epsilon", "hash_seed", "model", "scale", "settled_only"]
     ALPHA_FIELD_NUMBER: _ClassVar[int]
+    ASSIGNMENT_FIELD_NUMBER: _ClassVar[int]
     DIM_FIELD_NUMBER: _ClassVar[int]
     EPSILON_FIELD_NUMBER: _ClassVar[int]
     HASH_SEED_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
     SCALE_FIELD_NUMBER: _ClassVar[int]
     SETTLED_ONLY_FIELD_NUMBER: _ClassVar[int]
     alpha: float
+    assignment: bool
     dim: int
     epsilon: float
     hash_seed: int
+    model: str
     scale: float
     settled_only: bool
-    def __init__(self, dim: _Optional[int] = ..., alpha: _Optional[float] = ..., epsilon: _Optional[float] = ..., hash_seed: _Optional[int] = ..., scale: _Optional[float] = ..., settled_only: bool = ...) -> None: ...
+    def __init__(self, dim: _Optional[int] = ..., alpha: _Optional[float] = ..., epsilon: _Optional[float] = ..., hash_seed: _Optional[int] = ..., scale: _Optional[float] = ..., settled_only: bool = ..., model: _Optional[str] = ..., assignment: bool = ...) -> None: ...
 
 class EmbedRequest(_message.Message):
     __slots__ = ["graph", "node", "options", "seeds"]
@@ -250,16 +275,20 @@ class EmbedResponse(_message.Message):
     def __init__(self, revision: _Optional[int] = ..., space: _Optional[_Union[EmbeddingSpace, _Mapping]] = ..., embedding: _Optional[_Union[Embedding, _Mapping]] = ..., unknown_seeds: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Embedding(_message.Message):
-    __slots__ = ["found", "node", "residual", "vector"]
+    __slots__ = ["cluster", "found", "newer_than_model", "node", "residual", "vector"]
+    CLUSTER_FIELD_NUMBER: _ClassVar[int]
     FOUND_FIELD_NUMBER: _ClassVar[int]
+    NEWER_THAN_MODEL_FIELD_NUMBER: _ClassVar[int]
     NODE_FIELD_NUMBER: _ClassVar[int]
     RESIDUAL_FIELD_NUMBER: _ClassVar[int]
     VECTOR_FIELD_NUMBER: _ClassVar[int]
+    cluster: int
     found: bool
+    newer_than_model: bool
     node: str
     residual: float
     vector: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, node: _Optional[str] = ..., found: bool = ..., vector: _Optional[_Iterable[float]] = ..., residual: _Optional[float] = ...) -> None: ...
+    def __init__(self, node: _Optional[str] = ..., found: bool = ..., vector: _Optional[_Iterable[float]] = ..., residual: _Optional[float] = ..., newer_than_model: bool = ..., cluster: _Optional[int] = ...) -> None: ...
 
 class EmbeddingSpace(_message.Message):
     __slots__ = ["dim", "fingerprint", "scale"]
@@ -326,6 +355,39 @@ class FindNearestGraphsResponse(_message.Message):
     skipped: _containers.RepeatedCompositeFieldContainer[FindNearestGraphsResponse.Skipped]
     def __init__(self, revision: _Optional[int] = ..., graphs: _Optional[_Iterable[_Union[GraphDistance, _Mapping]]] = ..., skipped: _Optional[_Iterable[_Union[FindNearestGraphsResponse.Skipped, _Mapping]]] = ...) -> None: ...
 
+class FindNearestNodesRequest(_message.Message):
+    __slots__ = ["graph", "kind", "model", "nodes", "top"]
+    GRAPH_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    NODES_FIELD_NUMBER: _ClassVar[int]
+    TOP_FIELD_NUMBER: _ClassVar[int]
+    graph: str
+    kind: str
+    model: str
+    nodes: _containers.RepeatedScalarFieldContainer[str]
+    top: int
+    def __init__(self, graph: _Optional[str] = ..., model: _Optional[str] = ..., nodes: _Optional[_Iterable[str]] = ..., top: _Optional[int] = ..., kind: _Optional[str] = ...) -> None: ...
+
+class FindNearestNodesResponse(_message.Message):
+    __slots__ = ["answers", "revision"]
+    class Answer(_message.Message):
+        __slots__ = ["found", "newer_than_model", "node", "results"]
+        FOUND_FIELD_NUMBER: _ClassVar[int]
+        NEWER_THAN_MODEL_FIELD_NUMBER: _ClassVar[int]
+        NODE_FIELD_NUMBER: _ClassVar[int]
+        RESULTS_FIELD_NUMBER: _ClassVar[int]
+        found: bool
+        newer_than_model: bool
+        node: str
+        results: _containers.RepeatedCompositeFieldContainer[ScoredNode]
+        def __init__(self, node: _Optional[str] = ..., found: bool = ..., newer_than_model: bool = ..., results: _Optional[_Iterable[_Union[ScoredNode, _Mapping]]] = ...) -> None: ...
+    ANSWERS_FIELD_NUMBER: _ClassVar[int]
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    answers: _containers.RepeatedCompositeFieldContainer[FindNearestNodesResponse.Answer]
+    revision: int
+    def __init__(self, revision: _Optional[int] = ..., answers: _Optional[_Iterable[_Union[FindNearestNodesResponse.Answer, _Mapping]]] = ...) -> None: ...
+
 class GetGraphRequest(_message.Message):
     __slots__ = ["graph"]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
@@ -337,6 +399,14 @@ class GetJobRequest(_message.Message):
     ID_FIELD_NUMBER: _ClassVar[int]
     id: int
     def __init__(self, id: _Optional[int] = ...) -> None: ...
+
+class GetModelRequest(_message.Message):
+    __slots__ = ["graph", "model"]
+    GRAPH_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    graph: str
+    model: str
+    def __init__(self, graph: _Optional[str] = ..., model: _Optional[str] = ...) -> None: ...
 
 class Graph(_message.Message):
     __slots__ = ["directed", "edges", "hidden", "kinds", "name", "nodes", "revision", "scale", "weighted"]
@@ -380,6 +450,49 @@ class GraphDistance(_message.Message):
     graph: str
     revision: int
     def __init__(self, graph: _Optional[str] = ..., revision: _Optional[int] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., distance: _Optional[float] = ..., error: _Optional[float] = ...) -> None: ...
+
+class ImportFeaturesRequest(_message.Message):
+    __slots__ = ["commit", "graph", "rows"]
+    class Commit(_message.Message):
+        __slots__ = []
+        def __init__(self) -> None: ...
+    class Row(_message.Message):
+        __slots__ = ["indices", "node", "values"]
+        INDICES_FIELD_NUMBER: _ClassVar[int]
+        NODE_FIELD_NUMBER: _ClassVar[int]
+        VALUES_FIELD_NUMBER: _ClassVar[int]
+        indices: _containers.RepeatedScalarFieldContainer[int]
+        node: str
+        values: _containers.RepeatedScalarFieldContainer[float]
+        def __init__(self, node: _Optional[str] = ..., indices: _Optional[_Iterable[int]] = ..., values: _Optional[_Iterable[float]] = ...) -> None: ...
+    class Rows(_message.Message):
+        __slots__ = ["rows"]
+        ROWS_FIELD_NUMBER: _ClassVar[int]
+        rows: _containers.RepeatedCompositeFieldContainer[ImportFeaturesRequest.Row]
+        def __init__(self, rows: _Optional[_Iterable[_Union[ImportFeaturesRequest.Row, _Mapping]]] = ...) -> None: ...
+    COMMIT_FIELD_NUMBER: _ClassVar[int]
+    GRAPH_FIELD_NUMBER: _ClassVar[int]
+    ROWS_FIELD_NUMBER: _ClassVar[int]
+    commit: ImportFeaturesRequest.Commit
+    graph: str
+    rows: ImportFeaturesRequest.Rows
+    def __init__(self, graph: _Optional[str] = ..., rows: _Optional[_Union[ImportFeaturesRequest.Rows, _Mapping]] = ..., commit: _Optional[_Union[ImportFeaturesRequest.Commit, _Mapping]] = ...) -> None: ...
+
+class ImportFeaturesResponse(_message.Message):
+    __slots__ = ["features", "first_unknown", "nodes", "nodes_without", "unknown", "values"]
+    FEATURES_FIELD_NUMBER: _ClassVar[int]
+    FIRST_UNKNOWN_FIELD_NUMBER: _ClassVar[int]
+    NODES_FIELD_NUMBER: _ClassVar[int]
+    NODES_WITHOUT_FIELD_NUMBER: _ClassVar[int]
+    UNKNOWN_FIELD_NUMBER: _ClassVar[int]
+    VALUES_FIELD_NUMBER: _ClassVar[int]
+    features: int
+    first_unknown: str
+    nodes: int
+    nodes_without: int
+    unknown: int
+    values: int
+    def __init__(self, nodes: _Optional[int] = ..., nodes_without: _Optional[int] = ..., features: _Optional[int] = ..., values: _Optional[int] = ..., unknown: _Optional[int] = ..., first_unknown: _Optional[str] = ...) -> None: ...
 
 class ImportGraphRequest(_message.Message):
     __slots__ = ["commit", "data", "edges", "header"]
@@ -535,30 +648,34 @@ class Job(_message.Message):
     def __init__(self, id: _Optional[int] = ..., kind: _Optional[str] = ..., graph: _Optional[str] = ..., revision: _Optional[int] = ..., state: _Optional[_Union[Job.State, str]] = ..., progress: _Optional[float] = ..., memory_bytes: _Optional[int] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., end_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., error_code: _Optional[int] = ..., error_message: _Optional[str] = ..., result: _Optional[_Union[JobResult, _Mapping]] = ...) -> None: ...
 
 class JobResult(_message.Message):
-    __slots__ = ["compare_graphs", "describe_graph", "find_nearest_graphs"]
+    __slots__ = ["compare_graphs", "describe_graph", "find_nearest_graphs", "train_model"]
     COMPARE_GRAPHS_FIELD_NUMBER: _ClassVar[int]
     DESCRIBE_GRAPH_FIELD_NUMBER: _ClassVar[int]
     FIND_NEAREST_GRAPHS_FIELD_NUMBER: _ClassVar[int]
+    TRAIN_MODEL_FIELD_NUMBER: _ClassVar[int]
     compare_graphs: CompareGraphsResponse
     describe_graph: Signature
     find_nearest_graphs: FindNearestGraphsResponse
-    def __init__(self, describe_graph: _Optional[_Union[Signature, _Mapping]] = ..., compare_graphs: _Optional[_Union[CompareGraphsResponse, _Mapping]] = ..., find_nearest_graphs: _Optional[_Union[FindNearestGraphsResponse, _Mapping]] = ...) -> None: ...
+    train_model: Model
+    def __init__(self, describe_graph: _Optional[_Union[Signature, _Mapping]] = ..., compare_graphs: _Optional[_Union[CompareGraphsResponse, _Mapping]] = ..., find_nearest_graphs: _Optional[_Union[FindNearestGraphsResponse, _Mapping]] = ..., train_model: _Optional[_Union[Model, _Mapping]] = ...) -> None: ...
 
 class Link(_message.Message):
-    __slots__ = ["cosine", "dot", "found", "source", "target", "vector"]
+    __slots__ = ["cosine", "dot", "found", "newer_than_model", "source", "target", "vector"]
     COSINE_FIELD_NUMBER: _ClassVar[int]
     DOT_FIELD_NUMBER: _ClassVar[int]
     FOUND_FIELD_NUMBER: _ClassVar[int]
+    NEWER_THAN_MODEL_FIELD_NUMBER: _ClassVar[int]
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     TARGET_FIELD_NUMBER: _ClassVar[int]
     VECTOR_FIELD_NUMBER: _ClassVar[int]
     cosine: float
     dot: float
     found: bool
+    newer_than_model: bool
     source: str
     target: str
     vector: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ..., found: bool = ..., dot: _Optional[float] = ..., cosine: _Optional[float] = ..., vector: _Optional[_Iterable[float]] = ...) -> None: ...
+    def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ..., found: bool = ..., dot: _Optional[float] = ..., cosine: _Optional[float] = ..., vector: _Optional[_Iterable[float]] = ..., newer_than_model: bool = ...) -> None: ...
 
 class Links(_message.Message):
     __slots__ = ["links", "revision", "space"]
@@ -617,6 +734,18 @@ class ListJobsResponse(_message.Message):
     jobs: _containers.RepeatedCompositeFieldContainer[Job]
     next_page_token: str
     def __init__(self, jobs: _Optional[_Iterable[_Union[Job, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class ListModelsRequest(_message.Message):
+    __slots__ = ["graph"]
+    GRAPH_FIELD_NUMBER: _ClassVar[int]
+    graph: str
+    def __init__(self, graph: _Optional[str] = ...) -> None: ...
+
+class ListModelsResponse(_message.Message):
+    __slots__ = ["models"]
+    MODELS_FIELD_NUMBER: _ClassVar[int]
+    models: _containers.RepeatedCompositeFieldContainer[Model]
+    def __init__(self, models: _Optional[_Iterable[_Union[Model, _Mapping]]] = ...) -> None: ...
 
 class ListNeighborsRequest(_message.Message):
     __slots__ = ["graph", "incoming", "node", "page_size", "page_token"]
@@ -677,6 +806,44 @@ class MeasureDriftResponse(_message.Message):
     revision: int
     def __init__(self, revision: _Optional[int] = ..., earlier: _Optional[_Iterable[_Union[GraphDistance, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
+class Model(_message.Message):
+    __slots__ = ["clusters", "create_time", "dim", "graph", "method", "metrics", "name", "nodes", "parameters", "revision"]
+    class MetricsEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    class ParametersEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    CLUSTERS_FIELD_NUMBER: _ClassVar[int]
+    CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
+    DIM_FIELD_NUMBER: _ClassVar[int]
+    GRAPH_FIELD_NUMBER: _ClassVar[int]
+    METHOD_FIELD_NUMBER: _ClassVar[int]
+    METRICS_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    NODES_FIELD_NUMBER: _ClassVar[int]
+    PARAMETERS_FIELD_NUMBER: _ClassVar[int]
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    clusters: int
+    create_time: _timestamp_pb2.Timestamp
+    dim: int
+    graph: str
+    method: str
+    metrics: _containers.ScalarMap[str, float]
+    name: str
+    nodes: int
+    parameters: _containers.ScalarMap[str, str]
+    revision: int
+    def __init__(self, graph: _Optional[str] = ..., name: _Optional[str] = ..., method: _Optional[str] = ..., revision: _Optional[int] = ..., nodes: _Optional[int] = ..., dim: _Optional[int] = ..., clusters: _Optional[int] = ..., parameters: _Optional[_Mapping[str, str]] = ..., metrics: _Optional[_Mapping[str, float]] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+
 class Mutation(_message.Message):
     __slots__ = ["add_node", "add_to_edge", "hide_node", "remove_edge", "remove_node", "set_edge", "unhide_node"]
     class Edge(_message.Message):
@@ -729,6 +896,14 @@ class PageRankResponse(_message.Message):
     results: _containers.RepeatedCompositeFieldContainer[ScoredNode]
     revision: int
     def __init__(self, revision: _Optional[int] = ..., results: _Optional[_Iterable[_Union[ScoredNode, _Mapping]]] = ..., error: _Optional[float] = ...) -> None: ...
+
+class PublishModelRequest(_message.Message):
+    __slots__ = ["graph", "model"]
+    GRAPH_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    graph: str
+    model: str
+    def __init__(self, graph: _Optional[str] = ..., model: _Optional[str] = ...) -> None: ...
 
 class PurgeGraphRequest(_message.Message):
     __slots__ = ["graph"]
@@ -931,6 +1106,62 @@ class StartJobRequest(_message.Message):
     find_nearest_graphs: FindNearestGraphsRequest
     def __init__(self, describe_graph: _Optional[_Union[DescribeGraphRequest, _Mapping]] = ..., compare_graphs: _Optional[_Union[CompareGraphsRequest, _Mapping]] = ..., find_nearest_graphs: _Optional[_Union[FindNearestGraphsRequest, _Mapping]] = ...) -> None: ...
 
+class TrainModelRequest(_message.Message):
+    __slots__ = ["graph", "model", "options"]
+    GRAPH_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    graph: str
+    model: str
+    options: TrainOptions
+    def __init__(self, graph: _Optional[str] = ..., model: _Optional[str] = ..., options: _Optional[_Union[TrainOptions, _Mapping]] = ...) -> None: ...
+
+class TrainOptions(_message.Message):
+    __slots__ = ["alpha", "checkpoint_seconds", "clusters", "collapse", "dim", "dropout", "epochs", "merge", "method", "negatives", "one_thread", "order", "rate", "resolution", "resume", "rows", "samples", "seed", "shard", "shards", "similarity"]
+    ALPHA_FIELD_NUMBER: _ClassVar[int]
+    CHECKPOINT_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    CLUSTERS_FIELD_NUMBER: _ClassVar[int]
+    COLLAPSE_FIELD_NUMBER: _ClassVar[int]
+    DIM_FIELD_NUMBER: _ClassVar[int]
+    DROPOUT_FIELD_NUMBER: _ClassVar[int]
+    EPOCHS_FIELD_NUMBER: _ClassVar[int]
+    MERGE_FIELD_NUMBER: _ClassVar[int]
+    METHOD_FIELD_NUMBER: _ClassVar[int]
+    NEGATIVES_FIELD_NUMBER: _ClassVar[int]
+    ONE_THREAD_FIELD_NUMBER: _ClassVar[int]
+    ORDER_FIELD_NUMBER: _ClassVar[int]
+    RATE_FIELD_NUMBER: _ClassVar[int]
+    RESOLUTION_FIELD_NUMBER: _ClassVar[int]
+    RESUME_FIELD_NUMBER: _ClassVar[int]
+    ROWS_FIELD_NUMBER: _ClassVar[int]
+    SAMPLES_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    SHARDS_FIELD_NUMBER: _ClassVar[int]
+    SHARD_FIELD_NUMBER: _ClassVar[int]
+    SIMILARITY_FIELD_NUMBER: _ClassVar[int]
+    alpha: float
+    checkpoint_seconds: float
+    clusters: int
+    collapse: float
+    dim: int
+    dropout: float
+    epochs: int
+    merge: _containers.RepeatedScalarFieldContainer[str]
+    method: TrainMethod
+    negatives: int
+    one_thread: bool
+    order: int
+    rate: float
+    resolution: float
+    resume: bool
+    rows: float
+    samples: int
+    seed: int
+    shard: int
+    shards: int
+    similarity: NodeSimilarity
+    def __init__(self, method: _Optional[_Union[TrainMethod, str]] = ..., dim: _Optional[int] = ..., seed: _Optional[int] = ..., alpha: _Optional[float] = ..., rate: _Optional[float] = ..., epochs: _Optional[int] = ..., similarity: _Optional[_Union[NodeSimilarity, str]] = ..., order: _Optional[int] = ..., samples: _Optional[int] = ..., negatives: _Optional[int] = ..., one_thread: bool = ..., rows: _Optional[float] = ..., shards: _Optional[int] = ..., shard: _Optional[int] = ..., checkpoint_seconds: _Optional[float] = ..., resume: bool = ..., merge: _Optional[_Iterable[str]] = ..., clusters: _Optional[int] = ..., dropout: _Optional[float] = ..., resolution: _Optional[float] = ..., collapse: _Optional[float] = ...) -> None: ...
+
 class VerifyBackupRequest(_message.Message):
     __slots__ = ["id"]
     ID_FIELD_NUMBER: _ClassVar[int]
@@ -983,4 +1214,10 @@ class Laplacian(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = []
 
 class Metric(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = []
+
+class TrainMethod(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = []
+
+class NodeSimilarity(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = []

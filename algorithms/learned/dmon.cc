@@ -1,0 +1,124 @@
+#include "algorithms/learned/dmon.h"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+#include <utility>
+
+#include "algorithms/learned/dmon_network.h"
+
+namespace snapgraph {
+namespace {
+
+// It has a column for each index that is used.
+Sparse FeatureMatrix(size_t nodes, std::vector<Feature> features) {
+  std::ranges::sort(features, {},
+                    [](const Feature& feature) { return std::tie(feature.index, feature.node); });
+  const auto differ = [](const Feature& a, const Feature& b) { return a.index != b.index; };
+  std::vector<std::span<const Feature>> columns;
+  for (auto first = features.begin(); first != features.end();) {
+    const auto end =
+        std::ranges::next(std::adjacent_find(first, features.end(), differ), 1, features.end());
+    columns.emplace_back(std::exchange(first, end), end);
+  }
+  Sparse transposed(columns.size(), nodes);
+  transposed.reserve(features.size());
+  for (Eigen::Index column = 0; column < transposed.rows(); ++column) {
+    float largest = 0;
+    for (const Feature& feature : columns[column])
+      largest = std::max(largest, std::abs(feature.value));
+    transposed.startVec(column);
+    for (const Feature& feature : columns[column])
+      transposed.insertBack(column, feature.node) = feature.value / largest;
+  }
+  transposed.finalize();
+  return transposed.transpose();
+}
+
+}  // namespace
+
+absl::Status DmonOptions::Validate() const {
+  SG_RETURN_IF_ERROR(CheckRange("dim", dim, 1, kMaxModelDim));
+  SG_RETURN_IF_ERROR(CheckRange("clusters", clusters, 2, kMaxModelDim));
+  SG_RETURN_IF_ERROR(CheckRange("epochs", epochs, 1, 100'000));
+  SG_RETURN_IF_ERROR(CheckRange("rate", rate, 1e-6, 1));
+  SG_RETURN_IF_ERROR(CheckRange("dropout", dropout, 0, 0.9));
+  SG_RETURN_IF_ERROR(CheckRange("resolution", resolution, 0, 100));
+  return CheckRange("collapse", collapse, 0, 100);
+}
+
+uint32_t ClusterOf(std::span<const float> assignment) {
+  return static_cast<uint32_t>(std::ranges::max_element(assignment) - assignment.begin());
+}
+
+ClusterQuality MeasureClusters(const CsrGraph& graph, std::span<const uint32_t> cluster_of) {
+  Eigen::VectorXd volumes = Eigen::VectorXd::Zero(std::ranges::max(cluster_of) + 1);
+  std::vector<bool> used(volumes.size());
+  double cut = 0;
+  for (NodeId node = 0; node < graph.node_count(); ++node) {
+    const Row row = graph.row(node);
+    used[cluster_of[node]] = true;
+    volumes[cluster_of[node]] += row.strength;
+    for (size_t k = 0; k < row.neighbors.size(); ++k)
+      cut += cluster_of[row.neighbors[k]] == cluster_of[node] ? 0 : row.weight(k);
+  }
+  const double volume = volumes.sum();
+  return {1 - cut / volume - (volumes / volume).squaredNorm(), cut / volume,
+          static_cast<size_t>(std::ranges::count(used, true))};
+}
+
+absl::StatusOr<Dmon> TrainDmon(const CsrGraph& graph, std::vector<Feature> features,
+                               const DmonOptions& options, const WorkContext& context) {
+  if (graph.all_neighbors().empty())
+    return absl::FailedPreconditionError("a graph without edges has no modularity; add some first");
+  if (features.empty())
+    return absl::FailedPreconditionError(
+        "no node has a feature that is not 0; import the features again");
+  const size_t nodes = graph.node_count();
+  const Sparse matrix = FeatureMatrix(nodes, std::move(features));
+  Random random(options.seed);
+  DmonNetwork network(graph, matrix, options, random);
+  Dense mask(nodes, options.clusters);
+  const auto kept = static_cast<float>(1 / (1 - options.dropout));
+  for (int64_t epoch = 0; epoch < options.epochs; ++epoch) {
+    SG_RETURN_IF_ERROR(
+        context.Reach(static_cast<double>(epoch) / static_cast<double>(options.epochs)));
+    const uint64_t seed = random.Bits();
+    for (NodeId node = 0; node < nodes; ++node) {
+      Random own(seed, graph.node(node).key_hash);
+      for (float& entry : mask.row(node))
+        entry = kept * static_cast<float>(own.Uniform() >= options.dropout);
+    }
+    SG_ASSIGN_OR_RETURN(const double loss,
+                        network.Backpropagate(mask, context, [&](Parameter& parameter) {
+                          parameter.Descend(options.rate);
+                        }));
+    if (!std::isfinite(loss)) return Diverged();
+  }
+
+  SG_ASSIGN_OR_RETURN(const Dense assignments, network.Assign(mask.setOnes(), context));
+  Dmon result{NodeVectors(nodes, options.dim), NodeVectors(nodes, options.clusters)};
+  AsDense(result.assignments) = assignments;
+  for (Eigen::Index first = 0; const DmonNetwork::Panel& panel : network.panels) {
+    AsDense(result.hidden).middleCols(first, panel.hidden.cols()) = panel.hidden;
+    first += panel.hidden.cols();
+  }
+  if (!assignments.allFinite() || !AsDense(result.hidden).allFinite()) return Diverged();
+  std::vector<uint32_t> cluster_of(nodes);
+  for (size_t node = 0; node < nodes; ++node)
+    cluster_of[node] = ClusterOf(result.assignments[node]);
+  result.quality = MeasureClusters(graph, cluster_of);
+  return result;
+}
+
+uint64_t DmonMemory(uint64_t nodes, uint64_t arcs, uint64_t values, uint64_t indices,
+                    const DmonOptions& options, size_t threads) {
+  const uint64_t dim = NodeVectors::StrideFor(options.dim);
+  const uint64_t panels = (dim + DmonNetwork::kPanel - 1) / DmonNetwork::kPanel;
+  const uint64_t floats = 2 * dim + (panels + 4) * NodeVectors::StrideFor(options.clusters) +
+                          2 * DmonNetwork::kPanel * std::min<uint64_t>(threads, panels);
+  return nodes * (4 * floats + 40) + 24 * arcs + 36 * values +
+         16 * dim * (2 * indices + options.clusters);
+}
+
+}  // namespace snapgraph

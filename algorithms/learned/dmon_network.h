@@ -1,0 +1,57 @@
+#ifndef SNAPGRAPH_ALGORITHMS_LEARNED_DMON_NETWORK_H_
+#define SNAPGRAPH_ALGORITHMS_LEARNED_DMON_NETWORK_H_
+
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "algorithms/learned/dmon.h"
+#include "algorithms/learned/layers.h"
+
+namespace snapgraph {
+
+// H = selu(N X W + X S + b) and C = softmax(H U + c), for the features X and the normalized
+// adjacency N. The loss is collapse * (sqrt(k) / n * |sizes| - 1) less C's modularity.
+class DmonNetwork {
+ public:
+  static constexpr Eigen::Index kPanel = 32;
+
+  // Some of the hidden units. Panels meet only in the logits, so each is one thread's work, on
+  // matrices narrow enough for its cache.
+  struct Panel {
+    Parameter spread;  // W
+    Parameter skip;    // S
+    Parameter bias;    // b
+    Parameter vote;    // U
+    Dense hidden;
+    Dense logits;
+  };
+
+  // The features must outlive it.
+  DmonNetwork(const CsrGraph& graph, const Sparse& features, const DmonOptions& options,
+              Random& random);
+
+  // C, with each logit multiplied by its entry of `mask`. It leaves H in the panels.
+  absl::StatusOr<Dense> Assign(const Dense& mask, const WorkContext& context);
+
+  // Sets each parameter's gradient, and then hands it to `use`, which may change it and is called
+  // from several threads. Returns the loss.
+  absl::StatusOr<double> Backpropagate(const Dense& mask, const WorkContext& context,
+                                       absl::FunctionRef<void(Parameter&)> use);
+
+  std::vector<Panel> panels;
+  Parameter prior;  // c
+
+ private:
+  double Loss(const Dense& assignments, Dense& gradient) const;
+
+  const DmonOptions options_;
+  const Sparse& features_;
+  const Sparse features_transposed_;
+  Sparse normalized_;
+  Sparse shares_;  // The adjacency and the degrees, over their sum.
+  Eigen::RowVectorXd degree_shares_;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_ALGORITHMS_LEARNED_DMON_NETWORK_H_

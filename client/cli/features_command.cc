@@ -1,0 +1,66 @@
+#include <memory>
+
+#include "base/text.h"
+#include "client/cli/command.h"
+#include "client/cli/output.h"
+#include "formats/vectors/feature_file.h"
+
+namespace snapgraph::cli {
+namespace {
+
+struct FeatureArguments {
+  std::string graph;
+  std::string path;
+  FeatureFileOptions file;
+};
+
+absl::Status ImportFeatures(const Session& session, const FeatureArguments& arguments) {
+  const auto produce = [&](Client::Sink<Client::FeatureRow> send) {
+    Client::FeatureRow row;
+    return ReadFeatures(arguments.path, arguments.file,
+                        [&](std::string_view key, std::span<const uint32_t> indices,
+                            std::span<const float> values) {
+                          row.mutable_node()->assign(key);
+                          row.mutable_indices()->Assign(indices.begin(), indices.end());
+                          row.mutable_values()->Assign(values.begin(), values.end());
+                          return send(row);
+                        });
+  };
+  SG_ASSIGN_OR_RETURN(const v1::ImportFeaturesResponse reply,
+                      session.client.ImportFeatures(arguments.graph, produce));
+  if (reply.unknown() > 0) {
+    absl::FPrintF(stderr, "snapgraph: passed over %s whose node the graph lacks: %s%s\n",
+                  Count(reply.unknown(), "row"), Quoted(reply.first_unknown()),
+                  reply.unknown() > 1 ? " and more" : "");
+  }
+  PrintLine(session.json ? Json{{"nodes", reply.nodes()},
+                                {"nodes_without", reply.nodes_without()},
+                                {"features", reply.features()},
+                                {"values", reply.values()},
+                                {"unknown", reply.unknown()}}
+                               .dump()
+                         : absl::StrFormat("Imported %s with %s for %s; %d more have none",
+                                           Count(reply.features(), "feature"),
+                                           Count(reply.values(), "value"),
+                                           Count(reply.nodes(), "node"), reply.nodes_without()));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Action DeclareFeatures(CLI::App& command) {
+  const auto arguments = std::make_shared<FeatureArguments>();
+  AddGraph(command, arguments->graph);
+  command
+      .add_option("FILE", arguments->path,
+                  "X.npy, or text: a key, then pairs such as 7:0.5 or a row of numbers")
+      ->required();
+  command.add_option("--keys", arguments->file.keys,
+                     "For X.npy: each row's node, one a line [X.keys.txt]");
+  command.option_defaults()->group("Layout (worked out unless given)");
+  AddTextOptions(command, arguments->file);
+  command.option_defaults()->group("Options");
+  return [arguments](const Session& session) { return ImportFeatures(session, *arguments); };
+}
+
+}  // namespace snapgraph::cli

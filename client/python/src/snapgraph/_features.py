@@ -1,0 +1,83 @@
+"""Sends nodes' features."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from snapgraph._keys import Key, chunks, to_key, to_keys
+from snapgraph._transport import Transport
+from snapgraph.errors import InvalidArgument
+from snapgraph.results import FeatureSummary
+from snapgraph.v1 import snapgraph_pb2 as pb
+
+_Request = pb.ImportFeaturesRequest
+
+
+def _row(node: object, indices: Any, values: Any) -> pb.ImportFeaturesRequest.Row:
+    key, numbers = to_key(node), np.asarray(values)
+    if numbers.dtype.kind not in "biuf" or numbers.ndim != 1:
+        raise InvalidArgument(
+            f"the features of {key!r:.100} are not a row of numbers; convert them"
+        )
+    if indices is None:
+        (indices,) = np.nonzero(numbers)
+        numbers = numbers[indices]
+    if not np.all(np.abs(numbers.astype(float)) <= np.finfo(np.float32).max):
+        raise InvalidArgument(f"a feature of {key!r:.100} is missing or too large; fill it in")
+    try:
+        return _Request.Row(
+            node=key, indices=np.asarray(indices).tolist(), values=numbers.astype(float).tolist()
+        )
+    except (TypeError, ValueError):
+        raise InvalidArgument(
+            f"the indices of {key!r:.100} must be whole, from 0 to below 2**32"
+        ) from None
+
+
+def _rows(features: Any, nodes: Iterable[Key] | None) -> Iterator[pb.ImportFeaturesRequest.Row]:
+    if isinstance(features, Mapping):
+        for node, row in features.items():
+            sparse = isinstance(row, Mapping)
+            yield _row(node, list(row), list(row.values())) if sparse else _row(node, None, row)
+        return
+    if hasattr(features, "columns"):
+        nodes = features.index if nodes is None else nodes
+        try:
+            features = features.to_numpy(np.float64, na_value=np.nan)
+        except (TypeError, ValueError):
+            raise InvalidArgument(
+                "every column must be of numbers; the keys go in the index"
+            ) from None
+    matrix = features.tocsr() if hasattr(features, "tocsr") else np.asarray(features)
+    if matrix.ndim != 2:
+        raise InvalidArgument(
+            "features are a matrix with a row for each node, a DataFrame or a dict"
+        )
+    if nodes is None:
+        raise InvalidArgument("say whose rows these are, as in nodes=range(len(features))")
+    keys = to_keys(nodes)
+    if len(keys) != matrix.shape[0]:
+        raise InvalidArgument(f"there are {matrix.shape[0]} rows and {len(keys)} nodes")
+    for i, key in enumerate(keys):
+        if isinstance(matrix, np.ndarray):
+            yield _row(key, None, matrix[i])
+        else:
+            span = slice(*matrix.indptr[i : i + 2])
+            yield _row(key, matrix.indices[span], matrix.data[span])
+
+
+def send(
+    transport: Transport, graph: str, features: Any, nodes: Iterable[Key] | None
+) -> FeatureSummary:
+    def messages() -> Iterator[pb.ImportFeaturesRequest]:
+        yield _Request(graph=graph)
+        for rows in chunks(_rows(features, nodes), 10_000, _Request.Row.ByteSize, 1 << 20):
+            yield _Request(rows=_Request.Rows(rows=rows))
+        yield _Request(commit=_Request.Commit())
+
+    transport.await_server()
+    reply = transport.upload("ImportFeatures", messages(), pb.ImportFeaturesResponse)
+    return FeatureSummary(
+        reply.nodes, reply.nodes_without, reply.features, reply.values, reply.unknown
+    )

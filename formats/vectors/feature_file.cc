@@ -1,0 +1,235 @@
+#include "formats/vectors/feature_file.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include "base/node_key.h"
+#include "base/text.h"
+#include "formats/io/compression.h"
+#include "formats/io/field_splitter.h"
+#include "formats/io/key_list.h"
+#include "formats/io/line_reader.h"
+#include "formats/io/table_sample.h"
+#include "formats/vectors/npy_writer.h"
+#include "formats/vectors/point_file.h"
+
+namespace snapgraph {
+namespace {
+
+class FeatureRow {
+ public:
+  absl::Status Add(size_t index, double value) {
+    if (std::abs(value) > std::numeric_limits<float>::max())
+      return InvalidArgument("the value %g does not fit a float32; rescale the features", value);
+    if (static_cast<float>(value) == 0) return absl::OkStatus();
+    indices_.push_back(static_cast<uint32_t>(index));
+    values_.push_back(static_cast<float>(value));
+    return absl::OkStatus();
+  }
+
+  absl::Status Send(std::string_view key, FeatureSink sink) {
+    absl::Status status = sink(key, indices_, values_);
+    indices_.clear();
+    values_.clear();
+    return status;
+  }
+
+ private:
+  std::vector<uint32_t> indices_;
+  std::vector<float> values_;
+};
+
+absl::Status ReadNpyFeatures(const std::string& path, const FeatureFileOptions& options,
+                             FeatureSink sink) {
+  SG_ASSIGN_OR_RETURN(const PointRows matrix, ReadNpyPoints(path));
+  const std::string keys_path =
+      options.keys.value_or(NpyWriter::KeysPath(path.substr(0, path.rfind(".npy")) + ".npy"));
+  std::vector<std::string> keys;
+  const absl::Status status = ReadKeyList(keys_path, options.encoding, [&](std::string_view key) {
+    return ValidateKey(keys.emplace_back(key));
+  });
+  if (!status.ok())
+    return InvalidArgument("%s; --keys names the file that has each row's node", status.message());
+  if (keys.size() != matrix.size()) {
+    return InvalidArgument(
+        "%s has %d rows, and %s has %d keys; give one key for each row, without a header",
+        Printable(path), matrix.size(), Printable(keys_path), keys.size());
+  }
+  FeatureRow row;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    for (size_t column = 0; column < matrix.dim(); ++column)
+      SG_RETURN_IF_ERROR(row.Add(column, matrix[i][column]));
+    SG_RETURN_IF_ERROR(row.Send(keys[i], sink));
+  }
+  return absl::OkStatus();
+}
+
+// Whether the field is digits, a colon and more.
+bool LooksLikePair(std::string_view field) {
+  const size_t colon = field.find_first_not_of("0123456789");
+  return colon > 0 && colon < field.size() && field[colon] == ':';
+}
+
+// Where the first pair begins: after a key, so not at the start. The line's size if it has none.
+size_t FirstPair(std::string_view line) {
+  const size_t key_end = line.starts_with('"') ? line.rfind('"') : 0;
+  for (size_t i = key_end + 1; i < line.size(); ++i) {
+    if (std::string_view(" \t,;").find(line[i - 1]) != std::string_view::npos &&
+        LooksLikePair(line.substr(i)))
+      return i;
+  }
+  return line.size();
+}
+
+// A key may start with a comment's mark too, but its row then ends in a number.
+bool IsFeatureComment(std::string_view line) {
+  if (!line.starts_with('#') && !line.starts_with('%')) return false;
+  const bool is_prose = line.size() == 1 || line[1] == ' ' || line[1] == line[0];
+  return is_prose || !IsNumber(line.substr(line.find_last_of(" \t,;:") + 1));
+}
+
+class FeatureText {
+ public:
+  FeatureText(const FeatureFileOptions& options, FeatureSink sink)
+      : options_(options), sink_(sink) {}
+
+  absl::Status Read(LineReader& lines) {
+    SG_ASSIGN_OR_RETURN(const std::vector<std::string_view> preview, lines.Preview());
+    SG_RETURN_IF_ERROR(lines.Locate(0, Detect(preview)));
+    uint64_t rows = 0;
+    while (true) {
+      SG_ASSIGN_OR_RETURN(const std::optional<std::string_view> line, lines.Next());
+      if (!line) return rows > 0 ? absl::OkStatus() : lines.ErrorAt(0, kNoRows);
+      const std::string_view text = TrimBlanks(*line);
+      if (lines.line_number() < first_line_ || text.empty() || IsFeatureComment(text)) continue;
+      const absl::StatusOr<bool> is_row = sparse_ ? ParsePairs(text) : ParseColumns(*line);
+      SG_RETURN_IF_ERROR(lines.Locate(lines.line_number(), is_row.status()));
+      if (!*is_row) continue;
+      SG_RETURN_IF_ERROR(lines.Locate(lines.line_number(), ValidateKey(key_)));
+      SG_RETURN_IF_ERROR(row_.Send(key_, sink_));
+      ++rows;
+    }
+  }
+
+ private:
+  static constexpr const char* kNoRows =
+      "found no features; give each node a line with its key and its numbers";
+
+  absl::Status Detect(std::span<const std::string_view> preview) {
+    std::vector<NumberedLine> lines;
+    for (size_t i = options_.skip_lines; i < preview.size() && lines.size() < 100; ++i) {
+      const std::string_view text = TrimBlanks(preview[i]);
+      if (text.empty() || IsFeatureComment(text)) continue;
+      lines.push_back({i + 1, preview[i]});
+      const size_t pair = FirstPair(text);
+      // A key may hold a time of day, but its row of columns then ends in a plain number.
+      sparse_ |= pair < text.size() && !IsNumber(text.substr(text.find_last_of(" \t,;") + 1));
+    }
+    if (lines.empty()) return absl::InvalidArgumentError(kNoRows);
+    first_line_ = lines[0].number + (options_.has_header.value_or(false) ? 1 : 0);
+    mark_ = options_.decimal_mark.value_or(DecimalMark::kPoint);
+    if (sparse_) return absl::OkStatus();
+
+    SG_ASSIGN_OR_RETURN(const std::string separator,
+                        options_.separator ? *options_.separator : DetectSeparator(lines));
+    splitter_ = FieldSplitter(separator);
+    const std::vector<SampleRow> rows = SplitRows(lines, separator);
+    if (rows.empty()) return absl::InvalidArgumentError(kNoRows);
+    // A header of numbers, such as "node,0,1", passes for the row of a node that the graph lacks.
+    const std::vector<std::string>& top = rows[0].fields;
+    if (options_.has_header.value_or(top[0].empty() ||
+                                     std::none_of(top.begin() + 1, top.end(), IsNumber))) {
+      header_ = top;
+      first_line_ = rows[0].line + 1;
+    }
+    std::vector<std::string_view> numbers;
+    for (const SampleRow& row : rows)
+      numbers.insert(numbers.end(), row.fields.begin() + 1, row.fields.end());
+    mark_ = options_.decimal_mark.value_or(GuessDecimalMark(numbers));
+    return absl::OkStatus();
+  }
+
+  absl::Status AddValue(size_t index, std::string_view text) {
+    if (const std::optional<double> value = ParseNumber(text, mark_))
+      return row_.Add(index, *value);
+    return InvalidArgument(
+        "%s is not a plain finite number; %s", Quoted(text),
+        IsNumber(text) ? "name the decimal mark with --decimal"
+                       : "each row is a key and then only numbers, and a header needs --header");
+  }
+
+  absl::StatusOr<bool> ParsePairs(std::string_view line) {
+    line = line.substr(0, line.find(" #", FirstPair(line)));
+    const size_t first = FirstPair(line);
+    const std::string_view key =
+        line.substr(0, line.substr(0, first).find_last_not_of(" \t,;") + 1);
+    if (key.empty() && first == line.size()) return false;
+    key_ = key;
+    if (key.starts_with('"') && splitter_.Split(key) == FieldSplitter::Outcome::kOk &&
+        splitter_.fields().size() == 1)
+      key_ = splitter_.fields()[0];
+    const std::string_view between = mark_ == DecimalMark::kComma ? " \t;" : " \t,;";
+    for (size_t begin = first; begin < line.size();) {
+      const size_t end = std::min(line.find_first_of(between, begin), line.size());
+      const std::string_view pair = line.substr(begin, end - begin);
+      uint32_t index = 0;
+      if (!LooksLikePair(pair) ||
+          std::from_chars(pair.begin(), pair.end(), index).ec != std::errc()) {
+        return InvalidArgument(
+            "%s is not a pair such as 7:0.5, with an index below 2^32; correct it, or name a "
+            "decimal comma with --decimal",
+            Quoted(pair));
+      }
+      SG_RETURN_IF_ERROR(AddValue(index, pair.substr(pair.find(':') + 1)));
+      begin = line.find_first_not_of(between, end);
+    }
+    return true;
+  }
+
+  absl::StatusOr<bool> ParseColumns(std::string_view line) {
+    if (splitter_.Split(line) != FieldSplitter::Outcome::kOk)
+      return InvalidArgument("a quote is misplaced or never closed");
+    const std::vector<std::string_view>& fields = splitter_.fields();
+    if (IsFiller(fields) || std::ranges::equal(fields, header_)) return false;
+    if (width_ == 0) width_ = std::max({fields.size(), header_.size(), size_t{2}});
+    if (fields.size() != width_) {
+      return InvalidArgument(
+          "the row has %d fields, where %d are expected; fill in what is missing, or choose the "
+          "separator with --separator",
+          fields.size(), width_);
+    }
+    key_ = fields[0];
+    for (size_t column = 1; column < fields.size(); ++column)
+      SG_RETURN_IF_ERROR(AddValue(column - 1, fields[column]));
+    return true;
+  }
+
+  const FeatureFileOptions& options_;
+  const FeatureSink sink_;
+  bool sparse_ = false;
+  uint64_t first_line_ = 1;
+  DecimalMark mark_ = DecimalMark::kPoint;
+  FieldSplitter splitter_{","};
+  std::vector<std::string> header_;
+  size_t width_ = 0;
+  std::string key_;
+  FeatureRow row_;
+};
+
+}  // namespace
+
+absl::Status ReadFeatures(const std::string& path, const FeatureFileOptions& options,
+                          FeatureSink sink) {
+  if (InnerExtension(path) == ".npy") return ReadNpyFeatures(path, options, sink);
+  if (options.keys)
+    return InvalidArgument("--keys is for a .npy file; a line of text begins with its key");
+  if (options.separator == "") return InvalidArgument("--separator is empty; try comma or tab");
+  SG_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path, options.encoding));
+  lines.AllowLongLines();
+  return FeatureText(options, sink).Read(lines);
+}
+
+}  // namespace snapgraph

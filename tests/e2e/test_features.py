@@ -1,0 +1,111 @@
+"""The same features, in every form that they come in, make the same model."""
+
+import gzip
+
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.sparse
+
+import snapgraph
+
+KEYS = ["a", "b c", "007", "d"]
+MATRIX = np.array([[1, 0, 0.5], [0, -2, 0], [1500, 1, 0], [0, 0, 0]])
+
+
+@pytest.fixture(scope="module")
+def graph(client):
+    return client.load("g", [("a", "b c"), ("b c", "007"), ("007", "d")])
+
+
+def hidden(graph):
+    graph.model("m").train("dmon", dim=4, clusters=2, epochs=2)
+    return graph.embed(KEYS, model="m").tobytes()
+
+
+@pytest.fixture
+def expected(graph):
+    graph.set_features(MATRIX, KEYS)
+    vectors = hidden(graph)
+    graph.set_features({"d": [1]})
+    assert hidden(graph) != vectors
+    return vectors
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a 0:1 2:0.5\nb c 1:-2\n007 1:1 0:1.5e3\nd\n",
+        '# From 1\r\na\t1:1 3:.5 # first\r\n\r\n"b c"\t2:-2 3:0\r\n007\t1:1500 2:1\r\n',
+        "a,0:1,2:0.5\nb c,1:-2\n007,0:1500,1:1\nstranger,0:1\n",
+        "a,1,0,0.5\nb c,0,-2,0\n007,1500,1,0\nd,0,0,0",
+        '\ufeffnode;x;y;z\n"007";1500;1;0\nb c;0;-2;0\na;1;0;0,5\n;;;\n',
+        ",0,1,2\na,1.0,0.0,0.5\nb c,0.0,-2.0,0.0\n007,1500.0,1.0,0.0\n",
+        "key\t0\t1\t2\na\t1\t0\t0.5\nb c\t0\t-2\t0\n007\t1500\t1\t0\n",
+    ],
+)
+def test_text(server, graph, expected, tmp_path, text):
+    (tmp_path / "x.txt.gz").write_bytes(gzip.compress(text.encode()))
+    (summary,) = server.json("features", "g", tmp_path / "x.txt.gz")
+    assert (summary["features"], summary["values"]) == (3, 5)
+    assert hidden(graph) == expected
+
+
+def test_npy(server, graph, expected, tmp_path):
+    np.save(tmp_path / "x.npy", np.asfortranarray(MATRIX))
+    assert "--keys" in server.run("features", "g", tmp_path / "x.npy").stderr
+    (tmp_path / "x.keys.txt").write_text("\n".join(KEYS[:3]))
+    assert "4 rows" in server.run("features", "g", tmp_path / "x.npy").stderr
+    (tmp_path / "x.keys.txt").write_text("\n".join(KEYS))
+    server.json("features", "g", tmp_path / "x.npy")
+    assert hidden(graph) == expected
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        [pd.DataFrame(MATRIX, index=KEYS)],
+        [scipy.sparse.coo_matrix(MATRIX), KEYS],
+        [dict(zip(KEYS, MATRIX, strict=True))],
+        [{"a": {0: 1, 2: 0.5}, "b c": {1: -2}, "007": {1: 1, 0: 1500}, "d": {}}],
+    ],
+)
+def test_python(graph, expected, arguments):
+    assert graph.set_features(*arguments).values == 5
+    assert hidden(graph) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a 0:1\na 1:1\n", "two rows"),
+        ("a 0:1 0:2\n", "feature 0 twice"),
+        ("a 0:1 x\nd 0:1\n", "not a pair"),
+        ("a 4294967296:1\n", "below 2^32"),
+        ("a,1,2\nd,1\n", "line 2"),
+        ("a,1,2\nd,1,nan\n", "finite"),
+        ("a,1,1e39\n", "float32"),
+        ("a,0,0\n", "nothing was changed"),
+        ("x 0:1\ny 0:1\n", "no node 'x'"),
+        ("", "no features"),
+    ],
+)
+def test_a_bad_file_names_its_fault_and_changes_nothing(server, graph, expected, text, message):
+    graph.set_features(MATRIX, KEYS)
+    assert message in server.run("features", "g", "-", stdin=text).stderr
+    assert hidden(graph) == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([MATRIX], "whose rows"),
+        ([MATRIX, KEYS[:2]], "4 rows and 2 nodes"),
+        ([{"a": [1, np.nan]}], "missing"),
+        ([{"a": {-1: 1}}], "must be whole"),
+        ([pd.DataFrame({"key": KEYS, "x": 1})], "keys go in the index"),
+    ],
+)
+def test_bad_features_from_python(graph, arguments, message):
+    with pytest.raises(snapgraph.InvalidArgument, match=message):
+        graph.set_features(*arguments)

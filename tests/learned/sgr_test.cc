@@ -1,0 +1,106 @@
+#include "algorithms/learned/sgr.h"
+
+#include <cmath>
+
+#include "algorithms/learned/dmon.h"
+#include "algorithms/learned/sgr_graphs.h"
+#include "algorithms/learned/sgr_training.h"
+#include "algorithms/spectral/resampled_spectrum.h"
+#include "algorithms/spectral/signature.h"
+#include "tests/learned/checks.h"
+#include "tests/support/status.h"
+
+namespace snapgraph {
+namespace {
+
+Signature Describe(const CsrGraph& graph, const SignatureOptions& options) {
+  return Must(ComputeSignature(graph, Must(options.Resolve()), Workers().context));
+}
+
+TEST(Sgr, ABlockModelHasItsMeanDegreeAndItsShareOfInnerEdges) {
+  Random random(1);
+  const CsrGraph graph =
+      Generate({.nodes = 2000, .mean_degree = 9, .communities = 4, .snr = 1}, random);
+  EXPECT_NEAR(static_cast<double>(graph.all_neighbors().size()) / 2000, 9, 0.3);
+  std::vector<uint32_t> planted(2000);
+  for (uint32_t node = 0; node < planted.size(); ++node) planted[node] = node % 4;
+  // A third of the edges are kept inside, and a quarter of the rest fall there.
+  EXPECT_NEAR(MeasureClusters(graph, planted).conductance, 0.5, 0.02);
+}
+
+TEST(Sgr, RingsCountTheStepsBetweenANodesNeighboursWithoutIt) {
+  using testing::DoubleEq;
+  using testing::ElementsAre;
+  EXPECT_THAT(MeasureRings(Complete(5).ToCsr()), ElementsAre(DoubleEq(0.25), 0, 0, 0, 0));
+  EXPECT_THAT(MeasureRings(Cycle(4).ToCsr()), ElementsAre(0, DoubleEq(0.5), 0, 0, 0));
+  EXPECT_THAT(MeasureRings(Cycle(7).ToCsr()), ElementsAre(0, 0, 0, 0, DoubleEq(0.5)));
+  EXPECT_THAT(MeasureRings(Cycle(8).ToCsr()), testing::Each(0));
+  EXPECT_THAT(MeasureRings(Star(4).ToCsr()), testing::Each(0));
+}
+
+TEST(Sgr, EachTasksGradientsAgreeWithFiniteDifferences) {
+  for (const Descriptor variant : kSgrVariants) {
+    Random random(2);
+    const Dense inputs = RandomDense(6, 9, random);
+    Dense labels = RandomDense(6, 6, random);
+    labels.col(0) << 0, 1, 1, 0, 1, 0;
+    SgrNetwork network(9, 7, random);
+    const auto loss = [&] { return network.Backpropagate(inputs, labels, variant); };
+    for (Parameter* parameter :
+         {&network.weights, &network.bias, &network.head, &network.head_bias}) {
+      loss();
+      ExpectGradient(parameter->value, Dense(parameter->gradient), loss, 5e-3);
+    }
+  }
+}
+
+TEST(Sgr, TrainingLearnsOnHeldOutGraphsAndRepeats) {
+  const SgrExamples examples = Must(GenerateSgrExamples(600, 1, Workers().context));
+  for (const Descriptor variant : kSgrVariants) {
+    const SgrLayer layer = TrainSgr(examples, variant, 20, 1);
+    EXPECT_LT(layer.last_loss, layer.first_loss);
+    EXPECT_EQ(layer.weights, TrainSgr(examples, variant, 20, 1).weights);
+  }
+}
+
+TEST(Sgr, TheSplineIsNaturalAndPassesThroughTheEigenvalues) {
+  Spectrum spectrum;
+  spectrum.zeroes = 1;
+  spectrum.known = {2, 0.5, 1.5};
+  const std::vector<Estimate> points = ResampleSpectrum(spectrum);
+  // Those of SciPy's CubicSpline with bc_type="natural".
+  for (const auto& [point, value] :
+       {std::pair{0, 0.0}, {34, 0.144}, {85, 0.5}, {153, 1.316}, {170, 1.5}, {255, 2.0}})
+    EXPECT_NEAR(points[point].value, value, 1e-12) << point;
+}
+
+TEST(Sgr, ASampledSpectrumAndItsSgrAreWithinTwoErrorsOfTheExactOnes) {
+  for (const TestGraph& test :
+       {RandomGraph({.nodes = 700, .edges = 2000}), Cycle(500), Star(400)}) {
+    const CsrGraph graph = test.ToCsr();
+    for (const Descriptor descriptor : {Descriptor::kSpectrum, Descriptor::kSgrGlobal}) {
+      const Signature exact =
+          Describe(graph, {.descriptor = descriptor, .method = SpectralMethod::kExact});
+      const Signature sampled =
+          Describe(graph, {.descriptor = descriptor, .method = SpectralMethod::kSlaq});
+      size_t within = 0;
+      for (size_t i = 0; i < exact.values.size(); ++i)
+        within +=
+            std::abs(sampled.values[i] - exact.values[i]) <= 2 * sampled.errors[i] + 1e-4 ? 1 : 0;
+      EXPECT_GE(20 * within, 19 * exact.values.size()) << test.nodes;
+    }
+  }
+}
+
+// Users keep signatures, so the weights are a format.
+TEST(Sgr, TheShippedWeightsGiveTheSameValuesAsEver) {
+  const std::array sums = {71.7601125, 65.7201005, 90.0451413};
+  for (size_t i = 0; i < kSgrVariants.size(); ++i) {
+    const std::vector<double> values = Describe(Cycle(9).ToCsr(), {kSgrVariants[i]}).values;
+    ASSERT_EQ(values.size(), 128);
+    EXPECT_NEAR(Eigen::Map<const Eigen::VectorXd>(values.data(), 128).sum(), sums[i], 1e-6);
+  }
+}
+
+}  // namespace
+}  // namespace snapgraph
