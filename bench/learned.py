@@ -47,11 +47,23 @@ def vector_quality(inputs: Inputs) -> None:
     print_table(["Graph", "Method", "Seconds", "Micro-F1, %"], rows)
 
 
+def authors_f1(counts: NDArray[np.int64]) -> float:
+    """The "pairwise F1" of DMoN's published code, from the counts by label and by cluster.
+
+    It counts only the pairs that touch a label's largest cluster, or a cluster's commonest label.
+    """
+    best = [counts.max(axis=axis) for axis in (0, 1)]
+    wrong = sum(best[axis] @ (counts.sum(axis=axis) - best[axis]) for axis in (0, 1))
+    right = best[1] @ (best[1] - 1)
+    return float(right / (right + wrong))
+
+
 def cluster_scores(
     server: Server, folder: Path, reference: ModuleType, *flags: object
 ) -> list[float]:
-    """Conductance, modularity, NMI and pairwise F1 in percent, and the seconds, for the graph g."""
+    """Conductance, modularity, NMI and both F1 in percent, and the seconds, for the graph g."""
     from sklearn.metrics import normalized_mutual_info_score, pair_confusion_matrix
+    from sklearn.metrics.cluster import contingency_matrix
 
     model, took = train(server, "dmon", *flags)
     labels = dict(reference.read_rows(folder / "labels.tsv.gz"))
@@ -62,6 +74,7 @@ def cluster_scores(
         model["metrics"]["conductance"],
         model["metrics"]["modularity"],
         normalized_mutual_info_score(truth, found),
+        authors_f1(contingency_matrix(truth, found)),
         2 * right / (2 * right + wrong + missed),
     ]
     return [*(100 * score for score in scores), took]
@@ -74,7 +87,7 @@ def cluster_quality(inputs: Inputs) -> None:
         with scratch_server() as server:
             server.json("import", "g", folder / "edges.tsv.gz")
             server.json("features", "g", folder / "features.svm.gz")
-            for flags in ["", "--resolution 0.5 --collapse 2"]:
+            for flags in ["", "--collapse 1", "--resolution 0.5 --collapse 2"]:
                 runs = np.array(
                     [
                         cluster_scores(
@@ -88,10 +101,10 @@ def cluster_quality(inputs: Inputs) -> None:
                 rows.append(
                     [name, f"`{flags}`" if flags else "defaults", *cells, f"{took.mean():.0f}"]
                 )
-    print_table(["Graph", "Options", "Conductance", "Modularity", "NMI", "F1", "Seconds"], rows)
+    print_table(["Graph", "Options", "Conductance", "Modularity", "NMI", "F1", "Pairwise F1", "Seconds"], rows)
 
 
-def logistic_accuracy(server: Server, folder: Path, descriptor: str, splits: int = 20) -> float:
+def logistic_accuracy(server: Server, folder: Path, descriptor: str, splits: int = 100) -> float:
     """Percent, with C = 1, over random splits that hold out a fifth."""
     from sklearn.linear_model import LogisticRegression
 

@@ -78,25 +78,19 @@ absl::StatusOr<Dmon> TrainDmon(const CsrGraph& graph, std::vector<Feature> featu
   const Sparse matrix = FeatureMatrix(nodes, std::move(features));
   Random random(options.seed);
   DmonNetwork network(graph, matrix, options, random);
-  Dense mask(nodes, options.clusters);
-  const auto kept = static_cast<float>(1 / (1 - options.dropout));
+
   for (int64_t epoch = 0; epoch < options.epochs; ++epoch) {
     SG_RETURN_IF_ERROR(
         context.Reach(static_cast<double>(epoch) / static_cast<double>(options.epochs)));
-    const uint64_t seed = random.Bits();
-    for (NodeId node = 0; node < nodes; ++node) {
-      Random own(seed, graph.node(node).key_hash);
-      for (float& entry : mask.row(node))
-        entry = kept * static_cast<float>(own.Uniform() >= options.dropout);
-    }
+
     SG_ASSIGN_OR_RETURN(const double loss,
-                        network.Backpropagate(mask, context, [&](Parameter& parameter) {
+                        network.Backpropagate(random.Bits(), context, [&](Parameter& parameter) {
                           parameter.Descend(options.rate);
                         }));
     if (!std::isfinite(loss)) return Diverged();
   }
 
-  SG_ASSIGN_OR_RETURN(const Dense assignments, network.Assign(mask.setOnes(), context));
+  SG_ASSIGN_OR_RETURN(const Dense assignments, network.Assign(std::nullopt, context));
   Dmon result{NodeVectors(nodes, options.dim), NodeVectors(nodes, options.clusters)};
   AsDense(result.assignments) = assignments;
   for (Eigen::Index first = 0; const DmonNetwork::Panel& panel : network.panels) {
@@ -115,10 +109,10 @@ uint64_t DmonMemory(uint64_t nodes, uint64_t arcs, uint64_t values, uint64_t ind
                     const DmonOptions& options, size_t threads) {
   const uint64_t dim = NodeVectors::StrideFor(options.dim);
   const uint64_t panels = (dim + DmonNetwork::kPanel - 1) / DmonNetwork::kPanel;
-  const uint64_t floats = 2 * dim + (panels + 4) * NodeVectors::StrideFor(options.clusters) +
-                          2 * DmonNetwork::kPanel * std::min<uint64_t>(threads, panels);
-  return nodes * (4 * floats + 40) + 24 * arcs + 36 * values +
-         16 * dim * (2 * indices + options.clusters);
+  const uint64_t floats = 3 * dim + (panels + 4) * NodeVectors::StrideFor(options.clusters) +
+                          3 * DmonNetwork::kPanel * std::min<uint64_t>(threads, panels);
+  return nodes * (4 * floats + DmonNetwork::kPanel * panels + 40) + 24 * arcs + 36 * values +
+         16 * dim * (indices + options.clusters);
 }
 
 }  // namespace snapgraph

@@ -23,8 +23,8 @@ struct DmonOptions {
   int64_t epochs = 1000;
   double rate = 0.001;
   double dropout = 0.5;
-  double resolution = 1;  // The weight of modularity's null model. Lower makes larger clusters.
-  double collapse = 1;    // The weight of the term that keeps the clusters' sizes even.
+  double resolution = 1;   // The weight of modularity's null model. Lower makes larger clusters.
+  double collapse = 0.25;  // The weight of the term that keeps the clusters' sizes even.
   uint64_t seed = 0;
 };
 

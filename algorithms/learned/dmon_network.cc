@@ -1,6 +1,8 @@
 #include "algorithms/learned/dmon_network.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 
 namespace snapgraph {
@@ -8,6 +10,7 @@ namespace snapgraph {
 DmonNetwork::DmonNetwork(const CsrGraph& graph, const Sparse& features, const DmonOptions& options,
                          Random& random)
     : prior(1, options.clusters, 0, random),
+      graph_(graph),
       options_(options),
       features_(features),
       features_transposed_(features.transpose()),
@@ -26,29 +29,47 @@ DmonNetwork::DmonNetwork(const CsrGraph& graph, const Sparse& features, const Dm
   for (Eigen::Index first = 0; first < options.dim; first += kPanel) {
     const Eigen::Index width = std::min(kPanel, options.dim - first);
     panels.push_back({{inputs, width, glorot, random},
-                      {inputs, width, glorot, random},
+                      {1, width, 1 / std::sqrt(options.dim), random},
                       {1, width, 0, random},
                       {width, options.clusters, 1 / std::sqrt(options.dim), random}});
   }
 }
 
-absl::StatusOr<Dense> DmonNetwork::Assign(const Dense& mask, const WorkContext& context) {
+void DmonNetwork::DrawKept(size_t index, uint64_t seed) {
+  const auto threshold = static_cast<uint16_t>(options_.dropout * 0x1p16);
+  auto& kept = panels[index].kept;
+  kept.resize(graph_.node_count(), kPanel);
+  for (NodeId node = 0; node < graph_.node_count(); ++node) {
+    Random random(seed + index, graph_.node(node).key_hash);
+    std::array<uint64_t, kPanel / 4> bits{};
+    for (uint64_t& word : bits) word = random.Bits();
+    std::ranges::transform(std::bit_cast<std::array<uint16_t, kPanel>>(bits), &kept(node, 0),
+                           [&](uint16_t draw) { return draw >= threshold; });
+  }
+}
+
+Dense DmonNetwork::Thinned(const Panel& panel, const Dense& values) const {
+  return values.array() * panel.kept.leftCols(values.cols()).cast<float>() *
+         static_cast<float>(1 / (1 - options_.dropout));
+}
+
+absl::StatusOr<Dense> DmonNetwork::Assign(std::optional<uint64_t> seed,
+                                          const WorkContext& context) {
   const Eigen::Index nodes = features_.rows();
   SG_RETURN_IF_ERROR(context.pool.ParallelFor(panels.size(), [&](size_t index) {
     Panel& panel = panels[index];
-    Dense sent = Dense::Zero(nodes, panel.bias.value.cols());
-    AddProduct(sent, features_, panel.spread.value);
-    panel.hidden.resize(nodes, sent.cols());
-    for (auto row : panel.hidden.rowwise()) row = panel.bias.value.row(0);
-    AddProduct(panel.hidden, features_, panel.skip.value);
-    AddProduct(panel.hidden, normalized_, sent);
+    AddProduct(panel.sent.setZero(nodes, panel.bias.value.cols()), features_, panel.spread.value);
+    panel.hidden =
+        (panel.sent * panel.skip.value.row(0).asDiagonal()).rowwise() + panel.bias.value.row(0);
+    AddProduct(panel.hidden, normalized_, panel.sent);
     ApplySelu(panel.hidden);
-    AddProduct(panel.logits.setZero(nodes, options_.clusters), panel.hidden, panel.vote.value);
+    if (seed) DrawKept(index, *seed);
+    AddProduct(panel.logits.setZero(nodes, options_.clusters),
+               seed ? Thinned(panel, panel.hidden) : panel.hidden, panel.vote.value);
     return context.cancellation.Check();
   }));
   Dense logits = prior.value.replicate(nodes, 1);
   for (const Panel& panel : panels) logits += panel.logits;
-  logits.array() *= mask.array();
   ApplySoftmax(logits);
   return logits;
 }
@@ -75,16 +96,15 @@ double DmonNetwork::Loss(const Dense& assignments, Dense& gradient) const {
          options_.collapse;
 }
 
-absl::StatusOr<double> DmonNetwork::Backpropagate(const Dense& mask, const WorkContext& context,
+absl::StatusOr<double> DmonNetwork::Backpropagate(uint64_t seed, const WorkContext& context,
                                                   absl::FunctionRef<void(Parameter&)> use) {
-  SG_ASSIGN_OR_RETURN(const Dense assignments, Assign(mask, context));
+  SG_ASSIGN_OR_RETURN(const Dense assignments, Assign(seed, context));
   Dense by_logit;
   const double loss = Loss(assignments, by_logit);
   const Eigen::Index nodes = assignments.rows();
   for (Eigen::Index node = 0; node < nodes; ++node) {
     auto row = by_logit.row(node).array();
-    row = (row - (row * assignments.row(node).array()).sum()) * assignments.row(node).array() *
-          mask.row(node).array();
+    row = (row - (row * assignments.row(node).array()).sum()) * assignments.row(node).array();
   }
   const Dense ones = Dense::Ones(1, nodes);
   AddProduct(prior.gradient.setZero(), ones, by_logit);
@@ -93,14 +113,16 @@ absl::StatusOr<double> DmonNetwork::Backpropagate(const Dense& mask, const WorkC
     Panel& panel = panels[index];
     Dense by_input = Dense::Zero(nodes, panel.hidden.cols());
     AddProduct(by_input, by_logit, Dense(panel.vote.value.transpose()));
+    by_input = Thinned(panel, by_input);
     BackThroughSelu(panel.hidden, by_input);
-    AddProduct(panel.vote.gradient.setZero(), panel.hidden, by_logit, Left::kTransposed);
+    AddProduct(panel.vote.gradient.setZero(), Thinned(panel, panel.hidden), by_logit,
+               Left::kTransposed);
     use(panel.vote);
     AddProduct(panel.bias.gradient.setZero(), ones, by_input);
     use(panel.bias);
-    AddProduct(panel.skip.gradient.setZero(), features_transposed_, by_input);
+    Dense by_sent = by_input * panel.skip.value.row(0).asDiagonal();
+    AddProduct(panel.skip.gradient.setZero(), ones, panel.sent.cwiseProduct(by_input));
     use(panel.skip);
-    Dense by_sent = Dense::Zero(nodes, by_input.cols());
     AddProduct(by_sent, normalized_, by_input);
     AddProduct(panel.spread.gradient.setZero(), features_transposed_, by_sent);
     use(panel.spread);

@@ -25,7 +25,7 @@ enum class Descriptor {
 };
 
 inline constexpr size_t kSpectrumPoints = 256;
-inline constexpr size_t kSgrOutputs = 128;
+inline constexpr size_t kSgrOutputs = 256;
 
 enum class SpectralMethod {
   kAuto,  // Exact for the components where that is cheap, and SLaQ for the rest.

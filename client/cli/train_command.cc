@@ -63,11 +63,11 @@ Action DeclareTrain(CLI::App& command) {
   command.option_defaults()->group("DMoN");
   AddField(command, "--clusters", options, &Options::set_clusters, "The most clusters [16]");
   AddField(command, "--dropout", options, &Options::set_dropout,
-           "The share of the logits that each epoch drops [0.5]");
+           "The share of the hidden values that each epoch drops [0.5]");
   AddField(command, "--resolution", options, &Options::set_resolution,
            "Lower makes larger clusters [1]");
   AddField(command, "--collapse", options, &Options::set_collapse,
-           "Higher evens out the clusters' sizes [1]");
+           "Higher evens out the clusters' sizes [0.25]");
   command.option_defaults()->group("Options");
   return [request, detach](const Session& session) -> absl::Status {
     SG_ASSIGN_OR_RETURN(const v1::Job job, session.client.TrainModel(*request));

@@ -199,7 +199,7 @@ def test_sgr_works_out_of_the_box_and_tells_shapes_apart(server, load):
     ]:
         load(text_of(graph), name=name)
     (signature,) = server.json("describe", "caves", "--descriptor", "sgr")
-    assert len(signature["values"]) == 128
+    assert len(signature["values"]) == 256
     near, far = (
         server.json("compare", "caves", other, "--descriptor", "sgr")[0]["distance"]
         for other in ["more-caves", "random"]

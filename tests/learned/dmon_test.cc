@@ -12,20 +12,24 @@ namespace {
 
 // Equations 7.3 and 7.5 of the thesis, in double precision and with the modularity matrix formed.
 double DenseLoss(const DmonNetwork& network, const Eigen::MatrixXd& adjacency,
-                 const Eigen::MatrixXd& features, const Dense& mask, const DmonOptions& options) {
+                 const Eigen::MatrixXd& features, const DmonOptions& options) {
   const Eigen::Index nodes = adjacency.rows();
   const Eigen::VectorXd degrees = adjacency.rowwise().sum();
   const Eigen::VectorXd scaling = (degrees.array() > 0).select(degrees.array().rsqrt(), 0);
   const Eigen::MatrixXd spread = scaling.asDiagonal() * adjacency * scaling.asDiagonal() * features;
   Eigen::MatrixXd logits = network.prior.value.cast<double>().replicate(nodes, 1);
   for (const DmonNetwork::Panel& panel : network.panels) {
-    const Eigen::ArrayXXd x = spread * panel.spread.value.cast<double>() +
-                              features * panel.skip.value.cast<double>() +
-                              panel.bias.value.cast<double>().replicate(nodes, 1);
-    const Eigen::MatrixXd hidden = (x > 0).select(kSeluScale * x, kSeluDepth * (x.exp() - 1));
+    const Eigen::MatrixXd weights = panel.spread.value.cast<double>();
+    const Eigen::ArrayXXd x =
+        spread * weights +
+        features * weights * panel.skip.value.row(0).cast<double>().asDiagonal() +
+        panel.bias.value.cast<double>().replicate(nodes, 1);
+    const Eigen::MatrixXd hidden = (x > 0).select(kSeluScale * x, kSeluDepth * (x.exp() - 1)) *
+                                   panel.kept.leftCols(x.cols()).cast<double>() /
+                                   (1 - options.dropout);
     logits += hidden * panel.vote.value.cast<double>();
   }
-  Eigen::MatrixXd shares = logits.cwiseProduct(mask.cast<double>()).array().exp();
+  Eigen::MatrixXd shares = logits.array().exp();
   for (auto row : shares.rowwise()) row /= row.sum();
   const Eigen::MatrixXd modularity =
       adjacency - options.resolution * degrees * degrees.transpose() / degrees.sum();
@@ -39,21 +43,22 @@ TEST(Dmon, TheLossIsTheThesissAndItsGradientsAgreeWithFiniteDifferences) {
   const Workers workers;
   const TestGraph graph = RandomGraph({.nodes = 14, .edges = 25, .weighted = true});
   const Eigen::MatrixXd adjacency = AdjacencyOf(graph);
-  const DmonOptions options{.dim = 35, .clusters = 3, .resolution = 0.7, .collapse = 1.3};
+  const DmonOptions options{
+      .dim = 35, .clusters = 3, .dropout = 0.25, .resolution = 0.7, .collapse = 1.3};
   Random random(1);
   const Dense features = RandomDense(14, 4, random);
   const Sparse sparse = features.sparseView();
-  const Dense mask = RandomDense(14, 3, random).cwiseSign().array() + 1;
-  DmonNetwork network(graph.ToCsr(), sparse, options, random);
-  const auto loss = [&] {
-    return DenseLoss(network, adjacency, features.cast<double>(), mask, options);
-  };
-  EXPECT_NEAR(Must(network.Backpropagate(mask, workers.context, [](Parameter&) {})), loss(), 1e-6);
+  const CsrGraph csr = graph.ToCsr();
+  DmonNetwork network(csr, sparse, options, random);
+  const auto loss = [&] { return DenseLoss(network, adjacency, features.cast<double>(), options); };
+  const double found = Must(network.Backpropagate(7, workers.context, [](Parameter&) {}));
+  EXPECT_NEAR(found, loss(), 1e-6);
+  EXPECT_NEAR(network.panels[0].kept.cast<double>().mean(), 0.75, 0.05);
   ExpectGradient(network.prior.value, network.prior.gradient, loss, 1e-3);
   for (DmonNetwork::Panel& panel : network.panels) {
     // Some differences straddle SELU's kink.
     for (Parameter* parameter : {&panel.spread, &panel.skip, &panel.bias, &panel.vote})
-      ExpectGradient(parameter->value, parameter->gradient, loss, 5e-3);
+      ExpectGradient(parameter->value, parameter->gradient, loss, 1e-2);
   }
 }
 

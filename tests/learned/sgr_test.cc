@@ -94,11 +94,11 @@ TEST(Sgr, ASampledSpectrumAndItsSgrAreWithinTwoErrorsOfTheExactOnes) {
 
 // Users keep signatures, so the weights are a format.
 TEST(Sgr, TheShippedWeightsGiveTheSameValuesAsEver) {
-  const std::array sums = {71.7601125, 65.7201005, 90.0451413};
+  const std::array sums = {116.3477523, 126.2039086, 137.7861145};
   for (size_t i = 0; i < kSgrVariants.size(); ++i) {
     const std::vector<double> values = Describe(Cycle(9).ToCsr(), {kSgrVariants[i]}).values;
-    ASSERT_EQ(values.size(), 128);
-    EXPECT_NEAR(Eigen::Map<const Eigen::VectorXd>(values.data(), 128).sum(), sums[i], 1e-6);
+    ASSERT_EQ(values.size(), 256);
+    EXPECT_NEAR(Eigen::Map<const Eigen::VectorXd>(values.data(), 256).sum(), sums[i], 1e-6);
   }
 }
 
