@@ -6,6 +6,7 @@ snapgraph_library(algorithms
     learned/cosines.cc
     learned/dmon.cc
     learned/dmon_network.cc
+    learned/feature_matrix.cc
     learned/frede.cc
     learned/layers.cc
     learned/log_page_rank.cc

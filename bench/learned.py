@@ -101,7 +101,10 @@ def cluster_quality(inputs: Inputs) -> None:
                 rows.append(
                     [name, f"`{flags}`" if flags else "defaults", *cells, f"{took.mean():.0f}"]
                 )
-    print_table(["Graph", "Options", "Conductance", "Modularity", "NMI", "F1", "Pairwise F1", "Seconds"], rows)
+    print_table(
+        ["Graph", "Options", "Conductance", "Modularity", "NMI", "F1", "Pairwise F1", "Seconds"],
+        rows,
+    )
 
 
 def logistic_accuracy(server: Server, folder: Path, descriptor: str, splits: int = 100) -> float:

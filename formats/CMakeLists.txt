@@ -30,6 +30,7 @@ snapgraph_library(formats
     io/table_sample.cc
     io/weights.cc
     io/xml_reader.cc
+    vectors/feature_columns.cc
     vectors/feature_file.cc
     vectors/npy_points.cc
     vectors/npy_writer.cc

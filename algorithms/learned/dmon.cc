@@ -2,40 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 #include <utility>
 
 #include "algorithms/learned/dmon_network.h"
+#include "algorithms/learned/feature_matrix.h"
 
 namespace snapgraph {
-namespace {
-
-// It has a column for each index that is used.
-Sparse FeatureMatrix(size_t nodes, std::vector<Feature> features) {
-  std::ranges::sort(features, {},
-                    [](const Feature& feature) { return std::tie(feature.index, feature.node); });
-  const auto differ = [](const Feature& a, const Feature& b) { return a.index != b.index; };
-  std::vector<std::span<const Feature>> columns;
-  for (auto first = features.begin(); first != features.end();) {
-    const auto end =
-        std::ranges::next(std::adjacent_find(first, features.end(), differ), 1, features.end());
-    columns.emplace_back(std::exchange(first, end), end);
-  }
-  Sparse transposed(columns.size(), nodes);
-  transposed.reserve(features.size());
-  for (Eigen::Index column = 0; column < transposed.rows(); ++column) {
-    float largest = 0;
-    for (const Feature& feature : columns[column])
-      largest = std::max(largest, std::abs(feature.value));
-    transposed.startVec(column);
-    for (const Feature& feature : columns[column])
-      transposed.insertBack(column, feature.node) = feature.value / largest;
-  }
-  transposed.finalize();
-  return transposed.transpose();
-}
-
-}  // namespace
 
 absl::Status DmonOptions::Validate() const {
   SG_RETURN_IF_ERROR(CheckRange("dim", dim, 1, kMaxModelDim));
@@ -71,11 +43,11 @@ absl::StatusOr<Dmon> TrainDmon(const CsrGraph& graph, std::vector<Feature> featu
                                const DmonOptions& options, const WorkContext& context) {
   if (graph.all_neighbors().empty())
     return absl::FailedPreconditionError("a graph without edges has no modularity; add some first");
-  if (features.empty())
-    return absl::FailedPreconditionError(
-        "no node has a feature that is not 0; import the features again");
   const size_t nodes = graph.node_count();
   const Sparse matrix = FeatureMatrix(nodes, std::move(features));
+  if (matrix.cols() == 0)
+    return absl::FailedPreconditionError(
+        "all nodes have the same features; import some that differ");
   Random random(options.seed);
   DmonNetwork network(graph, matrix, options, random);
 
@@ -111,7 +83,7 @@ uint64_t DmonMemory(uint64_t nodes, uint64_t arcs, uint64_t values, uint64_t ind
   const uint64_t panels = (dim + DmonNetwork::kPanel - 1) / DmonNetwork::kPanel;
   const uint64_t floats = 3 * dim + (panels + 4) * NodeVectors::StrideFor(options.clusters) +
                           3 * DmonNetwork::kPanel * std::min<uint64_t>(threads, panels);
-  return nodes * (4 * floats + DmonNetwork::kPanel * panels + 40) + 24 * arcs + 36 * values +
+  return nodes * (4 * floats + DmonNetwork::kPanel * panels + 40) + 24 * arcs + 48 * values +
          16 * dim * (indices + options.clusters);
 }
 

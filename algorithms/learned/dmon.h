@@ -53,8 +53,8 @@ struct Dmon {
   ClusterQuality quality;
 };
 
-// `graph` is undirected and `options` are valid. Features are distinct and not 0; each index's are
-// divided by their largest size. FAILED_PRECONDITION without edges or features.
+// `graph` is undirected and `options` are valid. Features are distinct and not 0, and are scaled by
+// FeatureMatrix(). FAILED_PRECONDITION without edges, or without features that differ.
 absl::StatusOr<Dmon> TrainDmon(const CsrGraph& graph, std::vector<Feature> features,
                                const DmonOptions& options, const WorkContext& context);
 

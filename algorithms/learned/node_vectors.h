@@ -1,6 +1,7 @@
 #ifndef SNAPGRAPH_ALGORITHMS_LEARNED_NODE_VECTORS_H_
 #define SNAPGRAPH_ALGORITHMS_LEARNED_NODE_VECTORS_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -10,6 +11,10 @@
 namespace snapgraph {
 
 inline constexpr int64_t kMaxModelDim = 1024;
+
+inline bool IsZero(std::span<const float> vector) {
+  return std::ranges::all_of(vector, [](float entry) { return entry == 0; });
+}
 
 // A vector for each node, at first of zeroes. Each begins a cache line, and is padded with zeroes.
 class NodeVectors {

@@ -7,32 +7,45 @@
 namespace snapgraph {
 namespace {
 
+// From 0. The first points lie before that.
 double RankOfPoint(size_t point, double count) {
-  return (count - 1) * static_cast<double>(point) / (kSpectrumPoints - 1);
+  return count * static_cast<double>(point) / (kSpectrumPoints - 1) - 1;
 }
 
-std::vector<Estimate> BySpline(const std::vector<double>& values) {
-  const size_t count = values.size();
-  if (count == 1) return std::vector<Estimate>(kSpectrumPoints, {values[0]});
-  // A sixth of each second derivative, from a tridiagonal system.
-  std::vector<double> bends(count);
-  std::vector<double> ratios(count);
-  for (size_t i = 1; i + 1 < count; ++i) {
-    ratios[i] = 1 / (4 - ratios[i - 1]);
-    bends[i] = (values[i - 1] - 2 * values[i] + values[i + 1] - bends[i - 1]) * ratios[i];
+// The cubic spline through values at 0, 1, 2 and so on, whose first two pieces are one, as are its
+// last two ("not a knot").
+class Spline {
+ public:
+  explicit Spline(std::vector<double> values) : values_(std::move(values)), bends_(values_.size()) {
+    const size_t count = values_.size();
+    const auto curve = [&](size_t i) { return values_[i - 1] - 2 * values_[i] + values_[i + 1]; };
+    if (count == 3) bends_.assign(3, curve(1) / 6);
+    if (count < 4) return;
+    bends_[1] = curve(1) / 6;
+    bends_[count - 2] = curve(count - 2) / 6;
+    std::vector<double> ratios(count);
+    for (size_t i = 2; i + 2 < count; ++i) {
+      ratios[i] = 1 / (4 - ratios[i - 1]);
+      bends_[i] = (curve(i) - bends_[i - 1]) * ratios[i];
+    }
+    for (size_t i = count - 2; i-- > 2;) bends_[i] -= ratios[i] * bends_[i + 1];
+    bends_[0] = 2 * bends_[1] - bends_[2];
+    bends_[count - 1] = 2 * bends_[count - 2] - bends_[count - 3];
   }
-  for (size_t i = count - 1; i-- > 1;) bends[i] -= ratios[i] * bends[i + 1];
-  std::vector<Estimate> points(kSpectrumPoints);
-  for (size_t point = 0; point < points.size(); ++point) {
-    const double rank = RankOfPoint(point, static_cast<double>(count));
-    const size_t i = std::min(static_cast<size_t>(rank), count - 2);
+
+  double At(double rank) const {
+    if (values_.size() == 1) return values_[0];
+    const size_t i = std::min(static_cast<size_t>(std::max(rank, 0.0)), values_.size() - 2);
     const double after = rank - static_cast<double>(i);
     const double before = 1 - after;
-    points[point].value = before * (values[i] + (before * before - 1) * bends[i]) +
-                          after * (values[i + 1] + (after * after - 1) * bends[i + 1]);
+    return before * (values_[i] + (before * before - 1) * bends_[i]) +
+           after * (values_[i + 1] + (after * after - 1) * bends_[i + 1]);
   }
-  return points;
-}
+
+ private:
+  std::vector<double> values_;
+  std::vector<double> bends_;  // A sixth of each second derivative.
+};
 
 // Eigenvalues, each with how many it stands for.
 class Measure {
@@ -86,13 +99,21 @@ std::vector<Estimate> ByQuantiles(const Spectrum& spectrum) {
   for (Measure* measure : {&low, &likely, &high}) measure->Close();
   const double count = sampled + static_cast<double>(spectrum.zeroes + spectrum.known.size());
   const double doubt = 2 * std::sqrt(sampled / 2 / probes) + 1;  // In ranks: two standard errors.
+  const auto at = [&](double rank) -> Estimate {
+    const double value = likely.At(rank);
+    return {.value = value,
+            .bias = std::max(value - low.At(rank - doubt), high.At(rank + doubt) - value) / 2};
+  };
+  // Before the first eigenvalue the spline goes on, and magnifies the doubts of the first few.
+  std::vector<double> first(static_cast<size_t>(std::min(std::round(count), 16.0)));
+  for (size_t i = 0; i < first.size(); ++i) first[i] = at(static_cast<double>(i)).value;
   std::vector<Estimate> points(kSpectrumPoints);
   for (size_t point = 0; point < points.size(); ++point) {
     const double rank = RankOfPoint(point, count);
-    const double value = likely.At(rank);
-    points[point] = {
-        .value = value,
-        .bias = std::max(value - low.At(rank - doubt), high.At(rank + doubt) - value) / 2};
+    points[point] =
+        rank >= 0 ? at(rank)
+                  : Estimate{.value = Spline(first).At(rank),
+                             .bias = at(0).bias - 6 * rank * std::max(at(1).bias, at(3).bias)};
   }
   return points;
 }
@@ -104,7 +125,12 @@ std::vector<Estimate> ResampleSpectrum(const Spectrum& spectrum) {
   std::vector<double> values = spectrum.known;
   values.resize(values.size() + spectrum.zeroes);
   std::ranges::sort(values);
-  return BySpline(values);
+  const auto count = static_cast<double>(values.size());
+  const Spline spline(std::move(values));
+  std::vector<Estimate> points(kSpectrumPoints);
+  for (size_t point = 0; point < points.size(); ++point)
+    points[point].value = spline.At(RankOfPoint(point, count));
+  return points;
 }
 
 }  // namespace snapgraph

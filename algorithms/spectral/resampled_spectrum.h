@@ -8,8 +8,8 @@
 
 namespace snapgraph {
 
-// The eigenvalues in rising order, at kSpectrumPoints evenly spaced ranks from the first to the
-// last. Known ones are joined by a natural cubic spline. Where some were sampled, the points are
+// A cubic spline with the k-th lowest of n eigenvalues at k / n, at kSpectrumPoints even steps from
+// 0 to 1; before 1 / n it is extrapolated. Where some eigenvalues were sampled, the points are
 // quantiles of the quadrature's measure, which Chebyshev, Markov and Stieltjes's bounds enclose.
 std::vector<Estimate> ResampleSpectrum(const Spectrum& spectrum);
 

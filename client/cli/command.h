@@ -4,7 +4,9 @@
 #define SNAPGRAPH_CLIENT_CLI_COMMAND_H_
 
 #include <CLI/CLI.hpp>
+#include <chrono>
 #include <functional>
+#include <optional>
 
 #include "base/status.h"
 #include "client/cli/arguments.h"
@@ -18,7 +20,7 @@ inline constexpr size_t kRequestBytes = size_t{32} << 20;
 struct Session {
   Client client;
   bool json = false;
-  bool has_timeout = false;
+  std::optional<std::chrono::milliseconds> timeout;
 };
 
 // Declaring a command adds its arguments to a subcommand, and returns what to run if it is chosen.
@@ -54,6 +56,7 @@ Action DeclarePublish(CLI::App& command);
 Action DeclareModels(CLI::App& command);
 Action DeclareExportModel(CLI::App& command);
 Action DeclareDropModel(CLI::App& command);
+Action DeclareDropFeatures(CLI::App& command);
 Action DeclareSimilar(CLI::App& command);
 Action DeclareClusters(CLI::App& command);
 Action DeclareJobs(CLI::App& command);

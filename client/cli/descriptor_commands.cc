@@ -17,7 +17,7 @@ struct DescribeArguments {
 // Only a job can show its progress, but it waits its turn behind other jobs. So work goes as a job
 // where someone is watching and it may take a while.
 absl::StatusOr<bool> IsWorthWatching(const Session& session, const v1::StartJobRequest& work) {
-  if (isatty(STDERR_FILENO) == 0 || session.has_timeout) return false;
+  if (isatty(STDERR_FILENO) == 0 || session.timeout) return false;
   if (work.has_find_nearest_graphs()) return true;
   const auto& pair = work.compare_graphs();
   for (const std::string& name : work.has_compare_graphs()

@@ -48,6 +48,18 @@ absl::Status ImportFeatures(const Session& session, const FeatureArguments& argu
 
 }  // namespace
 
+Action DeclareDropFeatures(CLI::App& command) {
+  const auto graph = std::make_shared<std::string>();
+  AddGraph(command, *graph);
+  return [graph](const Session& session) -> absl::Status {
+    SG_ASSIGN_OR_RETURN(const v1::DropFeaturesResponse reply, session.client.DropFeatures(*graph));
+    PrintLine(session.json      ? Json{{"dropped", reply.dropped()}}.dump()
+              : reply.dropped() ? "Dropped the features"
+                                : "There were no features");
+    return absl::OkStatus();
+  };
+}
+
 Action DeclareFeatures(CLI::App& command) {
   const auto arguments = std::make_shared<FeatureArguments>();
   AddGraph(command, arguments->graph);
@@ -59,6 +71,11 @@ Action DeclareFeatures(CLI::App& command) {
                      "For X.npy: each row's node, one a line [X.keys.txt]");
   command.option_defaults()->group("Layout (worked out unless given)");
   AddTextOptions(command, arguments->file);
+  command
+      .add_option_function<size_t>(
+          "--key-column", [&file = arguments->file](size_t place) { file.key_column = place - 1; },
+          "The keys' place, from 1")
+      ->check(CLI::Range(1, 1'000'000));
   command.option_defaults()->group("Options");
   return [arguments](const Session& session) { return ImportFeatures(session, *arguments); };
 }

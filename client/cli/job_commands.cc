@@ -41,16 +41,20 @@ void PrintJobs(std::span<const v1::Job> jobs, bool json) {
   if (!json) PrintTable(table);
 }
 
-absl::StatusOr<v1::Job> Watch(const Client& client, uint64_t id) {
+absl::StatusOr<v1::Job> Watch(const Session& session, uint64_t id) {
+  const auto start = std::chrono::steady_clock::now();
   ProgressBar progress;
-  return client.AwaitJob(id, [&](const v1::Job& job) {
+  return session.client.AwaitJob(id, [&](const v1::Job& job) {
     progress.Update(absl::StrFormat("job %d, %s", id, StateName(job)), job.progress());
-    return interrupted != 0 ? client.CancelJob(id).status() : absl::OkStatus();
+    if (session.timeout && !job.has_end_time() &&
+        std::chrono::steady_clock::now() - start > *session.timeout)
+      return Error(absl::StatusCode::kDeadlineExceeded, "job %d did not end within --timeout", id);
+    return interrupted != 0 ? session.client.CancelJob(id).status() : absl::OkStatus();
   });
 }
 
 absl::Status AwaitResult(const Session& session, uint64_t id) {
-  SG_ASSIGN_OR_RETURN(const v1::Job job, Watch(session.client, id));
+  SG_ASSIGN_OR_RETURN(const v1::Job job, Watch(session, id));
   if (job.error_code() != 0)
     return Error(static_cast<absl::StatusCode>(job.error_code()), "job %d: %s", id,
                  job.error_message());
@@ -76,7 +80,10 @@ absl::Status FollowJob(const Session& session, const v1::Job& job, bool detach) 
     interrupted = 1;
     std::signal(SIGINT, SIG_DFL);
   });
-  return AwaitResult(session, job.id());
+  absl::Status status = AwaitResult(session, job.id());
+  if (absl::IsDeadlineExceeded(status))
+    SG_RETURN_IF_ERROR(session.client.CancelJob(job.id()).status());
+  return status;
 }
 
 Action DeclareJobs(CLI::App& /*command*/) {
@@ -96,7 +103,7 @@ Action DeclareJob(CLI::App& command) {
 Action DeclareCancel(CLI::App& command) {
   return [request = AddJobArgument(command)](const Session& session) -> absl::Status {
     SG_RETURN_IF_ERROR(session.client.CancelJob(request->id()).status());
-    SG_ASSIGN_OR_RETURN(const v1::Job job, Watch(session.client, request->id()));
+    SG_ASSIGN_OR_RETURN(const v1::Job job, Watch(session, request->id()));
     PrintJobs({&job, 1}, session.json);
     return absl::OkStatus();
   };

@@ -6,7 +6,7 @@
 namespace snapgraph::cli {
 
 // For a job that was just started. With `detach` it prints the job. Otherwise it shows the progress
-// and prints the result, and an interrupt cancels the job.
+// and prints the result, and an interrupt or the timeout cancels the job.
 absl::Status FollowJob(const Session& session, const v1::Job& job, bool detach);
 
 }  // namespace snapgraph::cli

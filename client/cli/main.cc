@@ -47,6 +47,7 @@ constexpr std::array kCommands = {
     Command{"collection", "Describe every graph of a TU-format collection", DeclareCollection},
     Command{"imd", "Compare two point clouds, or describe one", DeclareImd},
     Command{"features", "Import the nodes' features, for DMoN", DeclareFeatures},
+    Command{"drop-features", "Delete them", DeclareDropFeatures},
     Command{"train", "Train a VERSE, FREDE or DMoN model", DeclareTrain},
     Command{"publish", "Publish a FREDE model that is still training", DeclarePublish},
     Command{"models", "List a graph's models", DeclareModels},
@@ -94,6 +95,7 @@ struct GlobalOptions {
     app.add_flag_callback(
         "--plaintext", [this] { client.plaintext = true; },
         "Send the token to another machine without TLS");
+    app.option_defaults()->group("Options");  // Commands inherit it.
   }
 
   ClientOptions client = ClientOptions::FromEnvironment();
@@ -150,7 +152,7 @@ int Main(int argc, char** argv) {
 
   OutputFile::CleanUpOnSignals();
   absl::Status status = actions[app.get_subcommands()[0]](
-      {Client(options.client), options.json, options.client.timeout.has_value()});
+      {Client(options.client), options.json, options.client.timeout});
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     status.Update(absl::DataLossError("cannot write the results; check the free space"));
   }

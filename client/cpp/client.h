@@ -111,6 +111,7 @@ class Client {
   using FeatureRow = v1::ImportFeaturesRequest::Row;
   absl::StatusOr<v1::ImportFeaturesResponse> ImportFeatures(
       std::string_view graph, absl::FunctionRef<absl::Status(Sink<FeatureRow>)> produce) const;
+  absl::StatusOr<v1::DropFeaturesResponse> DropFeatures(std::string_view graph) const;
 
   absl::StatusOr<v1::Job> StartJob(const v1::StartJobRequest& request) const;
   absl::StatusOr<v1::Job> GetJob(uint64_t id) const;

@@ -89,4 +89,10 @@ absl::StatusOr<v1::ImportFeaturesResponse> Client::ImportFeatures(
   return reply;
 }
 
+absl::StatusOr<v1::DropFeaturesResponse> Client::DropFeatures(std::string_view graph) const {
+  v1::DropFeaturesRequest request;
+  request.mutable_graph()->assign(graph);
+  return connection_->Call(&Stub::DropFeatures, request);
+}
+
 }  // namespace snapgraph

@@ -12,7 +12,7 @@
 #include "formats/io/field_splitter.h"
 #include "formats/io/key_list.h"
 #include "formats/io/line_reader.h"
-#include "formats/io/table_sample.h"
+#include "formats/vectors/feature_columns.h"
 #include "formats/vectors/npy_writer.h"
 #include "formats/vectors/point_file.h"
 
@@ -104,7 +104,8 @@ class FeatureText {
       SG_ASSIGN_OR_RETURN(const std::optional<std::string_view> line, lines.Next());
       if (!line) return rows > 0 ? absl::OkStatus() : lines.ErrorAt(0, kNoRows);
       const std::string_view text = TrimBlanks(*line);
-      if (lines.line_number() < first_line_ || text.empty() || IsFeatureComment(text)) continue;
+      if (lines.line_number() < layout_.first_line || text.empty() || IsFeatureComment(text))
+        continue;
       const absl::StatusOr<bool> is_row = sparse_ ? ParsePairs(text) : ParseColumns(*line);
       SG_RETURN_IF_ERROR(lines.Locate(lines.line_number(), is_row.status()));
       if (!*is_row) continue;
@@ -122,43 +123,31 @@ class FeatureText {
     std::vector<NumberedLine> lines;
     for (size_t i = options_.skip_lines; i < preview.size() && lines.size() < 100; ++i) {
       const std::string_view text = TrimBlanks(preview[i]);
-      if (text.empty() || IsFeatureComment(text)) continue;
+      const bool is_for_excel = lines.empty() && text.size() <= 5 && text.starts_with("sep=");
+      if (text.empty() || is_for_excel || IsFeatureComment(text)) continue;
       lines.push_back({i + 1, preview[i]});
       const size_t pair = FirstPair(text);
       // A key may hold a time of day, but its row of columns then ends in a plain number.
       sparse_ |= pair < text.size() && !IsNumber(text.substr(text.find_last_of(" \t,;") + 1));
     }
     if (lines.empty()) return absl::InvalidArgumentError(kNoRows);
-    first_line_ = lines[0].number + (options_.has_header.value_or(false) ? 1 : 0);
-    mark_ = options_.decimal_mark.value_or(DecimalMark::kPoint);
+    layout_ = {.first_line = lines[0].number + (options_.has_header.value_or(false) ? 1 : 0),
+               .mark = options_.decimal_mark.value_or(DecimalMark::kPoint)};
     if (sparse_) return absl::OkStatus();
-
-    SG_ASSIGN_OR_RETURN(const std::string separator,
-                        options_.separator ? *options_.separator : DetectSeparator(lines));
-    splitter_ = FieldSplitter(separator);
-    const std::vector<SampleRow> rows = SplitRows(lines, separator);
-    if (rows.empty()) return absl::InvalidArgumentError(kNoRows);
-    // A header of numbers, such as "node,0,1", passes for the row of a node that the graph lacks.
-    const std::vector<std::string>& top = rows[0].fields;
-    if (options_.has_header.value_or(top[0].empty() ||
-                                     std::none_of(top.begin() + 1, top.end(), IsNumber))) {
-      header_ = top;
-      first_line_ = rows[0].line + 1;
-    }
-    std::vector<std::string_view> numbers;
-    for (const SampleRow& row : rows)
-      numbers.insert(numbers.end(), row.fields.begin() + 1, row.fields.end());
-    mark_ = options_.decimal_mark.value_or(GuessDecimalMark(numbers));
+    SG_ASSIGN_OR_RETURN(layout_, FeatureColumns::Detect(lines, options_));
+    splitter_ = FieldSplitter(layout_.separator);
     return absl::OkStatus();
   }
 
   absl::Status AddValue(size_t index, std::string_view text) {
-    if (const std::optional<double> value = ParseNumber(text, mark_))
-      return row_.Add(index, *value);
+    std::optional<double> value = ParseNumber(text, layout_.mark);
+    if (!value) value = ParseTruth(text);
+    if (value) return row_.Add(index, *value);
     return InvalidArgument(
         "%s is not a plain finite number; %s", Quoted(text),
-        IsNumber(text) ? "name the decimal mark with --decimal"
-                       : "each row is a key and then only numbers, and a header needs --header");
+        IsNumber(text)
+            ? "name the decimal mark with --decimal"
+            : "make every cell but the key one, or see --key-column, --header and --skip");
   }
 
   absl::StatusOr<bool> ParsePairs(std::string_view line) {
@@ -171,7 +160,7 @@ class FeatureText {
     if (key.starts_with('"') && splitter_.Split(key) == FieldSplitter::Outcome::kOk &&
         splitter_.fields().size() == 1)
       key_ = splitter_.fields()[0];
-    const std::string_view between = mark_ == DecimalMark::kComma ? " \t;" : " \t,;";
+    const std::string_view between = layout_.mark == DecimalMark::kComma ? " \t;" : " \t,;";
     for (size_t begin = first; begin < line.size();) {
       const size_t end = std::min(line.find_first_of(between, begin), line.size());
       const std::string_view pair = line.substr(begin, end - begin);
@@ -193,27 +182,30 @@ class FeatureText {
     if (splitter_.Split(line) != FieldSplitter::Outcome::kOk)
       return InvalidArgument("a quote is misplaced or never closed");
     const std::vector<std::string_view>& fields = splitter_.fields();
-    if (IsFiller(fields) || std::ranges::equal(fields, header_)) return false;
-    if (width_ == 0) width_ = std::max({fields.size(), header_.size(), size_t{2}});
+    if (IsFiller(fields) || std::ranges::equal(fields, layout_.header)) return false;
+    if (width_ == 0)
+      width_ = std::max({fields.size(), layout_.header.size(), layout_.key + 1, size_t{2}});
     if (fields.size() != width_) {
       return InvalidArgument(
           "the row has %d fields, where %d are expected; fill in what is missing, or choose the "
           "separator with --separator",
           fields.size(), width_);
     }
-    key_ = fields[0];
-    for (size_t column = 1; column < fields.size(); ++column)
-      SG_RETURN_IF_ERROR(AddValue(column - 1, fields[column]));
+    key_ = fields[layout_.key];
+    if (key_.empty())
+      return InvalidArgument("the key's cell is empty; fill it in, or see --key-column");
+    for (size_t column = layout_.first, index = 0; column < fields.size(); ++column) {
+      if (column != layout_.key) SG_RETURN_IF_ERROR(AddValue(index++, fields[column]));
+    }
     return true;
   }
 
   const FeatureFileOptions& options_;
   const FeatureSink sink_;
   bool sparse_ = false;
-  uint64_t first_line_ = 1;
-  DecimalMark mark_ = DecimalMark::kPoint;
+  FeatureColumns layout_;
   FieldSplitter splitter_{","};
-  std::vector<std::string> header_;
+
   size_t width_ = 0;
   std::string key_;
   FeatureRow row_;

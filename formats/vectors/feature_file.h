@@ -22,6 +22,7 @@ struct FeatureFileOptions {
   std::optional<std::string> separator;
   std::optional<bool> has_header;
   std::optional<DecimalMark> decimal_mark;
+  std::optional<size_t> key_column;  // From 0.
   std::optional<std::string> keys;  // For X.npy, the file of its rows' keys; by default X.keys.txt.
 };
 
@@ -31,7 +32,7 @@ using FeatureSink = absl::FunctionRef<absl::Status(std::string_view, std::span<c
 
 // X.npy is a matrix. Any other file has a line for each node: its key, and then either pairs such
 // as 7:0.5, or a delimited row of numbers, whose indices count from 0. The path "-" is standard
-// input.
+// input. Among columns, the key may stand anywhere, and True and False are 1 and 0.
 absl::Status ReadFeatures(const std::string& path, const FeatureFileOptions& options,
                           FeatureSink sink);
 

@@ -55,8 +55,8 @@ absl::Status FeatureImport::Add(std::span<const NodeRow> rows) {
     }
     if (seen_[*ids[i]]) {
       return InvalidArgument(
-          "the node %s has two rows of features; each must begin with its node's key, and not with "
-          "a label",
+          "the node %s has two rows of features; give it one, which begins with its key and not "
+          "with a label",
           Quoted(keys[i]));
     }
     seen_[*ids[i]] = true;
@@ -76,7 +76,9 @@ absl::Status FeatureImport::Add(std::span<const NodeRow> rows) {
 
 absl::StatusOr<FeatureImport::Result> FeatureImport::Commit(const Cancellation& cancellation) {
   const GraphRecord& graph = begun_.snapshot->record;
-  if (keys_.empty() && result_.unknown > 0) return NoSuchNode(graph, result_.first_unknown);
+  // Then the keys are wrong, and any that match do so by chance.
+  if (result_.unknown > 9 * keys_.size() && graph.nodes > 10 * keys_.size())
+    return NoSuchNode(graph, result_.first_unknown);
   if (result_.counts.values == 0)
     return InvalidArgument("no node has a feature that is not 0, so nothing was changed");
   result_.counts.indices = indices_.size();

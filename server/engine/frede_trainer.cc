@@ -12,13 +12,17 @@ namespace snapgraph {
 namespace {
 
 // The stored state is the squared norm, the bound, the singular values and each shard's rows.
-ModelInfo DescribeFrede(const FredeRequest& request, const FredeState& state) {
+ModelInfo DescribeFrede(const FredeRequest& request, const FredeState& state,
+                        const NodeVectors& vectors) {
+  double zeroes = 0;
+  for (size_t node = 0; node < vectors.nodes(); ++node) zeroes += IsZero(vectors[node]) ? 1 : 0;
   ModelInfo info{
       .method = "frede",
       .parameters = {{"alpha", ParameterText(request.options.alpha)},
                      {"seed", ParameterText(request.options.seed)},
                      {"shards", ParameterText(request.options.shards)}},
       .metrics = {{"rows", std::reduce(state.rows_done.begin(), state.rows_done.end(), 0.0)},
+                  {"zero_vectors", zeroes},
                   {"error_bound", state.error_bound},
                   {"relative_error_bound",
                    state.squared_norm > 0 ? state.error_bound / state.squared_norm : 0}},
@@ -79,9 +83,10 @@ absl::StatusOr<ModelInfo> MergeFrede(Training& training, const FredeRequest& req
     SG_ASSIGN_OR_RETURN(const Frede other, RestoreFrede(parts[i], request.options, keys));
     SG_RETURN_IF_ERROR(merged.Merge(other, context));
   }
-  ModelInfo info = DescribeFrede(request, merged.state());
+  const NodeVectors vectors = merged.Vectors();
+  ModelInfo info = DescribeFrede(request, merged.state(), vectors);
   info.revision = parts[0].info().revision;
-  return training.Publish(std::move(info), keys, merged.Vectors(), nullptr, context.cancellation);
+  return training.Publish(std::move(info), keys, vectors, nullptr, context.cancellation);
 }
 
 absl::StatusOr<ModelInfo> RunFrede(Training& training, const FredeRequest& request,
@@ -96,7 +101,8 @@ absl::StatusOr<ModelInfo> RunFrede(Training& training, const FredeRequest& reque
                                        : RestoreFrede(earlier[0], request.options, keys));
   earlier.clear();
   const auto publish = [&] {
-    return training.Publish(DescribeFrede(request, frede.state()), keys, frede.Vectors(), nullptr,
+    const NodeVectors vectors = frede.Vectors();
+    return training.Publish(DescribeFrede(request, frede.state(), vectors), keys, vectors, nullptr,
                             context.cancellation);
   };
   Clock::time_point published = Clock::now();

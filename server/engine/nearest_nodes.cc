@@ -21,10 +21,15 @@ class NearestSearch {
         top_(top),
         kind_(kind),
         answers_(answers),
-        batch_(kBatch, queries.dim()) {}
+        batch_(kBatch, queries.dim()) {
+    for (size_t query = 0; query < keys.size(); ++query) {
+      if (answers[query].found && !IsZero(queries[query])) open_.push_back(query);
+    }
+  }
 
   absl::Status Add(std::string_view key, std::span<const float> row) {
     if (kind_ != 0 && snapshot_.record.KindOfKey(key) != kind_) return absl::OkStatus();
+    if (IsZero(row.first(batch_.dim()))) return absl::OkStatus();
     std::ranges::copy(row.first(batch_.dim()), batch_[batch_keys_.size()].begin());
     batch_keys_.emplace_back(key);
     return batch_keys_.size() < kBatch ? absl::OkStatus() : Flush();
@@ -49,12 +54,10 @@ class NearestSearch {
     for (size_t row = 0; row < batch_keys_.size(); ++row) {
       const std::string& key = batch_keys_[row];
       bool checked = false;  // Few rows are good enough to be worth looking up.
-      for (size_t query = 0; query < keys_.size(); ++query) {
+      for (const size_t query : open_) {
         std::vector<NamedNode>& best = answers_[query].best;
         const double score = cosines[row * keys_.size() + query];
-        if (!answers_[query].found || (best.size() == top_ && score < best[0].score) ||
-            key == keys_[query])
-          continue;
+        if ((best.size() == top_ && score < best[0].score) || key == keys_[query]) continue;
         if (!std::exchange(checked, true)) {
           SG_ASSIGN_OR_RETURN(const std::optional<NodeId> id, reader.Find(key));
           if (!id || snapshot_.nodes.hidden(*id)) break;
@@ -76,6 +79,7 @@ class NearestSearch {
   const size_t top_;
   const KindId kind_;
   std::vector<NearestNodes>& answers_;
+  std::vector<size_t> open_;  // The queries that can have results.
   NodeVectors batch_;
   std::vector<std::string> batch_keys_;
 };

@@ -1,5 +1,6 @@
 #include "server/engine/training.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/text.h"
@@ -7,6 +8,23 @@
 #include "storage/stored_rows.h"
 
 namespace snapgraph {
+namespace {
+
+// From a sample.
+absl::StatusOr<uint64_t> MeanKeyBytes(const Snapshot& snapshot) {
+  Reader reader(snapshot);
+  uint64_t bytes = 0;
+  uint64_t count = 0;
+  for (uint64_t id = 0; id < snapshot.record.ids; id += snapshot.record.ids / 100 + 1) {
+    if (snapshot.nodes.vacant(static_cast<NodeId>(id))) continue;
+    SG_ASSIGN_OR_RETURN(const std::string key, reader.Key(static_cast<NodeId>(id)));
+    bytes += key.size();
+    ++count;
+  }
+  return bytes / std::max<uint64_t>(count, 1);
+}
+
+}  // namespace
 
 absl::StatusOr<std::shared_ptr<Training>> Training::Begin(Engine& engine, std::string_view graph,
                                                           std::string_view model) {
@@ -23,11 +41,13 @@ absl::StatusOr<std::shared_ptr<Training>> Training::Begin(Engine& engine, std::s
 absl::StatusOr<Jobs::State> Training::Start(std::shared_ptr<Training> training, JobRecord record,
                                             Method method,
                                             std::function<std::string(const ModelInfo&)> encode) {
-  constexpr uint64_t kKeyBytes = 128;  // With what it takes to sort them.
+  constexpr uint64_t kKeyOverhead = 128;  // With what it takes to sort them.
+  SG_ASSIGN_OR_RETURN(const uint64_t key_bytes, MeanKeyBytes(*training->begun_.snapshot));
   Engine& engine = training->engine_;
   record.graph = training->graph_.name;
   record.revision = training->graph_.revision;
-  record.memory = method.memory + training->graph_bytes() + kKeyBytes * training->graph_.nodes;
+  record.memory =
+      method.memory + training->graph_bytes() + (kKeyOverhead + key_bytes) * training->graph_.nodes;
   SG_RETURN_IF_ERROR(engine.memory().CheckFits(record.memory));
   Jobs::Body body =
       [&engine, memory = record.memory, own = std::move(training), run = std::move(method.run),

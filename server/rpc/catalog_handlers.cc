@@ -1,3 +1,4 @@
+#include <limits>
 #include <vector>
 
 #include "base/log.h"
@@ -46,6 +47,13 @@ Work DropGraph(Engine& engine, const v1::DropGraphRequest& request, v1::Graph& r
     SG_ASSIGN_OR_RETURN(const GraphRecord record, engine.store().Drop(request.graph()));
     Log(Severity::kInfo, "dropped", {{"graph", record.name}});
     FillGraph(record, reply);
+    // Its trainings could publish nothing. The drop stands even if their ends cannot be recorded.
+    for (const Jobs::State& job :
+         engine.jobs().List(std::numeric_limits<uint64_t>::max(), Jobs::kKept)) {
+      if (job.record.kind == kTrainingJob && job.record.graph == record.name &&
+          job.record.revision <= record.revision)
+        engine.jobs().Cancel(job.record.id).IgnoreError();
+    }
     return absl::OkStatus();
   };
 }

@@ -59,6 +59,7 @@ const Rule* RuleFor(std::string_view path) {
       {"TrainModel", kWrite},
       {"PublishModel", kWrite},
       {"DropModel", kWrite},
+      {"DropFeatures", kWrite},
       {"DropGraph", kAdmin},
       {"PurgeGraph", kAdmin},
       {"CreateBackup", kAdmin},

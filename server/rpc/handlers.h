@@ -93,6 +93,8 @@ absl::StatusOr<Work> TrainModel(Engine& engine, const v1::TrainModelRequest& req
                                 v1::Job& reply);
 Consumer<v1::ImportFeaturesRequest> ImportFeatures(Engine& engine,
                                                    v1::ImportFeaturesResponse& reply);
+Work DropFeatures(Engine& engine, const v1::DropFeaturesRequest& request,
+                  v1::DropFeaturesResponse& reply);
 
 // model_handlers.cc
 void FillModel(std::string_view graph, const ModelInfo& info, v1::Model& model);

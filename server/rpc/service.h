@@ -209,6 +209,12 @@ class Service final : public v1::Snapgraph::CallbackService {
                            handlers::ImportFeatures(engine_, *reply));
   }
 
+  grpc::ServerUnaryReactor* DropFeatures(Context* context, const v1::DropFeaturesRequest* request,
+                                         v1::DropFeaturesResponse* reply) override {
+    return new UnaryReactor(Route("DropFeatures", context, engine_.writes(), request),
+                            handlers::DropFeatures(engine_, *request, *reply));
+  }
+
   grpc::ServerUnaryReactor* StartJob(Context* context, const v1::StartJobRequest* request,
                                      v1::Job* reply) override {
     return new UnaryReactor(Route("StartJob", context, engine_.writes(), request),

@@ -151,4 +151,14 @@ Consumer<v1::ImportFeaturesRequest> ImportFeatures(Engine& engine,
   };
 }
 
+Work DropFeatures(Engine& engine, const v1::DropFeaturesRequest& request,
+                  v1::DropFeaturesResponse& reply) {
+  return [&engine, &request, &reply](const Cancellation&) -> absl::Status {
+    SG_ASSIGN_OR_RETURN(const auto old,
+                        engine.store().sheets().Drop(request.graph(), kFeatureSheet));
+    reply.set_dropped(old != nullptr);
+    return absl::OkStatus();
+  };
+}
+
 }  // namespace snapgraph::handlers

@@ -40,6 +40,9 @@ def expected(graph):
         "a,0:1,2:0.5\nb c,1:-2\n007,0:1500,1:1\nstranger,0:1\n",
         "a,1,0,0.5\nb c,0,-2,0\n007,1500,1,0\nd,0,0,0",
         '\ufeffnode;x;y;z\n"007";1500;1;0\nb c;0;-2;0\na;1;0;0,5\n;;;\n',
+        "sep=,\nSurvey of 2020,,,\nDraft\n\nid,x,y,z\na,1,0,0.5\nb c,0,-2,0\n007,1500,1,0\n",
+        ",node,x,y,z\n0,a,1,0,0.5\n1,b c,0,-2,0\n2,007,1500,1,0\n3,d,0,0,0\n",
+        "x,y,z,ID\nTrue,false,0.5,a\n0,-2,0,b c\n1500,TRUE,0,007\n0,0,0,d\n",
         ",0,1,2\na,1.0,0.0,0.5\nb c,0.0,-2.0,0.0\n007,1500.0,1.0,0.0\n",
         "key\t0\t1\t2\na\t1\t0\t0.5\nb c\t0\t-2\t0\n007\t1500\t1\t0\n",
     ],
@@ -49,6 +52,25 @@ def test_text(server, graph, expected, tmp_path, text):
     (summary,) = server.json("features", "g", tmp_path / "x.txt.gz")
     assert (summary["features"], summary["values"]) == (3, 5)
     assert hidden(graph) == expected
+
+
+def test_row_numbers_are_not_taken_for_keys_and_a_chance_match_replaces_nothing(server, load):
+    load("".join(f"{i} {i + 10}\n" for i in range(10)), name="numbered")
+
+    def read(text, *flags):
+        (summary,) = server.json("features", "numbered", "-", *flags, stdin=text)
+        return summary["nodes"], summary["features"], summary["unknown"]
+
+    assert read(",node,x\n0,30,1\n1,15,2\n") == (1, 1, 1)
+    assert read(",paper,x\n0,30,1\n1,15,2\n", "--key-column", 2) == (1, 1, 1)
+    assert read(",paper,x\n0,30,1\n1,15,2\n", "--key-column", 1) == (2, 2, 0)
+    assert read("3 2\n4 0.5 1\n5 1 0\n6 1 1\n") == (3, 2, 0)  # word2vec's
+    with pytest.raises(RuntimeError, match=r"no node '1\.5'"):
+        read("".join(f"{i / 2:g},1\n" for i in [2, *range(3, 30, 2)]))
+    assert [server.json("drop-features", "numbered")[0]["dropped"] for _ in range(2)] == [
+        True,
+        False,
+    ]
 
 
 def test_npy(server, graph, expected, tmp_path):
@@ -71,6 +93,7 @@ def test_npy(server, graph, expected, tmp_path):
     ],
 )
 def test_python(graph, expected, arguments):
+    assert graph.drop_features()
     assert graph.set_features(*arguments).values == 5
     assert hidden(graph) == expected
 
@@ -84,6 +107,9 @@ def test_python(graph, expected, arguments):
         ("a 4294967296:1\n", "below 2^32"),
         ("a,1,2\nd,1\n", "line 2"),
         ("a,1,2\nd,1,nan\n", "finite"),
+        ("a,1,2\n,1,2\n", "cell is empty"),
+        (",paper,x\n0,20,0.5\n1,10,1\n", "--key-column"),
+        ("0,1,2\n0.5,1,1\n", "table without keys"),
         ("a,1,1e39\n", "float32"),
         ("a,0,0\n", "nothing was changed"),
         ("x 0:1\ny 0:1\n", "no node 'x'"),
@@ -100,6 +126,7 @@ def test_a_bad_file_names_its_fault_and_changes_nothing(server, graph, expected,
     ("arguments", "message"),
     [
         ([MATRIX], "whose rows"),
+        ([pd.DataFrame({"node": [20, 10], "x": 1})], "set_index"),
         ([MATRIX, KEYS[:2]], "4 rows and 2 nodes"),
         ([{"a": [1, np.nan]}], "missing"),
         ([{"a": {-1: 1}}], "must be whole"),

@@ -11,7 +11,7 @@ QUICK = {
     "verse": "--samples 20000 --dim 16",
     "fverse": "--samples 5000 --dim 16 --epochs 200",
     "frede": "--dim 16",
-    "dmon": "--clusters 4 --epochs 200 --dim 16 --rate 0.01",
+    "dmon": "--clusters 4 --epochs 200 --dim 16 --rate 0.01 --collapse 1",
 }
 FREDE = ["train", "g", "--model", "m", "--method", "frede"]
 ENDLESS = ["--method", "verse", "--samples", 10_000_000, "--negatives", 64, "--dim", 1024]
@@ -115,6 +115,32 @@ def test_a_job_that_is_cancelled_fails_or_is_cut_short_leaves_the_earlier_model(
         server.json("import", "g", "-", "--replace", stdin=text_of(nx.path_graph(10_000)))
         assert "--work-mb" in server.run("train", "g", "--model", "m", *ENDLESS).stderr
         assert server.json("models", "g") == [model]
+
+
+def test_a_timeout_or_the_graphs_drop_ends_a_training(server):
+    make(server)
+    assert "--timeout" in server.run("train", "g", "--model", "m", *ENDLESS, "--timeout", 1).stderr
+    (started,) = server.json("train", "g", "--model", "m", *ENDLESS, "--detach")
+    eventually(lambda: job(server, started["job"])["state"] == "running")
+    server.json("drop", "g")
+    eventually(lambda: job(server, started["job"])["state"] == "cancelled")
+
+
+def test_long_keys_count_in_the_memory_estimate(server, load):
+    estimates = []
+    for length in [5, 1005]:
+        load("".join(f"{i:0{length}} {i + 1:0{length}}\n" for i in range(999)))
+        estimates += server.json(*FREDE, "--dim", 2, "--rows", 0.001, "--detach")
+    assert estimates[1]["memory_bytes"] - estimates[0]["memory_bytes"] == 1000 * 1000
+
+
+def test_a_zero_vector_is_counted_and_is_near_to_none(server, load):
+    load("".join(f"u{i} i{i % 3}\n" for i in range(20)), "--directed")
+    metrics = train(server, "frede", "--rows", 0.2)["metrics"]
+    zeroes = {key for key, vector in vectors(server).items() if not any(vector)}
+    assert 10 < len(zeroes) == metrics["zero_vectors"]
+    for answer in server.json("similar", "g", *vectors(server), "--model", "m", "--top", 50):
+        assert len(answer["results"]) == (0 if answer["node"] in zeroes else 22 - len(zeroes))
 
 
 def test_frede_publishes_on_the_way_and_resumes_after_a_crash(tmp_path):

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
+import learned
 import spectral
-from quality import micro_f1, most_popular_scores, recommendation_scores
+from quality import micro_f1, most_popular_scores, recommendation_scores, vector_micro_f1
 
 
 def relative_error(actual, expected):
@@ -105,6 +106,34 @@ def test_slaq_beats_the_published_method_and_knows_its_errors(server, data, refe
 
 def test_signatures_classify_a_collection(server, data):
     assert spectral.collection_accuracy(server, data / "collections/MUTAG") > 83
+
+
+def test_sgr_classifies_a_collection_better_than_its_input_does(server, data):
+    plain, sgr = (
+        learned.logistic_accuracy(server, data / "collections/IMDB-BINARY", descriptor, splits=5)
+        for descriptor in ["spectrum", "sgr"]
+    )
+    assert sgr > max(plain, 69)
+
+
+@pytest.mark.parametrize(
+    ("name", "method", "floor"), [("ppi", "frede", 18.1), ("cora", "verse --samples 20000", 74)]
+)
+def test_trained_vectors_predict_labels(server, data, reference, name, method, floor):
+    folder = data / "graphs" / name
+    server.json("import", "g", folder / "edges.tsv.gz", "--replace")
+    learned.train(server, *method.split())
+    assert vector_micro_f1(server, "g", folder, reference, "--model", "m") >= floor
+
+
+def test_dmon_finds_coras_topics(server, data, reference):
+    folder = data / "graphs/cora"
+    server.json("import", "g", folder / "edges.tsv.gz", "--replace")
+    server.json("features", "g", folder / "features.svm.gz")
+    conductance, modularity, nmi, *_ = learned.cluster_scores(server, folder, reference)
+    assert conductance < 13
+    assert modularity > 72
+    assert nmi > 45
 
 
 @pytest.mark.parametrize(

@@ -139,6 +139,7 @@ bool FuzzFeatures(std::string_view bytes) {
   FeatureFileOptions options;
   if (on[0]) options.has_header = on[1];
   if (on[2]) options.separator = ",";
+  if (on[4]) options.key_column = 2;
   if (on[3]) options.decimal_mark = DecimalMark::kComma;
   const auto check = [](std::string_view key, std::span<const uint32_t> indices,
                         std::span<const float> values) {

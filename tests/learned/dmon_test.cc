@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "algorithms/learned/dmon_network.h"
+#include "algorithms/learned/feature_matrix.h"
 #include "algorithms/learned/sgr_graphs.h"
 #include "tests/learned/checks.h"
 #include "tests/support/status.h"
@@ -60,6 +61,16 @@ TEST(Dmon, TheLossIsTheThesissAndItsGradientsAgreeWithFiniteDifferences) {
     for (Parameter* parameter : {&panel.spread, &panel.skip, &panel.bias, &panel.vote})
       ExpectGradient(parameter->value, parameter->gradient, loss, 1e-2);
   }
+}
+
+TEST(Dmon, FeaturesLoseTheirUnitsOffsetsAndOutliers) {
+  std::vector<Feature> features = {{2, 9, 1}, {4, 9, 1}};
+  for (NodeId node = 0; const float year : {2000.F, 2002.F, 1998.F, 2001.F, 9999.F}) {
+    features.push_back({node, 5, 7});
+    features.push_back({node++, 3, year});
+  }
+  const Dense expected{{-1.F / 3, 0}, {1.F / 3, 0}, {-1, 1}, {0, 0}, {3, 1}, {0, 0}};
+  EXPECT_EQ(Dense(FeatureMatrix(6, features)), expected);
 }
 
 TEST(Dmon, MeasuresTwoTrianglesWithABridge) {

@@ -40,7 +40,7 @@ def test_a_model_answers_for_the_nodes_that_it_has(caves):
 
 def test_clusters(caves):
     caves.set_features(np.eye(30), range(30))
-    caves.model("m").train("dmon", clusters=3, epochs=100, rate=0.01)
+    caves.model("m").train("dmon", clusters=3, epochs=100, rate=0.01, collapse=1)
     clusters = caves.model("m").clusters(range(30))
     assert clusters.assignments.shape == (30, 3)
     assert sorted(clusters.labels[::10]) == [0, 1, 2]

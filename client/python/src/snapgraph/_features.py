@@ -42,7 +42,9 @@ def _rows(features: Any, nodes: Iterable[Key] | None) -> Iterator[pb.ImportFeatu
             yield _row(node, list(row), list(row.values())) if sparse else _row(node, None, row)
         return
     if hasattr(features, "columns"):
-        nodes = features.index if nodes is None else nodes
+        # An index that only numbers the rows could pass for keys.
+        if nodes is None and (features.index.name or type(features.index).__name__ != "RangeIndex"):
+            nodes = features.index
         try:
             features = features.to_numpy(np.float64, na_value=np.nan)
         except (TypeError, ValueError):
@@ -55,7 +57,9 @@ def _rows(features: Any, nodes: Iterable[Key] | None) -> Iterator[pb.ImportFeatu
             "features are a matrix with a row for each node, a DataFrame or a dict"
         )
     if nodes is None:
-        raise InvalidArgument("say whose rows these are, as in nodes=range(len(features))")
+        raise InvalidArgument(
+            "say whose rows these are, by set_index() or as in nodes=range(len(features))"
+        )
     keys = to_keys(nodes)
     if len(keys) != matrix.shape[0]:
         raise InvalidArgument(f"there are {matrix.shape[0]} rows and {len(keys)} nodes")

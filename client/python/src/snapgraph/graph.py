@@ -358,6 +358,14 @@ class Graph:
         """
         return _features.send(self._transport, self.name, features, nodes)
 
+    def drop_features(self) -> bool:
+        """Returns whether there were any."""
+        request = pb.DropFeaturesRequest(graph=self.name)
+        reply = self._transport.call(
+            "DropFeatures", request, pb.DropFeaturesResponse, repeatable=False
+        )
+        return reply.dropped
+
     # The whole graph. Each start_ method begins the same work as a job, and returns at once.
 
     def describe(

@@ -208,6 +208,18 @@ class DescribePointsRequest(_message.Message):
     values: DescribePointsRequest.Values
     def __init__(self, header: _Optional[_Union[DescribePointsRequest.Header, _Mapping]] = ..., values: _Optional[_Union[DescribePointsRequest.Values, _Mapping]] = ...) -> None: ...
 
+class DropFeaturesRequest(_message.Message):
+    __slots__ = ["graph"]
+    GRAPH_FIELD_NUMBER: _ClassVar[int]
+    graph: str
+    def __init__(self, graph: _Optional[str] = ...) -> None: ...
+
+class DropFeaturesResponse(_message.Message):
+    __slots__ = ["dropped"]
+    DROPPED_FIELD_NUMBER: _ClassVar[int]
+    dropped: bool
+    def __init__(self, dropped: bool = ...) -> None: ...
+
 class DropGraphRequest(_message.Message):
     __slots__ = ["graph"]
     GRAPH_FIELD_NUMBER: _ClassVar[int]

@@ -1,0 +1,125 @@
+#include "formats/vectors/feature_columns.h"
+
+#include <algorithm>
+#include <regex>
+#include <set>
+
+#include "absl/strings/ascii.h"
+#include "base/text.h"
+
+namespace snapgraph {
+namespace {
+
+bool IsDigits(const std::string& field) {
+  return !field.empty() && std::ranges::all_of(field, absl::ascii_isdigit);
+}
+
+bool IsUnnamed(const std::string& name) { return name.empty() || name == "Unnamed: 0"; }
+
+bool NamesKeys(const std::string& name) {
+  static const std::regex keys("node|key|name|(.{1,40}[_ ])?id", std::regex::icase);
+  return std::regex_match(name, keys);
+}
+
+bool CountsFromZero(const std::vector<std::string>& fields) {
+  for (size_t i = 0; i < fields.size(); ++i) {
+    if (fields[i] != std::to_string(i)) return false;
+  }
+  return fields.size() > 1;
+}
+
+bool IsValue(const std::string& field) { return IsNumber(field) || ParseTruth(field); }
+
+// A header of numbers, such as "node,0,1", passes for the row of a node that the graph lacks.
+bool LooksLikeHeader(const SampleRow& row) {
+  return IsUnnamed(row.fields[0]) ||
+         std::none_of(row.fields.begin() + 1, row.fields.end(), IsValue);
+}
+
+// Titles fill one cell, above a header. So does word2vec's line of counts, above wider rows.
+std::span<const SampleRow> BelowTitles(std::span<const SampleRow> rows,
+                                       const FeatureFileOptions& options) {
+  const std::vector<std::string>& top = rows[0].fields;
+  if (rows.size() > 1 && top.size() == 2 && IsDigits(top[0]) && rows[1].fields.size() > 2 &&
+      top[1] == std::to_string(rows[1].fields.size() - 1))
+    return rows.subspan(1);
+  const auto below = std::ranges::find_if(rows, [](const SampleRow& row) {
+    return !std::all_of(row.fields.begin() + 1, row.fields.end(), std::mem_fn(&std::string::empty));
+  });
+  if (below == rows.end() || !options.has_header.value_or(LooksLikeHeader(*below))) return rows;
+  return {below, rows.end()};
+}
+
+std::vector<std::string> ColumnOf(std::span<const SampleRow> rows, size_t column) {
+  std::vector<std::string> cells;
+  for (const SampleRow& row : rows)
+    cells.push_back(column < row.fields.size() ? row.fields[column] : "");
+  return cells;
+}
+
+// pandas and R write the rows' numbers first, without a name, and those may pass for keys.
+absl::StatusOr<size_t> FindKeyColumn(const std::vector<std::string>& header,
+                                     std::span<const SampleRow> rows) {
+  if (header.size() < 2 || NamesKeys(header[0])) return 0;
+  const auto is_distinct = [&](size_t column) {
+    const std::vector<std::string> cells = ColumnOf(rows, column);
+    return std::set(cells.begin(), cells.end()).size() == cells.size();
+  };
+  const auto all_digits = [&](size_t column) {
+    return std::ranges::all_of(ColumnOf(rows, column), IsDigits);
+  };
+  size_t other = std::ranges::find_if(header, NamesKeys) - header.begin();
+  const bool is_named = other < header.size() && is_distinct(other);
+  if (!std::ranges::all_of(ColumnOf(rows, 0), IsValue)) return 0;
+  if (is_named && (IsUnnamed(header[0]) || !all_digits(0) || !is_distinct(0))) return other;
+  if (!is_named) {
+    other = 1;
+    if (!IsUnnamed(header[0]) || IsNumber(header[1]) || !all_digits(1) || !is_distinct(1)) return 0;
+  }
+  return InvalidArgument(
+      "the keys may be in the first column or in column %d, %s; say which with --key-column",
+      other + 1, Quoted(header[other]));
+}
+
+}  // namespace
+
+std::optional<double> ParseTruth(std::string_view text) {
+  if (text.size() > 5) return std::nullopt;
+  const std::string word = absl::AsciiStrToLower(std::string(text));
+  if (word != "true" && word != "false") return std::nullopt;
+  return word == "true" ? 1 : 0;
+}
+
+absl::StatusOr<FeatureColumns> FeatureColumns::Detect(std::span<const NumberedLine> lines,
+                                                      const FeatureFileOptions& options) {
+  FeatureColumns layout{.first_line = lines[0].number};
+  SG_ASSIGN_OR_RETURN(layout.separator,
+                      options.separator ? *options.separator : DetectSeparator(lines));
+  const std::vector<SampleRow> sample = SplitRows(lines, layout.separator);
+  if (sample.empty()) return layout;
+  std::span<const SampleRow> rows = BelowTitles(sample, options);
+  if (rows.size() < sample.size()) layout.first_line = rows[0].line;
+  if (!options.has_header && CountsFromZero(rows[0].fields)) {
+    return InvalidArgument(
+        "the first row looks like the header of a table without keys; add a column of them, or "
+        "pass --no-header if it is node 0's");
+  }
+  if (options.has_header.value_or(LooksLikeHeader(rows[0]))) {
+    layout.header = rows[0].fields;
+    layout.first_line = rows[0].line + 1;
+    rows = rows.subspan(1);
+  }
+  SG_ASSIGN_OR_RETURN(
+      layout.key, options.key_column ? *options.key_column : FindKeyColumn(layout.header, rows));
+  layout.first = layout.key > 0 && !layout.header.empty() && IsUnnamed(layout.header[0]) ? 1 : 0;
+  std::vector<std::string_view> numbers;
+  for (const SampleRow& row : rows) {
+    for (size_t column = 0; column < row.fields.size(); ++column) {
+      if (column != layout.key) numbers.push_back(row.fields[column]);
+    }
+  }
+  layout.mark = options.decimal_mark.value_or(GuessDecimalMark(numbers));
+  return layout;
+}
+
+}  // namespace snapgraph
