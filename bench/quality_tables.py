@@ -16,7 +16,7 @@ def embedding_quality(inputs: Inputs) -> None:
                 name,
                 f"{quality.micro_f1(server, inputs.data / 'graphs' / name, inputs.reference):.2f}",
             ]
-            for name in ["blogcatalog", "ppi", "cora"]
+            for name in ["blogcatalog", "ppi", "pos", "cora"]
         ]
     print_table(["Graph", "Micro-F1, %"], rows)
 

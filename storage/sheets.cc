@@ -103,7 +103,7 @@ absl::StatusOr<std::shared_ptr<const Sheet>> Sheets::Writer::Publish(
     SG_ASSIGN_OR_RETURN(snapshot, owner_.catalog_.Pin(graph_));
     left_out = removed_;
   }
-  const auto sheet = std::make_shared<Sheet>(Sheet{std::string(name), 0, std::move(about)});
+  auto sheet = std::make_shared<Sheet>(Sheet{std::string(name), 0, std::move(about)});
   SG_ASSIGN_OR_RETURN(sheet->generation, owner_.generations_.Create());
   const GenerationId id = sheet->generation->id();
   SG_ASSIGN_OR_RETURN(const std::vector<bool> is_node, AreNodes(*snapshot, keys, cancellation));
@@ -179,11 +179,14 @@ std::shared_ptr<const Sheet> Sheets::Find(std::string_view graph, std::string_vi
   return found == sheets_.end() ? nullptr : found->second;
 }
 
-// The sheet comes first, so that the view is new enough to hold it.
+// The sheet must be current both before and after: then the view holds it, and it lacks every node
+// that was removed up to the view's revision.
 absl::StatusOr<SheetView> Sheets::Pin(std::string_view graph, std::string_view name) const {
-  SheetView view{.sheet = Find(graph, name)};
-  SG_ASSIGN_OR_RETURN(view.snapshot, catalog_.Pin(graph));
-  return view;
+  while (true) {
+    SheetView view{.sheet = Find(graph, name)};
+    SG_ASSIGN_OR_RETURN(view.snapshot, catalog_.Pin(graph));
+    if (view.sheet == Find(graph, name)) return view;
+  }
 }
 
 std::vector<std::shared_ptr<const Sheet>> Sheets::List(std::string_view graph) const {

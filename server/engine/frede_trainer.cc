@@ -109,9 +109,8 @@ absl::StatusOr<ModelInfo> RunFrede(Training& training, const FredeRequest& reque
   SG_RETURN_IF_ERROR(frede.Train(graph, request.goal, context, [&]() -> absl::Status {
     const uint64_t asked = line->asked;
     const double seconds = std::chrono::duration<double>(Clock::now() - published).count();
-    if (asked == line->answered &&
-        !(request.checkpoint_seconds && seconds >= *request.checkpoint_seconds))
-      return absl::OkStatus();
+    const bool is_due = request.checkpoint_seconds && seconds >= *request.checkpoint_seconds;
+    if (asked == line->answered && !is_due) return absl::OkStatus();
     SG_RETURN_IF_ERROR(publish().status());
     published = Clock::now();
     line->answered = asked;
