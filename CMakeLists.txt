@@ -7,6 +7,10 @@ option(SNAPGRAPH_BUILD_TESTS "Build the tests and benchmarks" ${SNAPGRAPH_BUILD_
 option(SNAPGRAPH_FUZZ "Link the fuzz targets with libFuzzer, which needs Clang" OFF)
 set(SNAPGRAPH_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 
+if(PROJECT_IS_TOP_LEVEL)
+  option(CMAKE_UNITY_BUILD "Compile each target as one file, which is faster from scratch" ON)
+endif()
+
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 

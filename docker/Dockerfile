@@ -6,7 +6,7 @@ WORKDIR /source
 COPY scripts/install-packages scripts/
 RUN scripts/install-packages build
 COPY . .
-RUN cmake -S . -B /build -G Ninja -DCMAKE_UNITY_BUILD=ON -DSNAPGRAPH_BUILD_TESTS=OFF \
+RUN cmake -S . -B /build -G Ninja -DSNAPGRAPH_BUILD_TESTS=OFF \
     && cmake --build /build --parallel "$(nproc)" --target package
 
 FROM ${BASE}

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "graph/csr_graph.h"
 #include "server/engine/engine.h"
 #include "server/engine/models.h"
 
