@@ -144,7 +144,7 @@ def test_a_zero_vector_is_counted_and_is_near_to_none(server, load):
 
 
 def test_frede_publishes_on_the_way_and_resumes_after_a_crash(tmp_path):
-    graph = nx.gnm_random_graph(8000, 40_000, seed=1)
+    graph = nx.random_regular_graph(10, 14_000, seed=1)
     with Server(tmp_path) as server:
         make(server, graph)
         whole = train(server, "frede", "--dim", 32, model="whole")["metrics"]
@@ -155,7 +155,7 @@ def test_frede_publishes_on_the_way_and_resumes_after_a_crash(tmp_path):
         server.process.wait()
     with Server(tmp_path) as server:
         begun = server.json("models", "g")[0]["metrics"]
-        assert 0 < begun["rows"] < whole["rows"] == 7999  # One node has no edge.
+        assert 0 < begun["rows"] < whole["rows"] == len(graph)
         assert 0 < begun["error_bound"] < whole["error_bound"]
         assert train(server, "frede", "--resume")["metrics"] == pytest.approx(whole, rel=1e-4)
         server.json("add", "g", 1, "new")
