@@ -50,11 +50,9 @@ absl::StatusOr<Dmon> TrainDmon(const CsrGraph& graph, std::vector<Feature> featu
         "all nodes have the same features; import some that differ");
   Random random(options.seed);
   DmonNetwork network(graph, matrix, options, random);
-
   for (int64_t epoch = 0; epoch < options.epochs; ++epoch) {
     SG_RETURN_IF_ERROR(
         context.Reach(static_cast<double>(epoch) / static_cast<double>(options.epochs)));
-
     SG_ASSIGN_OR_RETURN(const double loss,
                         network.Backpropagate(random.Bits(), context, [&](Parameter& parameter) {
                           parameter.Descend(options.rate);

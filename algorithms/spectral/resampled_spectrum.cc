@@ -107,12 +107,13 @@ std::vector<Estimate> ByQuantiles(const Spectrum& spectrum) {
   // Before the first eigenvalue the spline goes on, and magnifies the doubts of the first few.
   std::vector<double> first(static_cast<size_t>(std::min(std::round(count), 16.0)));
   for (size_t i = 0; i < first.size(); ++i) first[i] = at(static_cast<double>(i)).value;
+  const Spline onward(std::move(first));
   std::vector<Estimate> points(kSpectrumPoints);
   for (size_t point = 0; point < points.size(); ++point) {
     const double rank = RankOfPoint(point, count);
     points[point] =
         rank >= 0 ? at(rank)
-                  : Estimate{.value = Spline(first).At(rank),
+                  : Estimate{.value = onward.At(rank),
                              .bias = at(0).bias - 6 * rank * std::max(at(1).bias, at(3).bias)};
   }
   return points;

@@ -134,8 +134,8 @@ class Detector {
       if (sample.empty() && line.find('\0') != std::string_view::npos) {
         return InvalidArgument("this is not plain text; if it is UTF-16, pass --encoding UTF-16LE");
       }
-      if (sample.empty() && line.size() <= 5 && line.starts_with("sep=")) {
-        layout_.first_line = i + 2;  // A hint for Excel.
+      if (sample.empty() && IsSeparatorHint(line)) {
+        layout_.first_line = i + 2;
       } else if (sample.empty() && HasCommentMark(line, options_)) {
         ReadBanner(line);
         last_comment = {i + 1, line.substr(std::min(line.find_first_not_of("#% \t"), line.size()))};

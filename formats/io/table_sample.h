@@ -25,6 +25,11 @@ struct SampleRow {
   std::vector<std::string> fields;  // Never empty.
 };
 
+// Whether a line, trimmed, is such as "sep=;", which tells Excel the separator.
+inline bool IsSeparatorHint(std::string_view line) {
+  return line.size() <= 5 && line.starts_with("sep=");
+}
+
 // Whether a row is empty, or only a rule such as the dashes under a header.
 bool IsFiller(std::span<const std::string_view> fields);
 

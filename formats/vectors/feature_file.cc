@@ -123,8 +123,8 @@ class FeatureText {
     std::vector<NumberedLine> lines;
     for (size_t i = options_.skip_lines; i < preview.size() && lines.size() < 100; ++i) {
       const std::string_view text = TrimBlanks(preview[i]);
-      const bool is_for_excel = lines.empty() && text.size() <= 5 && text.starts_with("sep=");
-      if (text.empty() || is_for_excel || IsFeatureComment(text)) continue;
+      if (text.empty() || (lines.empty() && IsSeparatorHint(text)) || IsFeatureComment(text))
+        continue;
       lines.push_back({i + 1, preview[i]});
       const size_t pair = FirstPair(text);
       // A key may hold a time of day, but its row of columns then ends in a plain number.
