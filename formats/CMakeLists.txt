@@ -10,6 +10,7 @@ snapgraph_library(formats
     graphs/graph_feed.cc
     graphs/graph_file.cc
     graphs/graphml.cc
+    graphs/id_census.cc
     graphs/matrix_market.cc
     graphs/metis.cc
     graphs/metis_header.cc
@@ -37,6 +38,6 @@ snapgraph_library(formats
     vectors/point_file.cc
     vectors/text_points.cc
     vectors/word2vec_writer.cc
-  PUBLIC snapgraph::base
-  PRIVATE absl::flat_hash_map absl::flat_hash_set absl::strings EXPAT::EXPAT ICU::uc PkgConfig::libzstd
+  PUBLIC snapgraph::base absl::flat_hash_set
+  PRIVATE absl::flat_hash_map absl::strings EXPAT::EXPAT ICU::uc PkgConfig::libzstd
           ZLIB::ZLIB ${CSV_LIBRARY})

@@ -15,6 +15,7 @@ struct GraphTraits {
   bool directed = false;
   std::vector<std::string> kinds;
   std::optional<double> scale;
+  bool sums_repeats = false;  // Whether the format adds up the weights of one source and target.
 };
 
 // Takes a graph piece by piece. Keys are valid, and weights finite and at least 0. An edge may come
