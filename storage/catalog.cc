@@ -20,6 +20,8 @@ absl::Status NoSuchGraph(std::string_view name) {
 
 absl::Status Catalog::Load(Generations& generations) {
   const auto view = database_.Latest();
+  SG_ASSIGN_OR_RETURN(revision_floor_,
+                      ReadNumber(*view, Family::kCatalog, std::string(kRevisionFloorKey)));
   const auto load = [&](std::string_view key, std::string_view value) -> absl::Status {
     const auto revision = std::make_shared<Revision>();
     SG_ASSIGN_OR_RETURN(revision->record, DecodeRecord(key.substr(kGraphPrefix.size()), value));
@@ -51,7 +53,7 @@ absl::StatusOr<std::shared_ptr<const Snapshot>> Catalog::Pin(std::string_view na
   const auto& [revision, view] = found->second;
   SG_RETURN_IF_ERROR(revision->status);
   return std::make_shared<const Snapshot>(
-      Snapshot{view ? view : database_.Latest(), revision, row_cache_, id_cache_});
+      Snapshot{view ? view : database_.Latest(), revision, row_cache_, id_cache_, revision_floor_});
 }
 
 std::vector<GraphRecord> Catalog::List(std::string_view after, size_t limit) const {
@@ -104,7 +106,7 @@ absl::Status Catalog::Turn::Commit(std::shared_ptr<const Revision> next,
     next->generation->set_in_catalog(true);
   } else {
     changes.push_back({Family::kCatalog, CatalogKey(kDroppedPrefix, name_),
-                       EncodeNumber(old.revision->record.revision + 1)});
+                       EncodeNumber(catalog_.RevisionAfter(old.revision->record.revision))});
   }
   absl::Status status = catalog_.database_.Write(changes);
   if (!status.ok()) next = old.revision;

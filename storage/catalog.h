@@ -1,6 +1,7 @@
 #ifndef SNAPGRAPH_STORAGE_CATALOG_H_
 #define SNAPGRAPH_STORAGE_CATALOG_H_
 
+#include <algorithm>
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
@@ -57,6 +58,10 @@ class Catalog {
   // A drop counts as a revision. 0 for a name that was never used. Take the name's turn first.
   absl::StatusOr<uint64_t> LastRevision(std::string_view name) const;
 
+  // The number for the revision that follows `last`. A restored store skips the numbers that may
+  // have been given out after its backup was made.
+  uint64_t RevisionAfter(uint64_t last) const { return std::max(last, revision_floor_) + 1; }
+
   // The revision at which the name was last dropped, or 0.
   absl::StatusOr<uint64_t> LastDrop(std::string_view name) const;
 
@@ -75,6 +80,7 @@ class Catalog {
   Database& database_;
   RingCache& row_cache_;
   IdCache& id_cache_;
+  uint64_t revision_floor_ = 0;
   mutable std::mutex mutex_;
   std::condition_variable turn_ended_;
   std::map<std::string, Entry, std::less<>> graphs_;

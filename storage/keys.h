@@ -32,6 +32,7 @@ struct KeyDigest {
 // Family::kCatalog. A graph's name follows each prefix.
 inline constexpr std::string_view kNextGenerationKey = "generation";
 inline constexpr std::string_view kIdentityKey = "identity";
+inline constexpr std::string_view kRevisionFloorKey = "floor";
 inline constexpr std::string_view kGraphPrefix = "graph/";
 inline constexpr std::string_view kDroppedPrefix = "dropped/";
 inline constexpr std::string_view kSheetPrefix = "sheet/";  // Then a slash and the sheet's name.

@@ -29,6 +29,7 @@ struct Snapshot {
   std::shared_ptr<const Revision> revision;
   RingCache& row_cache;
   IdCache& id_cache;
+  uint64_t revision_floor = 0;  // The next revision is above it; see Catalog::RevisionAfter().
   const GraphRecord& record = revision->record;
   const NodeTable& nodes = revision->nodes;
 };
