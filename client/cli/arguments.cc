@@ -1,5 +1,7 @@
 #include "client/cli/arguments.h"
 
+#include <algorithm>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "client/cli/output.h"
@@ -146,7 +148,11 @@ void PairArguments::AddTo(CLI::App& command) {
 
 std::pair<std::string, std::string> PairArguments::Keys() const {
   if (!file.kinds || file.kinds->empty()) return {first, *second};
-  return {WithKind(file.kinds->front(), first), WithKind(file.kinds->back(), *second)};
+  const auto complete = [&](const std::string& kind, const std::string& key) {
+    const auto has = [&](const std::string& each) { return key.starts_with(each + ":"); };
+    return std::ranges::any_of(*file.kinds, has) ? key : WithKind(kind, key);
+  };
+  return {complete(file.kinds->front(), first), complete(file.kinds->back(), *second)};
 }
 
 void AddWeights(CLI::App& command, std::vector<double>& weights) {

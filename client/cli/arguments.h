@@ -127,7 +127,7 @@ std::string WithKind(const std::string& kind, const std::string& key);
 struct PairArguments {
   void AddTo(CLI::App& command);
 
-  // For two keys, with the prefixes that --kinds asks for.
+  // For two keys, with the prefixes that --kinds asks for. A key of either kind stays as it is.
   std::pair<std::string, std::string> Keys() const;
 
   std::string first;  // A file's path, if there is no second.
