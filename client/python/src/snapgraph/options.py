@@ -26,7 +26,9 @@ class SourceOptions(TypedDict, total=False):
     columns: Sequence[str | int]
     weight_from: str
     labels: Sequence[Any]
-    format: Literal["edges", "networkx", "adjlist", "mtx", "metis", "pajek", "gml", "graphml"]
+    format: Literal[
+        "edges", "networkx", "adjlist", "mtx", "matrix", "metis", "pajek", "gml", "graphml"
+    ]
     encoding: str
     separator: str
     header: bool

@@ -15,6 +15,10 @@ DESCRIPTOR_TYPE_SGR_LOCAL: DescriptorType
 DESCRIPTOR_TYPE_SPECTRUM: DescriptorType
 DESCRIPTOR_TYPE_UNSPECIFIED: DescriptorType
 DESCRIPTOR_TYPE_WAVE: DescriptorType
+DIRECTION_BOTH: Direction
+DIRECTION_IN: Direction
+DIRECTION_OUT: Direction
+DIRECTION_UNSPECIFIED: Direction
 EDGE_OPERATOR_AVERAGE: EdgeOperator
 EDGE_OPERATOR_CONCATENATE: EdgeOperator
 EDGE_OPERATOR_HADAMARD: EdgeOperator
@@ -243,10 +247,11 @@ class EmbedAllRequest(_message.Message):
     def __init__(self, graph: _Optional[str] = ..., options: _Optional[_Union[EmbedOptions, _Mapping]] = ...) -> None: ...
 
 class EmbedOptions(_message.Message):
-    __slots__ = ["alpha", "assignment", "dim", "epsilon", "hash_seed", "model", "scale", "settled_only"]
+    __slots__ = ["alpha", "assignment", "dim", "direction", "epsilon", "hash_seed", "model", "scale", "settled_only"]
     ALPHA_FIELD_NUMBER: _ClassVar[int]
     ASSIGNMENT_FIELD_NUMBER: _ClassVar[int]
     DIM_FIELD_NUMBER: _ClassVar[int]
+    DIRECTION_FIELD_NUMBER: _ClassVar[int]
     EPSILON_FIELD_NUMBER: _ClassVar[int]
     HASH_SEED_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
@@ -255,12 +260,13 @@ class EmbedOptions(_message.Message):
     alpha: float
     assignment: bool
     dim: int
+    direction: Direction
     epsilon: float
     hash_seed: int
     model: str
     scale: float
     settled_only: bool
-    def __init__(self, dim: _Optional[int] = ..., alpha: _Optional[float] = ..., epsilon: _Optional[float] = ..., hash_seed: _Optional[int] = ..., scale: _Optional[float] = ..., settled_only: bool = ..., model: _Optional[str] = ..., assignment: bool = ...) -> None: ...
+    def __init__(self, dim: _Optional[int] = ..., alpha: _Optional[float] = ..., epsilon: _Optional[float] = ..., hash_seed: _Optional[int] = ..., scale: _Optional[float] = ..., settled_only: bool = ..., model: _Optional[str] = ..., assignment: bool = ..., direction: _Optional[_Union[Direction, str]] = ...) -> None: ...
 
 class EmbedRequest(_message.Message):
     __slots__ = ["graph", "node", "options", "seeds"]
@@ -558,7 +564,9 @@ class ImportGraphRequest(_message.Message):
         weight_from: str
         def __init__(self, name: _Optional[str] = ..., format: _Optional[str] = ..., encoding: _Optional[str] = ..., skip: _Optional[int] = ..., separator: _Optional[str] = ..., comments: _Optional[str] = ..., header: bool = ..., columns: _Optional[_Iterable[str]] = ..., unweighted: bool = ..., decimal: _Optional[str] = ..., no_kinds: bool = ..., undirected: bool = ..., keys_from: _Optional[str] = ..., weight_from: _Optional[str] = ...) -> None: ...
     class Header(_message.Message):
-        __slots__ = ["directed", "dry_run", "duplicates", "file", "force", "graph", "kinds", "replace", "scale"]
+        __slots__ = ["base_revision", "check_numbering", "directed", "dry_run", "duplicates", "file", "force", "graph", "kinds", "replace", "scale"]
+        BASE_REVISION_FIELD_NUMBER: _ClassVar[int]
+        CHECK_NUMBERING_FIELD_NUMBER: _ClassVar[int]
         DIRECTED_FIELD_NUMBER: _ClassVar[int]
         DRY_RUN_FIELD_NUMBER: _ClassVar[int]
         DUPLICATES_FIELD_NUMBER: _ClassVar[int]
@@ -568,6 +576,8 @@ class ImportGraphRequest(_message.Message):
         KINDS_FIELD_NUMBER: _ClassVar[int]
         REPLACE_FIELD_NUMBER: _ClassVar[int]
         SCALE_FIELD_NUMBER: _ClassVar[int]
+        base_revision: int
+        check_numbering: bool
         directed: bool
         dry_run: bool
         duplicates: ImportGraphRequest.Duplicates
@@ -577,7 +587,7 @@ class ImportGraphRequest(_message.Message):
         kinds: _containers.RepeatedScalarFieldContainer[str]
         replace: bool
         scale: float
-        def __init__(self, graph: _Optional[str] = ..., directed: bool = ..., kinds: _Optional[_Iterable[str]] = ..., duplicates: _Optional[_Union[ImportGraphRequest.Duplicates, str]] = ..., replace: bool = ..., force: bool = ..., scale: _Optional[float] = ..., dry_run: bool = ..., file: _Optional[_Union[ImportGraphRequest.File, _Mapping]] = ...) -> None: ...
+        def __init__(self, graph: _Optional[str] = ..., directed: bool = ..., kinds: _Optional[_Iterable[str]] = ..., duplicates: _Optional[_Union[ImportGraphRequest.Duplicates, str]] = ..., replace: bool = ..., force: bool = ..., scale: _Optional[float] = ..., dry_run: bool = ..., file: _Optional[_Union[ImportGraphRequest.File, _Mapping]] = ..., base_revision: _Optional[int] = ..., check_numbering: bool = ...) -> None: ...
     COMMIT_FIELD_NUMBER: _ClassVar[int]
     DATA_FIELD_NUMBER: _ClassVar[int]
     DUPLICATES_MAX: ImportGraphRequest.Duplicates
@@ -884,30 +894,36 @@ class Mutation(_message.Message):
     def __init__(self, set_edge: _Optional[_Union[Mutation.Edge, _Mapping]] = ..., add_to_edge: _Optional[_Union[Mutation.Edge, _Mapping]] = ..., remove_edge: _Optional[_Union[Mutation.Edge, _Mapping]] = ..., add_node: _Optional[str] = ..., remove_node: _Optional[str] = ..., hide_node: _Optional[str] = ..., unhide_node: _Optional[str] = ...) -> None: ...
 
 class PageRankRequest(_message.Message):
-    __slots__ = ["alpha", "epsilon", "graph", "kind", "seeds", "top"]
+    __slots__ = ["alpha", "direction", "epsilon", "graph", "kind", "seeds", "top"]
     ALPHA_FIELD_NUMBER: _ClassVar[int]
+    DIRECTION_FIELD_NUMBER: _ClassVar[int]
     EPSILON_FIELD_NUMBER: _ClassVar[int]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     SEEDS_FIELD_NUMBER: _ClassVar[int]
     TOP_FIELD_NUMBER: _ClassVar[int]
     alpha: float
+    direction: Direction
     epsilon: float
     graph: str
     kind: str
     seeds: _containers.RepeatedCompositeFieldContainer[Seed]
     top: int
-    def __init__(self, graph: _Optional[str] = ..., seeds: _Optional[_Iterable[_Union[Seed, _Mapping]]] = ..., alpha: _Optional[float] = ..., epsilon: _Optional[float] = ..., top: _Optional[int] = ..., kind: _Optional[str] = ...) -> None: ...
+    def __init__(self, graph: _Optional[str] = ..., seeds: _Optional[_Iterable[_Union[Seed, _Mapping]]] = ..., alpha: _Optional[float] = ..., epsilon: _Optional[float] = ..., top: _Optional[int] = ..., kind: _Optional[str] = ..., direction: _Optional[_Union[Direction, str]] = ...) -> None: ...
 
 class PageRankResponse(_message.Message):
-    __slots__ = ["error", "results", "revision"]
+    __slots__ = ["error", "note", "results", "revision", "unknown_seeds"]
     ERROR_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
+    UNKNOWN_SEEDS_FIELD_NUMBER: _ClassVar[int]
     error: float
+    note: str
     results: _containers.RepeatedCompositeFieldContainer[ScoredNode]
     revision: int
-    def __init__(self, revision: _Optional[int] = ..., results: _Optional[_Iterable[_Union[ScoredNode, _Mapping]]] = ..., error: _Optional[float] = ...) -> None: ...
+    unknown_seeds: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, revision: _Optional[int] = ..., results: _Optional[_Iterable[_Union[ScoredNode, _Mapping]]] = ..., error: _Optional[float] = ..., unknown_seeds: _Optional[_Iterable[str]] = ..., note: _Optional[str] = ...) -> None: ...
 
 class PublishModelRequest(_message.Message):
     __slots__ = ["graph", "model"]
@@ -928,9 +944,10 @@ class PurgeGraphResponse(_message.Message):
     def __init__(self) -> None: ...
 
 class RecommendOptions(_message.Message):
-    __slots__ = ["alpha", "damping", "epsilon", "include_seen", "kind", "max_work", "popular_fallback", "reasons", "top"]
+    __slots__ = ["alpha", "damping", "direction", "epsilon", "include_seen", "kind", "max_work", "popular_fallback", "reasons", "top"]
     ALPHA_FIELD_NUMBER: _ClassVar[int]
     DAMPING_FIELD_NUMBER: _ClassVar[int]
+    DIRECTION_FIELD_NUMBER: _ClassVar[int]
     EPSILON_FIELD_NUMBER: _ClassVar[int]
     INCLUDE_SEEN_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
@@ -940,6 +957,7 @@ class RecommendOptions(_message.Message):
     TOP_FIELD_NUMBER: _ClassVar[int]
     alpha: float
     damping: float
+    direction: Direction
     epsilon: float
     include_seen: bool
     kind: str
@@ -947,17 +965,19 @@ class RecommendOptions(_message.Message):
     popular_fallback: bool
     reasons: int
     top: int
-    def __init__(self, top: _Optional[int] = ..., kind: _Optional[str] = ..., include_seen: bool = ..., damping: _Optional[float] = ..., reasons: _Optional[int] = ..., popular_fallback: bool = ..., alpha: _Optional[float] = ..., epsilon: _Optional[float] = ..., max_work: _Optional[int] = ...) -> None: ...
+    def __init__(self, top: _Optional[int] = ..., kind: _Optional[str] = ..., include_seen: bool = ..., damping: _Optional[float] = ..., reasons: _Optional[int] = ..., popular_fallback: bool = ..., alpha: _Optional[float] = ..., epsilon: _Optional[float] = ..., max_work: _Optional[int] = ..., direction: _Optional[_Union[Direction, str]] = ...) -> None: ...
 
 class RecommendQuery(_message.Message):
-    __slots__ = ["candidates", "exclude", "seeds"]
+    __slots__ = ["candidates", "exclude", "only_candidates", "seeds"]
     CANDIDATES_FIELD_NUMBER: _ClassVar[int]
     EXCLUDE_FIELD_NUMBER: _ClassVar[int]
+    ONLY_CANDIDATES_FIELD_NUMBER: _ClassVar[int]
     SEEDS_FIELD_NUMBER: _ClassVar[int]
     candidates: _containers.RepeatedScalarFieldContainer[str]
     exclude: _containers.RepeatedScalarFieldContainer[str]
+    only_candidates: bool
     seeds: _containers.RepeatedCompositeFieldContainer[Seed]
-    def __init__(self, seeds: _Optional[_Iterable[_Union[Seed, _Mapping]]] = ..., exclude: _Optional[_Iterable[str]] = ..., candidates: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, seeds: _Optional[_Iterable[_Union[Seed, _Mapping]]] = ..., exclude: _Optional[_Iterable[str]] = ..., candidates: _Optional[_Iterable[str]] = ..., only_candidates: bool = ...) -> None: ...
 
 class RecommendRequest(_message.Message):
     __slots__ = ["graph", "options", "query"]
@@ -978,7 +998,7 @@ class RecommendResponse(_message.Message):
     def __init__(self, revision: _Optional[int] = ..., recommendation: _Optional[_Union[Recommendation, _Mapping]] = ...) -> None: ...
 
 class Recommendation(_message.Message):
-    __slots__ = ["epsilon", "error", "fallback", "found", "results", "truncated", "unknown_candidates", "unknown_seeds", "work"]
+    __slots__ = ["epsilon", "error", "fallback", "found", "note", "reasons_truncated", "results", "truncated", "unknown_candidates", "unknown_excluded", "unknown_excluded_count", "unknown_seeds", "work"]
     class Result(_message.Message):
         __slots__ = ["node", "reasons", "score"]
         NODE_FIELD_NUMBER: _ClassVar[int]
@@ -992,21 +1012,29 @@ class Recommendation(_message.Message):
     ERROR_FIELD_NUMBER: _ClassVar[int]
     FALLBACK_FIELD_NUMBER: _ClassVar[int]
     FOUND_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    REASONS_TRUNCATED_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     TRUNCATED_FIELD_NUMBER: _ClassVar[int]
     UNKNOWN_CANDIDATES_FIELD_NUMBER: _ClassVar[int]
+    UNKNOWN_EXCLUDED_COUNT_FIELD_NUMBER: _ClassVar[int]
+    UNKNOWN_EXCLUDED_FIELD_NUMBER: _ClassVar[int]
     UNKNOWN_SEEDS_FIELD_NUMBER: _ClassVar[int]
     WORK_FIELD_NUMBER: _ClassVar[int]
     epsilon: float
     error: float
     fallback: bool
     found: bool
+    note: str
+    reasons_truncated: bool
     results: _containers.RepeatedCompositeFieldContainer[Recommendation.Result]
     truncated: bool
     unknown_candidates: _containers.RepeatedScalarFieldContainer[str]
+    unknown_excluded: _containers.RepeatedScalarFieldContainer[str]
+    unknown_excluded_count: int
     unknown_seeds: _containers.RepeatedScalarFieldContainer[str]
     work: int
-    def __init__(self, results: _Optional[_Iterable[_Union[Recommendation.Result, _Mapping]]] = ..., found: bool = ..., fallback: bool = ..., truncated: bool = ..., unknown_seeds: _Optional[_Iterable[str]] = ..., unknown_candidates: _Optional[_Iterable[str]] = ..., epsilon: _Optional[float] = ..., work: _Optional[int] = ..., error: _Optional[float] = ...) -> None: ...
+    def __init__(self, results: _Optional[_Iterable[_Union[Recommendation.Result, _Mapping]]] = ..., found: bool = ..., fallback: bool = ..., truncated: bool = ..., unknown_seeds: _Optional[_Iterable[str]] = ..., unknown_candidates: _Optional[_Iterable[str]] = ..., epsilon: _Optional[float] = ..., work: _Optional[int] = ..., error: _Optional[float] = ..., note: _Optional[str] = ..., unknown_excluded_count: _Optional[int] = ..., unknown_excluded: _Optional[_Iterable[str]] = ..., reasons_truncated: bool = ...) -> None: ...
 
 class Recommendations(_message.Message):
     __slots__ = ["recommendations", "revision"]
@@ -1181,14 +1209,16 @@ class VerifyBackupRequest(_message.Message):
     def __init__(self, id: _Optional[int] = ...) -> None: ...
 
 class WriteRequest(_message.Message):
-    __slots__ = ["graph", "mutations", "request_id"]
+    __slots__ = ["allow_keys_without_kind", "graph", "mutations", "request_id"]
+    ALLOW_KEYS_WITHOUT_KIND_FIELD_NUMBER: _ClassVar[int]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
     MUTATIONS_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    allow_keys_without_kind: bool
     graph: str
     mutations: _containers.RepeatedCompositeFieldContainer[Mutation]
     request_id: str
-    def __init__(self, graph: _Optional[str] = ..., mutations: _Optional[_Iterable[_Union[Mutation, _Mapping]]] = ..., request_id: _Optional[str] = ...) -> None: ...
+    def __init__(self, graph: _Optional[str] = ..., mutations: _Optional[_Iterable[_Union[Mutation, _Mapping]]] = ..., request_id: _Optional[str] = ..., allow_keys_without_kind: bool = ...) -> None: ...
 
 class WriteResponse(_message.Message):
     __slots__ = ["edges_added", "edges_changed", "edges_removed", "nodes_added", "nodes_changed", "nodes_removed", "repeated", "revision"]
@@ -1209,6 +1239,9 @@ class WriteResponse(_message.Message):
     repeated: bool
     revision: int
     def __init__(self, revision: _Optional[int] = ..., repeated: bool = ..., nodes_added: _Optional[int] = ..., nodes_removed: _Optional[int] = ..., nodes_changed: _Optional[int] = ..., edges_added: _Optional[int] = ..., edges_removed: _Optional[int] = ..., edges_changed: _Optional[int] = ...) -> None: ...
+
+class Direction(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = []
 
 class EdgeOperator(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = []
