@@ -34,6 +34,7 @@ struct Mutation {
 struct Batch {
   std::vector<Mutation> mutations;
   std::string_view request_id;  // Unless empty, a repeat within a day is not applied again.
+  bool requires_kinds = false;  // Whether to refuse a key without a kind where all nodes have one.
 };
 
 // What a batch did.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/node_kind.h"
 #include "base/text.h"
 #include "storage/bytes.h"
 #include "storage/node_blocks.h"
@@ -16,11 +17,24 @@ using Type = Mutation::Type;
 Draft::Draft(const Snapshot& base)
     : base_(base), record_(base.record), nodes_(base.nodes.Fork()), rows_(base, nodes_) {}
 
-absl::StatusOr<Receipt> Draft::Apply(std::span<const Mutation> mutations) {
-  receipt_ = {.revision = ++record_.revision};
-  SG_RETURN_IF_ERROR(Prefetch(mutations));
-  for (const Mutation& mutation : mutations) SG_RETURN_IF_ERROR(Apply(mutation));
+absl::StatusOr<Receipt> Draft::Apply(const Batch& batch) {
+  if (batch.requires_kinds) SG_RETURN_IF_ERROR(CheckKinds(batch.mutations));
+  record_.revision = std::max(record_.revision, base_.revision_floor) + 1;
+  receipt_ = {.revision = record_.revision};
+  SG_RETURN_IF_ERROR(Prefetch(batch.mutations));
+  for (const Mutation& mutation : batch.mutations) SG_RETURN_IF_ERROR(Apply(mutation));
   return receipt_;
+}
+
+// Judges by the graph as the batches before this one left it.
+absl::Status Draft::CheckKinds(std::span<const Mutation> mutations) const {
+  KindCheck check(record_.nodes);
+  for (const auto& [name, nodes] : record_.kinds) check.AddKind(name, nodes);
+  for (const Mutation& mutation : mutations) {
+    SG_RETURN_IF_ERROR(check(mutation.node));
+    if (mutation.is_edge()) SG_RETURN_IF_ERROR(check(mutation.target));
+  }
+  return absl::OkStatus();
 }
 
 // Binds every key that the mutations name, and loads their edges' rows.

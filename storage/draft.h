@@ -27,7 +27,7 @@ class Draft {
   explicit Draft(const Snapshot& base);
 
   // Applies one batch, as one revision. Requires valid keys and weights.
-  absl::StatusOr<Receipt> Apply(std::span<const Mutation> mutations);
+  absl::StatusOr<Receipt> Apply(const Batch& batch);
 
   // Appends what stores the batches, all but the record. Call it once.
   absl::StatusOr<std::shared_ptr<const Revision>> Finish(std::vector<Database::Change>& changes);
@@ -41,6 +41,7 @@ class Draft {
     std::optional<NodeId> id;
   };
 
+  absl::Status CheckKinds(std::span<const Mutation> mutations) const;
   absl::Status Prefetch(std::span<const Mutation> mutations);
   absl::Status Apply(const Mutation& mutation);
   absl::StatusOr<std::optional<NodeId>> Resolve(std::string_view key, bool add);

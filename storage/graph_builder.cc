@@ -52,8 +52,10 @@ template <class Emit>
 absl::Status MergeRepeats(ArcSorter& sorter, Duplicates duplicates,
                           const Cancellation& cancellation, Emit emit) {
   Arc pair;
-  double weight = 0;  // 0 before the first pair.
+  double weight = 0;    // 0 before the first pair.
+  double mirrored = 0;  // The sum of the negative weights, without their sign.
   const auto flush = [&] {
+    weight = std::max(weight, std::exchange(mirrored, 0));
     if (weight == 0) return absl::OkStatus();
     if (weight > std::numeric_limits<float>::max()) {
       return InvalidArgument(
@@ -67,7 +69,11 @@ absl::Status MergeRepeats(ArcSorter& sorter, Duplicates duplicates,
     for (const Arc& arc : arcs) {
       if (arc.source != pair.source || arc.target != pair.target) SG_RETURN_IF_ERROR(flush());
       pair = arc;
-      weight = duplicates == Duplicates::kSum ? weight + arc.weight : arc.weight;
+      if (arc.weight < 0) {
+        mirrored -= arc.weight;
+      } else {
+        weight = duplicates == Duplicates::kMax ? arc.weight : weight + arc.weight;
+      }
     }
     return cancellation.Check();
   }));
@@ -113,7 +119,9 @@ absl::Status GraphBuilder::Add(std::span<const KeyedEdge> edges) {
     if (result_.record.directed) {
       SG_RETURN_IF_ERROR(in_arcs_.Add(Arc::Of(target, source, edge.weight)));
     } else if (source != target) {
-      SG_RETURN_IF_ERROR(out_arcs_.Add(Arc::Of(target, source, edge.weight)));
+      // The sign tells MergeRepeats() that the pair was listed the other way.
+      const float weight = duplicates_ == Duplicates::kSumEachWay ? -edge.weight : edge.weight;
+      SG_RETURN_IF_ERROR(out_arcs_.Add(Arc::Of(target, source, weight)));
     }
   }
   return absl::OkStatus();

@@ -32,7 +32,11 @@ struct KeyedNode {
 };
 
 // What becomes of a pair of nodes that is listed more than once.
-enum class Duplicates { kMax, kSum };
+enum class Duplicates {
+  kMax,
+  kSum,
+  kSumEachWay,  // Sums each direction's weights; an undirected edge keeps the larger sum.
+};
 
 struct ImportCounts {
   uint64_t rows = 0;

@@ -6,15 +6,51 @@
 
 #include "base/text.h"
 #include "storage/draft.h"
+#include "storage/reader.h"
 #include "storage/receipts.h"
 
 namespace snapgraph {
 namespace {
 
-absl::Status NameTaken(std::string_view name) {
-  return Error(absl::StatusCode::kAlreadyExists,
-               "a graph named %s already exists; choose another name, or ask to replace it",
-               Quoted(name));
+uint64_t RevisionOf(const std::shared_ptr<const Revision>& graph) {
+  return graph ? graph->record.revision : 0;
+}
+
+// Whether the import may take the place of `current`, which is null if there is no such graph.
+absl::Status CheckMayReplace(const ImportOptions& options,
+                             const std::shared_ptr<const Revision>& current) {
+  if (options.dry_run) return absl::OkStatus();
+  if (options.if_exists == IfExists::kFail && current) {
+    return Error(absl::StatusCode::kAlreadyExists,
+                 "a graph named %s already exists; choose another name, or ask to replace it",
+                 Quoted(options.name));
+  }
+  if (options.if_exists == IfExists::kReplace && RevisionOf(current) != options.base_revision) {
+    return Error(absl::StatusCode::kAborted,
+                 "graph %s changed during this import, so it was not replaced; import again, or "
+                 "force the replace to discard that change",
+                 Quoted(options.name));
+  }
+  return absl::OkStatus();
+}
+
+bool HaveSameKinds(const GraphRecord& first, const GraphRecord& second) {
+  return std::ranges::is_permutation(first.kinds, second.kinds, {}, &GraphRecord::Kind::name,
+                                     &GraphRecord::Kind::name);
+}
+
+// Lock the graph first. A graph without hidden nodes is not read, so it may be damaged.
+absl::StatusOr<std::vector<std::string>> HiddenKeys(const Catalog& catalog,
+                                                    const GraphRecord& record) {
+  std::vector<std::string> keys;
+  if (record.hidden == 0) return keys;
+  SG_ASSIGN_OR_RETURN(const auto snapshot, catalog.Pin(record.name));
+  Reader reader(*snapshot);
+  for (NodeId id = 0; id < reader.node_count(); ++id) {
+    if (!snapshot->nodes.hidden(id)) continue;
+    SG_ASSIGN_OR_RETURN(keys.emplace_back(), reader.Key(id));
+  }
+  return keys;
 }
 
 GraphRecord NewRecord(const ImportOptions& options, GenerationId generation) {
@@ -57,25 +93,22 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(const StoreOptions& options,
   return store;
 }
 
-absl::StatusOr<std::unique_ptr<Store::Import>> Store::BeginImport(const ImportOptions& options) {
+absl::StatusOr<std::unique_ptr<Store::Import>> Store::BeginImport(ImportOptions options) {
   const Catalog::Turn turn(catalog_, options.name);
-  if (options.if_exists == IfExists::kFail && !options.dry_run && catalog_.Find(options.name))
-    return NameTaken(options.name);
-  SG_ASSIGN_OR_RETURN(const uint64_t revision, catalog_.LastRevision(options.name));
+  const std::shared_ptr<const Revision> current = catalog_.Find(options.name);
+  if (!options.base_revision) options.base_revision = RevisionOf(current);
+  SG_RETURN_IF_ERROR(CheckMayReplace(options, current));
   SG_RETURN_IF_ERROR(database_->CheckSpace());
   SG_ASSIGN_OR_RETURN(auto generation, generations_.Create());
-  return std::unique_ptr<Import>(new Import(*this, options, revision, std::move(generation)));
+  return std::unique_ptr<Import>(new Import(*this, std::move(options), std::move(generation)));
 }
 
-Store::Import::Import(Store& store, const ImportOptions& options, uint64_t base_revision,
-                      std::shared_ptr<Generation> generation)
+Store::Import::Import(Store& store, ImportOptions options, std::shared_ptr<Generation> generation)
     : store_(store),
-      if_exists_(options.if_exists),
-      dry_run_(options.dry_run),
-      base_revision_(base_revision),
+      options_(std::move(options)),
       view_(store.database_->Latest()),
       generation_(std::move(generation)),
-      builder_(*store.database_, NewRecord(options, generation_->id()), options.duplicates,
+      builder_(*store.database_, NewRecord(options_, generation_->id()), options_.duplicates,
                store.options_.sort_bytes) {}
 
 absl::Status Store::Import::Add(std::span<const KeyedEdge> edges) {
@@ -103,22 +136,57 @@ absl::StatusOr<ImportResult> Store::Import::Commit(const Cancellation& cancellat
   SG_RETURN_IF_ERROR(store_.database_->CheckSpace());
   SG_RETURN_IF_ERROR(cancellation.Check());
 
-  GraphRecord& record = built.record;
-  if (dry_run_) return ImportResult{std::move(record), built.counts};
-  Catalog& catalog = store_.catalog_;
-  Catalog::Turn turn(catalog, record.name);
-  if (if_exists_ == IfExists::kFail && catalog.Find(record.name)) return NameTaken(record.name);
-  SG_ASSIGN_OR_RETURN(const uint64_t last_revision, catalog.LastRevision(record.name));
-  if (if_exists_ == IfExists::kReplace && last_revision != base_revision_) {
-    return Error(absl::StatusCode::kAborted,
-                 "graph %s changed during this import, so it was not replaced; import again, or "
-                 "force the replace to discard that change",
-                 Quoted(record.name));
+  absl::StatusOr<ImportResult> result = SwitchIn(std::move(built), cancellation);
+  if (absl::IsDataLoss(result.status()) && store_.catalog_.Find(options_.name)) {
+    return Error(absl::StatusCode::kDataLoss,
+                 "the hidden nodes or request ids of graph %s cannot be read, so a replace would "
+                 "forget them; drop the graph, import it, and hide its nodes again (%s)",
+                 Quoted(options_.name), result.status().message());
   }
-  record.revision = last_revision + 1;
-  SG_RETURN_IF_ERROR(turn.Commit(
-      std::make_shared<const Revision>(Revision{record, std::move(built.nodes), generation_})));
-  return ImportResult{std::move(record), built.counts};
+  return result;
+}
+
+// Makes what was built the graph's next revision. The replaced graph's hidden keys are read under
+// its lock, so that even a forced replace misses none.
+absl::StatusOr<ImportResult> Store::Import::SwitchIn(GraphBuilder::Result built,
+                                                     const Cancellation& cancellation) {
+  Catalog& catalog = store_.catalog_;
+  ReceiptCopier receipts(*store_.database_, generation_->id(), store_.options_.clock());
+  if (const auto old = catalog.Find(options_.name); old && !options_.dry_run) {
+    SG_RETURN_IF_ERROR(CheckMayReplace(options_, old));
+    SG_RETURN_IF_ERROR(receipts.CopyBulk(old->record, cancellation));
+  }
+
+  Catalog::Turn turn(catalog, options_.name);
+  const std::shared_ptr<const Revision> old = catalog.Find(options_.name);
+  SG_RETURN_IF_ERROR(CheckMayReplace(options_, old));
+  std::vector<std::string> hidden;
+  if (old && options_.if_exists != IfExists::kFail) {
+    SG_ASSIGN_OR_RETURN(hidden, HiddenKeys(catalog, old->record));
+  }
+  Batch hide;
+  for (const std::string& key : hidden) hide.mutations.push_back({Mutation::Type::kHideNode, key});
+
+  SG_ASSIGN_OR_RETURN(const uint64_t last_revision, catalog.LastRevision(options_.name));
+  built.record.revision = catalog.RevisionAfter(last_revision) - 1;  // The draft adds one.
+  const Snapshot imported{store_.database_->Latest(),
+                          std::make_shared<const Revision>(Revision{
+                              std::move(built.record), std::move(built.nodes), generation_}),
+                          store_.row_cache_, store_.id_cache_};
+  Draft draft(imported);
+  SG_ASSIGN_OR_RETURN(const Receipt hiding, draft.Apply(hide));
+  std::vector<Database::Change> changes;
+  SG_ASSIGN_OR_RETURN(const std::shared_ptr<const Revision> next, draft.Finish(changes));
+  ImportResult result{next->record, built.counts};
+  if (old && !HaveSameKinds(old->record, next->record))
+    result.hidden_of_other_kinds = hiding.nodes_added;
+  if (options_.dry_run) {
+    result.record.revision = 0;
+    return result;
+  }
+  if (old) SG_RETURN_IF_ERROR(receipts.Finish(old->record, changes));
+  SG_RETURN_IF_ERROR(turn.Commit(next, std::move(changes)));
+  return result;
 }
 
 std::vector<absl::StatusOr<Receipt>> Store::Write(std::string_view name,
@@ -152,7 +220,7 @@ size_t Store::CommitPrefix(Catalog::Turn& turn, std::span<const Batch* const> ba
       outcomes[i] = earlier.status();
     } else if (earlier->has_value()) {
       outcomes[i] = **earlier;
-    } else if (outcomes[i] = draft.Apply(batches[i]->mutations); outcomes[i].ok()) {
+    } else if (outcomes[i] = draft.Apply(*batches[i]); outcomes[i].ok()) {
       receipts.Add(*batches[i], *outcomes[i]);
       any_applied = true;
     } else {

@@ -38,26 +38,33 @@ struct StoreOptions {
   std::function<std::chrono::system_clock::time_point()> clock = std::chrono::system_clock::now;
 };
 
-// What an import does about a graph of the same name.
+// What an import does about a graph of the same name. A graph that replaces another keeps its
+// hidden keys and its request ids.
 enum class IfExists {
   kFail,     // ALREADY_EXISTS.
-  kReplace,  // Replaces the revision that the import began at; ABORTED if there is a newer one.
+  kReplace,  // Replaces the base revision; ABORTED if the graph has changed since.
   kForce,    // Replaces whatever is there.
 };
 
 struct ImportOptions {
+  bool operator==(const ImportOptions&) const = default;
+
   std::string name;
   bool directed = false;
   std::vector<std::string> kinds;
   std::optional<double> scale;
   Duplicates duplicates = Duplicates::kMax;
   IfExists if_exists = IfExists::kFail;
-  bool dry_run = false;  // Commit() counts, and keeps nothing.
+  bool dry_run = false;                   // Commit() counts, and keeps nothing.
+  std::optional<uint64_t> base_revision;  // 0 for no graph. By default, as BeginImport() finds it.
 };
 
 struct ImportResult {
   GraphRecord record;
   ImportCounts counts;
+  // If the kinds changed, the replaced graph's hidden keys that the input lacks. They stay hidden,
+  // but their nodes have probably been given other keys.
+  uint64_t hidden_of_other_kinds = 0;
 };
 
 // Named graphs in one directory. Each change is atomic, and durable before it is visible. A name's
@@ -73,25 +80,26 @@ class Store {
     absl::Status AddNodes(std::span<const KeyedNode> nodes);
     absl::StatusOr<ImportResult> Commit(const Cancellation& cancellation);
 
+    uint64_t base_revision() const { return *options_.base_revision; }
+
    private:
     friend class Store;
-    Import(Store& store, const ImportOptions& options, uint64_t base_revision,
-           std::shared_ptr<Generation> generation);
+    Import(Store& store, ImportOptions options, std::shared_ptr<Generation> generation);
 
     absl::Status CheckNodes() const;
+    absl::StatusOr<ImportResult> SwitchIn(GraphBuilder::Result built,
+                                          const Cancellation& cancellation);
 
     Store& store_;
-    const IfExists if_exists_;
-    const bool dry_run_;
-    const uint64_t base_revision_;
+    const ImportOptions options_;
     const std::shared_ptr<const Database::View> view_;  // Makes a later purge wait for our files.
     const std::shared_ptr<Generation> generation_;
     GraphBuilder builder_;
   };
 
   // Opens or creates the store, and sweeps up after imports that a crash cut short. Damage to a
-  // graph's data does not stop it: Pin() reports that graph's error, and it can be dropped or
-  // replaced.
+  // graph's data does not stop it: Pin() reports that graph's error, and it can be dropped, or
+  // replaced if its hidden keys and receipts can be read.
   static absl::StatusOr<std::unique_ptr<Store>> Open(const StoreOptions& options);
 
   // The same on a database of the caller's, instead of the one in `options.directory`.
@@ -108,7 +116,7 @@ class Store {
     return catalog_.List(after, limit);
   }
 
-  absl::StatusOr<std::unique_ptr<Import>> BeginImport(const ImportOptions& options);
+  absl::StatusOr<std::unique_ptr<Import>> BeginImport(ImportOptions options);
 
   // Applies the batches in order, in one commit, and returns an outcome for each. One that fails
   // leaves no trace and does not affect the others. Requires valid keys and weights.

@@ -16,6 +16,8 @@ class BatchSender {
   // Batches are numbered after `request_id`, unless it is empty. The session must outlive this.
   BatchSender(const Session& session, const std::string& graph, std::string request_id);
 
+  void AllowKeysWithoutKind() { batch_.set_allow_keys_without_kind(true); }
+
   // Sends the batch once it is full.
   absl::Status Add(v1::Mutation mutation);
 

@@ -61,6 +61,8 @@ void Report(const v1::ImportGraphResponse& reply, bool dry_run, bool json) {
                Count(graph.edges(), graph.directed() ? "directed edge" : "undirected edge"),
                Count(reply.repeats(), "repeat"), Count(reply.zero_weights(), "zero weight"),
                Count(reply.self_loops(), "self-loop"));
+  if (graph.hidden() > 0)
+    absl::PrintF("Hidden from recommendations: %s\n", Count(graph.hidden(), "node"));
   for (const std::string& note : reply.notes()) absl::PrintF("Note: %s\n", note);
 }
 
@@ -84,9 +86,22 @@ absl::StatusOr<v1::ImportGraphResponse> Upload(const Client& client, const std::
   }
 }
 
+// Call it before the input is opened: a write that comes while a pipe is still silent must abort
+// the replace too.
+absl::Status SetBaseRevision(const Client& client, Header& header) {
+  if (!header.replace() || header.force() || header.dry_run()) return absl::OkStatus();
+  const absl::StatusOr<v1::Graph> graph = client.GetGraph(header.graph());
+  if (absl::IsDataLoss(graph.status())) return absl::OkStatus();  // It takes no writes.
+  if (!graph.ok() && !absl::IsNotFound(graph.status())) return graph.status();
+  header.set_base_revision(graph.ok() ? graph->revision() : 0);
+  return absl::OkStatus();
+}
+
 absl::Status Import(const Session& session, const ImportArguments& arguments) {
+  Header header = WholeHeader(arguments);
+  SG_RETURN_IF_ERROR(SetBaseRevision(session.client, header));
   SG_ASSIGN_OR_RETURN(const v1::ImportGraphResponse reply,
-                      Upload(session.client, arguments.path, WholeHeader(arguments)));
+                      Upload(session.client, arguments.path, header));
   Report(reply, arguments.header.dry_run(), session.json);
   return absl::OkStatus();
 }
@@ -118,12 +133,14 @@ Action DeclareImport(CLI::App& command) {
       .add_option_function<std::string>(
           "--duplicates",
           [&](const std::string& rule) {
-            if (rule == "sum") header.set_duplicates(v1::ImportGraphRequest::DUPLICATES_SUM);
+            header.set_duplicates(rule == "sum" ? v1::ImportGraphRequest::DUPLICATES_SUM
+                                                : v1::ImportGraphRequest::DUPLICATES_MAX);
           },
-          "The weight of a pair that is listed more than once [max]")
+          "The weight of a pair that is listed more than once [max; for Matrix Market, sum]")
       ->check(CLI::IsMember({"max", "sum"}));
   AddField(command, "--scale", header, &Header::set_scale, "Pin the graph's embedding scale");
-  AddFlag(command, "--replace", header, &Header::set_replace, "Replace a graph of this name");
+  AddFlag(command, "--replace", header, &Header::set_replace,
+          "Replace a graph of this name; its hidden nodes stay hidden");
   AddFlag(command, "--force", header, &Header::set_force,
           "Replace it even if it changes during the import");
   AddFlag(command, "--dry-run", header, &Header::set_dry_run,

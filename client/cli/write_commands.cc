@@ -1,8 +1,8 @@
-#include <algorithm>
 #include <filesystem>
 #include <memory>
 
 #include "base/node_key.h"
+#include "base/node_kind.h"
 #include "base/text.h"
 #include "client/cli/batch_sender.h"
 #include "client/cli/command.h"
@@ -23,44 +23,33 @@ struct Target {
   std::string request_id;
 };
 
-// Where every node has a kind, a key without one is a slip that would make a stray node.
-class KindCheck {
- public:
-  static absl::StatusOr<KindCheck> For(const Client& client, const std::string& name,
-                                       const std::optional<std::vector<std::string>>& given) {
+// The server's rules for a graph's keys. It applies them batch by batch, so a long input is checked
+// here first, lest a bad key near its end leave it half applied.
+struct KeyRules {
+  // `given` is --kinds, and empty for none.
+  static absl::StatusOr<KeyRules> For(const Client& client, const std::string& name,
+                                      const std::optional<std::vector<std::string>>& given) {
     SG_ASSIGN_OR_RETURN(const v1::Graph graph, client.GetGraph(name));
-    KindCheck check;
-    uint64_t with_kind = 0;
-    for (const v1::Graph::Kind& kind : graph.kinds()) {
-      check.prefixes_.push_back(kind.name() + ":");
-      with_kind += kind.nodes();
-    }
+    KeyRules rules{KindCheck(graph.nodes()), given && given->empty()};
+    for (const v1::Graph::Kind& kind : graph.kinds())
+      rules.kinds.AddKind(kind.name(), kind.nodes());
     for (const std::string& kind : given.value_or(std::vector<std::string>())) {
-      if (std::ranges::count(check.prefixes_, kind + ":") > 0) continue;
+      if (rules.kinds.Declares(kind)) continue;
       return InvalidArgument(
           "graph %s has no kind %s; use those that its info lists, or create or import it anew "
           "with --kinds",
           Quoted(name), Quoted(kind));
     }
-    if (given || with_kind < graph.nodes()) check.prefixes_.clear();
-    return check;
+    return rules;
   }
 
   absl::Status operator()(std::string_view key) const {
     SG_RETURN_IF_ERROR(ValidateKey(key));
-    if (prefixes_.empty() || std::ranges::any_of(prefixes_, [&](const auto& prefix) {
-          return key.starts_with(prefix);
-        })) {
-      return absl::OkStatus();
-    }
-    return InvalidArgument(
-        "the key %s has none of the graph's kinds; put one first, as in %s, or name "
-        "the kinds with --kinds, or pass --kinds none",
-        Quoted(key), Quoted(prefixes_[0] + std::string(key)));
+    return allow_keys_without_kind ? absl::OkStatus() : kinds(key);
   }
 
- private:
-  std::vector<std::string> prefixes_;
+  KindCheck kinds;
+  bool allow_keys_without_kind = false;
 };
 
 // The server takes the removal of an unknown node for done. Typed by a person, it is a mistake,
@@ -98,7 +87,7 @@ struct EdgeArguments {
   v1::Mutation::Edge given;  // Holds --weight.
 };
 
-absl::Status SendFile(const EdgeArguments& arguments, const KindCheck& check, BatchSender& sender) {
+absl::Status SendFile(const EdgeArguments& arguments, const KeyRules& check, BatchSender& sender) {
   const std::string& path = arguments.pairs.first;
   EdgeListOptions options = arguments.pairs.file;
   options.unweighted |= arguments.given.has_weight() || (arguments.removes && !arguments.relative);
@@ -139,9 +128,10 @@ absl::Status WriteEdges(const Session& session, const EdgeArguments& arguments) 
   if (removes && given.has_weight() && (!relative || given.weight() < 0)) {
     return InvalidArgument("here --weight is how much --decrement takes off, and at least 0");
   }
-  SG_ASSIGN_OR_RETURN(const KindCheck check,
-                      KindCheck::For(session.client, target.graph, pairs.file.kinds));
+  SG_ASSIGN_OR_RETURN(const KeyRules check,
+                      KeyRules::For(session.client, target.graph, pairs.file.kinds));
   BatchSender sender(session, target.graph, target.request_id);
+  if (check.allow_keys_without_kind) sender.AllowKeysWithoutKind();
   if (!pairs.second) return sender.Finish(SendFile(arguments, check, sender));
 
   const auto [first, second] = pairs.Keys();
@@ -177,14 +167,15 @@ absl::Status WriteNodes(const Session& session, const NodeArguments& arguments) 
   const auto& [field, adds, target, nodes, kind] = arguments;
   std::optional<std::vector<std::string>> kinds;
   if (kind) kinds = *kind == "none" ? std::vector<std::string>() : std::vector{*kind};
-  SG_ASSIGN_OR_RETURN(const KindCheck check, KindCheck::For(session.client, target.graph, kinds));
+  SG_ASSIGN_OR_RETURN(const KeyRules check, KeyRules::For(session.client, target.graph, kinds));
   SG_ASSIGN_OR_RETURN(std::vector<std::string> keys, nodes.ReadAll());
   for (std::string& key : keys) {
-    if (kinds && !kinds->empty()) key = WithKind(*kind, key);
+    if (kinds && !kinds->empty() && !check.kinds.HasKind(key)) key = WithKind(*kind, key);
     SG_RETURN_IF_ERROR(check(key));
   }
   if (!adds && !nodes.each) SG_RETURN_IF_ERROR(CheckKnown(session.client, target, keys));
   BatchSender sender(session, target.graph, target.request_id);
+  if (check.allow_keys_without_kind) sender.AllowKeysWithoutKind();
   absl::Status status;
   for (size_t i = 0; i < keys.size() && status.ok(); ++i) {
     v1::Mutation mutation;
@@ -199,7 +190,7 @@ Action DeclareNodeWrite(CLI::App& command, std::string* (v1::Mutation::*field)()
   arguments->target.AddTo(command);
   arguments->nodes.AddTo(command, "NODE", "The nodes' keys", "A file of keys, one a line");
   command.add_option("--kinds,--kind", arguments->kind,
-                     "K prefixes the keys with K:; none takes them as they are");
+                     "K prefixes the keys that have no kind with K:; none takes them as they are");
   return [arguments](const Session& session) { return WriteNodes(session, *arguments); };
 }
 

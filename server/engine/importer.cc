@@ -1,6 +1,7 @@
 #include "server/engine/importer.h"
 
 #include <limits>
+#include <utility>
 
 #include "algorithms/embedding/snap_embed.h"
 #include "base/log.h"
@@ -30,13 +31,14 @@ absl::StatusOr<std::unique_ptr<Importer>> Importer::Begin(Engine& engine,
   return importer;
 }
 
-absl::Status Importer::Restart(const ImportOptions& options) {
+absl::Status Importer::Restart(ImportOptions options) {
   SG_RETURN_IF_ERROR(ValidateName("graph", options.name));
   SG_RETURN_IF_ERROR(CheckRange("the number of kinds", options.kinds.size(), 0,
                                 std::numeric_limits<KindId>::max()));
   for (const std::string& kind : options.kinds) SG_RETURN_IF_ERROR(ValidateName("kind", kind));
   if (options.scale) SG_RETURN_IF_ERROR(ValidateScale(*options.scale));
-  SG_ASSIGN_OR_RETURN(import_, engine_.store().BeginImport(options));
+  if (import_) options.base_revision = import_->base_revision();
+  SG_ASSIGN_OR_RETURN(import_, engine_.store().BeginImport(std::move(options)));
   return absl::OkStatus();
 }
 

@@ -20,8 +20,9 @@ class Importer {
   Importer(const Importer&) = delete;
   ~Importer();
 
-  // Begins anew with other options, in the same place among the open imports.
-  absl::Status Restart(const ImportOptions& options);
+  // Begins anew with other options, in the same place among the open imports and from the same base
+  // revision.
+  absl::Status Restart(ImportOptions options);
 
   absl::Status Add(std::span<const KeyedEdge> edges);
   absl::Status AddNodes(std::span<const KeyedNode> nodes);

@@ -2,6 +2,7 @@
 #include <optional>
 #include <vector>
 
+#include "formats/graphs/id_census.h"
 #include "formats/io/table_sample.h"
 #include "server/engine/importer.h"
 #include "server/engine/parser_thread.h"
@@ -19,6 +20,12 @@ void Fill(const ImportResult& result, v1::ImportGraphResponse& reply) {
   reply.set_repeats(result.counts.repeats);
   reply.set_zero_weights(result.counts.zero_weights);
   reply.set_self_loops(result.counts.self_loops);
+  if (result.hidden_of_other_kinds > 0) {
+    reply.add_notes(absl::StrFormat(
+        "the kinds have changed, and this input lacks %d of the hidden keys; hide those nodes "
+        "under their new keys, and erase the old keys, which export lists",
+        result.hidden_of_other_kinds));
+  }
 }
 
 template <class Message>
@@ -37,6 +44,7 @@ absl::StatusOr<ImportOptions> Convert(const ImportRequest::Header& header) {
   if (header.replace()) options.if_exists = IfExists::kReplace;
   if (header.force()) options.if_exists = IfExists::kForce;
   options.dry_run = header.dry_run();
+  if (header.has_base_revision()) options.base_revision = header.base_revision();
   return options;
 }
 
@@ -120,7 +128,11 @@ class ImportCall {
   absl::Status Begin(const ImportRequest::Header& header, const Cancellation& cancellation) {
     SG_ASSIGN_OR_RETURN(options_, Convert(header));
     SG_ASSIGN_OR_RETURN(importer_, Importer::Begin(engine_, options_));
-    if (!header.has_file()) return absl::OkStatus();
+    duplicates_stated_ = header.duplicates() != ImportRequest::DUPLICATES_UNSPECIFIED;
+    if (!header.has_file()) {
+      if (header.check_numbering()) census_.emplace();
+      return absl::OkStatus();
+    }
     SG_ASSIGN_OR_RETURN(GraphFileOptions file, ConvertFile(header));
     parser_.emplace(ShortName(header.file().name()), std::move(file), cancellation);
     return absl::OkStatus();
@@ -132,17 +144,19 @@ class ImportCall {
     for (const std::string& key : batch.hidden()) nodes.push_back({key, true});
     SG_RETURN_IF_ERROR(importer_->AddNodes(nodes));
     SG_ASSIGN_OR_RETURN(const std::vector<KeyedEdge> edges, Convert(batch));
+    if (census_) {
+      for (const KeyedEdge& edge : edges) census_->AddEdge(edge.source, edge.target, edge.weight);
+    }
     return importer_->Add(edges);
   }
 
   absl::Status Adopt(const GraphTraits& traits) {
-    if (traits.directed == options_.directed && traits.kinds == options_.kinds &&
-        (options_.scale || !traits.scale))
-      return absl::OkStatus();
+    const ImportOptions before = options_;
     options_.directed = traits.directed;
     options_.kinds = traits.kinds;
     if (!options_.scale) options_.scale = traits.scale;
-    return importer_->Restart(options_);
+    if (traits.sums_repeats && !duplicates_stated_) options_.duplicates = Duplicates::kSumEachWay;
+    return options_ == before ? absl::OkStatus() : importer_->Restart(options_);
   }
 
   absl::Status Parse(std::string_view bytes) {
@@ -153,6 +167,7 @@ class ImportCall {
   }
 
   absl::Status Commit(const Cancellation& cancellation) {
+    if (census_) SG_RETURN_IF_ERROR(census_->CheckOneNumbering());
     if (parser_) {
       SG_RETURN_IF_ERROR(Parse({}));
       const GraphFileReport& report = parser_->report();
@@ -168,7 +183,9 @@ class ImportCall {
   Engine& engine_;
   v1::ImportGraphResponse& reply_;
   ImportOptions options_;
+  bool duplicates_stated_ = false;
   std::unique_ptr<Importer> importer_;
+  std::optional<IdCensus> census_;  // For batches; a file's parser has its own.
   std::optional<ParserThread> parser_;
 };
 

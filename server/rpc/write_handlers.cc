@@ -51,7 +51,8 @@ void Fill(const Receipt& receipt, v1::WriteResponse& reply) {
 Starter<v1::WriteRequest, v1::WriteResponse> Write(Engine& engine) {
   return [&engine](const v1::WriteRequest& request, v1::WriteResponse& reply,
                    const Cancellation& cancellation, Done done) -> absl::Status {
-    Batch batch{.request_id = request.request_id()};
+    Batch batch{.request_id = request.request_id(),
+                .requires_kinds = !request.allow_keys_without_kind()};
     batch.mutations.reserve(request.mutations_size());
     for (const v1::Mutation& message : request.mutations()) {
       SG_ASSIGN_OR_RETURN(batch.mutations.emplace_back(), Convert(message));

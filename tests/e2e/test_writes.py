@@ -5,9 +5,12 @@ import json
 import subprocess
 import time
 
+import grpc
 import pytest
 
+import snapgraph
 from harness import Server
+from snapgraph.v1 import snapgraph_pb2 as pb
 
 
 def neighbors(server, node, *flags):
@@ -94,6 +97,59 @@ def test_a_pipes_events_show_while_it_is_open(server, load):
                 assert time.monotonic() < deadline
         assert json.loads(adder.communicate()[0])["rows"] == 3
     assert counts(server) == (5, 4)
+
+
+def test_the_server_refuses_a_key_without_a_kind_unless_it_is_allowed(server, load):
+    def write(mutation, **fields):
+        request = pb.WriteRequest(graph="g", mutations=[{"add_node": "user:2"}, mutation], **fields)
+        channel.unary_unary("/snapgraph.v1.Snapgraph/Write")(request.SerializeToString())
+
+    load("1 1\n", "--kinds", "user,item")
+    with grpc.insecure_channel(server.address, [("grpc.enable_http_proxy", 0)]) as channel:
+        for mutation in [
+            {"set_edge": {"source": "user:1", "target": "jam"}},
+            {"add_to_edge": {"source": "movie:1", "target": "item:1"}},
+            {"hide_node": "item"},
+            {"remove_node": "1"},
+        ]:
+            with pytest.raises(grpc.RpcError, match="none of the graph's kinds") as caught:
+                write(mutation)
+            assert caught.value.code() == grpc.StatusCode.INVALID_ARGUMENT
+        assert counts(server) == (2, 1)
+        write({"add_node": "jam"}, allow_keys_without_kind=True)
+        write({"add_node": "tea"})  # Now not every node has a kind.
+    assert counts(server) == (5, 1)
+
+
+@pytest.mark.parametrize("command", ["add g user:1 jam", "add-node g jam", "hide g jam"])
+def test_kinds_none_takes_keys_as_they_are(server, load, command):
+    load("1 1\n", "--kinds", "user,item")
+    assert server.json(*command.split(), "--kinds", "none")[0]["nodes_added"] == 1
+
+
+def test_a_key_without_a_kind_stops_a_long_input_before_any_write(server, client, load, tmp_path):
+    load("1 1\n", "--kinds", "user,item")
+    edges = [("user:1", f"item:{i}") for i in range(10_001)] + [("user:1", "jam")]
+    (tmp_path / "edges").write_text("".join(f"{source} {target}\n" for source, target in edges))
+    assert "line 10002: the key 'jam'" in server.run("add", "g", tmp_path / "edges").stderr
+    with pytest.raises(snapgraph.InvalidArgument, match="the key 'jam'"):
+        client.graph("g").add_edges(edges)
+    assert counts(server) == (2, 1)
+    assert client.graph("g").add_edges(edges, kinds=()).edges_added == 10_001
+
+
+@pytest.mark.parametrize("pair", ["7 3", "user:7 3", "item:3 user:7"])
+def test_a_key_that_has_one_of_the_kinds_gets_no_second(server, client, load, pair):
+    load("1 1\n", "--kinds", "user,item")
+    for keys, stdin in [(pair.split(), ""), (["-"], pair + "\n")]:
+        server.json("add", "g", *keys, "--kinds", "user,item", stdin=stdin)
+        assert neighbors(server, "user:7") == {"item:3": 1}
+        server.json("remove", "g", *keys, "--kinds", "user,item", stdin=stdin)
+        assert counts(server) == (4, 1)
+    client.graph("g").add_edges([tuple(pair.split())], kinds=("user", "item"))
+    server.json("hide", "g", "7", "item:3", "--kind", "user")
+    assert counts(server) == (4, 2)
+    assert sorted(client.graph("g").export().hidden) == ["item:3", "user:7"]
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,17 @@ def test_what_may_have_taken_effect_is_tried_again_only_after_a_refusal(relay):
         graph.drop()
 
 
+def test_a_replace_counts_from_the_call_and_not_from_its_headers_arrival(relay, client):
+    def edges():
+        client.graph("g").add_nodes("new")
+        yield "x", "y"
+
+    client.load("g", [("a", "b")], replace=True)
+    relay.faults = {"ImportGraph": ["slow"]}
+    with pytest.raises(snapgraph.Aborted):
+        relay.client.load("g", edges(), replace=True)
+
+
 def test_patience_ends(relay, tmp_path):
     relay.faults = {"ListGraphs": ["busy"] * 1000}
     with snapgraph.Client(relay.address, patience=0.1) as client, pytest.raises(snapgraph.Busy):

@@ -65,11 +65,8 @@ std::string Answers(const Store& store, const std::string& graph, const Model& m
 
 void ExpectLikeAnImport(Store& store, const Model& model, size_t keys) {
   ASSERT_EQ(Model::Of(*Must(store.Pin("live"))), model);
+  store.Drop("fresh").status().IgnoreError();  // A replace would keep its hidden keys.
   Must(model.Import(store, "fresh"));
-  Batch hide;
-  for (const std::string& key : model.hidden)
-    hide.mutations.push_back({Mutation::Type::kHideNode, key});
-  Must(WriteOne(store, "fresh", hide));
   EXPECT_EQ(Answers(store, "live", model, keys), Answers(store, "fresh", model, keys));
 
   if (model.rows.empty() || model.rows.size() > 100) return;
@@ -93,7 +90,6 @@ TEST_P(ModelTest, WritesAnswerAsAnImportDoes) {
   std::unique_ptr<Store> store = Must(Store::Open({directory.path(), 8 << 20}));
   Model model{.directed = GetParam() % 2 == 1};
   for (int i = 0; i < GetParam() / 4 * 20; ++i) model.Apply(RandomBatch(random, keys, hubs));
-  model.hidden.clear();
   uint64_t revision = Must(model.Import(*store, "live")).record.revision;
 
   for (int epoch = 0; epoch < 5; ++epoch) {

@@ -93,9 +93,48 @@ TEST_F(WriteTest, ARequestIdAppliesOnceForADayAndIsThenForgotten) {
   const auto snapshot = Must(store_->Pin("g"));
   EXPECT_FALSE(Must(snapshot->view->First(Family::kReceipts, GenerationRange(0, 99))));
   EXPECT_FALSE(Must(WriteOne(*store_, "g", click)).repeated);
+}
 
-  Must(Model().Import(*store_, "g"));  // A new graph has seen no ids.
+TEST_F(WriteTest, ARequestIdOutlivesReplacesUntilItExpiresButNotADrop) {
+  const Batch click{{{Type::kAddToEdge, "x", "y"}}, "id"};
+  Must(WriteOne(*store_, "g", click));
+  now_ += 24h;
+  for (int i = 0; i < 2; ++i) {
+    Must(Model().Import(*store_, "g"));
+    Must(store_->Purge("g", Cancellation()));
+    Reopen();
+    EXPECT_TRUE(Must(WriteOne(*store_, "g", click)).repeated);
+  }
+  now_ += 2s;
   EXPECT_FALSE(Must(WriteOne(*store_, "g", click)).repeated);
+  Reopen();  // Ends the sweep of the expired receipts.
+  EXPECT_TRUE(Must(WriteOne(*store_, "g", click)).repeated);
+
+  Must(store_->Drop("g"));
+  Must(Model().Import(*store_, "g"));
+  EXPECT_FALSE(Must(WriteOne(*store_, "g", click)).repeated);
+}
+
+TEST_F(WriteTest, ForcedReplacesMissNoHiddenKeyOrRequestIdOfAConcurrentWriter) {
+  constexpr size_t kWrites = 300;
+  const auto hide = [&](size_t i) {
+    return Must(Write({{Type::kHideNode, ModelKey(i)}}, ModelKey(i)));
+  };
+  auto writer = std::async(std::launch::async, [&] {
+    for (size_t i = 0; i < kWrites; ++i) hide(i);
+  });
+  while (writer.wait_for(0s) != std::future_status::ready) Must(Model().Import(*store_, "g"));
+  writer.get();
+  EXPECT_EQ(Read().hidden.size(), kWrites);
+  for (size_t i = 0; i < kWrites; ++i) EXPECT_TRUE(hide(i).repeated) << i;
+}
+
+TEST_F(WriteTest, KindsAreJudgedAsTheEarlierBatchesOfAGroupLeftTheGraph) {
+  const Batch strict{.mutations = {{Type::kSetEdge, "a:1", "y"}}, .requires_kinds = true};
+  const Batch lenient{{{Type::kAddNode, "x"}}};
+  const auto outcomes = store_->Write("g", std::array{&strict, &lenient, &strict});
+  EXPECT_THAT(outcomes[0].status(), IsInvalid("as in 'a:y'"));
+  EXPECT_EQ(Must(outcomes[2]).revision, 3);
 }
 
 TEST_F(WriteTest, AWriteAbortsAReplaceThatWouldDiscardIt) {

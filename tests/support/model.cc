@@ -93,13 +93,18 @@ void Model::Apply(const Batch& batch) {
   }
 }
 
+void Model::Hide(const std::set<std::string>& keys) {
+  for (const std::string& key : keys) Apply({{{Type::kHideNode, key}}});
+}
+
 absl::StatusOr<ImportResult> Model::Import(Store& store, const std::string& name) const {
   SG_ASSIGN_OR_RETURN(const auto import, store.BeginImport({.name = name,
                                                             .directed = directed,
                                                             .kinds = {"a", "b"},
                                                             .if_exists = IfExists::kForce}));
   for (const auto& [source, row] : rows) {
-    std::vector<KeyedEdge> edges = {{source, source, 0}};
+    SG_RETURN_IF_ERROR(import->AddNodes(std::array{KeyedNode{source, hidden.contains(source)}}));
+    std::vector<KeyedEdge> edges;
     for (const auto& [target, weight] : row) edges.push_back({source, target, weight});
     SG_RETURN_IF_ERROR(import->Add(edges));
   }

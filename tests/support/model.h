@@ -22,7 +22,10 @@ struct Model {
 
   void Apply(const Batch& batch);
 
-  // Replaces the graph `name` with the model's nodes and edges, in one revision. No node is hidden.
+  // As a replace does with the old graph's hidden keys.
+  void Hide(const std::set<std::string>& keys);
+
+  // Replaces the graph `name` with the model's nodes and edges, in one revision.
   absl::StatusOr<ImportResult> Import(Store& store, const std::string& name) const;
 
   bool directed = false;

@@ -27,7 +27,8 @@ def _mutation(change: str, value: Any) -> pb.Mutation:
 class Batch:
     """Up to 100,000 changes that apply together, or not at all, when the `with` block ends.
 
-    Its methods are those of Graph. An exception in the block discards it.
+    Its methods are those of Graph. An exception in the block discards it. `kinds=()` on any of
+    them holds for the whole batch.
     """
 
     changes: Changes
@@ -41,6 +42,7 @@ class Batch:
         self._graph = graph
         self._request_id = "" if request_id is None else to_key(request_id)
         self._mutations: list[pb.Mutation] = []
+        self._allow_keys_without_kind = False
 
     def add_edges(
         self, edges: Any, *, increment: bool = False, **options: Unpack[SourceOptions]
@@ -83,7 +85,10 @@ class Batch:
     def send_in_parts(self) -> Changes:
         """Instead of the block's end: applies any number of changes, 10,000 at a time."""
         mutations, self._mutations = self._mutations, []
-        return self._send(list(chunks(mutations, 10_000, pb.Mutation.ByteSize, 4 << 20)))
+        parts = list(chunks(mutations, 10_000, pb.Mutation.ByteSize, 4 << 20))
+        if len(parts) > 1:
+            self._check_kinds(mutations)
+        return self._send(parts)
 
     def _edges(
         self, change: str, sign: int, edges: Any, options: SourceOptions
@@ -100,17 +105,25 @@ class Batch:
                 )
 
     def _add(self, mutations: Iterable[pb.Mutation], kinds: Sequence[str] | None) -> Self:
-        """Where every node has a kind, a key without one is a slip that would make a stray node."""
-        graph = self._graph
-        strict = (kinds is None or len(kinds) > 0) and sum(graph.kinds.values()) == graph.nodes
-        prefixes = tuple(f"{kind}:" for kind in graph.kinds if strict)
         checked = list(mutations)
-        for mutation in checked:
-            value = getattr(mutation, str(mutation.WhichOneof("change")))
-            for key in (value,) if isinstance(value, str) else (value.source, value.target):
-                _check_key(key, prefixes)
+        for key in _keys(checked):
+            _check_key(key)
         self._mutations += checked
+        self._allow_keys_without_kind |= kinds is not None and len(kinds) == 0
         return self
+
+    def _check_kinds(self, mutations: list[pb.Mutation]) -> None:
+        """The server refuses only the part with the bad key, after the earlier ones are applied."""
+        kinds = self._graph.kinds
+        if self._allow_keys_without_kind or not kinds or sum(kinds.values()) < self._graph.nodes:
+            return
+        prefixes = tuple(f"{kind}:" for kind in kinds)
+        for key in _keys(mutations):
+            if not key.startswith(prefixes):
+                raise InvalidArgument(
+                    f"the key {key!r:.100} has none of the graph's kinds; put one first, as in "
+                    f"{prefixes[0] + key!r:.100}, or pass kinds=() to take keys as they are"
+                )
 
     def _send(self, parts: list[list[pb.Mutation]]) -> Changes:
         """Each part has a request id, which makes its retries safe."""
@@ -120,6 +133,7 @@ class Batch:
                 graph=self._graph.name,
                 mutations=part,
                 request_id=f"{base}\n{number}" if number > 1 else base,
+                allow_keys_without_kind=self._allow_keys_without_kind,
             )
             for number, part in enumerate(parts, 1)
         )
@@ -155,13 +169,14 @@ def _nodes(change: str, nodes: Nodes) -> list[pb.Mutation]:
     return [_mutation(change, key) for key in to_keys(nodes)]
 
 
-def _check_key(key: str, prefixes: tuple[str, ...]) -> None:
+def _keys(mutations: Iterable[pb.Mutation]) -> Iterator[str]:
+    for mutation in mutations:
+        value = getattr(mutation, str(mutation.WhichOneof("change")))
+        yield from (value,) if isinstance(value, str) else (value.source, value.target)
+
+
+def _check_key(key: str) -> None:
     if not 0 < len(key.encode()) <= 4096 or "\n" in key or "\r" in key or "\0" in key:
         raise InvalidArgument(
             f"{key!r:.100} is not a key: 1 to 4,096 bytes, without line breaks or NUL"
-        )
-    if prefixes and not key.startswith(prefixes):
-        raise InvalidArgument(
-            f"the key {key!r:.100} has none of the graph's kinds; put one first, as in "
-            f"{prefixes[0] + key!r:.100}, or pass kinds=() to take keys as they are"
         )
