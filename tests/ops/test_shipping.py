@@ -6,7 +6,7 @@ import subprocess
 
 import yaml
 
-from harness import BUILD, ROOT, eventually
+from harness import BUILD, ROOT, Server, eventually
 
 DOCKER = ROOT / "docker"
 
@@ -68,6 +68,31 @@ def test_the_entrypoint_makes_private_tokens_once(tmp_path):
     assert {path.stat().st_mode & 0o777 for path in tmp_path.glob("*token*")} == {0o600}
 
 
+def test_a_replicas_pod_starts_a_second_time_with_the_copy_that_it_has(tmp_path):
+    _, deployment = yaml.safe_load_all((DOCKER / "kubernetes-replicas.yaml").read_text())
+    pod = deployment["spec"]["template"]["spec"]
+    (restore,), (replica,) = pod["initContainers"], pod["containers"]
+
+    def initialize():
+        environment = {
+            "PATH": f"{BUILD / 'bin'}:{os.environ['PATH']}",
+            "SNAPGRAPH_DATA": str(tmp_path / "pod/store"),
+            **{each["name"]: f"{tmp_path}{each['value']}" for each in restore["env"]},
+        }
+        return subprocess.run(restore["command"], env=environment, timeout=60).returncode
+
+    (tmp_path / "pod/store").mkdir(parents=True)
+    with Server(tmp_path / "writer", "--backups", tmp_path / "backups") as writer:
+        assert initialize() != 0  # There is no backup yet.
+        for name in ["first", "second"]:
+            writer.json("create", name)
+            writer.json("backup")
+            assert initialize() == 0
+            with Server(tmp_path / "pod", *replica["args"]) as server:
+                assert [graph["graph"] for graph in server.json("list")] == ["first"]
+                assert "read-only" in server.run("create", "g").stderr
+
+
 def test_the_deployments_publish_on_loopback_and_set_only_what_exists():
     services = yaml.safe_load((DOCKER / "compose.yaml").read_text())["services"].values()
     assert {port.split(":")[0] for service in services for port in service["ports"]} == {
@@ -78,8 +103,6 @@ def test_the_deployments_publish_on_loopback_and_set_only_what_exists():
         mount for mount in mounts if mount.startswith(".") and not (DOCKER / mount).exists()
     ] == []
     usage = subprocess.check_output([BUILD / "bin/snapgraphd", "--help"], text=True)
-    files = "".join(
-        (DOCKER / name).read_text() for name in ["Dockerfile", "compose.yaml", "kubernetes.yaml"]
-    )
+    files = "".join(path.read_text() for path in [DOCKER / "Dockerfile", *DOCKER.glob("*.yaml")])
     unknown = set(re.findall(r"SNAPGRAPH_\w+", files)) - set(re.findall(r"Env:(\w+)", usage))
     assert unknown == {"SNAPGRAPH_BUILD_TESTS", "SNAPGRAPH_TOKEN_FILE"}
