@@ -48,11 +48,7 @@ TEST_P(RaceTest, EachSnapshotIsExactlyItsRevisionAndNoOlderThanTheLastAcknowledg
   std::vector<Model> states(kRevisions + 1, {.directed = true});
   for (size_t revision = 2; revision <= kRevisions; ++revision) {
     states[revision] = states[revision - 1];
-    if (replaces(revision)) {
-      states[revision].hidden.clear();
-    } else {
-      states[revision].Apply(batches[revision] = RandomBatch(random, kKeys));
-    }
+    if (!replaces(revision)) states[revision].Apply(batches[revision] = RandomBatch(random, kKeys));
   }
 
   const std::array<std::string, 2> graphs = {"first", "second"};
