@@ -1,6 +1,7 @@
 import matplotlib
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 
 import snapgraph
@@ -51,3 +52,16 @@ def test_flat_vectors_keep_their_distances_and_missing_ones_are_left_out():
     assert drawn_texts(ax) & {*NAMES, "missing", "$"} == {*NAMES, "$"}
     points = ax.collections[0].get_offsets()
     assert np.linalg.norm(points[1] - points[2]) == pytest.approx(5)
+
+
+@pytest.mark.parametrize("form", [dict, pd.Series])
+def test_groups_are_matched_by_node(client, form):
+    vectors = client.load("g", nx.karate_club_graph(), replace=True).embeddings()
+    groups = {node: "low" if node < 10 else "high" for node in reversed(range(34))}
+    by_row = plot.embeddings(vectors, groups=[groups[int(node)] for node in vectors.nodes])
+    by_node = plot.embeddings(vectors, groups=form(groups))
+    for expected, drawn in zip(by_row.collections, by_node.collections, strict=True):
+        np.testing.assert_array_equal(drawn.get_offsets(), expected.get_offsets())
+    del groups[7]
+    with pytest.raises(snapgraph.InvalidArgument, match="nothing for the node '7'"):
+        plot.embeddings(vectors, groups=form(groups))

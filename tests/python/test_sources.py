@@ -17,6 +17,7 @@ from harness import ROOT
 PATH = {("0", "1"): 2, ("1", "2"): 0.5}
 ROWS = [(0, 1, 2), (1, 2, 0.5)]
 MATRIX = np.array([[0, 2, 0], [2, 0, 0.5], [0, 0.5, 0]])
+RATINGS = [(user, item) for user in range(1, 5) for item in range(1, 12) if (user + item) % 3]
 KINDS = ("user", "item")
 
 
@@ -62,6 +63,7 @@ def weighted(graph):
         ),
         (pd.DataFrame(ROWS).astype({0: "category"}), {"columns": (0, 1, 2)}),
         (sparse.csr_array(MATRIX), {}),
+        (sparse.dok_array(MATRIX), {}),
         (sparse.lil_matrix(np.triu(MATRIX)), {"directed": False}),
         (
             sparse.coo_array(([1, 1, 0.5, 0], ([0, 0, 1, 0], [1, 1, 2, 2])), (3, 3)),
@@ -123,6 +125,14 @@ def test_users_and_items_stay_apart(edges):
         (pd.DataFrame({"from": [1], "to": [2]}).itertuples(), "start with an index"),
         (sparse.csr_array([[0, 1], [0, 0]]), "directed=True"),
         (sparse.csr_array([[0, 1, 1]]), "two sets of nodes"),
+        (RATINGS, r'kinds=\("user", "item"\), .* kinds=\(\)'),
+        (iter(RATINGS), r"kinds=\(\)"),
+        (np.array(RATINGS), r"kinds=\(\)"),
+        (pd.DataFrame(RATINGS), r"kinds=\(\)"),
+        (pd.DataFrame(RATINGS, columns=["source", "target"]), r"kinds=\(\)"),
+        (list(nx.MultiGraph(nx.karate_club_graph()).edges), "edge keys"),
+        (list(nx.MultiGraph([(0, 1), (1, 2), (1, 0)]).edges), "edge keys"),
+        (np.ma.masked_less(ROWS + ROWS, 1), "masked"),
         (MATRIX, "scipy.sparse"),
         (np.arange(10).reshape(2, 5), "transpose"),
         (nx.Graph([(1, "1")]), "both have the key '1'"),
@@ -170,6 +180,26 @@ def test_an_iterator_runs_on_the_callers_thread_and_its_failure_keeps_nothing(cl
     with pytest.raises(ZeroDivisionError):
         client.load("g", failing(), replace=True)
     assert client.graph("g").info().edges == 2
+
+
+def test_an_answer_ends_the_question(client):
+    assert client.dry_run(RATINGS, kinds=KINDS).graph.nodes == 15
+    assert client.dry_run(RATINGS, kinds=()).graph.nodes == 11
+    assert client.dry_run(list(nx.MultiGraph([(0, 1)]).edges), unweighted=True).graph.edges == 1
+    assert client.dry_run([(0, 1, 0), (1, 2, 1)]).graph.edges == 1
+    assert client.dry_run([(0, 0, 0)]).graph.nodes == 1
+
+
+def test_merged_repeats_are_mentioned_unless_their_rule_is_given(client):
+    rows = [("a", "b", 1), ("b", "a", 2), ("b", "c", 1)]
+    with pytest.warns(snapgraph.ImportNote, match='1 of 3 rows repeat .* duplicates="sum"'):
+        client.load("g", rows, replace=True)
+    assert client.load("g", rows, replace=True, duplicates="max").imported.notes == []
+
+
+def test_masked_points_are_refused(client):
+    with pytest.raises(snapgraph.InvalidArgument, match="masked"):
+        client.describe_points(np.ma.masked_equal(np.arange(20.0).reshape(10, 2), 7))
 
 
 def test_an_import_says_what_it_understood(client):

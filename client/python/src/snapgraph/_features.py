@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from snapgraph._keys import Key, chunks, to_key, to_keys
+from snapgraph._keys import Key, chunks, refuse_masked, to_key, to_keys
 from snapgraph._transport import Transport
 from snapgraph.errors import InvalidArgument
 from snapgraph.results import FeatureSummary
@@ -15,6 +15,7 @@ _Request = pb.ImportFeaturesRequest
 
 
 def _row(node: object, indices: Any, values: Any) -> pb.ImportFeaturesRequest.Row:
+    refuse_masked(values, "features")
     key, numbers = to_key(node), np.asarray(values)
     if numbers.dtype.kind not in "biuf" or numbers.ndim != 1:
         raise InvalidArgument(
@@ -35,15 +36,26 @@ def _row(node: object, indices: Any, values: Any) -> pb.ImportFeaturesRequest.Ro
         ) from None
 
 
+def _may_number_rows(frame: Any) -> bool:
+    """Row numbers outlive a sort or a filter, and could then pass for keys."""
+    index = frame.index
+    if index.name is not None or index.dtype.kind not in "iu":
+        return False
+    return type(index).__name__ == "RangeIndex" or any(
+        column.is_unique and (column % 1 == 0).all()
+        for _, column in frame.select_dtypes("number").items()
+    )
+
+
 def _rows(features: Any, nodes: Iterable[Key] | None) -> Iterator[pb.ImportFeaturesRequest.Row]:
-    if isinstance(features, Mapping):
+    refuse_masked(features, "features")
+    if isinstance(features, Mapping) and not hasattr(features, "tocsr"):  # SciPy's DOK is a dict.
         for node, row in features.items():
             sparse = isinstance(row, Mapping)
             yield _row(node, list(row), list(row.values())) if sparse else _row(node, None, row)
         return
     if hasattr(features, "columns"):
-        # An index that only numbers the rows could pass for keys.
-        if nodes is None and (features.index.name or type(features.index).__name__ != "RangeIndex"):
+        if nodes is None and not _may_number_rows(features):
             nodes = features.index
         try:
             features = features.to_numpy(np.float64, na_value=np.nan)
@@ -58,7 +70,8 @@ def _rows(features: Any, nodes: Iterable[Key] | None) -> Iterator[pb.ImportFeatu
         )
     if nodes is None:
         raise InvalidArgument(
-            "say whose rows these are, by set_index() or as in nodes=range(len(features))"
+            "say whose rows these are, by set_index(), or as in nodes=range(len(features)) or "
+            "nodes=features.index"
         )
     keys = to_keys(nodes)
     if len(keys) != matrix.shape[0]:

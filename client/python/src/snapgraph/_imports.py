@@ -9,7 +9,7 @@ from typing import Any
 from snapgraph import _sources
 from snapgraph._progress import Progress
 from snapgraph._transport import Transport
-from snapgraph.errors import InvalidArgument
+from snapgraph.errors import DataLoss, InvalidArgument, NotFound
 from snapgraph.options import SourceOptions, fill
 from snapgraph.results import GraphInfo, ImportSummary
 from snapgraph.v1 import snapgraph_pb2 as pb
@@ -41,7 +41,7 @@ def in_python_words(text: str) -> str:
         r"places from 1 to (\d+)", lambda found: f"places from 0 to {int(found[1]) - 1}", text
     )
     text = re.sub(r"--(skip|comments) (\d+|N|'.')", r"\1=\2", text)
-    words = r"edges|metis|adjlist|comma|point|id|name|label|UTF-\w+|windows-\d+"
+    words = r"edges|metis|matrix|adjlist|comma|point|id|name|label|UTF-\w+|windows-\d+"
     text = re.sub(rf"--(format|encoding|decimal|keys-from) ({words})\b", r'--\1="\2"', text)
     return re.sub(r"(?<= )--(?=[a-z])([a-z-]+)", lambda found: found[1].replace("-", "_"), text)
 
@@ -53,6 +53,7 @@ def run(
     data: Any,
     options: SourceOptions,
 ) -> ImportSummary:
+    _set_base_revision(transport, header)
     is_path = isinstance(data, str | os.PathLike)
 
     def attempt() -> ImportSummary:
@@ -71,8 +72,35 @@ def run(
     return transport.retry(attempt, repeatable=False)
 
 
-def _summary(reply: pb.ImportGraphResponse, form: str, layout: str) -> ImportSummary:
+def _set_base_revision(transport: Transport, header: Request.Header) -> None:
+    """Comes before the source is touched, so that any later write aborts the replace."""
+    if not header.replace or header.force:
+        return
+    request = pb.GetGraphRequest(graph=header.graph)
+    try:
+        header.base_revision = transport.call("GetGraph", request, pb.Graph).revision
+    except NotFound:
+        header.base_revision = 0
+    except DataLoss:
+        pass  # A damaged graph takes no writes.
+
+
+def _upload(transport: Transport, messages: Iterator[Request]) -> pb.ImportGraphResponse:
+    try:
+        return transport.upload("ImportGraph", messages, pb.ImportGraphResponse)
+    except InvalidArgument as error:
+        raise InvalidArgument(in_python_words(str(error))) from None
+
+
+def _summary(
+    header: Request.Header, reply: pb.ImportGraphResponse, form: str, layout: str
+) -> ImportSummary:
     notes = [in_python_words(note) for note in reply.notes]
+    if reply.repeats and header.duplicates == Request.DUPLICATES_UNSPECIFIED:
+        notes.append(
+            f"{reply.repeats} of {reply.rows} rows repeat a pair of nodes, and were merged; "
+            'duplicates="max" keeps a pair\'s largest weight, and duplicates="sum" adds them up'
+        )
     return ImportSummary(
         GraphInfo.of(reply.graph),
         form,
@@ -90,6 +118,7 @@ def _send_objects(
 ) -> ImportSummary:
     header.directed = source.directed
     header.kinds.extend(source.kinds)
+    header.check_numbering = source.kinds_unknown
     if source.scale is not None and not header.HasField("scale"):
         header.scale = source.scale
 
@@ -108,8 +137,7 @@ def _send_objects(
             )
         yield Request(commit=Request.Commit())
 
-    reply = transport.upload("ImportGraph", messages(), pb.ImportGraphResponse)
-    return _summary(reply, source.format, source.layout)
+    return _summary(header, _upload(transport, messages()), source.format, source.layout)
 
 
 def _send_file(
@@ -150,8 +178,5 @@ def _send_file(
                 bar.update(len(piece))
         yield Request(commit=Request.Commit())
 
-    try:
-        reply = transport.upload("ImportGraph", messages(), pb.ImportGraphResponse)
-    except InvalidArgument as error:
-        raise InvalidArgument(in_python_words(str(error))) from None
-    return _summary(reply, reply.format, reply.layout)
+    reply = _upload(transport, messages())
+    return _summary(header, reply, reply.format, reply.layout)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from snapgraph import _sources
-from snapgraph._keys import chunks, to_weights
+from snapgraph._keys import chunks, refuse_masked, to_weights
 from snapgraph._progress import Progress
 from snapgraph._transport import Transport
 from snapgraph.errors import InvalidArgument
@@ -63,6 +63,7 @@ def describe_collection(
 
 
 def to_points(points: Any) -> Floats:
+    refuse_masked(points, "points")
     array = np.asarray(points)
     if array.dtype.kind == "O" and hasattr(points, "to_numpy"):  # pandas's nullable numbers.
         array = points.to_numpy(np.float64, na_value=np.nan)

@@ -92,6 +92,14 @@ def to_weights(values: Sequence[Any] | np.ndarray[Any, Any]) -> list[float]:
     return weights
 
 
+def refuse_masked(data: object, what: str) -> None:
+    """NumPy's conversions would drop the mask, and use the values beneath it."""
+    if isinstance(data, np.ma.MaskedArray) and data.mask.any():
+        raise InvalidArgument(
+            f"the {what} have masked values; drop those rows, or fill them in with filled()"
+        )
+
+
 def chunks(
     items: Iterable[T], most: int, size: Callable[[T], int], room: int = REQUEST_BYTES
 ) -> Iterator[list[T]]:

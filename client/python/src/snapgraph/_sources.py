@@ -3,13 +3,14 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from snapgraph._frames import FrameColumns
-from snapgraph._keys import chunks, key_bytes, to_key, to_keys, to_weights, with_kind
+from snapgraph._keys import chunks, key_bytes, refuse_masked, to_key, to_keys, to_weights, with_kind
 from snapgraph.errors import InvalidArgument
 from snapgraph.graph_data import GraphData
 from snapgraph.options import SourceOptions
@@ -32,6 +33,7 @@ class Source:
     hidden: Iterable[str] = ()
     scale: float | None = None
     count: int | None = None  # Of the edges.
+    kinds_unknown: bool = False  # Whether its sources and targets may be numbered separately.
 
     def batches(self, most: int = 20_000) -> Iterator[pb.ImportGraphRequest.Edges]:
         room = 1 << 20
@@ -55,9 +57,8 @@ def read(data: Any, options: SourceOptions, *, into_directed: bool | None = None
 
     if into_directed is not None and options.get("directed") not in (None, into_directed):
         raise InvalidArgument("directed contradicts the graph; leave it out")
-    if "networkx" in sys.modules and isinstance(
-        data, sys.modules["networkx"].reportviews.OutEdgeView
-    ):
+    refuse_masked(data, "edges")
+    if is_a("networkx.classes.reportviews", "OutEdgeView"):
         data = data(data=True)  # A multigraph's would otherwise end in their keys.
     reader: Callable[[Any, SourceOptions], Source]
     if isinstance(data, GraphData):
@@ -69,7 +70,9 @@ def read(data: Any, options: SourceOptions, *, into_directed: bool | None = None
     elif "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(data):
         reader, takes = _read_matrix, {"directed", "kinds", "unweighted", "labels"}
     else:
-        reader, takes = _read_tuples, {"directed", "kinds", "unweighted"}
+        # In a write, a weight of 0 removes an edge, so zeros are no sign of a multigraph's keys.
+        reader = partial(_read_tuples, doubt_keys=into_directed is None)
+        takes = {"directed", "kinds", "unweighted"}
     for name, value in options.items():
         if name not in takes and value is not None:
             raise TypeError(f"{name} does not apply to a {type(data).__name__}")
@@ -120,7 +123,26 @@ def _read_export(data: GraphData, options: SourceOptions) -> Source:
     )
 
 
-def _read_tuples(rows: Any, options: SourceOptions) -> Source:
+def _refuse_edge_keys(edges: Iterator[Edge]) -> Iterator[Edge]:
+    """list(multigraph.edges) numbers each pair's parallel edges from 0, where weights would be."""
+    previous = None
+    joins_nodes = False  # (node, node, 0) only lists a node.
+    for edge in edges:
+        yield edge
+        source, target, key = edge
+        if type(key) is not int or (key != 0 and previous != (source, target, key - 1)):
+            yield from edges
+            return
+        previous = edge
+        joins_nodes |= source != target
+    if joins_nodes:
+        raise InvalidArgument(
+            "the third fields look like a multigraph's edge keys, and an edge of weight 0 is left "
+            "out; pass the graph itself or unweighted=True, or if they are weights, make them floats"
+        )
+
+
+def _read_tuples(rows: Any, options: SourceOptions, *, doubt_keys: bool) -> Source:
     if isinstance(rows, str | bytes | Mapping) or not isinstance(rows, Iterable):
         raise TypeError(
             f"a {type(rows).__name__} is not a graph; pass (source, target) or (source, target, "
@@ -169,10 +191,11 @@ def _read_tuples(rows: Any, options: SourceOptions) -> Source:
     return Source(
         "tuples",
         layout,
-        _with_kinds(edges(), kinds),
+        _with_kinds(_refuse_edge_keys(edges()) if doubt_keys else edges(), kinds),
         bool(options.get("directed")),
         kinds,
         count=count,
+        kinds_unknown=options.get("kinds") is None,
     )
 
 
@@ -195,6 +218,7 @@ def _read_frame(frame: Any, options: SourceOptions) -> Source:
         bool(options.get("directed")),
         kinds,
         count=len(frame),
+        kinds_unknown=options.get("kinds") is None,
     )
 
 

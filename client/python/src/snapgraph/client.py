@@ -72,7 +72,7 @@ class Client:
         *,
         replace: bool = False,
         force: bool = False,
-        duplicates: Duplicates = "max",
+        duplicates: Duplicates | None = None,
         scale: float | None = None,
         **options: Unpack[SourceOptions],
     ) -> Graph:
@@ -81,7 +81,8 @@ class Client:
         `source` is a file's path or an open file; (source, target) or (source, target, weight)
         tuples; a pandas DataFrame; a NetworkX graph; a SciPy sparse matrix; or what
         Graph.export() returned. Where it could mean two things, InvalidArgument names the argument
-        that decides. `force` replaces even a graph that changes during the import.
+        that decides. `force` replaces even a graph that changes during the import. A pair that
+        is listed twice keeps its largest weight, with a warning unless `duplicates` is given.
         """
         header = fill(
             pb.ImportGraphRequest.Header,
@@ -103,7 +104,7 @@ class Client:
         return Graph(self._transport, self._progress, name, summary)
 
     def dry_run(
-        self, source: Any, *, duplicates: Duplicates = "max", **options: Unpack[SourceOptions]
+        self, source: Any, *, duplicates: Duplicates | None = None, **options: Unpack[SourceOptions]
     ) -> ImportSummary:
         """What load() would understand of the source. Nothing is kept."""
         header = fill(

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from snapgraph._keys import to_key, to_keys
 from snapgraph.errors import InvalidArgument
 from snapgraph.results import Embeddings, Signature, Signatures
 
@@ -43,6 +44,24 @@ def _legend(ax: Any, handles: list[Any], names: Iterable[Any], scale: float = 1)
 def _check_count(what: str, items: Sequence[Any] | None, count: int) -> None:
     if items is not None and len(items) != count:
         raise InvalidArgument(f"there are {len(items)} {what} for {count} rows")
+
+
+def _by_row(what: str, items: Any, nodes: Any, count: int) -> Sequence[Any] | None:
+    """A dict or a Series is matched to `nodes`, if those are known. A list is in the rows' order."""
+    if nodes is not None and hasattr(items, "items"):
+        by_key = {to_key(node): item for node, item in items.items()}
+        try:
+            return [by_key[key] for key in to_keys(nodes)]
+        except KeyError as error:
+            raise InvalidArgument(
+                f"{what} has nothing for the node {error}; add it, or pass a list in the rows' order"
+            ) from None
+    if isinstance(items, Mapping):
+        raise InvalidArgument(
+            f"{what} are by node, and the rows have no nodes; pass an Embeddings, or a list"
+        )
+    _check_count(what, items, count)
+    return None if items is None else list(items)
 
 
 def _annotate(ax: Any, points: Any, labels: Any) -> None:
@@ -130,25 +149,27 @@ def distances(matrix: Any, labels: Sequence[Any] | None = None, *, ax: Any = Non
 def embeddings(
     vectors: Any,
     *,
-    labels: Sequence[Any] | None = None,
-    groups: Sequence[Any] | None = None,
+    labels: Sequence[Any] | Mapping[Any, Any] | None = None,
+    groups: Sequence[Any] | Mapping[Any, Any] | None = None,
     normalize: bool = True,
     ax: Any = None,
 ) -> Any:
     """Vectors on their two principal components, coloured by group.
 
     `vectors` is a matrix or an Embeddings, whose nodes are the labels if they are few. They are
-    scaled to length 1 unless `normalize` is False, and rows with a NaN are left out.
+    scaled to length 1 unless `normalize` is False, and rows with a NaN or a mask are left out.
+    `labels` and `groups` are lists in the order of the rows, or a dict or a Series by node.
     """
+    nodes = vectors.index if hasattr(vectors, "columns") else None
     if isinstance(vectors, Embeddings):
-        if labels is None and len(vectors.nodes) <= _MOST_NAMES:
-            labels = vectors.nodes
-        vectors = vectors.vectors
-    matrix = np.array(vectors, np.float64)
+        nodes, vectors = vectors.nodes, vectors.vectors
+        if labels is None and len(nodes) <= _MOST_NAMES:
+            labels = nodes
+    matrix = np.ma.array(vectors, np.float64).filled(np.nan)
     if matrix.ndim != 2 or matrix.shape[1] < 2 or np.isfinite(matrix).all(axis=1).sum() < 2:
         raise InvalidArgument("give two or more vectors, of two or more dimensions")
-    _check_count("labels", labels, len(matrix))
-    _check_count("groups", groups, len(matrix))
+    labels = _by_row("labels", labels, nodes, len(matrix))
+    groups = _by_row("groups", groups, nodes, len(matrix))
     kept = np.flatnonzero(np.isfinite(matrix).all(axis=1))
     matrix = matrix[kept]
     if normalize:
