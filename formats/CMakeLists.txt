@@ -12,6 +12,7 @@ snapgraph_library(formats
     graphs/graphml.cc
     graphs/id_census.cc
     graphs/matrix_market.cc
+    graphs/matrix_table.cc
     graphs/metis.cc
     graphs/metis_header.cc
     graphs/networkx.cc
@@ -22,6 +23,7 @@ snapgraph_library(formats
     graphs/weight_attribute.cc
     io/byte_source.cc
     io/column_names.cc
+    io/column_types.cc
     io/compression.cc
     io/field_splitter.cc
     io/input_file.cc
@@ -33,6 +35,7 @@ snapgraph_library(formats
     io/xml_reader.cc
     vectors/feature_columns.cc
     vectors/feature_file.cc
+    vectors/feature_triples.cc
     vectors/npy_points.cc
     vectors/npy_writer.cc
     vectors/point_file.cc

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "client/cli/command.h"
+#include "client/cli/drop_columns.h"
 #include "client/cli/output.h"
 #include "formats/vectors/feature_file.h"
 
@@ -76,6 +77,11 @@ Action DeclareFeatures(CLI::App& command) {
           "--key-column", [&file = arguments->file](size_t place) { file.key_column = place - 1; },
           "The keys' place, from 1")
       ->check(CLI::Range(1, 1'000'000));
+  AddDropColumns(command, arguments->file.dropped, "Those that are no features, as in 2,5");
+  command.add_flag_function(
+      "--triples,!--no-triples",
+      [&file = arguments->file](int64_t sign) { file.triples = sign > 0; },
+      "Whether each row is a key, a feature and perhaps its value");
   command.option_defaults()->group("Options");
   return [arguments](const Session& session) { return ImportFeatures(session, *arguments); };
 }

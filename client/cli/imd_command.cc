@@ -1,8 +1,8 @@
 #include <memory>
 
-#include "absl/strings/str_split.h"
 #include "base/text.h"
 #include "client/cli/command.h"
+#include "client/cli/drop_columns.h"
 #include "client/cli/signature_output.h"
 #include "formats/vectors/point_file.h"
 
@@ -77,16 +77,7 @@ Action DeclareImd(CLI::App& command) {
   AddSignatureOptions(command, *header.mutable_options());
   command.option_defaults()->group("Layout (worked out unless given)");
   AddTextOptions(command, file);
-  const auto drop = [&file](const std::string& list) {
-    file.dropped.emplace();
-    if (list == "none") return;
-    for (const std::string& place : std::vector<std::string>(absl::StrSplit(list, ','))) {
-      file.dropped->push_back(ParseArgument<size_t>("--drop-columns", place) - 1);
-      if (place == "0") throw CLI::ValidationError("--drop-columns", "columns count from 1");
-    }
-  };
-  command.add_option_function<std::string>("--drop-columns", drop,
-                                           "Those that are no coordinates, as in 1,5; or none");
+  AddDropColumns(command, file.dropped, "Those that are no coordinates, as in 1,5; or none");
   command.option_defaults()->group("Options");
   return [arguments](const Session& session) { return Imd(session, *arguments); };
 }

@@ -156,6 +156,8 @@ absl::Status ParseAdjacencyList(GraphFeed& feed) {
   const absl::StatusOr<ListStyle> style =
       DetectListStyle(ContentLines(head, feed.options()), feed.options());
   SG_RETURN_IF_ERROR(feed.text().Locate(0, style.status()));
+  // NetworkX signs what it writes, and its nodes are of one set.
+  if (DeclaredFormat(head, feed.options()).empty()) feed.CheckNumbering();
   return ParseByLines<AdjacencyList>(feed, *style);
 }
 

@@ -1,17 +1,16 @@
 #include "formats/graphs/edge_layout.h"
 
 #include <algorithm>
-#include <regex>
 #include <utility>
 
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "base/text.h"
 #include "formats/graphs/export_format.h"
-#include "formats/graphs/numbered_nodes.h"
+#include "formats/graphs/id_census.h"
 #include "formats/io/column_names.h"
+#include "formats/io/column_types.h"
 #include "formats/io/field_splitter.h"
-#include "formats/io/table_sample.h"
 
 namespace snapgraph {
 namespace {
@@ -21,36 +20,10 @@ constexpr size_t kMaxTitleRows = 20;
 
 using Rows = std::span<const SampleRow>;
 
-// The values of one column, without those that are missing.
-std::vector<std::string_view> Column(Rows rows, size_t column) {
-  std::vector<std::string_view> values;
-  for (const SampleRow& row : rows) {
-    if (column < row.fields.size() && !row.fields[column].empty()) {
-      values.emplace_back(row.fields[column]);
-    }
-  }
-  return values;
-}
-
+// Whether a column has values, and all pass the test.
 template <class Test>
-bool ColumnIs(Rows rows, size_t column, Test test) {
-  const std::vector<std::string_view> values = Column(rows, column);
-  return !values.empty() && std::ranges::all_of(values, test);
-}
-
-template <class Test>
-bool AnyKey(Rows rows, const Endpoints& ends, Test test) {
-  return std::ranges::any_of(Column(rows, ends.source), test) ||
-         std::ranges::any_of(Column(rows, ends.target), test);
-}
-
-bool KeysAreNumbers(Rows rows, const Endpoints& ends) {
-  return ColumnIs(rows, ends.source, IsNumber) && ColumnIs(rows, ends.target, IsNumber);
-}
-
-bool MostlyWhole(const std::vector<std::string_view>& keys) {
-  const auto is_whole = [](std::string_view key) { return ParseCount(key).has_value(); };
-  return !keys.empty() && 10 * std::ranges::count_if(keys, is_whole) >= 9 * std::ssize(keys);
+bool Always(const TypedColumn& column, Test test) {
+  return !column.values.empty() && std::ranges::all_of(column.values, test);
 }
 
 // Whether the values are `first`, first + 1 and so on.
@@ -61,28 +34,31 @@ bool CountsUp(const Values& values, size_t first) {
 }
 
 // From 1973 on, in seconds or any finer unit.
-bool IsUnixTime(std::string_view text) {
-  return ParseNumber(text, DecimalMark::kPoint).value_or(0) >= 1e8;
-}
-
-// Narrower, since ids are often large numbers too: a date, or seconds or milliseconds from 2001 to
-// 2065.
-bool IsRecentTime(std::string_view text) {
-  static const std::regex date(R"(\d{4}[-/]\d\d[-/]\d\d)");
-  const double number = ParseNumber(text, DecimalMark::kPoint).value_or(0);
-  return (number >= 1e9 && number < 3e9) || (number >= 1e12 && number < 3e12) ||
-         std::regex_match(std::string(text.substr(0, 10)), date);
-}
+bool MayBeTime(std::string_view cell) { return ParseNumber(cell, DecimalMark::kPoint) >= 1e8; }
 
 std::optional<size_t> Place(const std::string& column) {
   size_t place = 0;
   return absl::SimpleAtoi(column, &place) ? std::optional(place) : std::nullopt;
 }
 
-std::optional<size_t> IndexOfName(std::span<const std::string> names, const std::string& name) {
+// Of a column that is given by its name, or by its place from 1; npos if no name matches.
+size_t IndexOf(const std::string& column, std::span<const std::string> names) {
+  if (const std::optional<size_t> place = Place(column)) return *place - 1;
   const auto found = std::ranges::find_if(
-      names, [&](const std::string& other) { return absl::EqualsIgnoreCase(name, other); });
-  return found == names.end() ? std::nullopt : std::optional<size_t>(found - names.begin());
+      names, [&](const std::string& name) { return absl::EqualsIgnoreCase(name, column); });
+  return found == names.end() ? std::string::npos : found - names.begin();
+}
+
+// Whether the first row's names for the two ends are keys in the rows below it.
+bool ReusesNames(Rows rows, const Endpoints& ends, const std::optional<std::string>& stem = {}) {
+  const std::vector<std::string>& names = rows[0].fields;
+  const auto is_name = [&](const SampleRow& row, size_t i) {
+    const std::string key = i < row.fields.size() && row.fields != names ? row.fields[i] : "";
+    return !key.empty() && (key == names[ends.source] || key == names[ends.target] ||
+                            (stem && absl::StartsWithIgnoreCase(key, *stem)));
+  };
+  return std::ranges::any_of(
+      rows, [&](auto& row) { return is_name(row, ends.source) || is_name(row, ends.target); });
 }
 
 absl::Status HeaderOrEdge(const SampleRow& row) {
@@ -92,35 +68,54 @@ absl::Status HeaderOrEdge(const SampleRow& row) {
       row.line, Quoted(row.fields[0]));
 }
 
+// Without known names, a header shows by its words above columns of numbers or dates. Absent if the
+// rows are too few, or too mixed, to tell.
+std::optional<bool> StartsWithHeader(Rows rows) {
+  const std::vector<std::string>& names = rows[0].fields;
+  if (names.size() < 2 || rows.size() < 2) return false;
+  const std::vector<TypedColumn> below = TypeColumns(rows.subspan(1), names.size());
+  // pandas leaves its index's name blank, and numbers the columns that have no names.
+  if (names[0].empty() && below[0].IsWhole() && CountsUp(below[0].values, 0)) return true;
+  if (const auto weight = FindWeight(names); weight >= 2U && below[*weight].IsNumeric())
+    return true;
+  const std::optional<std::string> stem = NumberedStem(names[0], names[1]);
+  if (ReusesNames(rows, {}, stem)) return false;
+  if (CountsUp(names, 0) && below[0].has_text && below[1].has_text) return std::nullopt;
+  if (IsNumber(names[0]) || IsNumber(names[1])) return false;
+  if (stem && IsCommonStem(*stem)) return true;
+  bool doubtful = stem || (names[0] == "u" && names[1] == "v");
+  for (size_t i = 0; i < names.size(); ++i) {
+    const bool unlike = TypeOfCell(names[i]) == CellType::kText && below[i].IsValues();
+    const bool proven = !below[i].has_text && below[i].values.size() >= 3 && !WeightRank(names[i]);
+    if (unlike && (stem || proven)) return true;
+    doubtful |= unlike;
+  }
+  return doubtful ? std::nullopt : std::optional(false);
+}
+
 class Detector {
  public:
   explicit Detector(const EdgeListOptions& options) : options_(options) {}
 
   absl::StatusOr<EdgeLayout> Run(std::span<const std::string_view> lines) {
     SG_RETURN_IF_ERROR(TakeSample(lines));
-    if (layout_.exported) return DescribeExport();
-    SG_RETURN_IF_ERROR(FindHeader());
-    SG_RETURN_IF_ERROR(FindWidth());
+    SG_RETURN_IF_ERROR(layout_.exported ? SetHeader(rows_[0]) : FindHeader());
+    layout_.width = header_.empty() ? UsualWidth(data_) : header_.size();
+    columns_ = TypeColumns(data_, std::max(layout_.width, UsualWidth(data_)));
+    if (!layout_.exported) SG_RETURN_IF_ERROR(FitHeaderToRows());
     SG_RETURN_IF_ERROR(options_.columns.empty() ? GuessColumns() : UseNamedColumns());
     if (options_.unweighted) layout_.weight.reset();
+    if (layout_.exported) layout_.weight = 2;  // It tells a lone node from a self-loop.
     if (layout_.weight) {
       layout_.decimal_mark =
-          options_.decimal_mark.value_or(GuessDecimalMark(Column(data_, *layout_.weight)));
+          options_.decimal_mark.value_or(GuessDecimalMark(columns_[*layout_.weight].values));
     }
-    layout_.numeric_keys = KeysAreNumbers(data_, {layout_.source, layout_.target});
-    layout_.whole_keys =
-        MostlyWhole(Column(data_, layout_.source)) || MostlyWhole(Column(data_, layout_.target));
-    if (const auto type = IndexOfName(layout_.header, "type"))
-      layout_.says_directed |= std::ranges::count(Column(data_, *type), "Directed") > 0;
-    if (!options_.separator) SG_RETURN_IF_ERROR(CheckPunctuation());
-    if (options_.kinds && !options_.kinds->empty())
-      AssignKinds(options_.kinds->front(), options_.kinds->back());
-    if (two_kinds_ && !options_.kinds) {
-      return InvalidArgument(
-          "the two columns may hold two kinds of node, such as users and items, and equal ids "
-          "would merge them; keep them apart with --kinds user,item, or say that they share their "
-          "ids with --kinds none");
-    }
+    layout_.numeric_keys = KeysAreNumbers();
+    layout_.whole_keys = {columns_[layout_.source].IsWhole(), columns_[layout_.target].IsWhole()};
+    if (const size_t type = IndexOf("type", header_); type < layout_.width)
+      layout_.says_directed |= std::ranges::count(columns_[type].values, "Directed") > 0;
+    if (!options_.separator && !layout_.exported) SG_RETURN_IF_ERROR(CheckPunctuation());
+    SG_RETURN_IF_ERROR(AssignKinds());
     return std::move(layout_);
   }
 
@@ -170,75 +165,28 @@ class Detector {
     return absl::OkStatus();
   }
 
-  // An export's keys have their kinds already, and its weights tell a lone node from a self-loop.
-  absl::StatusOr<EdgeLayout> DescribeExport() {
-    SetHeader(rows_[0]);
-    layout_.width = layout_.header.size();
-    if (!options_.columns.empty()) SG_RETURN_IF_ERROR(UseNamedColumns());
-    layout_.weight = 2;
-    layout_.decimal_mark = options_.decimal_mark.value_or(GuessDecimalMark(Column(data_, 2)));
-    if (!options_.kinds || options_.kinds->empty() ||
-        std::ranges::is_permutation(*options_.kinds, layout_.exported->kinds)) {
-      return std::move(layout_);
-    }
-    return InvalidArgument(
-        "an export's header gives its kinds, as in kinds=user+item; change them there, and leave "
-        "--kinds out");
-  }
-
   void ReadBanner(std::string_view comment) {
     const std::string_view structure = KonectStructure(comment);
     two_kinds_ |= structure == "bip";
-    one_kind_ |= structure == "sym" || structure == "asym";
     layout_.says_directed |= structure == "asym" || comment.starts_with("# Directed graph");
+    layout_.says_one_kind |=
+        layout_.says_directed || structure == "sym" || comment.starts_with("# Undirected graph");
   }
 
-  absl::Status FindWidth() {
-    std::vector<std::string>& names = layout_.header;
-    layout_.width = names.empty() ? UsualWidth(data_) : names.size();
-    const auto is_exports = [](const std::string& name) {
-      return name.starts_with("snapgraph directed") || name.starts_with("snapgraph undirected");
-    };
-    if (options_.columns.empty() && std::ranges::any_of(names, is_exports)) {
-      return InvalidArgument(
-          "this is an export whose columns were changed; put it back to its four, or read its bare "
-          "edges with --columns");
-    }
-    const auto is_wider = [&](const SampleRow& row) { return row.fields.size() > names.size(); };
-    if (names.empty() || data_.empty() || !std::ranges::all_of(data_, is_wider))
-      return absl::OkStatus();
-    // R's write.table() numbers the rows, in quotes, and gives that column no name.
-    if (starts_quoted_ && CountsUp(Column(data_, 0), 1)) {
-      names.insert(names.begin(), "");
-    } else if (options_.columns.empty() ||
-               !std::ranges::all_of(options_.columns,
-                                    [](const auto& column) { return Place(column).has_value(); })) {
-      return InvalidArgument(
-          "the rows have more fields than the header has names; name every column, or choose them "
-          "by their places in a row, as in --header --columns 2,3");
-    }
-    names.resize(layout_.width = std::max(names.size(), UsualWidth(data_)));
-    return absl::OkStatus();
-  }
-
-  // The row's endpoints, if it has the names that the user gave or names that are known.
+  // Whether the row has the names that the user gave, or names that are known; then, its ends.
   std::optional<Endpoints> Recognize(const SampleRow& row) const {
     std::vector<size_t> places;
-    bool by_name = false;
     for (const std::string& column : options_.columns) {
-      const std::optional<size_t> place = Place(column);
-      const std::optional<size_t> index = place ? *place - 1 : IndexOfName(row.fields, column);
-      if (!index || *index >= row.fields.size()) return std::nullopt;
-      by_name |= !place;
-      places.push_back(*index);
+      if (places.emplace_back(IndexOf(column, row.fields)) >= row.fields.size()) return {};
     }
-    return by_name ? Endpoints{places[0], places[1]} : FindEndpoints(row.fields);
+    return by_place_ ? FindEndpoints(row.fields) : Endpoints{places[0], places[1]};
   }
 
-  void SetHeader(const SampleRow& row) {
-    layout_.header = row.fields;
+  absl::Status SetHeader(const SampleRow& row) {
+    header_ = row.fields;
     layout_.first_line = row.line + 1;
     while (!data_.empty() && data_[0].line <= row.line) data_ = data_.subspan(1);
+    return absl::OkStatus();
   }
 
   absl::Status FindHeader() {
@@ -252,20 +200,18 @@ class Detector {
             "with --skip %d, or read them all with --no-header",
             rows_[i].line, rows_[i].line - 1);
       }
-      if (!options_.has_header && ReusesNames(i, *ends)) return HeaderOrEdge(rows_[i]);
-      SetHeader(rows_[i]);
-      return absl::OkStatus();
+      const bool doubtful = !options_.has_header && ReusesNames(data_.subspan(i), *ends);
+      return doubtful ? HeaderOrEdge(rows_[i]) : SetHeader(rows_[i]);
     }
-    if (options_.has_header == true) {
-      SetHeader(rows_[0]);
-    } else if (!commented_.empty() && commented_[0].fields.size() == UsualWidth(rows_) &&
-               Recognize(commented_[0])) {
-      SetHeader(commented_[0]);
-    } else {
-      SG_ASSIGN_OR_RETURN(const bool is_header, FirstRowIsHeader());
-      if (is_header) SetHeader(rows_[0]);
+    if (options_.has_header == true) return SetHeader(rows_[0]);
+    if (!commented_.empty() && commented_[0].fields.size() == UsualWidth(rows_)) {
+      const std::vector<std::string>& names = commented_[0].fields;
+      if (Recognize(commented_[0]) || IsCommonStem(NumberedStem(names[0], names[1]).value_or("")))
+        return SetHeader(commented_[0]);
     }
-    return absl::OkStatus();
+    const std::optional<bool> is_header = StartsWithHeader(rows_);
+    if (!is_header) return HeaderOrEdge(rows_[0]);
+    return *is_header ? SetHeader(rows_[0]) : absl::OkStatus();
   }
 
   // Whether the rows above row `index` cannot be edges of the table that starts there.
@@ -279,48 +225,28 @@ class Detector {
     });
   }
 
-  // Whether the names in row `index` are used as keys below it.
-  bool ReusesNames(size_t index, const Endpoints& ends) const {
-    const std::vector<std::string>& names = rows_[index].fields;
-    const auto reuses_a_name = [&](const SampleRow& row) {
-      return row.fields != names && AnyKey({&row, 1}, ends, [&](std::string_view key) {
-               return key == names[ends.source] || key == names[ends.target];
-             });
+  absl::Status FitHeaderToRows() {
+    const auto is_exports = [](const std::string& name) {
+      return name.starts_with("snapgraph directed") || name.starts_with("snapgraph undirected");
     };
-    return std::ranges::any_of(Rows(rows_).subspan(index + 1), reuses_a_name);
-  }
-
-  // Without known names, a header shows by being unlike the rows below it.
-  absl::StatusOr<bool> FirstRowIsHeader() const {
-    const std::vector<std::string>& names = rows_[0].fields;
-    const Rows rest = Rows(rows_).subspan(1);
-    if (names.size() >= 2 && !rest.empty()) {
-      // pandas numbers the columns that have no names, and leaves its index's blank.
-      if (names[0].empty() && names.size() > 2 && CountsUp(std::span(names).subspan(1), 0) &&
-          CountsUp(Column(rest, 0), 0))
-        return true;
-      if (CountsUp(names, 0) && !AnyKey(rest, {}, IsNumber)) return HeaderOrEdge(rows_[0]);
+    if (options_.columns.empty() && std::ranges::any_of(header_, is_exports)) {
+      return InvalidArgument(
+          "this is an export whose columns were changed; put it back to its four, or read its bare "
+          "edges with --columns");
     }
-    if (names.size() < 2 || rest.empty() || IsNumber(names[0]) || IsNumber(names[1])) return false;
-    if (const auto weight = FindWeight(names); weight && ColumnIs(rest, *weight, IsNumber)) {
-      if (*weight < 2) return HeaderOrEdge(rows_[0]);
-      return true;
+    const auto is_wider = [&](const SampleRow& row) { return row.fields.size() > header_.size(); };
+    if (header_.empty() || data_.empty() || !std::ranges::all_of(data_, is_wider))
+      return absl::OkStatus();
+    // R's write.table() numbers the rows, in quotes, and gives that column no name.
+    if (starts_quoted_ && CountsUp(columns_[0].values, 1)) {
+      header_.insert(header_.begin(), "");
+    } else if (options_.columns.empty() || !by_place_) {
+      return InvalidArgument(
+          "the rows have more fields than the header has names; name every column, or choose them "
+          "by their places in a row, as in --header --columns 2,3");
     }
-    const std::optional<std::string> stem = NumberedStem(names[0], names[1]);
-    const bool recurs = AnyKey(rest, {}, [&](std::string_view key) {
-      return key == names[0] || key == names[1] ||
-             (stem && absl::StartsWithIgnoreCase(std::string(key), *stem));
-    });
-    if (recurs) return false;
-    const bool over_numbers = KeysAreNumbers(rest, {});
-    if ((stem && (over_numbers || IsCommonStem(*stem))) || (over_numbers && rest.size() >= 10))
-      return true;
-    const bool odd_third = names.size() > 2 && !IsNumber(names[2]) && ColumnIs(rest, 2, IsNumber);
-    if (stem || (over_numbers && rest.size() >= 2) || (odd_third && options_.unweighted) ||
-        (names[0] == "u" && names[1] == "v")) {
-      return HeaderOrEdge(rows_[0]);
-    }
-    return false;
+    header_.resize(layout_.width = columns_.size());
+    return absl::OkStatus();
   }
 
   // "(1, 2)" and "a b;" split into keys that nobody meant.
@@ -331,159 +257,140 @@ class Detector {
     const auto trails = [](std::string_view key) {
       return key.ends_with(';') || key.ends_with(',');
     };
-    if (!ColumnIs(data_, layout_.source, opens) && !ColumnIs(data_, layout_.target, trails)) {
+    if (!Always(columns_[layout_.source], opens) && !Always(columns_[layout_.target], trails))
       return absl::OkStatus();
-    }
     return InvalidArgument(
         "every row has a bracket or a closing mark that would become part of a key; remove them, "
-        "or "
-        "keep them by naming the separator with --separator");
+        "or keep them by naming the separator with --separator");
+  }
+
+  bool KeysAreNumbers() const {
+    return columns_[layout_.source].IsNumeric() && columns_[layout_.target].IsNumeric();
+  }
+
+  // "student,course" over numbers says that both count from 1, and "u,v" does not.
+  bool NamesTwoKinds() const {
+    if (header_.empty()) return false;
+    const std::vector names = {header_[layout_.source], header_[layout_.target]};
+    if (const std::optional<Endpoints> known = FindEndpoints(names)) return known->two_kinds;
+    return KeysAreNumbers() && !NumberedStem(names[0], names[1]) && names[0].size() > 1;
   }
 
   // By the header's names where they tell, or else in the order of the columns.
-  void AssignKinds(const std::string& first, const std::string& second) {
-    bool swapped = options_.columns.empty() && layout_.source > layout_.target;
-    if (!layout_.header.empty()) {
-      const auto fits = [&](const std::string& source, const std::string& target) {
-        return NamesKind(layout_.header[layout_.source], source) ||
-               NamesKind(layout_.header[layout_.target], target);
-      };
-      if (fits(first, second) != fits(second, first)) swapped = fits(second, first);
+  absl::Status AssignKinds() {
+    if (!options_.kinds) return two_kinds_ || NamesTwoKinds() ? AskForKinds() : absl::OkStatus();
+    const std::vector<std::string>& kinds = *options_.kinds;
+    if (kinds.empty()) return absl::OkStatus();
+    if (layout_.exported) {  // Its keys have their kinds already.
+      if (std::ranges::is_permutation(kinds, layout_.exported->kinds)) return absl::OkStatus();
+      return InvalidArgument(
+          "an export's header gives its kinds, as in kinds=user+item; change them there, and leave "
+          "--kinds out");
     }
-    layout_.source_prefix = (swapped ? second : first) + ":";
-    layout_.target_prefix = (swapped ? first : second) + ":";
-    layout_.keys_have_prefixes =
-        ColumnIs(data_, layout_.source,
-                 [&](auto key) { return key.starts_with(layout_.source_prefix); }) &&
-        ColumnIs(data_, layout_.target,
-                 [&](auto key) { return key.starts_with(layout_.target_prefix); });
+    const auto fits = [&](size_t first) {
+      return !header_.empty() && (NamesKind(header_[layout_.source], kinds[first]) ||
+                                  NamesKind(header_[layout_.target], kinds[1 - first]));
+    };
+    layout_.kinds = kinds;
+    if (fits(0) != fits(1) ? fits(1) : options_.columns.empty() && layout_.source > layout_.target)
+      std::ranges::reverse(layout_.kinds);
+    return absl::OkStatus();
   }
 
   absl::Status UseNamedColumns() {
-    std::vector<size_t> indexes;
     for (const std::string& column : options_.columns) {
-      const std::optional<size_t> place = Place(column);
-      const std::optional<size_t> index = place ? *place - 1 : IndexOfName(layout_.header, column);
-      if (!index || *index >= layout_.width) {
-        return InvalidArgument(
-            "there is no column %s; give --columns names from the header, or places from 1 to %d",
-            Quoted(column), layout_.width);
-      }
-      indexes.push_back(*index);
+      if (IndexOf(column, header_) < layout_.width) continue;
+      return InvalidArgument(
+          "there is no column %s; give --columns names from the header, or places from 1 to %d",
+          Quoted(column), layout_.width);
     }
-    if (indexes[0] == indexes[1]) return InvalidArgument("--columns names one column twice");
-    layout_.source = indexes[0];
-    layout_.target = indexes[1];
-    if (indexes.size() > 2) layout_.weight = indexes[2];
-    if (!layout_.header.empty()) {
-      const std::vector names = {layout_.header[layout_.source], layout_.header[layout_.target]};
-      two_kinds_ |= FindEndpoints(names).value_or(Endpoints{}).two_kinds;
-    }
-    return absl::OkStatus();
+    layout_.source = IndexOf(options_.columns[0], header_);
+    layout_.target = IndexOf(options_.columns[1], header_);
+    if (options_.columns.size() > 2) layout_.weight = IndexOf(options_.columns[2], header_);
+    if (layout_.source != layout_.target) return absl::OkStatus();
+    return InvalidArgument("--columns names one column twice");
   }
 
   absl::Status GuessColumns() {
-    if (layout_.header.empty()) return GuessBareColumns();
-    const std::vector<std::string>& names = layout_.header;
-    if (names.size() < 2) {
+    if (header_.size() == 1)
       return InvalidArgument("the header has one column; name the separator with --separator");
+    std::vector<size_t> used;  // A spreadsheet may have empty columns.
+    for (size_t i = 0; i < layout_.width; ++i) {
+      if (!header_.empty() || !columns_[i].values.empty()) used.push_back(i);
     }
-    Endpoints ends;
-    const std::optional<Endpoints> known = FindEndpoints(names);
-    if (known ? known->doubtful
-              : names.size() > 2 && (IsNeverWeight(names[0]) || IsNeverWeight(names[1])) &&
-                    !NumberedStem(names[0], names[1])) {
-      return InvalidArgument(
-          "the header does not say which columns hold the nodes; name them, as in --columns %s",
-          names[0].empty() ? "2,3" : "1,2");
-    }
-    if (known) {
-      ends = *known;
-    } else {
-      // "student,course" over numbers says that both count from 1, and "u,v" does not.
-      ends.two_kinds =
-          KeysAreNumbers(data_, ends) && !NumberedStem(names[0], names[1]) && names[0].size() > 1;
-    }
-    layout_.source = ends.source;
-    layout_.target = ends.target;
-    two_kinds_ |= ends.two_kinds;
-    return options_.unweighted ? absl::OkStatus() : GuessNamedWeight();
+    if (used.size() < 2) return absl::OkStatus();  // The first row will be reported.
+    const std::optional<Endpoints> known = FindEndpoints(header_);
+    layout_.source = known ? known->source : used[0];
+    layout_.target = known ? known->target : used[1];
+    if (used.size() == 2 || layout_.exported) return absl::OkStatus();
+    if (!known || known->doubtful) SG_RETURN_IF_ERROR(CheckEnds(used, known.has_value()));
+    // The shape of MovieLens's ratings, and of many a network of one kind.
+    const bool timed = used.size() == 4 && Always(columns_[used[3]], MayBeTime);
+    two_kinds_ |= header_.empty() && !layout_.says_one_kind && timed && KeysAreNumbers();
+    if (options_.unweighted) return absl::OkStatus();
+    if (!header_.empty()) return GuessNamedWeight();
+    if (Always(columns_[used[2]], MayBeTime) || columns_[used[2]].IsTime())
+      return AskForWeight(absl::StrFormat("column %d looks like times; is it", used[2] + 1),
+                          used[2]);
+    layout_.weight = used[2];
+    if (used.size() == 3 || timed) return absl::OkStatus();
+    return InvalidArgument(
+        "there are %d columns and no header; name the source, the target and any weight, as in "
+        "--columns 1,2,3, or read an adjacency matrix with --format matrix",
+        layout_.width);
+  }
+
+  // The first two of three or more columns are the ends, unless their types or names say otherwise.
+  absl::Status CheckEnds(std::vector<size_t> used, bool doubtful) const {
+    if (IsRelation(used)) used.erase(used.begin() + 1);
+    std::erase_if(used, [&](size_t i) {
+      return columns_[i].IsTime() || (!header_.empty() && IsNeverNode(header_[i]));
+    });
+    if (!header_.empty() && !NumberedStem(header_[0], header_[1]))
+      doubtful |= IsNeverWeight(header_[0]) || IsNeverWeight(header_[1]);
+    const bool found = used.size() >= 2;
+    if (found && !doubtful && used[1] == layout_.target) return absl::OkStatus();
+    return InvalidArgument(
+        "it is not clear which columns hold the nodes, and not times or labels; name them, as in "
+        "--columns %d,%d, or read an adjacency matrix with --format matrix",
+        found ? used[0] + 1 : 1, found ? used[1] + 1 : 2);
+  }
+
+  // Whether the second column is as in "1 -> 2" and "1 likes 2".
+  bool IsRelation(std::span<const size_t> used) const {
+    const std::vector<std::string_view>& cells = columns_[used[1]].values;
+    if (!columns_[used[1]].has_text || std::ranges::count(cells, cells[0]) < std::ssize(cells))
+      return false;
+    const bool ends_in_weight = columns_[used[2]].IsNumeric() && !columns_[used[0]].IsNumeric();
+    return cells[0].find_first_not_of("<->=") == std::string_view::npos ||
+           (header_.empty() && cells.size() > 1 && !ends_in_weight);
   }
 
   absl::Status GuessNamedWeight() {
-    std::vector<std::string> others = layout_.header;
+    std::vector<std::string> others = header_;
     others[layout_.source] = others[layout_.target] = "";
     layout_.weight = FindWeight(others);
     for (size_t i = 0; i < others.size() && !layout_.weight; ++i) {
-      const std::vector<std::string_view> values = Column(data_, i);
-      if (!IsNeverWeight(others[i]) &&
-          2 * std::ranges::count_if(values, IsNumber) > std::ssize(values)) {
-        return InvalidArgument(
-            "is the column %s a weight? If so, pass --columns %d,%d,%d; if not, --unweighted",
-            Quoted(others[i]), layout_.source + 1, layout_.target + 1, i + 1);
-      }
+      if (columns_[i].IsNumeric() && !IsNeverWeight(others[i]))
+        return AskForWeight("is the column " + Quoted(others[i]), i);
     }
     return absl::OkStatus();
   }
 
-  // As in "1 -> 2" and "1 likes 2".
-  bool IsRelation(size_t column) const {
-    const std::vector<std::string_view> values = Column(data_, column);
-    const std::string_view first = values[0];
-    return std::ranges::count(values, first) == std::ssize(values) && !IsNumber(first) &&
-           (first.find_first_not_of("<->=") == std::string_view::npos ||
-            (values.size() > 1 && (KeysAreNumbers(data_, {column - 1, column + 1}) ||
-                                   std::ranges::none_of(Column(data_, column + 1), IsNumber))));
-  }
-
-  absl::Status GuessBareColumns() {
-    std::vector<size_t> used;  // A spreadsheet may have empty columns.
-    for (size_t i = 0; i < layout_.width && used.size() <= 4; ++i) {
-      if (!Column(data_, i).empty()) used.push_back(i);
-    }
-    if (used.size() < 2) return absl::OkStatus();  // The first row will be reported.
-    layout_.source = used[0];
-    layout_.target = used[1];
-    if (used.size() == 2) return absl::OkStatus();
-    for (const size_t column : {used[0], used[1]}) {
-      if (!ColumnIs(data_, column, IsRecentTime)) continue;
-      return InvalidArgument(
-          "column %d looks like times, not nodes; choose the nodes, as in --columns 2,3",
-          column + 1);
-    }
-    if (IsRelation(used[1])) {
-      return InvalidArgument(
-          "column %d looks like a relation between its neighbours, not a node; choose the nodes, "
-          "as in --columns 1,3",
-          used[1] + 1);
-    }
-    // The shape of MovieLens's ratings, and of many a network of one kind.
-    two_kinds_ |= !one_kind_ && used.size() == 4 && ColumnIs(data_, used[3], IsUnixTime) &&
-                  KeysAreNumbers(data_, {used[0], used[1]});
-    if (options_.unweighted) return absl::OkStatus();
-    if (ColumnIs(data_, used[2], IsUnixTime)) {
-      return InvalidArgument(
-          "column %d looks like Unix times; is it a weight? If so, pass --columns %d,%d,%d; if "
-          "not, --unweighted",
-          used[2] + 1, used[0] + 1, used[1] + 1, used[2] + 1);
-    }
-    if (used.size() > 4 || (used.size() == 4 && !ColumnIs(data_, used[3], IsUnixTime))) {
-      return InvalidArgument(
-          "there are %d columns and no header; name the source, the target and any weight, as in "
-          "--columns 1,2,3",
-          layout_.width);
-    }
-    layout_.weight = used[2];
-    return absl::OkStatus();
+  absl::Status AskForWeight(const std::string& question, size_t column) const {
+    return InvalidArgument("%s a weight? If so, pass --columns %d,%d,%d; if not, --unweighted",
+                           question, layout_.source + 1, layout_.target + 1, column + 1);
   }
 
   const EdgeListOptions& options_;
+  const bool by_place_ = std::all_of(options_.columns.begin(), options_.columns.end(), Place);
   std::vector<SampleRow> rows_;
   std::vector<SampleRow> commented_;  // The comment just above the rows, which may be a header.
   Rows data_;                         // The rows below the header.
+  std::vector<TypedColumn> columns_;  // Of those.
   EdgeLayout layout_;
+  std::vector<std::string>& header_ = layout_.header;
   bool two_kinds_ = false;
-  bool one_kind_ = false;
   bool starts_quoted_ = false;
 };
 

@@ -5,6 +5,7 @@
 #ifndef SNAPGRAPH_FORMATS_GRAPHS_EDGE_LAYOUT_H_
 #define SNAPGRAPH_FORMATS_GRAPHS_EDGE_LAYOUT_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -46,12 +47,11 @@ struct EdgeLayout {
   size_t target = 1;
   std::optional<size_t> weight;
   DecimalMark decimal_mark = DecimalMark::kPoint;
-  std::string source_prefix;  // A kind and a colon, or empty.
-  std::string target_prefix;
-  bool keys_have_prefixes = false;  // Whether every key seen starts with its prefix already.
-  bool numeric_keys = false;        // Whether every key seen is a number.
-  bool whole_keys = false;          // Whether nearly all of one column's keys are whole numbers.
-  bool says_directed = false;       // In the banner of SNAP or KONECT, or in a column of Gephi's.
+  std::vector<std::string> kinds;    // The source's and the target's, or none.
+  bool numeric_keys = false;         // Whether nearly all keys are numbers.
+  std::array<bool, 2> whole_keys{};  // Whether nearly all sources, and targets, are whole numbers.
+  bool says_one_kind = false;        // In the banner of SNAP or KONECT.
+  bool says_directed = false;        // In the banner of SNAP or KONECT, or in a column of Gephi's.
   std::optional<GraphTraits> exported;  // What the header of an export says.
 };
 

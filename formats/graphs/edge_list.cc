@@ -4,11 +4,13 @@
 #include <ranges>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "base/node_key.h"
 #include "base/text.h"
 #include "formats/graphs/export_format.h"
 #include "formats/graphs/format_detection.h"
 #include "formats/graphs/graph_feed.h"
+#include "formats/io/column_types.h"
 #include "formats/io/table_sample.h"
 
 namespace snapgraph {
@@ -25,13 +27,10 @@ bool LacksRows(std::span<const std::string_view> preview, const EdgeListOptions&
   return rows < (layout.ok() ? 1 : 2);
 }
 
-// What pandas and R make of a missing id, and of whole ones that became floats.
-bool IsDamagedId(std::string_view key) {
-  if (std::ranges::all_of(key, [](char c) { return c >= '0' && c <= '9'; })) return false;
-  return key == "NA" || key == "NaN" || key == "nan" || key == "NULL" || key == "None" ||
-         key == "\\N" ||
-         ((key.ends_with(".0") || key.find("e+") < key.size() || key.find("E+") < key.size()) &&
-          IsNumber(key));
+// What pandas and R make of whole ids that became floats.
+bool IsRounded(std::string_view key) {
+  return (key.ends_with(".0") || key.find("e+") < key.size() || key.find("E+") < key.size()) &&
+         IsNumber(key);
 }
 
 }  // namespace
@@ -177,8 +176,34 @@ absl::Status EdgeListReader::CheckLooseQuote(std::string_view line) {
   return absl::OkStatus();
 }
 
+// A missing id would become one node that joins all such rows.
+absl::Status EdgeListReader::CheckId(size_t side) const {
+  const size_t column = side == 0 ? layout_.source : layout_.target;
+  if (column >= splitter_.width()) return absl::OkStatus();  // The row is reported as too short.
+  const std::string_view key = column < splitter_.fields().size() ? splitter_.fields()[column] : "";
+  if (!key.empty() && (layout_.exported || std::ranges::all_of(key, absl::ascii_isdigit)))
+    return absl::OkStatus();
+  const bool missing = IsMissingCell(key);
+  if (missing && (key.empty() || key == "\\N" || layout_.whole_keys[side])) {
+    return InvalidArgument(
+        "a node key is %s in column %s; fill in the id, or remove the rows that have none",
+        key.empty() ? "empty" : absl::StrFormat("missing (%s)", Quoted(key)),
+        layout_.header.empty() ? std::to_string(column + 1) : Quoted(layout_.header[column]));
+  }
+  if (!options_.columns.empty() || !(layout_.whole_keys[0] || layout_.whole_keys[1]) ||
+      !(missing || IsRounded(key)))
+    return absl::OkStatus();
+  return InvalidArgument(
+      "among whole numbers, %s looks like an id that is missing or was rounded; save the ids as "
+      "text, or take them as they are with --columns %d,%d%s",
+      Quoted(key), layout_.source + 1, layout_.target + 1,
+      layout_.weight ? absl::StrFormat(",%d", *layout_.weight + 1) : "");
+}
+
 absl::StatusOr<EdgeListReader::Edge> EdgeListReader::ParseEdge() {
   const std::vector<std::string_view>& fields = splitter_.fields();
+  SG_RETURN_IF_ERROR(CheckId(0));
+  SG_RETURN_IF_ERROR(CheckId(1));
   const size_t needed = 1 + std::max({layout_.source, layout_.target, layout_.weight.value_or(0)});
   if (fields.size() + 1 == needed && layout_.weight == fields.size()) {
     return InvalidArgument(
@@ -200,21 +225,8 @@ absl::StatusOr<EdgeListReader::Edge> EdgeListReader::ParseEdge() {
     return InvalidArgument("a comment follows the key %s; put it on a line of its own",
                            Quoted(edge.target));
   }
-  if (layout_.whole_keys && options_.columns.empty() &&
-      (IsDamagedId(edge.source) || IsDamagedId(edge.target))) {
-    return InvalidArgument(
-        "among whole numbers, %s looks like an id that is missing or was rounded; save the ids as "
-        "text, or take them as they are with --columns %d,%d%s",
-        Quoted(IsDamagedId(edge.source) ? edge.source : edge.target), layout_.source + 1,
-        layout_.target + 1, layout_.weight ? absl::StrFormat(",%d", *layout_.weight + 1) : "");
-  }
-  const auto prefixed = [&](std::string_view key, const std::string& prefix, std::string& buffer) {
-    const bool done =
-        prefix.empty() || key.empty() || (layout_.keys_have_prefixes && key.starts_with(prefix));
-    return done ? key : std::string_view(buffer.assign(prefix).append(key));
-  };
-  edge.source = prefixed(edge.source, layout_.source_prefix, source_);
-  edge.target = prefixed(edge.target, layout_.target_prefix, target_);
+  edge.source = PrefixKind(layout_.kinds, 0, edge.source, source_);
+  edge.target = PrefixKind(layout_.kinds, 1, edge.target, target_);
   SG_RETURN_IF_ERROR(ValidateKey(edge.source));
   SG_RETURN_IF_ERROR(ValidateKey(edge.target));
   if (layout_.weight) {
@@ -242,6 +254,8 @@ absl::Status ParseEdgeList(GraphFeed& feed) {
     feed.traits().scale = exported->scale;
     way = exported->directed ? Way::kOne : Way::kBoth;
     feed.Expect(way);
+  } else if (!reader.layout().says_one_kind) {
+    feed.CheckNumbering();
   }
   return reader.ReadAll(
       [&](std::string_view source, std::string_view target, float weight) {

@@ -55,6 +55,7 @@ class EdgeListReader {
   absl::Status CheckComment(std::string_view line, bool among_rows);
   absl::Status CheckLooseQuote(std::string_view line);
   absl::Status SplitRow(std::string_view line);
+  absl::Status CheckId(size_t side) const;
   absl::StatusOr<Edge> ParseEdge();
   absl::Status PassExported(const Edge& edge, Sink sink, NodeSink node_sink) const;
 

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <regex>
 #include <set>
 
 #include "absl/container/flat_hash_set.h"
+#include "formats/graphs/matrix_table.h"
 #include "formats/graphs/metis_header.h"
 #include "formats/graphs/numbered_nodes.h"
 #include "formats/io/field_splitter.h"
@@ -14,6 +16,7 @@ namespace snapgraph {
 namespace {
 
 constexpr size_t kHeadLines = 1000;
+constexpr size_t kMaxTitleLines = 20;
 
 // Visits the lines after the skipped ones, without the blanks around them, while `visit` is true.
 void VisitHead(std::string_view text, const EdgeListOptions& options,
@@ -114,6 +117,7 @@ std::string_view DeclaredFormat(std::string_view text, const EdgeListOptions& op
   static const std::regex banner(R"(%+\s*MatrixMarket)", kAnyCase);
   static const std::regex xml(R"(<(\?xml|graphml[\s>]|graphml$|!--|!DOCTYPE))");
   static const std::regex pajek(R"(\*(network|vertices)(\s|$))", kAnyCase);
+  static const std::regex vertices(R"(\*vertices\s+\d)", kAnyCase);
   static const std::regex gml(R"(((creator|version|comment)\s+("[^"]*"|\S+)\s+)*graph\s*\[)",
                               kAnyCase);
   static const std::regex gml_preamble(R"((creator|version|comment)\s)", kAnyCase);
@@ -129,7 +133,10 @@ std::string_view DeclaredFormat(std::string_view text, const EdgeListOptions& op
   const std::vector<std::string_view> lines = ContentLines(text, options);
   if (!format.empty() || lines.empty()) return format;
   if (StartsLike(lines[0], xml)) return "graphml";
-  if (StartsLike(lines[0], pajek)) return "pajek";
+  const auto counts_vertices = [](auto line) { return StartsLike(line, vertices); };
+  if (StartsLike(lines[0], pajek) ||
+      std::ranges::any_of(lines | std::views::take(kMaxTitleLines), counts_vertices))
+    return "pajek";
   const auto graph = std::ranges::find_if_not(
       lines, [](auto line) { return StartsLike(line, gml_preamble) && !StartsLike(line, gml); });
   if (graph != lines.end() &&
@@ -147,23 +154,38 @@ absl::StatusOr<std::string_view> DetectFormat(const FileHead& head,
       {".mtx", "mtx"}, {".metis", "metis"},     {".paj", "pajek"},
       {".gml", "gml"}, {".graphml", "graphml"}, {".adjlist", "adjlist"}};
   static const std::set<std::string> unread = {".col",  ".dimacs", ".dot", ".gdf", ".gv",
-                                               ".json", ".lgl",    ".sif", ".tgf"};
+                                               ".json", ".jsonl",  ".lgl", ".sif", ".tgf"};
   if (head.text.size() > 262 && head.text.substr(257, 5) == "ustar" && head.text.find('\0') < 257)
     return InvalidArgument("this is a tar archive; unpack it");
   if (const std::string_view declared = DeclaredFormat(head.text, options); !declared.empty())
     return declared;
-  if (!options.columns.empty() || options.has_header) return "edges";
-  if (unread.contains(head.extension)) {
+  if (!options.columns.empty()) return "edges";
+  const std::string extension = options.has_header ? "" : head.extension;
+  if (unread.contains(extension)) {
     return InvalidArgument(
         "%s files are not read; save the graph as GraphML or CSV, or if this is an edge list, pass "
         "--format edges",
         head.extension);
   }
-  if (const auto found = by_extension.find(head.extension); found != by_extension.end()) {
+  if (const auto found = by_extension.find(extension); found != by_extension.end()) {
     const bool entries_only = found->second == "mtx" && options.skip_lines > 0;
     if (!entries_only) return found->second;
   }
-  if (options.separator) return "edges";
+  const std::vector<std::string_view> lines = ContentLines(head.text, options);
+  static const std::regex ucinet(R"(dl($|[\s,]+(n[rcm]?\s*=|n\s+\d)))", std::regex::icase);
+  if (!lines.empty() && StartsLike(lines[0], ucinet)) {
+    return InvalidArgument(
+        "UCINET's DL files are not read; save the graph as Pajek or CSV, or read its pairs with "
+        "--format edges and pass over the lines above them with --skip N");
+  }
+  const MatrixFit matrix = FitMatrix(lines, head.whole && lines.size() < kHeadLines, options);
+  if (matrix == MatrixFit::kSure) return "matrix";
+  if (matrix == MatrixFit::kPossible) {
+    return InvalidArgument(
+        "this may be an adjacency matrix or an edge list; say which with --format matrix or "
+        "--format edges");
+  }
+  if (options.separator || options.has_header) return "edges";
 
   const MetisFit metis = FitMetis(head, options);
   const RowShapes shapes = ShapesOf(head, options);

@@ -89,7 +89,7 @@ class Gml {
     } else if (item_ == Item::kNode) {
       nodes_.Offer(key, value);
     } else {
-      weight_.Offer(key, value);
+      weight_.Offer(key, UnwrapNumpy(value));
     }
     return absl::OkStatus();
   }

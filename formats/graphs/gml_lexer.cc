@@ -42,7 +42,10 @@ std::optional<char32_t> EntityValue(std::string_view name) {
   return code;
 }
 
-// What is no entity stays as it is, as in "AT&T".
+bool IsGmlSpace(int c) { return c == ' ' || c == '\t' || c == '\n' || c == '\r'; }
+
+}  // namespace
+
 std::string ResolveEntities(std::string_view text) {
   constexpr size_t kLongestEntity = 12;
   std::string resolved;
@@ -57,10 +60,6 @@ std::string ResolveEntities(std::string_view text) {
   }
   return resolved.append(text);
 }
-
-bool IsGmlSpace(int c) { return c == ' ' || c == '\t' || c == '\n' || c == '\r'; }
-
-}  // namespace
 
 int GmlLexer::Peek() {
   while (piece_.empty() && status_.ok()) {

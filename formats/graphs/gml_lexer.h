@@ -10,6 +10,9 @@
 
 namespace snapgraph {
 
+// Replaces entities such as &quot; and &#34;. What is no entity stays as it is, as in "AT&T".
+std::string ResolveEntities(std::string_view text);
+
 // Cuts GML into tokens of up to 1 MiB, however it is laid out in lines.
 class GmlLexer {
  public:

@@ -7,6 +7,20 @@
 #include "base/text.h"
 
 namespace snapgraph {
+namespace {
+
+bool HasKind(std::span<const std::string> kinds, std::string_view key) {
+  const size_t colon = key.find(':');
+  return colon != std::string_view::npos && std::ranges::count(kinds, key.substr(0, colon)) > 0;
+}
+
+}  // namespace
+
+std::string_view PrefixKind(std::span<const std::string> kinds, size_t side, std::string_view key,
+                            std::string& buffer) {
+  if (kinds.empty() || key.empty() || HasKind(kinds, key)) return key;
+  return buffer.assign(kinds[side]).append(":").append(key);
+}
 
 GraphFeed::GraphFeed(LineReader& text, const GraphFileOptions& options, GraphSink& sink)
     : text_(text),
@@ -28,9 +42,12 @@ void GraphFeed::SuggestKinds(const char* first, const char* second) {
       first, second));
 }
 
+void GraphFeed::CheckNumbering() {
+  if (!options_.kinds && traits_.kinds.empty()) census_.emplace();
+}
+
 std::string_view GraphFeed::OnSide(size_t side, std::string_view key) {
-  if (traits_.kinds.empty() || key.empty()) return key;
-  return prefixed_[side].assign(traits_.kinds[side]).append(":").append(key);
+  return PrefixKind(traits_.kinds, side, key, prefixed_[side]);
 }
 
 absl::StatusOr<float> GraphFeed::Weight(std::string_view text) const {
@@ -40,9 +57,7 @@ absl::StatusOr<float> GraphFeed::Weight(std::string_view text) const {
 
 absl::Status GraphFeed::CheckKey(std::string_view key) const {
   SG_RETURN_IF_ERROR(ValidateKey(key));
-  const std::string_view kind = key.substr(0, key.find(':'));
-  if (!keys_need_kinds_ || (kind != key && std::ranges::count(traits_.kinds, kind) > 0))
-    return absl::OkStatus();
+  if (!keys_need_kinds_ || HasKind(traits_.kinds, key)) return absl::OkStatus();
   return InvalidArgument(
       "the file does not say of which kind %s is; start each key with its kind and a colon, or "
       "leave --kinds out",
@@ -65,6 +80,7 @@ absl::Status GraphFeed::Node(std::string_view key) {
 
 absl::Status GraphFeed::CheckedNode(std::string_view key, bool hidden) {
   SG_RETURN_IF_ERROR(BeginOnce());
+  if (census_) census_->AddSource(key);
   return Keep(sink_.AddNode(key, hidden));
 }
 
@@ -84,6 +100,7 @@ absl::Status GraphFeed::CheckedEdge(std::string_view source, std::string_view ta
         "--directed or --undirected");
   }
   ++edges_;
+  if (census_) census_->AddEdge(source, target, weight);
   SG_RETURN_IF_ERROR(BeginOnce());
   SG_RETURN_IF_ERROR(Keep(sink_.AddEdge(source, target, weight)));
   if (way != Way::kBoth || !traits_.directed || source == target) return absl::OkStatus();
@@ -93,6 +110,7 @@ absl::Status GraphFeed::CheckedEdge(std::string_view source, std::string_view ta
 absl::StatusOr<GraphFileReport> GraphFeed::Finish(const absl::Status& outcome) {
   SG_RETURN_IF_ERROR(sink_status_);
   SG_RETURN_IF_ERROR(outcome);
+  if (census_) SG_RETURN_IF_ERROR(text_.Locate(0, census_->CheckOneNumbering()));
   SG_RETURN_IF_ERROR(BeginOnce());
   return std::move(report_);
 }

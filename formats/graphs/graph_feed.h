@@ -5,10 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "formats/graphs/graph_file.h"
+#include "formats/graphs/id_census.h"
 #include "formats/io/line_reader.h"
 
 namespace snapgraph {
@@ -18,6 +20,11 @@ inline constexpr size_t kMaxNesting = 100;
 
 // Which way a file says that an edge runs.
 enum class Way { kUnstated, kOne, kBoth };
+
+// `key` with the prefix of kinds[side], written to `buffer`. It stays as it is if there are no
+// kinds, or if it starts with one of them and a colon.
+std::string_view PrefixKind(std::span<const std::string> kinds, size_t side, std::string_view key,
+                            std::string& buffer);
 
 // What every format's parser works with: the text, the options, and the way out to the sink. It
 // checks keys, and settles direction and kinds, in the same way for all. Its errors name no line.
@@ -37,6 +44,10 @@ class GraphFeed {
 
   // For a file with two sets of nodes: declares these kinds, unless the user named others or none.
   void SuggestKinds(const char* first, const char* second);
+
+  // For a format that does not say whether sources and targets share their ids. Unless the user
+  // has said so, Finish() asks if they look numbered separately.
+  void CheckNumbering();
 
   // `key` with the prefix of the first or the second kind, if any; valid until the side's next.
   std::string_view OnSide(size_t side, std::string_view key);
@@ -68,6 +79,7 @@ class GraphFeed {
   GraphFileReport report_;
   std::array<std::string, 2> prefixed_;
   absl::Status sink_status_;
+  std::optional<IdCensus> census_;
 
   uint64_t edges_ = 0;
   bool begun_ = false;
@@ -91,6 +103,7 @@ absl::Status ParseEdgeList(GraphFeed& feed);
 absl::Status ParseNetworkx(GraphFeed& feed);
 absl::Status ParseAdjacencyList(GraphFeed& feed);
 absl::Status ParseMatrixMarket(GraphFeed& feed);
+absl::Status ParseMatrixTable(GraphFeed& feed);
 absl::Status ParseMetis(GraphFeed& feed);
 absl::Status ParsePajek(GraphFeed& feed);
 absl::Status ParseGml(GraphFeed& feed);

@@ -26,6 +26,7 @@ constexpr auto kGraphFormats = std::to_array<GraphFormat>({
      "--weight-from --separator --comments --skip"},
     {"adjlist", "an adjacency list", ParseAdjacencyList, "--separator --comments --skip"},
     {"mtx", "Matrix Market", ParseMatrixMarket, "--skip"},
+    {"matrix", "an adjacency matrix", ParseMatrixTable, "--header --separator --comments --skip"},
     {"metis", "METIS", ParseMetis, "--skip"},
     {"pajek", "Pajek", ParsePajek, "--keys-from --skip"},
     {"gml", "GML", ParseGml, "--keys-from --weight-from"},

@@ -71,6 +71,7 @@ class Graphml final : public XmlVisitor {
     if (tag == Tag::kLabel)
       nodes_.Offer("label", std::string(absl::StripAsciiWhitespace(std::exchange(value_, {}))));
     if (tag == Tag::kValue) TakeValue(open_.back().tag);
+    if (tag == Tag::kGraph && open_.back().tag == Tag::kEdge) ResumeOuterEdge();
     return tag == Tag::kNode || tag == Tag::kEdge ? Flush() : absl::OkStatus();
   }
 
@@ -91,12 +92,21 @@ class Graphml final : public XmlVisitor {
     Way way = Way::kUnstated;  // Of the edges inside.
   };
 
+  // An edge that waits for the end of the graph inside it.
+  struct OuterEdge {
+    std::string source;
+    std::string target;
+    Way way = Way::kUnstated;
+    WeightAttribute::Candidate weight;
+  };
+
   absl::Status OpenKey(const XmlAttributes& attributes) {
     if (names_.size() == kMaxKeys) return InvalidArgument("there are over %d keys", kMaxKeys);
     open_.back().tag = Tag::kKey;
     const std::string_view name = attributes["attr.name"];
     key_name_ = (name.empty() ? attributes["id"] : name).substr(0, 256);
-    key_is_for_edges_ = attributes["for"] != "node" && attributes["for"] != "graph";
+    const std::string_view domain = attributes["for"];
+    key_is_for_edges_ = domain.empty() || domain == "edge" || domain == "all";
     names_[std::string(attributes["id"].substr(0, 256))] = key_name_;
     return absl::OkStatus();
   }
@@ -112,7 +122,22 @@ class Graphml final : public XmlVisitor {
       return InvalidArgument("edgedefault should be directed or undirected");
     }
     feed_.Expect(graph.way);
-    return Flush();
+    if (parent != Tag::kEdge) return Flush();
+    // The edge's data may follow the graph inside it.
+    outer_edges_.push_back({first_, second_, way_});
+    weight_.Swap(outer_edges_.back().weight);
+    pending_ = Tag::kOther;
+    return absl::OkStatus();
+  }
+
+  void ResumeOuterEdge() {
+    OuterEdge& edge = outer_edges_.back();
+    pending_ = Tag::kEdge;
+    first_ = std::move(edge.source);
+    second_ = std::move(edge.target);
+    way_ = edge.way;
+    weight_.Swap(edge.weight);
+    outer_edges_.pop_back();
   }
 
   absl::Status OpenNode(const XmlAttributes& attributes) {
@@ -152,7 +177,7 @@ class Graphml final : public XmlVisitor {
     if (parent == Tag::kEdge && pending_ == parent) weight_.Offer(name, value_);
   }
 
-  // Passes on the open node or edge, at its end or at a graph inside it.
+  // Passes on the open node or edge at its end, or a node at a graph inside it.
   absl::Status Flush() {
     const Tag tag = std::exchange(pending_, Tag::kOther);
     if (tag == Tag::kNode) return nodes_.Add(first_);
@@ -165,6 +190,7 @@ class Graphml final : public XmlVisitor {
   AttributedNodes nodes_;
   WeightAttribute weight_;
   std::vector<Element> open_ = {{Tag::kDocument}};
+  std::vector<OuterEdge> outer_edges_;
   bool any_graph_ = false;
 
   std::map<std::string, std::string> names_;  // Of the attributes, by their keys' ids.

@@ -78,6 +78,7 @@ class MatrixMarket {
     dense_ = words[2] == "array";
     field_ = words[3];
     symmetry_ = words[4];
+    feed_.traits().sums_repeats = !dense_ && values() > 0 && !feed_.options().unweighted;
     if (feed_.options().unweighted || (field_ != "complex" && symmetry_ != "skew-symmetric"))
       return absl::OkStatus();
     return InvalidArgument(

@@ -37,10 +37,8 @@ absl::StatusOr<std::string_view> TakeExpression(std::string_view& text, char sto
   return expression;
 }
 
-// 2 for np.float64(2), as NumPy 2 prints it, and for '2'.
-std::string_view Unwrap(std::string_view text) {
-  if (text.starts_with("np.") && text.ends_with(')') && text.find('(') != std::string_view::npos)
-    text = text.substr(0, text.size() - 1).substr(text.find('(') + 1);
+// 2 for '2'.
+std::string_view Unquote(std::string_view text) {
   if (text.starts_with("u'")) text.remove_prefix(1);
   const bool quoted = text.size() >= 2 && (text[0] == '\'' || text[0] == '"');
   return quoted && text.back() == text[0] ? text.substr(1, text.size() - 2) : text;
@@ -77,7 +75,7 @@ class Networkx {
     while (!items.empty()) {
       SG_ASSIGN_OR_RETURN(const std::string_view name, TakeExpression(items, ':'));
       SG_ASSIGN_OR_RETURN(const std::string_view value, TakeExpression(items, ','));
-      weight_.Offer(Unwrap(name), Unwrap(value));
+      weight_.Offer(Unquote(name), Unquote(UnwrapNumpy(value)));
     }
     SG_ASSIGN_OR_RETURN(const float weight, weight_.Take());
     return feed_.Edge(feed_.OnSide(0, source), feed_.OnSide(1, target), weight, Way::kUnstated);

@@ -6,7 +6,9 @@
 #include <string>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
 #include "base/text.h"
+#include "formats/graphs/gml_lexer.h"
 #include "formats/graphs/graph_feed.h"
 #include "formats/graphs/node_labels.h"
 #include "formats/graphs/numbered_nodes.h"
@@ -33,11 +35,20 @@ absl::StatusOr<std::string_view> TakeLabel(std::string_view line) {
       return label;
     return InvalidArgument("the label may be %s or longer; put it in quotes", Quoted(label));
   }
+  // A quote after a backslash closes the label only if no other does, as in "C:\".
+  size_t close = 0;
   for (size_t end = 1; (end = line.find('"', end)) != std::string_view::npos; ++end) {
-    if (end + 1 == line.size() || line[end + 1] == ' ' || line[end + 1] == '\t')
-      return line.substr(1, end - 1);
+    if (end + 1 < line.size() && line[end + 1] != ' ' && line[end + 1] != '\t') continue;
+    close = end;
+    if (line[end - 1] != '\\') break;
   }
+  if (close > 0) return line.substr(1, close - 1);
   return InvalidArgument("the label's quote is never closed; close it");
+}
+
+// NetworkX escapes a quote with a backslash, and igraph with an entity.
+std::string UnescapeLabel(std::string_view label) {
+  return ResolveEntities(absl::StrReplaceAll(std::string(label), {{"\\\"", "\""}}));
 }
 
 // A line's weight may be left out before the words that say how to draw it, or its times.
@@ -58,8 +69,7 @@ class Pajek {
     if (line.empty() || line.starts_with('%')) return absl::OkStatus();
     if (line.starts_with('*')) return BeginSection(line.substr(1));
     switch (section_) {
-      case Section::kNone:
-        return InvalidArgument("this line is in no section; a network starts with *Vertices");
+      case Section::kNone:  // A title.
       case Section::kOther:
         return absl::OkStatus();
       case Section::kVertices:
@@ -156,7 +166,7 @@ class Pajek {
     if (by_id_) return absl::OkStatus();
     SG_ASSIGN_OR_RETURN(const std::string_view label, TakeLabel(line));
     const std::string id = std::to_string(number);
-    return labels_.Declare(id, Prefixed(number, label.empty() ? id : label));
+    return labels_.Declare(id, Prefixed(number, label.empty() ? id : UnescapeLabel(label)));
   }
 
   absl::Status ReadEdges(std::string_view line) {

@@ -8,6 +8,12 @@
 
 namespace snapgraph {
 
+std::string_view UnwrapNumpy(std::string_view value) {
+  if (!value.ends_with(')') || !(value.starts_with("np.") || value.starts_with("NP.")))
+    return value;
+  return value.substr(0, value.size() - 1).substr(value.find('(') + 1);
+}
+
 std::optional<size_t> WeightAttribute::RankOf(std::string_view name) {
   if (const auto known = ranks_.find(name); known != ranks_.end()) return known->second;
   const std::string& wanted = feed_.options().weight_from;
@@ -26,20 +32,20 @@ void WeightAttribute::Offer(std::string_view name, std::string_view value) {
   const std::optional<size_t> rank = RankOf(name);
   if (!rank) {
     if (used_.empty() && unused_.empty() && IsNumber(value) && !IsNeverWeight(name)) unused_ = name;
-  } else if (!rank_ || *rank < *rank_ || name == name_) {
-    rank_ = rank;
-    name_ = name;
-    value_ = value;
+  } else if (!best_.rank || *rank < *best_.rank || name == best_.name) {
+    best_.rank = rank;
+    best_.name = name;
+    best_.value = value;
   }
 }
 
 absl::StatusOr<float> WeightAttribute::Take() {
-  if (!std::exchange(rank_, std::nullopt)) return 1.0F;
-  if (used_.empty()) used_ = name_;
-  if (used_ == name_) return feed_.Weight(value_);
+  if (!std::exchange(best_.rank, std::nullopt)) return 1.0F;
+  if (used_.empty()) used_ = best_.name;
+  if (used_ == best_.name) return feed_.Weight(best_.value);
   return InvalidArgument(
       "some edges have %s and others %s; name the weight with --weight-from, or pass --unweighted",
-      Quoted(used_), Quoted(name_));
+      Quoted(used_), Quoted(best_.name));
 }
 
 absl::StatusOr<std::string> WeightAttribute::Finish() {

@@ -19,20 +19,22 @@ constexpr auto List(Texts... texts) {
 }
 
 // Where a header has several candidates, the earlier word wins.
-constexpr auto kSources = List("source", "src", "sourceid", "fromid", "from", "sender", "origin",
-                               "follower", "citing", "parent", "start", "head", "user");
-constexpr auto kTargets = List("target", "tgt", "trg", "dst", "dest", "destination", "sink",
-                               "targetid", "toid", "to", "receiver", "recipient", "followee",
-                               "followed", "cited", "child", "end", "tail", "friend");
-constexpr auto kUsers = List("user", "userid", "uid", "customer", "visitor", "reviewer", "buyer",
-                             "member", "client", "session");
-constexpr auto kItems = List("item", "itemid", "iid", "product", "movie", "movieid", "sku", "asin",
-                             "isbn", "book", "song", "track", "video", "article", "artist", "game");
+constexpr auto kSources = List("source", "src", "from", "sender", "origin", "follower", "citing",
+                               "parent", "start", "head", "user");
+constexpr auto kTargets =
+    List("target", "tgt", "trg", "dst", "dest", "destination", "sink", "to", "receiver",
+         "recipient", "followee", "followed", "cited", "child", "end", "tail", "friend");
+constexpr auto kUsers =
+    List("user", "uid", "customer", "visitor", "reviewer", "buyer", "member", "client", "session");
+constexpr auto kItems = List("item", "iid", "product", "movie", "sku", "asin", "isbn", "book",
+                             "song", "track", "video", "article", "artist", "game");
 constexpr auto kWeights = List("weight", "weights", "wt", "w", "rating", "strength", "score",
                                "count", "value", "frequency");
 constexpr auto kTimes = List("time", "timestamp", "ts", "date", "datetime", "year", "at", "epoch");
 constexpr auto kLabels = List("id", "idx", "index", "key", "label", "type", "unnamed");
-constexpr auto kFillers = List("id", "idx", "node", "nodeid", "vertex", "name", "key", "edge");
+constexpr auto kFillers = List("id", "idx", "node", "vertex", "name", "key", "edge", "combined");
+constexpr auto kRecords = List("node", "order", "transaction", "event");
+constexpr auto kTypes = List("token", "float", "double", "int", "long", "string");
 
 constexpr auto kStems = List("node", "id", "vertex", "name", "gene", "protein", "column", "col");
 
@@ -50,6 +52,10 @@ bool HasAny(const Words& words, Vocabulary vocabulary) {
 
 // Lower-case words, cut at punctuation, at a capital after a small letter, and around digits.
 Words Split(std::string_view name) {
+  // RecBole and Neo4j put a type after the name, as in "rating:float".
+  if (const size_t colon = name.rfind(':');
+      colon != std::string_view::npos && Rank(kTypes, name.substr(colon + 1)) != kUnknown)
+    name = name.substr(0, colon);
   Words words;
   char previous = ' ';
   for (const char c : name) {
@@ -62,6 +68,15 @@ Words Split(std::string_view name) {
       words.back() += absl::ascii_tolower(c);
     }
     previous = c;
+  }
+  // "visitorid" is two words, and "madrid" one.
+  if (!words.empty() && words.back().ends_with("id")) {
+    const std::string stem = words.back().substr(0, words.back().size() - 2);
+    const std::array<Vocabulary, 5> known = {kSources, kTargets, kUsers, kItems, kRecords};
+    if (std::ranges::any_of(known, [&](Vocabulary each) { return Rank(each, stem) != kUnknown; })) {
+      words.back() = stem;
+      words.emplace_back("id");
+    }
   }
   return words;
 }
@@ -174,6 +189,11 @@ std::optional<size_t> FindWeight(std::span<const std::string> names) {
     }
   }
   return best;
+}
+
+bool IsNeverNode(std::string_view name) {
+  const Words words = Split(name);
+  return words.empty() || words[0] == "unnamed" || Rank(kTimes, words.back()) != kUnknown;
 }
 
 bool IsNeverWeight(std::string_view name) {

@@ -39,6 +39,9 @@ std::optional<size_t> WeightRank(std::string_view name);
 // The place of the winning name.
 std::optional<size_t> FindWeight(std::span<const std::string> names);
 
+// Whether a column of this name holds times, or the row numbers that pandas leaves unnamed.
+bool IsNeverNode(std::string_view name);
+
 // Whether a column of this name holds times, ids or labels, which are numbers but not weights.
 bool IsNeverWeight(std::string_view name);
 

@@ -33,6 +33,12 @@ class Gzip final : public Codec {
   ~Gzip() override { (packs_ ? deflateEnd : inflateEnd)(&stream_); }
 
   absl::StatusOr<bool> Step(std::string_view& in, std::span<char>& out) override {
+    // Tapes and some archivers pad the last member with zeros, which gzip itself passes over.
+    if (padded_ || (!packs_ && stream_.total_in == 0 && in.starts_with('\0'))) {
+      padded_ = true;
+      if (std::exchange(in, {}).find_first_not_of('\0') == std::string_view::npos) return true;
+      return DamagedPacking("gzip");
+    }
     stream_.next_in = reinterpret_cast<const Bytef*>(in.data());
     stream_.avail_in = static_cast<uInt>(in.size());
     stream_.next_out = reinterpret_cast<Bytef*>(out.data());
@@ -48,6 +54,7 @@ class Gzip final : public Codec {
 
  private:
   const bool packs_;
+  bool padded_ = false;
   z_stream stream_{};
 };
 

@@ -31,6 +31,7 @@ FieldSplitter::Outcome FieldSplitter::Split(std::string_view row) {
     const Outcome outcome = SplitQuoted(row);
     if (outcome != Outcome::kOk && separator_ != "\t") return outcome;
   }
+  width_ = fields_.size();
   while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
   return Outcome::kOk;
 }

@@ -32,6 +32,9 @@ class FieldSplitter {
   // After kOk; valid while the row is, until the next Split().
   const std::vector<std::string_view>& fields() const { return fields_; }
 
+  // After kOk: the number of fields, with the empty ones at the row's end.
+  size_t width() const { return width_; }
+
  private:
   void SplitLiterally(std::string_view row);
   Outcome SplitQuoted(std::string_view row);
@@ -39,6 +42,7 @@ class FieldSplitter {
   std::string separator_;
   std::vector<std::string_view> fields_;
   std::vector<std::string> unquoted_;
+  size_t width_ = 0;
 };
 
 }  // namespace snapgraph

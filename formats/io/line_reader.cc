@@ -26,7 +26,8 @@ class LineReader::Decoder {
     const bool first = from_.isNull();
     if (first) {
       const char* marked = ucnv_detectUnicodeSignature(in, count, nullptr, &status);
-      if (marked != nullptr) encoding_ = marked;
+      // UTF-7's mark, such as "+/v8", is plain text.
+      if (marked != nullptr && *in != '+') encoding_ = marked;
       from_.adoptInstead(ucnv_open(encoding_.c_str(), &status));
       to_.adoptInstead(ucnv_open("UTF-8", &status));
       if (U_FAILURE(status) != 0) {

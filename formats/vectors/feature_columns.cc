@@ -5,7 +5,9 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "base/text.h"
+#include "formats/io/column_names.h"
 
 namespace snapgraph {
 namespace {
@@ -34,6 +36,15 @@ bool IsValue(const std::string& field) { return IsNumber(field) || ParseTruth(fi
 bool LooksLikeHeader(const SampleRow& row) {
   return IsUnnamed(row.fields[0]) ||
          std::none_of(row.fields.begin() + 1, row.fields.end(), IsValue);
+}
+
+// Whether the names beside the key's are such as "feature_id" and perhaps "value".
+bool NamesTriples(std::span<const std::string> names) {
+  static const std::regex feature("feature[_ ]?(id|idx|index|name)?", std::regex::icase);
+  if (names.empty() || !std::regex_match(names[0], feature)) return false;
+  // A lone column called "feature" may well hold its values.
+  return names.size() == 1 ? !absl::EqualsIgnoreCase(names[0], "feature")
+                           : names.size() == 2 && WeightRank(names[1]);
 }
 
 // Titles fill one cell, above a header. So does word2vec's line of counts, above wider rows.
@@ -92,7 +103,8 @@ std::optional<double> ParseTruth(std::string_view text) {
 
 absl::StatusOr<FeatureColumns> FeatureColumns::Detect(std::span<const NumberedLine> lines,
                                                       const FeatureFileOptions& options) {
-  FeatureColumns layout{.first_line = lines[0].number};
+  FeatureColumns layout{.first_line = lines[0].number,
+                        .dropped = options.dropped.value_or(std::vector<size_t>())};
   SG_ASSIGN_OR_RETURN(layout.separator,
                       options.separator ? *options.separator : DetectSeparator(lines));
   const std::vector<SampleRow> sample = SplitRows(lines, layout.separator);
@@ -104,6 +116,12 @@ absl::StatusOr<FeatureColumns> FeatureColumns::Detect(std::span<const NumberedLi
         "the first row looks like the header of a table without keys; add a column of them, or "
         "pass --no-header if it is node 0's");
   }
+  // Among named features without values, every row is words.
+  if (options.triples == true && !options.has_header && rows[0].fields.size() == 2 &&
+      !NamesTriples(std::span(rows[0].fields).subspan(1)) && LooksLikeHeader(rows.back())) {
+    return InvalidArgument(
+        "line %d may be a header or a row; say which with --header or --no-header", rows[0].line);
+  }
   if (options.has_header.value_or(LooksLikeHeader(rows[0]))) {
     layout.header = rows[0].fields;
     layout.first_line = rows[0].line + 1;
@@ -111,11 +129,26 @@ absl::StatusOr<FeatureColumns> FeatureColumns::Detect(std::span<const NumberedLi
   }
   SG_ASSIGN_OR_RETURN(
       layout.key, options.key_column ? *options.key_column : FindKeyColumn(layout.header, rows));
-  layout.first = layout.key > 0 && !layout.header.empty() && IsUnnamed(layout.header[0]) ? 1 : 0;
+  if (layout.key > 0 && !layout.header.empty() && IsUnnamed(layout.header[0]))
+    layout.dropped.push_back(0);
+  std::vector<std::string> names;
+  for (size_t column = 0; column < layout.header.size(); ++column) {
+    if (layout.IsFeature(column)) names.push_back(layout.header[column]);
+  }
+  layout.triples = options.triples.value_or(NamesTriples(names));
   std::vector<std::string_view> numbers;
+  std::set<std::string_view> keys;
   for (const SampleRow& row : rows) {
     for (size_t column = 0; column < row.fields.size(); ++column) {
-      if (column != layout.key) numbers.push_back(row.fields[column]);
+      if (layout.IsFeature(column)) numbers.push_back(row.fields[column]);
+    }
+    const bool narrow =
+        layout.key < row.fields.size() && row.fields.size() <= 3 && row.fields != layout.header;
+    if (narrow && !layout.triples && !keys.insert(row.fields[layout.key]).second) {
+      return InvalidArgument(
+          "%s has two rows; keep one, or if each row is a key, a feature and its value, pass "
+          "--triples",
+          Quoted(row.fields[layout.key]));
     }
   }
   layout.mark = options.decimal_mark.value_or(GuessDecimalMark(numbers));

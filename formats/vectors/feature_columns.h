@@ -1,6 +1,7 @@
 #ifndef SNAPGRAPH_FORMATS_VECTORS_FEATURE_COLUMNS_H_
 #define SNAPGRAPH_FORMATS_VECTORS_FEATURE_COLUMNS_H_
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string>
@@ -18,11 +19,16 @@ struct FeatureColumns {
   static absl::StatusOr<FeatureColumns> Detect(std::span<const NumberedLine> lines,
                                                const FeatureFileOptions& options);
 
+  bool IsFeature(size_t column) const {
+    return column != key && std::ranges::count(dropped, column) == 0;
+  }
+
   std::string separator;
   uint64_t first_line = 1;
   std::vector<std::string> header;
   size_t key = 0;
-  size_t first = 0;  // 1 if the first column only numbers the rows.
+  std::vector<size_t> dropped;  // The user's, and a first column that only numbers the rows.
+  bool triples = false;
   DecimalMark mark = DecimalMark::kPoint;
 };
 

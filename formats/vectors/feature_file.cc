@@ -13,6 +13,7 @@
 #include "formats/io/key_list.h"
 #include "formats/io/line_reader.h"
 #include "formats/vectors/feature_columns.h"
+#include "formats/vectors/feature_triples.h"
 #include "formats/vectors/npy_writer.h"
 #include "formats/vectors/point_file.h"
 
@@ -102,7 +103,7 @@ class FeatureText {
     uint64_t rows = 0;
     while (true) {
       SG_ASSIGN_OR_RETURN(const std::optional<std::string_view> line, lines.Next());
-      if (!line) return rows > 0 ? absl::OkStatus() : lines.ErrorAt(0, kNoRows);
+      if (!line) return rows > 0 ? SendTriples(lines) : lines.ErrorAt(0, kNoRows);
       const std::string_view text = TrimBlanks(*line);
       if (lines.line_number() < layout_.first_line || text.empty() || IsFeatureComment(text))
         continue;
@@ -110,7 +111,7 @@ class FeatureText {
       SG_RETURN_IF_ERROR(lines.Locate(lines.line_number(), is_row.status()));
       if (!*is_row) continue;
       SG_RETURN_IF_ERROR(lines.Locate(lines.line_number(), ValidateKey(key_)));
-      SG_RETURN_IF_ERROR(row_.Send(key_, sink_));
+      if (!layout_.triples) SG_RETURN_IF_ERROR(row_.Send(key_, sink_));
       ++rows;
     }
   }
@@ -133,21 +134,46 @@ class FeatureText {
     if (lines.empty()) return absl::InvalidArgumentError(kNoRows);
     layout_ = {.first_line = lines[0].number + (options_.has_header.value_or(false) ? 1 : 0),
                .mark = options_.decimal_mark.value_or(DecimalMark::kPoint)};
+    sparse_ &= !options_.triples.value_or(false) && !options_.dropped;
     if (sparse_) return absl::OkStatus();
     SG_ASSIGN_OR_RETURN(layout_, FeatureColumns::Detect(lines, options_));
     splitter_ = FieldSplitter(layout_.separator);
     return absl::OkStatus();
   }
 
-  absl::Status AddValue(size_t index, std::string_view text) {
+  absl::StatusOr<double> ParseValue(std::string_view text) const {
     std::optional<double> value = ParseNumber(text, layout_.mark);
     if (!value) value = ParseTruth(text);
-    if (value) return row_.Add(index, *value);
-    return InvalidArgument(
-        "%s is not a plain finite number; %s", Quoted(text),
-        IsNumber(text)
-            ? "name the decimal mark with --decimal"
-            : "make every cell but the key one, or see --key-column, --header and --skip");
+    if (value) return *value;
+    return InvalidArgument("%s is not a plain finite number; %s", Quoted(text),
+                           IsNumber(text)
+                               ? "name the decimal mark with --decimal"
+                               : "correct it, leave its column out with --drop-columns, or see "
+                                 "--key-column, --header, --skip and --triples");
+  }
+
+  absl::Status AddValue(size_t index, std::string_view text) {
+    SG_ASSIGN_OR_RETURN(const double value, ParseValue(text));
+    return row_.Add(index, value);
+  }
+
+  absl::Status AddTriple(std::span<const std::string_view> cells) {
+    if (cells.empty() || cells.size() > 2 || cells[0].empty()) {
+      return InvalidArgument(
+          "the row should have a key, a feature and perhaps a value; fill them in, and leave other "
+          "columns out with --drop-columns");
+    }
+    SG_ASSIGN_OR_RETURN(const double value, cells.size() == 2 ? ParseValue(cells[1]) : 1.0);
+    triples_.Add(key_, cells[0], value);
+    return absl::OkStatus();
+  }
+
+  absl::Status SendTriples(const LineReader& lines) {
+    return triples_.ForEachNode([&](std::string_view key, FeatureTriples::Values values) {
+      for (const auto& [index, value] : values)
+        SG_RETURN_IF_ERROR(lines.Locate(0, row_.Add(index, value)));
+      return row_.Send(key, sink_);
+    });
   }
 
   absl::StatusOr<bool> ParsePairs(std::string_view line) {
@@ -183,9 +209,18 @@ class FeatureText {
       return InvalidArgument("a quote is misplaced or never closed");
     const std::vector<std::string_view>& fields = splitter_.fields();
     if (IsFiller(fields) || std::ranges::equal(fields, layout_.header)) return false;
-    if (width_ == 0)
+    if (width_ == 0) {
       width_ = std::max({fields.size(), layout_.header.size(), layout_.key + 1, size_t{2}});
-    if (fields.size() != width_) {
+      if (!layout_.dropped.empty() &&
+          std::ranges::max(layout_.dropped) >= std::max(width_, splitter_.width()))
+        return InvalidArgument("the row has %d columns; --drop-columns names a later one", width_);
+    }
+    // The splitter leaves out empty cells at the row's end, which a dropped column may have.
+    bool fits = fields.size() > layout_.key;
+    for (size_t column = std::min(fields.size(), width_); column < std::max(fields.size(), width_);
+         ++column)
+      fits &= !layout_.IsFeature(column);
+    if (!fits) {
       return InvalidArgument(
           "the row has %d fields, where %d are expected; fill in what is missing, or choose the "
           "separator with --separator",
@@ -194,9 +229,15 @@ class FeatureText {
     key_ = fields[layout_.key];
     if (key_.empty())
       return InvalidArgument("the key's cell is empty; fill it in, or see --key-column");
-    for (size_t column = layout_.first, index = 0; column < fields.size(); ++column) {
-      if (column != layout_.key) SG_RETURN_IF_ERROR(AddValue(index++, fields[column]));
+    cells_.clear();
+    for (size_t column = 0; column < fields.size(); ++column) {
+      if (layout_.IsFeature(column)) cells_.push_back(fields[column]);
     }
+    if (layout_.triples) {
+      SG_RETURN_IF_ERROR(AddTriple(cells_));
+      return true;
+    }
+    for (size_t i = 0; i < cells_.size(); ++i) SG_RETURN_IF_ERROR(AddValue(i, cells_[i]));
     return true;
   }
 
@@ -208,14 +249,19 @@ class FeatureText {
 
   size_t width_ = 0;
   std::string key_;
+  std::vector<std::string_view> cells_;  // The row's, without the key and the dropped ones.
   FeatureRow row_;
+  FeatureTriples triples_;
 };
 
 }  // namespace
 
 absl::Status ReadFeatures(const std::string& path, const FeatureFileOptions& options,
                           FeatureSink sink) {
-  if (InnerExtension(path) == ".npy") return ReadNpyFeatures(path, options, sink);
+  if (InnerExtension(path) == ".npy") {
+    if (!options.dropped && !options.triples) return ReadNpyFeatures(path, options, sink);
+    return InvalidArgument("--drop-columns and --triples are for text; leave them out");
+  }
   if (options.keys)
     return InvalidArgument("--keys is for a .npy file; a line of text begins with its key");
   if (options.separator == "") return InvalidArgument("--separator is empty; try comma or tab");

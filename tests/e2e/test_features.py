@@ -54,6 +54,21 @@ def test_text(server, graph, expected, tmp_path, text):
     assert hidden(graph) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [
+        ("a,1,0,0.5,Red\nb c,0,-2,0,\n007,1500,1,0,Blue\n", "--drop-columns 5"),
+        ("id,class,x,y,z\na,Red,1,0,0.5\nb c,Red,0,-2,0\n007,Blue,1500,1,0\n", "--drop-columns 2"),
+        ("node_id,feature_id,value\na,10,0.5\n007,9,1\nb c,9,-2\na,2,1\n007,2,1500\n", ""),
+        ("a,z,0.5\n007,y,1\nb c,y,-2\na,x,1\n007,x,1500\na,x,1\n", "--triples"),
+    ],
+)
+def test_labelled_columns_and_triples(server, graph, expected, text, flags):
+    (summary,) = server.json("features", "g", "-", *flags.split(), stdin=text)
+    assert (summary["features"], summary["values"]) == (3, 5)
+    assert hidden(graph) == expected
+
+
 def test_row_numbers_are_not_taken_for_keys_and_a_chance_match_replaces_nothing(server, load):
     load("".join(f"{i} {i + 10}\n" for i in range(10)), name="numbered")
 
@@ -88,6 +103,8 @@ def test_npy(server, graph, expected, tmp_path):
     [
         [pd.DataFrame(MATRIX, index=KEYS)],
         [scipy.sparse.coo_matrix(MATRIX), KEYS],
+        [scipy.sparse.dok_array(MATRIX), KEYS],
+        [np.ma.array(MATRIX), KEYS],
         [dict(zip(KEYS, MATRIX, strict=True))],
         [{"a": {0: 1, 2: 0.5}, "b c": {1: -2}, "007": {1: 1, 0: 1500}, "d": {}}],
     ],
@@ -102,6 +119,9 @@ def test_python(graph, expected, arguments):
     ("text", "message"),
     [
         ("a 0:1\na 1:1\n", "two rows"),
+        ("a,0,1\na,1,1\n", "--triples"),
+        ("a,1,Red\nd,2,Blue\n", "--drop-columns"),
+        ("node,feature,value\na,x,1\na,x,2\n", "two values for the feature 'x'"),
         ("a 0:1 0:2\n", "feature 0 twice"),
         ("a 0:1 x\nd 0:1\n", "not a pair"),
         ("a 4294967296:1\n", "below 2^32"),
@@ -127,6 +147,10 @@ def test_a_bad_file_names_its_fault_and_changes_nothing(server, graph, expected,
     [
         ([MATRIX], "whose rows"),
         ([pd.DataFrame({"node": [20, 10], "x": 1})], "set_index"),
+        ([pd.DataFrame({"id": [20, 10, 30], "x": 1}).sort_values("id")], "set_index"),
+        ([pd.DataFrame({"id": [20, 10, 30], "x": 1}).query("id > 10")], "set_index"),
+        ([np.ma.masked_less(MATRIX, 0), KEYS], "masked"),
+        ([{"a": np.ma.masked_less([1, -1], 0)}], "masked"),
         ([MATRIX, KEYS[:2]], "4 rows and 2 nodes"),
         ([{"a": [1, np.nan]}], "missing"),
         ([{"a": {-1: 1}}], "must be whole"),

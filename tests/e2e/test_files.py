@@ -64,6 +64,7 @@ def contents(client, name):
         ("adjlist", "adjlist"),
         ("mtx", "mtx"),
         ("dense.mtx", "mtx"),
+        ("matrix.csv", "matrix"),
         ("graph", "metis"),
         ("net", "pajek"),
         ("gml", "gml"),

@@ -177,6 +177,7 @@ TEST(EdgeList, WhatCouldMeanTwoThingsNamesTheOptionThatDecides) {
       {"from,to\n1,2.0\n3,1.0\n", "'2.0' looks like an id that is missing or was rounded"},
       {"1 2\n2 1e+05\n", "--columns 1,2"},
       {"1 2\n2 NA\n", "'NA'"},
+      {"1 US\n2 NA\n", "--columns 1,2"},
       {"%%MatrixMarket matrix coordinate pattern general\n2 2 1\n1 2\n", "mtx format"},
   });
 }

@@ -140,6 +140,8 @@ bool FuzzFeatures(std::string_view bytes) {
   if (on[0]) options.has_header = on[1];
   if (on[2]) options.separator = ",";
   if (on[4]) options.key_column = 2;
+  if (on[5]) options.triples = on[1];
+  if (on[6]) options.dropped = {1};
   if (on[3]) options.decimal_mark = DecimalMark::kComma;
   const auto check = [](std::string_view key, std::span<const uint32_t> indices,
                         std::span<const float> values) {
