@@ -64,7 +64,7 @@ def call_costs(inputs: Inputs) -> None:
             writer.stop()
             runs = []
             for cores in [1, 2]:
-                with on_cores(cores), Server(writer.store.parent) as server:
+                with on_cores(cores), Server(writer.store.parent, "--read-only") as server:
                     command = [str(BUILD / "bin/call_bench"), server.address, str(server.store)]
                     runs.append(json.loads(subprocess.check_output(command, input=keys, text=True)))
         one, two = runs

@@ -9,6 +9,7 @@
 #include "absl/strings/numbers.h"
 #include "base/log.h"
 #include "base/status.h"
+#include "server/engine/models.h"
 #include "server/flags.h"
 
 namespace snapgraph {
@@ -18,9 +19,10 @@ absl::Status Restore(const Settings& settings) {
   std::optional<uint64_t> id;
   if (settings.restore != "latest" && !absl::SimpleAtoi(*settings.restore, &id.emplace()))
     return InvalidArgument("--restore takes a backup's number, or 'latest'");
-  SG_ASSIGN_OR_RETURN(const Backup backup,
-                      Backups(*settings.engine.backups)
-                          .Restore(id, settings.engine.store.directory / kDatabaseFolder));
+  SG_ASSIGN_OR_RETURN(
+      const Backup backup,
+      Backups(*settings.engine.backups)
+          .Restore(id, settings.engine.store.directory / kDatabaseFolder, ModelView::CheckSheet));
   Log(Severity::kInfo, "restored",
       {{"backup", std::to_string(backup.id)}, {"graphs", std::to_string(backup.graphs.size())}});
   return absl::OkStatus();

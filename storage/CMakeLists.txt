@@ -18,20 +18,28 @@ snapgraph_library(storage
     reader.cc
     receipts.cc
     ring_cache.cc
+    rocks/backup_numbers.cc
     rocks/backups.cc
     rocks/database.cc
+    rocks/directory_lock.cc
     rocks/fail_stop.cc
     rocks/files.cc
+    rocks/instance.cc
     rocks/options.cc
     rocks/parallel_reads.cc
+    rocks/record_file.cc
+    rocks/recovery.cc
     rocks/scrub.cc
+    rocks/space.cc
     rocks/stats.cc
     rocks/status.cc
+    rocks/synced_lengths.cc
     rocks/view.cc
     row_codec.cc
     row_editor.cc
     sheets.cc
     store.cc
     stored_rows.cc
+    verify.cc
   PUBLIC snapgraph::graph absl::btree absl::flat_hash_map absl::flat_hash_set absl::inlined_vector
   PRIVATE absl::strings RocksDB::rocksdb-shared PkgConfig::xxhash hwy::hwy_contrib hwy::hwy)

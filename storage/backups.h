@@ -11,6 +11,7 @@
 #include "base/status.h"
 #include "storage/database.h"
 #include "storage/graph_record.h"
+#include "storage/verify.h"
 
 namespace snapgraph {
 
@@ -24,7 +25,9 @@ struct Backup {
 
 // A directory of backups, by RocksDB's BackupEngine. They share the table files that they have in
 // common. One thread at a time, and one process at a time may change it. Where an id may be absent,
-// that stands for the newest. An unknown id is NOT_FOUND, and damage DATA_LOSS.
+// that stands for the newest. No id is used twice. An unknown one is NOT_FOUND, and damage
+// DATA_LOSS. To verify a backup is to check its checksums and load its graphs, whose sheets go to
+// `check_sheet`.
 class Backups {
  public:
   // They go in a folder of their own, since the engine deletes whatever it does not know.
@@ -37,17 +40,18 @@ class Backups {
   // does it delete the oldest, down to `keep`. FAILED_PRECONDITION if the backups are another
   // store's.
   absl::StatusOr<Backup> Create(Database& database, std::optional<uint32_t> keep,
-                                const Cancellation& cancellation);
+                                SheetCheck check_sheet, const Cancellation& cancellation);
 
   // Newest first.
   absl::StatusOr<std::vector<Backup>> List();
 
-  absl::StatusOr<Backup> Verify(std::optional<uint64_t> id) const;
+  absl::StatusOr<Backup> Verify(std::optional<uint64_t> id, SheetCheck check_sheet) const;
   absl::Status Delete(uint64_t id);
 
-  // Makes a database in `folder`, which must not exist. It appears whole or not at all.
-  absl::StatusOr<Backup> Restore(std::optional<uint64_t> id,
-                                 const std::filesystem::path& folder) const;
+  // Makes a database in `folder`, which must not exist. It appears whole or not at all. Its
+  // new revisions are above all that were given out after the backup.
+  absl::StatusOr<Backup> Restore(std::optional<uint64_t> id, const std::filesystem::path& folder,
+                                 SheetCheck check_sheet) const;
 
   // As of the last call; 0 if there is none. Any thread may ask.
   int64_t newest_time() const { return newest_time_; }

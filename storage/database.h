@@ -39,6 +39,8 @@ struct KeyRange {
 struct ReadSettings {
   size_t block_cache_bytes = 0;
   bool direct = false;  // Tables are read past the kernel's page cache.
+  // Read-only, it holds every table open, and so stays whole whatever becomes of the directory.
+  bool hold_tables = true;
 };
 
 // Thread-safe. It must outlive its views and loaders. A failed checksum is DATA_LOSS, and a full
@@ -100,16 +102,18 @@ class Database {
     uint64_t disk_bytes = 0;
   };
 
-  // Opens or creates the database in `directory`. One whose format is not `format` is refused with
-  // FAILED_PRECONDITION and left as it is, as is one that another process has open. Tests pass
-  // a `file_system` that injects faults.
+  // Opens or creates the database in `directory`, or refuses and changes no file: with DATA_LOSS if
+  // it lacks a write that had returned, with FAILED_PRECONDITION if it is open elsewhere or its
+  // format is not `format`, with RESOURCE_EXHAUSTED if the disk is full. Tests pass a `file_system`
+  // that injects faults.
   static absl::StatusOr<std::unique_ptr<Database>> Open(
       const std::filesystem::path& directory, std::string_view format, const ReadSettings& reads,
       const std::shared_ptr<rocksdb::FileSystem>& file_system = nullptr);
 
-  // The same for one that exists, without a lock and without a change to any file.
+  // The same for one that exists, without a change to any file. Several may have it open so.
   static absl::StatusOr<std::unique_ptr<Database>> OpenReadOnly(
-      const std::filesystem::path& directory, std::string_view format, const ReadSettings& reads);
+      const std::filesystem::path& directory, std::string_view format, const ReadSettings& reads,
+      const std::shared_ptr<rocksdb::FileSystem>& file_system = nullptr);
 
   virtual ~Database() = default;
 
@@ -122,7 +126,8 @@ class Database {
   // may not find the changes, so until then all others are refused.
   virtual absl::Status Write(std::span<const Change> changes) = 0;
 
-  // Deletes a range and frees its disk space. Older views may lose it too.
+  // Deletes a range and frees its disk space. Older views may lose it too. On a full disk it frees
+  // the files that hold nothing else, and may then fail.
   virtual absl::Status Erase(Family family, const KeyRange& range) = 0;
 
   // RESOURCE_EXHAUSTED if the disk is nearly full. Writes that stop here leave the log sound, and

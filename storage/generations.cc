@@ -74,7 +74,12 @@ absl::StatusOr<std::vector<KeyRange>> Generations::EraseUnused() {
 }
 
 absl::Status Generations::Erase(const KeyRange& range) {
-  for (const Family family : kGraphFamilies) SG_RETURN_IF_ERROR(database_.Erase(family, range));
+  // On a full disk, erasing one family may need the room that a later one frees.
+  std::vector<Family> left;
+  for (const Family family : kGraphFamilies) {
+    if (!database_.Erase(family, range).ok()) left.push_back(family);
+  }
+  for (const Family family : left) SG_RETURN_IF_ERROR(database_.Erase(family, range));
   return absl::OkStatus();
 }
 

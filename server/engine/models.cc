@@ -93,10 +93,23 @@ absl::Status ModelView::Get(std::span<const std::string_view> keys,
 absl::Status ModelView::Scan(
     absl::FunctionRef<absl::Status(std::string_view, std::span<const float>)> visit) const {
   std::vector<float> row;
-  return view_.Scan([&](std::string_view key, std::string_view bytes) {
+  uint64_t rows = 0;
+  SG_RETURN_IF_ERROR(view_.Scan([&](std::string_view key, std::string_view bytes) {
     SG_RETURN_IF_ERROR(Decode(bytes, row));
+    ++rows;
     return visit(key, row);
-  });
+  }));
+  // Only a later revision can have removed rows.
+  if (rows < info_.nodes && snapshot()->record.revision == info_.revision)
+    return Damaged("a model's vectors are missing");
+  return absl::OkStatus();
+}
+
+absl::Status ModelView::CheckSheet(const SheetView& view) {
+  const auto ignore = [](std::string_view /*key*/, auto /*row*/) { return absl::OkStatus(); };
+  if (view.sheet->name == kFeatureSheet) return view.Scan(ignore);
+  SG_ASSIGN_OR_RETURN(ModelInfo info, ModelInfo::Of(*view.sheet));
+  return ModelView(view, std::move(info)).Scan(ignore);
 }
 
 absl::Status ModelView::NewerThanModel(std::string_view key) const {

@@ -49,6 +49,9 @@ class ModelView {
   absl::Status Scan(
       absl::FunctionRef<absl::Status(std::string_view, std::span<const float>)> visit) const;
 
+  // Reads a whole sheet, as a model unless it holds the features. It is a Backups::SheetCheck.
+  static absl::Status CheckSheet(const SheetView& view);
+
   // NOT_FOUND, for a node of the graph that the model lacks.
   absl::Status NewerThanModel(std::string_view key) const;
 

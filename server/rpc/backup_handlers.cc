@@ -3,6 +3,7 @@
 #include <string>
 
 #include "base/log.h"
+#include "server/engine/models.h"
 #include "server/rpc/handlers.h"
 #include "server/rpc/messages.h"
 
@@ -37,8 +38,8 @@ absl::StatusOr<Work> CreateBackup(Engine& engine, const v1::CreateBackupRequest&
     keep = static_cast<uint32_t>(request.keep());
   }
   return [&engine, &reply, backups, keep](const Cancellation& cancellation) -> absl::Status {
-    SG_ASSIGN_OR_RETURN(const Backup backup,
-                        backups->Create(engine.store().database(), keep, cancellation));
+    SG_ASSIGN_OR_RETURN(const Backup backup, backups->Create(engine.store().database(), keep,
+                                                             ModelView::CheckSheet, cancellation));
     Log(Severity::kInfo, "backed_up",
         {{"backup", std::to_string(backup.id)}, {"bytes", std::to_string(backup.bytes)}});
     FillBackup(backup, reply);
@@ -69,7 +70,8 @@ absl::StatusOr<Work> VerifyBackup(Engine& engine, const v1::VerifyBackupRequest&
   return [&request, &reply, backups](const Cancellation&) -> absl::Status {
     SG_ASSIGN_OR_RETURN(
         const Backup backup,
-        backups->Verify(request.has_id() ? std::optional(request.id()) : std::nullopt));
+        backups->Verify(request.has_id() ? std::optional(request.id()) : std::nullopt,
+                        ModelView::CheckSheet));
     FillBackup(backup, reply);
     return absl::OkStatus();
   };

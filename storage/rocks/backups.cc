@@ -11,21 +11,29 @@
 #include "base/text.h"
 #include "storage/bytes.h"
 #include "storage/keys.h"
+#include "storage/rocks/backup_numbers.h"
 #include "storage/rocks/files.h"
-#include "storage/rocks/options.h"
+#include "storage/rocks/status.h"
+#include "storage/store.h"
 
 namespace snapgraph {
 namespace {
+
+constexpr ReadSettings kBackupReads{.block_cache_bytes = size_t{8} << 20, .hold_tables = false};
+
+absl::Status DamagedBackup(const std::string& cause) {
+  return Error(absl::StatusCode::kDataLoss,
+               "the backup, or the store that it copied, is damaged (%s); verify the backups, "
+               "and delete those that fail, since they share files",
+               cause);
+}
 
 // Unlike the store's own errors, these are about another disk and have other remedies.
 absl::Status BackupStatus(const rocksdb::Status& status) {
   if (status.ok()) return absl::OkStatus();
   const std::string cause = Printable(status.ToString());
   if (status.IsCorruption() || status.IsNotFound() || status.IsPathNotFound()) {
-    return Error(absl::StatusCode::kDataLoss,
-                 "the backup, or the store that it copied, is damaged (%s); verify the backups, "
-                 "and delete those that fail, since they share files",
-                 cause);
+    return DamagedBackup(cause);
   }
   return Error(status.IsNoSpace() ? absl::StatusCode::kResourceExhausted
                                   : absl::StatusCode::kFailedPrecondition,
@@ -35,28 +43,27 @@ absl::Status BackupStatus(const rocksdb::Status& status) {
 }
 
 template <class Engine>
-absl::StatusOr<std::unique_ptr<Engine>> OpenBackups(const std::filesystem::path& directory) {
+absl::StatusOr<std::unique_ptr<Engine>> OpenBackups(const std::filesystem::path& directory,
+                                                    rocksdb::Env* backup_env = nullptr) {
   if (std::error_code ignored; !std::filesystem::is_directory(directory, ignored)) {
     return Error(absl::StatusCode::kFailedPrecondition,
                  "there is no directory %s; check --backups, and that its disk is mounted",
                  Quoted(directory.string()));
   }
   Engine* engine = nullptr;
-  SG_RETURN_IF_ERROR(BackupStatus(
-      Engine::Open(rocksdb::BackupEngineOptions(directory), rocksdb::Env::Default(), &engine)));
+  SG_RETURN_IF_ERROR(BackupStatus(Engine::Open(rocksdb::BackupEngineOptions(directory, backup_env),
+                                               rocksdb::Env::Default(), &engine)));
   return std::unique_ptr<Engine>(engine);
 }
 
 // An engine that may write deletes the files of any backup that another is still making.
 absl::Status WithLockedBackups(const std::filesystem::path& directory,
-                               absl::FunctionRef<absl::Status(rocksdb::BackupEngine&)> use) {
+                               absl::FunctionRef<absl::Status()> use) {
   rocksdb::Env& env = *rocksdb::Env::Default();
   rocksdb::FileLock* lock = nullptr;
   if (const rocksdb::Status locked = env.LockFile(directory / "LOCK", &lock); !locked.ok())
     return BackupStatus(rocksdb::Status::IOError(locked.ToString()));
-  auto engine = OpenBackups<rocksdb::BackupEngine>(directory);
-  absl::Status status = engine.ok() ? use(**engine) : engine.status();
-  if (engine.ok()) engine->reset();
+  absl::Status status = use();
   status.Update(BackupStatus(env.UnlockFile(lock)));
   return status;
 }
@@ -85,44 +92,32 @@ absl::StatusOr<rocksdb::BackupID> FindBackup(const rocksdb::BackupEngineReadOnly
                id ? absl::StrFormat(" %d", *id) : "");
 }
 
-absl::StatusOr<std::vector<GraphRecord>> ReadCatalog(rocksdb::DB& db) {
-  std::vector<GraphRecord> graphs;
-  const std::unique_ptr<rocksdb::Iterator> cursor(db.NewIterator({}));
-  for (cursor->Seek(kGraphPrefix); cursor->Valid() && cursor->key().starts_with(kGraphPrefix);
-       cursor->Next()) {
-    SG_ASSIGN_OR_RETURN(graphs.emplace_back(),
-                        DecodeRecord(cursor->key().ToStringView().substr(kGraphPrefix.size()),
-                                     cursor->value().ToStringView()));
-  }
-  SG_RETURN_IF_ERROR(BackupStatus(cursor->status()));
-  return graphs;
+// Opens the backup where it lies, as a replica would.
+absl::Status LoadBackup(const rocksdb::BackupInfo& info, SheetCheck check_sheet, Backup& backup) {
+  SG_ASSIGN_OR_RETURN(const auto database,
+                      Database::OpenReadOnly(info.name_for_open, kStoreFormat, kBackupReads,
+                                             info.env_for_open->GetFileSystem()));
+  // The files' checksums were taken as they were copied, so only the blocks' own show damage that
+  // the store already had.
+  SG_RETURN_IF_ERROR(database->LendForBackup([&](rocksdb::DB& db) {
+    backup.changes = db.GetLatestSequenceNumber();
+    return rocks::Convert(db.VerifyChecksum());
+  }));
+  SG_ASSIGN_OR_RETURN(backup.graphs, VerifyGraphs(*database, check_sheet));
+  return absl::OkStatus();
 }
 
-// The files' checksums were taken as they were copied, so only the blocks' own show damage that the
-// store already had.
 absl::StatusOr<Backup> VerifyBackup(const rocksdb::BackupEngineReadOnlyBase& engine,
-                                    rocksdb::BackupID id) {
+                                    rocksdb::BackupID id, SheetCheck check_sheet) {
   SG_RETURN_IF_ERROR(BackupStatus(engine.VerifyBackup(id, /*verify_with_checksum=*/true)));
   rocksdb::BackupInfo info;
   SG_RETURN_IF_ERROR(BackupStatus(engine.GetBackupInfo(id, &info, /*include_file_details=*/true)));
-  rocksdb::DBOptions options = rocks::DatabaseOptions();
-  options.create_if_missing = options.create_missing_column_families = false;
-  options.env = info.env_for_open.get();
-  std::vector<std::string> names;
-  SG_RETURN_IF_ERROR(
-      BackupStatus(rocksdb::DB::ListColumnFamilies(options, info.name_for_open, &names)));
-  std::vector<rocksdb::ColumnFamilyDescriptor> families;
-  families.reserve(names.size());
-  for (const std::string& name : names) families.emplace_back(name, rocksdb::ColumnFamilyOptions());
-  std::vector<rocksdb::ColumnFamilyHandle*> handles;
-  rocksdb::DB* opened = nullptr;
-  SG_RETURN_IF_ERROR(BackupStatus(
-      rocksdb::DB::OpenForReadOnly(options, info.name_for_open, families, &handles, &opened)));
-  const std::unique_ptr<rocksdb::DB> db(opened);
-  for (rocksdb::ColumnFamilyHandle* handle : handles) db->DestroyColumnFamilyHandle(handle);
-  SG_RETURN_IF_ERROR(BackupStatus(db->VerifyChecksum()));
-  SG_ASSIGN_OR_RETURN(std::vector<GraphRecord> graphs, ReadCatalog(*db));
-  return Backup{id, info.timestamp, info.size, std::move(graphs), db->GetLatestSequenceNumber()};
+  Backup backup{id, info.timestamp, info.size};
+  const absl::Status status = LoadBackup(info, check_sheet, backup);
+  if (status.ok()) return backup;
+  if (!absl::IsDataLoss(status)) return status;
+  // The remedy that follows the cause is a store's, and not a backup's.
+  return DamagedBackup(std::string(status.message().substr(0, status.message().find("; "))));
 }
 
 // Made at a store's first backup, and kept by a restore. A server that came up on an empty disk
@@ -157,51 +152,73 @@ absl::Status CheckNoneIsIncomplete(const rocksdb::BackupEngine& engine,
                damaged[0]);
 }
 
+// Returns the new backup's id, and the changes that it must hold.
+absl::StatusOr<Backup> CopyDatabase(const std::filesystem::path& directory, Database& database,
+                                    const Cancellation& cancellation) {
+  const std::unique_ptr<rocksdb::Env> env = rocks::NewEnvWithUsedNumbers(directory);
+  SG_ASSIGN_OR_RETURN(const auto engine, OpenBackups<rocksdb::BackupEngine>(directory, env.get()));
+  SG_ASSIGN_OR_RETURN(const std::string identity, CheckIdentity(database, *engine));
+  rocksdb::CreateBackupOptions options;
+  options.flush_before_backup = database.CheckSpace().ok();  // Memory is sounder than the log.
+  options.progress_callback = [&] {
+    if (!cancellation.Check().ok()) engine->StopBackup();
+  };
+  rocksdb::BackupID id = 0;
+  uint64_t changes = 0;
+  SG_RETURN_IF_ERROR(database.LendForBackup([&](rocksdb::DB& db) {
+    changes = db.GetLatestSequenceNumber();
+    const rocksdb::Status status = engine->CreateNewBackupWithMetadata(options, &db, identity, &id);
+    if (!status.ok()) SG_RETURN_IF_ERROR(cancellation.Check());
+    return BackupStatus(status);
+  }));
+  SG_RETURN_IF_ERROR(BackupStatus(rocks::NoteBackupNumber(directory, id)));
+  return Backup{.id = id, .changes = changes};
+}
+
+// Nothing records how far the store, or an earlier restore of it, went on after the backup. But no
+// graph has a million revisions a second, so none has caught up with the clock's microseconds.
+absl::Status RaiseRevisionFloor(const std::filesystem::path& folder) {
+  SG_ASSIGN_OR_RETURN(const auto database, Database::Open(folder, kStoreFormat, kBackupReads));
+  const std::string key(kRevisionFloorKey);
+  SG_ASSIGN_OR_RETURN(const uint64_t before,
+                      ReadNumber(*database->Latest(), Family::kCatalog, key));
+  const uint64_t now = rocksdb::Env::Default()->NowMicros();
+  const uint64_t floor = now > before ? now : before + now;  // The clock may have been set back.
+  return database->Write(
+      std::array<Database::Change, 1>{{{Family::kCatalog, key, EncodeNumber(floor)}}});
+}
+
 }  // namespace
 
 absl::Status Backups::Prepare() {
   std::error_code ignored;  // The lock reports it.
   std::filesystem::create_directories(directory_, ignored);
-  SG_RETURN_IF_ERROR(
-      WithLockedBackups(directory_, [](rocksdb::BackupEngine&) { return absl::OkStatus(); }));
+  SG_RETURN_IF_ERROR(WithLockedBackups(
+      directory_, [&] { return OpenBackups<rocksdb::BackupEngine>(directory_).status(); }));
   rocks::SyncParents(directory_);
   return List().status();
 }
 
 absl::StatusOr<Backup> Backups::Create(Database& database, std::optional<uint32_t> keep,
-                                       const Cancellation& cancellation) {
+                                       SheetCheck check_sheet, const Cancellation& cancellation) {
   absl::StatusOr<Backup> backup;
-  SG_RETURN_IF_ERROR(
-      WithLockedBackups(directory_, [&](rocksdb::BackupEngine& engine) -> absl::Status {
-        SG_ASSIGN_OR_RETURN(const std::string identity, CheckIdentity(database, engine));
-        rocksdb::CreateBackupOptions options;
-        options.flush_before_backup =
-            database.CheckSpace().ok();  // Memory is sounder than the log.
-        options.progress_callback = [&] {
-          if (!cancellation.Check().ok()) engine.StopBackup();
-        };
-        rocksdb::BackupID id = 0;
-        uint64_t changes = 0;
-        SG_RETURN_IF_ERROR(database.LendForBackup([&](rocksdb::DB& db) {
-          changes = db.GetLatestSequenceNumber();
-          const rocksdb::Status status =
-              engine.CreateNewBackupWithMetadata(options, &db, identity, &id);
-          if (!status.ok()) SG_RETURN_IF_ERROR(cancellation.Check());
-          return BackupStatus(status);
-        }));
-        backup = VerifyBackup(engine, id);
-        if (backup.ok() && backup->changes < changes)
-          backup = Damaged("its log lacks the latest writes");
-        if (!backup.ok()) {
-          engine.DeleteBackup(id).PermitUncheckedError();
-          return backup.status();
-        }
-        newest_time_ = backup->time;
-        if (!keep) return absl::OkStatus();
-        if (const absl::Status status = CheckNoneIsIncomplete(engine, std::nullopt); !status.ok())
-          return Error(status.code(), "backup %d was made, but %s", id, status.message());
-        return BackupStatus(engine.PurgeOldBackups(*keep));
-      }));
+  SG_RETURN_IF_ERROR(WithLockedBackups(directory_, [&]() -> absl::Status {
+    SG_ASSIGN_OR_RETURN(const Backup copy, CopyDatabase(directory_, database, cancellation));
+    const auto id = static_cast<rocksdb::BackupID>(copy.id);
+    SG_ASSIGN_OR_RETURN(const auto engine, OpenBackups<rocksdb::BackupEngine>(directory_));
+    backup = VerifyBackup(*engine, id, check_sheet);
+    if (backup.ok() && backup->changes < copy.changes)
+      backup = Damaged("its log lacks the latest writes");
+    if (!backup.ok()) {
+      engine->DeleteBackup(id).PermitUncheckedError();
+      return backup.status();
+    }
+    newest_time_ = backup->time;
+    if (!keep) return absl::OkStatus();
+    if (const absl::Status status = CheckNoneIsIncomplete(*engine, std::nullopt); !status.ok())
+      return Error(status.code(), "backup %d was made, but %s", id, status.message());
+    return BackupStatus(engine->PurgeOldBackups(*keep));
+  }));
   return backup;
 }
 
@@ -212,24 +229,26 @@ absl::StatusOr<std::vector<Backup>> Backups::List() {
   return backups;
 }
 
-absl::StatusOr<Backup> Backups::Verify(std::optional<uint64_t> id) const {
+absl::StatusOr<Backup> Backups::Verify(std::optional<uint64_t> id, SheetCheck check_sheet) const {
   SG_ASSIGN_OR_RETURN(const auto engine, OpenBackups<rocksdb::BackupEngineReadOnly>(directory_));
   SG_ASSIGN_OR_RETURN(const rocksdb::BackupID found, FindBackup(*engine, id));
-  return VerifyBackup(*engine, found);
+  return VerifyBackup(*engine, found, check_sheet);
 }
 
 absl::Status Backups::Delete(uint64_t id) {
-  SG_RETURN_IF_ERROR(
-      WithLockedBackups(directory_, [&](rocksdb::BackupEngine& engine) -> absl::Status {
-        SG_ASSIGN_OR_RETURN(const rocksdb::BackupID found, FindBackup(engine, id));
-        SG_RETURN_IF_ERROR(CheckNoneIsIncomplete(engine, id));
-        return BackupStatus(engine.DeleteBackup(found));
-      }));
+  SG_RETURN_IF_ERROR(WithLockedBackups(directory_, [&]() -> absl::Status {
+    SG_ASSIGN_OR_RETURN(const auto engine, OpenBackups<rocksdb::BackupEngine>(directory_));
+    SG_ASSIGN_OR_RETURN(const rocksdb::BackupID found, FindBackup(*engine, id));
+    SG_RETURN_IF_ERROR(CheckNoneIsIncomplete(*engine, id));
+    SG_RETURN_IF_ERROR(BackupStatus(rocks::NoteBackupNumber(directory_, id)));
+    return BackupStatus(engine->DeleteBackup(found));
+  }));
   return List().status();
 }
 
 absl::StatusOr<Backup> Backups::Restore(std::optional<uint64_t> id,
-                                        const std::filesystem::path& folder) const {
+                                        const std::filesystem::path& folder,
+                                        SheetCheck check_sheet) const {
   const auto refuse = [&](const std::string& cause) {
     return Error(absl::StatusCode::kFailedPrecondition, "cannot restore into %s: %s",
                  Quoted(folder.parent_path().string()), cause);
@@ -240,15 +259,17 @@ absl::StatusOr<Backup> Backups::Restore(std::optional<uint64_t> id,
 
   SG_ASSIGN_OR_RETURN(const auto engine, OpenBackups<rocksdb::BackupEngineReadOnly>(directory_));
   SG_ASSIGN_OR_RETURN(const rocksdb::BackupID found, FindBackup(*engine, id));
-  SG_ASSIGN_OR_RETURN(Backup backup, VerifyBackup(*engine, found));
+  SG_ASSIGN_OR_RETURN(Backup backup, VerifyBackup(*engine, found, check_sheet));
   const std::filesystem::path partial = folder.string() + ".partial";
   std::filesystem::remove_all(partial, error);
   if (!error) std::filesystem::create_directories(partial, error);
   if (error) return refuse(error.message());
-  if (const rocksdb::Status status = engine->RestoreDBFromBackup(found, partial, partial);
-      !status.ok()) {
+  const rocksdb::Status copied = engine->RestoreDBFromBackup(found, partial, partial);
+  const absl::Status status =
+      copied.ok() ? RaiseRevisionFloor(partial) : refuse(Printable(copied.ToString()));
+  if (!status.ok()) {
     std::filesystem::remove_all(partial, error);
-    return refuse(Printable(status.ToString()));
+    return status;
   }
   std::filesystem::rename(partial, folder, error);
   if (error) return refuse(error.message());

@@ -10,6 +10,8 @@
 
 #include "absl/functional/function_ref.h"
 #include "base/log.h"
+#include "storage/rocks/appended_file.h"
+#include "storage/rocks/files.h"
 
 namespace snapgraph::rocks {
 namespace {
@@ -26,27 +28,17 @@ IOStatus Attempt(std::atomic<bool>& frozen, bool vital, absl::FunctionRef<IOStat
   return status;
 }
 
-class VitalFile final : public rocksdb::FSWritableFileOwnerWrapper {
+class VitalFile final : public AppendedFile {
  public:
   VitalFile(std::unique_ptr<rocksdb::FSWritableFile> file, std::atomic<bool>& frozen)
-      : FSWritableFileOwnerWrapper(std::move(file)), frozen_(frozen) {}
-
-  IOStatus Append(const rocksdb::Slice& data, const IOOptions& options,
-                  IODebugContext* debug) override {
-    return Attempt(frozen_, true, [&] { return target()->Append(data, options, debug); });
-  }
-  IOStatus Append(const rocksdb::Slice& data, const IOOptions& options,
-                  const rocksdb::DataVerificationInfo& /*info*/, IODebugContext* debug) override {
-    return Append(data, options, debug);
-  }
-  IOStatus Sync(const IOOptions& options, IODebugContext* debug) override {
-    return Attempt(frozen_, true, [&] { return target()->Sync(options, debug); });
-  }
-  IOStatus Fsync(const IOOptions& options, IODebugContext* debug) override {
-    return Attempt(frozen_, true, [&] { return target()->Fsync(options, debug); });
-  }
+      : AppendedFile(std::move(file)), frozen_(frozen) {}
 
  private:
+  IOStatus AroundAppend(size_t /*bytes*/, Operation append) override {
+    return Attempt(frozen_, true, append);
+  }
+  IOStatus AroundSync(Operation sync) override { return Attempt(frozen_, true, sync); }
+
   std::atomic<bool>& frozen_;
 };
 
@@ -61,8 +53,7 @@ class FreezingFileSystem final : public rocksdb::FileSystemWrapper {
                            std::unique_ptr<rocksdb::FSWritableFile>* file,
                            IODebugContext* debug) override {
     const std::string name = std::filesystem::path(path).filename();
-    const bool vital =
-        name.starts_with("MANIFEST") || name.ends_with(".log") || name.ends_with(".dbtmp");
+    const bool vital = IsRecordFile(name) || name.ends_with(".dbtmp");
     IOStatus status = Attempt(
         frozen_, vital, [&] { return target()->NewWritableFile(path, options, file, debug); });
     if (status.ok() && vital) *file = std::make_unique<VitalFile>(std::move(*file), frozen_);
@@ -87,17 +78,25 @@ class FreezingFileSystem final : public rocksdb::FileSystemWrapper {
 // Also catches what fails in a write outside those files, such as the sync of their directory.
 class Listener final : public rocksdb::EventListener {
  public:
-  explicit Listener(std::atomic<bool>& frozen) : frozen_(frozen) {}
+  Listener(std::atomic<bool>& frozen, std::atomic<bool>& paused)
+      : frozen_(frozen), paused_(paused) {}
 
   void OnBackgroundError(rocksdb::BackgroundErrorReason reason, rocksdb::Status* error) override {
     Log(Severity::kError, "store_failed", {{"error", error->ToString()}});
     Note(reason);
   }
 
-  void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason reason, rocksdb::Status /*error*/,
+  void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason reason, rocksdb::Status error,
                             bool* auto_recovery) override {
     Note(reason);
-    if (frozen_) *auto_recovery = false;
+    // RocksDB would wait until 64 MB are free, which on a small disk may be never.
+    const bool pauses = reason == rocksdb::BackgroundErrorReason::kFlush && error.IsNoSpace();
+    if (pauses) paused_ = true;
+    if (frozen_ || pauses) *auto_recovery = false;
+  }
+
+  void OnErrorRecoveryEnd(const rocksdb::BackgroundErrorRecoveryInfo& info) override {
+    if (info.new_bg_error.ok()) paused_ = false;
   }
 
  private:
@@ -107,6 +106,7 @@ class Listener final : public rocksdb::EventListener {
   }
 
   std::atomic<bool>& frozen_;
+  std::atomic<bool>& paused_;
 };
 
 }  // namespace
@@ -115,10 +115,15 @@ FailStop::FailStop(const std::shared_ptr<rocksdb::FileSystem>& file_system,
                    rocksdb::DBOptions& options)
     : env_(rocksdb::NewCompositeEnv(std::make_shared<FreezingFileSystem>(file_system, frozen_))) {
   options.env = env_.get();
-  options.listeners = {std::make_shared<Listener>(frozen_)};
+  options.listeners = {std::make_shared<Listener>(frozen_, paused_)};
 }
 
 FailStop::~FailStop() = default;
+
+absl::Status FailStop::ResumeIfNeeded(absl::FunctionRef<absl::Status()> resume) {
+  const std::lock_guard lock(resume_mutex_);
+  return paused_ ? resume() : absl::OkStatus();
+}
 
 absl::Status FailStop::Check() const {
   if (!frozen_) return absl::OkStatus();

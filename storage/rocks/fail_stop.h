@@ -3,7 +3,9 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 
 namespace rocksdb {
@@ -29,8 +31,14 @@ class FailStop {
   // RESOURCE_EXHAUSTED once frozen.
   absl::Status Check() const;
 
+  // A flush that finds the disk full does not freeze the files, but RocksDB takes no write until it
+  // is resumed. If that is so, this calls `resume`, one thread at a time.
+  absl::Status ResumeIfNeeded(absl::FunctionRef<absl::Status()> resume);
+
  private:
   std::atomic<bool> frozen_ = false;
+  std::atomic<bool> paused_ = false;
+  std::mutex resume_mutex_;
   std::unique_ptr<rocksdb::Env> env_;
 };
 

@@ -1,16 +1,14 @@
 #include "storage/rocks/files.h"
 
+#include <rocksdb/file_system.h>
 #include <rocksdb/utilities/stackable_db.h>
 
-#include <fstream>
 #include <memory>
 #include <string>
 #include <vector>
 
 namespace snapgraph::rocks {
 namespace {
-
-constexpr const char* kLastChangeFile = "/LAST_CHANGE";
 
 class Fenced final : public rocksdb::StackableDB {
  public:
@@ -21,7 +19,16 @@ class Fenced final : public rocksdb::StackableDB {
       const rocksdb::LiveFilesStorageInfoOptions& options,
       std::vector<rocksdb::LiveFileStorageInfo>* files) override {
     const std::lock_guard lock(fence_);
-    return db_->GetLiveFilesStorageInfo(options, files);
+    rocksdb::Status status = db_->GetLiveFilesStorageInfo(options, files);
+    // The copy of a manifest that has lost its end would pass for an earlier one.
+    for (const rocksdb::LiveFileStorageInfo& file : *files) {
+      std::error_code ignored;  // The copying reports it.
+      if (file.file_type == rocksdb::kDescriptorFile &&
+          std::filesystem::file_size(file.directory + "/" + file.relative_filename, ignored) <
+              file.size)
+        return rocksdb::Status::Corruption("the manifest is cut short");
+    }
+    return status;
   }
 
  private:
@@ -30,31 +37,31 @@ class Fenced final : public rocksdb::StackableDB {
 
 }  // namespace
 
+uint64_t BytesOfFiles(const std::filesystem::path& directory,
+                      absl::FunctionRef<bool(const std::string&)> matches) {
+  uint64_t total = 0;
+  std::error_code error;  // A file may be deleted at any moment.
+  for (const auto& entry : std::filesystem::directory_iterator(directory, error)) {
+    if (!matches(entry.path().filename())) continue;
+    if (const uint64_t bytes = entry.file_size(error); !error) total += bytes;
+  }
+  return total;
+}
+
+rocksdb::IOStatus SyncDirectory(rocksdb::FileSystem& file_system,
+                                const std::filesystem::path& directory) {
+  std::unique_ptr<rocksdb::FSDirectory> opened;
+  const rocksdb::IOStatus status = file_system.NewDirectory(directory, {}, &opened, nullptr);
+  return status.ok() ? opened->Fsync({}, nullptr) : status;
+}
+
 void SyncParents(const std::filesystem::path& directory) {
   std::error_code ignored;
   for (std::filesystem::path path = std::filesystem::canonical(directory, ignored);
        path.has_relative_path();) {
     path = path.parent_path();
-    std::unique_ptr<rocksdb::Directory> parent;
-    if (rocksdb::Env::Default()->NewDirectory(path, &parent).ok())
-      parent->Fsync().PermitUncheckedError();
+    SyncDirectory(*rocksdb::FileSystem::Default(), path).PermitUncheckedError();
   }
-}
-
-void NoteLastChange(rocksdb::DB& db) {
-  const std::string text = std::to_string(db.GetLatestSequenceNumber());
-  rocksdb::WriteStringToFile(db.GetEnv(), text, db.GetName() + kLastChangeFile,
-                             /*should_sync=*/true)
-      .PermitUncheckedError();
-}
-
-absl::Status CheckLastChange(rocksdb::DB& db) {
-  uint64_t noted = 0;  // Without the note there is nothing to hold it to.
-  std::ifstream(db.GetName() + kLastChangeFile) >> noted;
-  if (db.GetLatestSequenceNumber() >= noted) return absl::OkStatus();
-  return absl::DataLossError(
-      "the store's log is damaged, and lacks writes that it had at its last stop; restore a "
-      "backup, or delete rocksdb/LAST_CHANGE to go on without them");
 }
 
 absl::Status WithFencedFiles(rocksdb::DB& db, std::mutex& fence,

@@ -3,26 +3,39 @@
 #ifndef SNAPGRAPH_STORAGE_ROCKS_FILES_H_
 #define SNAPGRAPH_STORAGE_ROCKS_FILES_H_
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <mutex>
+#include <string>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 
 namespace rocksdb {
 class DB;
+class FileSystem;
+class IOStatus;
 }  // namespace rocksdb
 
 namespace snapgraph::rocks {
 
+// By a file's name, without its directory.
+inline bool IsTable(const std::string& name) { return name.ends_with(".sst"); }
+inline bool IsLog(const std::string& name) { return name.ends_with(".log"); }
+inline bool IsManifest(const std::string& name) { return name.starts_with("MANIFEST-"); }
+inline bool IsRecordFile(const std::string& name) { return IsLog(name) || IsManifest(name); }
+
+// The total size of the directory's files that have such a name.
+uint64_t BytesOfFiles(const std::filesystem::path& directory,
+                      absl::FunctionRef<bool(const std::string&)> matches);
+
+rocksdb::IOStatus SyncDirectory(rocksdb::FileSystem& file_system,
+                                const std::filesystem::path& directory);
+
 // RocksDB syncs its directory's entries, but not the entries that lead to it. Those that this user
 // cannot open were not made by us.
 void SyncParents(const std::filesystem::path& directory);
-
-// A log whose end is damaged looks like one that a crash tore, and RocksDB would drop that end. So
-// a clean stop notes how far the database had come, and the next start checks that it still has.
-void NoteLastChange(rocksdb::DB& db);
-absl::Status CheckLastChange(rocksdb::DB& db);
 
 // Passes `use` a form of `db` that holds `fence` while it lists its live files.
 //

@@ -1,11 +1,35 @@
 #include "storage/rocks/options.h"
 
+#include <rocksdb/env.h>
 #include <rocksdb/filter_policy.h>
 #include <rocksdb/options.h>
 #include <rocksdb/slice_transform.h>
 #include <rocksdb/table.h>
 
+#include <array>
+#include <cstdio>
+
+#include "base/log.h"
+
 namespace snapgraph::rocks {
+namespace {
+
+// Passes RocksDB's errors to our log. Its own log file aborts the process when the disk is full.
+class ErrorLogger final : public rocksdb::Logger {
+ public:
+  ErrorLogger() : Logger(rocksdb::ERROR_LEVEL) {}
+
+  void LogHeader(const char* /*format*/, va_list /*arguments*/) override {}
+
+  using Logger::Logv;
+  void Logv(const char* format, va_list arguments) override {
+    std::array<char, 512> text{};
+    std::vsnprintf(text.data(), text.size(), format, arguments);
+    Log(Severity::kWarning, "rocksdb", {{"message", text.data()}});
+  }
+};
+
+}  // namespace
 
 rocksdb::DBOptions DatabaseOptions() {
   rocksdb::DBOptions options;
@@ -14,11 +38,8 @@ rocksdb::DBOptions DatabaseOptions() {
   options.create_if_missing = true;
   options.create_missing_column_families = true;
   options.max_open_files = 512;
-  options.info_log_level = rocksdb::WARN_LEVEL;
-  options.keep_log_file_num = 4;
-  options.max_log_file_size = 16 << 20;
-  // The default silently drops all that follows damage in the log. Only a torn last write, which
-  // was never acknowledged, may be dropped.
+  options.info_log = std::make_shared<ErrorLogger>();
+  // The default silently drops all that follows damage in the log.
   options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
   return options;
 }
@@ -56,6 +77,13 @@ rocksdb::ColumnFamilyOptions FamilyOptions(Family family,
     options.optimize_filters_for_hits = true;
   }
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  return options;
+}
+
+rocksdb::ReadOptions ScanOptions() {
+  rocksdb::ReadOptions options;
+  // We have none. Looking for them, RocksDB 7.8 skips a table whose first block cannot be read.
+  options.ignore_range_deletions = true;
   return options;
 }
 

@@ -12,6 +12,7 @@ class Cache;
 struct ColumnFamilyOptions;
 struct DBOptions;
 struct Options;
+struct ReadOptions;
 }  // namespace rocksdb
 
 namespace snapgraph::rocks {
@@ -20,6 +21,9 @@ rocksdb::DBOptions DatabaseOptions();
 
 rocksdb::ColumnFamilyOptions FamilyOptions(Family family,
                                            const std::shared_ptr<rocksdb::Cache>& cache);
+
+// For every iterator.
+rocksdb::ReadOptions ScanOptions();
 
 // For a table file that is written outside the database, and will go straight to its last level.
 rocksdb::Options LastLevelOptions(rocksdb::Options options);

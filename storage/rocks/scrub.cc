@@ -41,6 +41,13 @@ absl::StatusOr<std::set<uint64_t>> FilesOnDisk(rocksdb::DB& db, std::string_view
   return numbers;
 }
 
+// RocksDB deletes the files that it has itself made obsolete. Others, such as an empty log from
+// before the last start, it finds only in a scan of the directory, which this brings about.
+absl::Status DeleteStrayFiles(rocksdb::DB& db) {
+  SG_RETURN_IF_ERROR(Convert(db.DisableFileDeletions()));
+  return Convert(db.EnableFileDeletions(/*force=*/false));
+}
+
 }  // namespace
 
 absl::Status AwaitSnapshots(rocksdb::DB& db, uint64_t sequence, const Cancellation& cancellation) {
@@ -56,6 +63,7 @@ absl::Status AwaitSnapshots(rocksdb::DB& db, uint64_t sequence, const Cancellati
 absl::Status RetireLogs(rocksdb::DB& db, std::span<rocksdb::ColumnFamilyHandle* const> families,
                         uint64_t log, const Cancellation& cancellation) {
   SG_RETURN_IF_ERROR(Convert(db.Flush({}, {families.begin(), families.end()})));
+  SG_RETURN_IF_ERROR(DeleteStrayFiles(db));
   return Await(
       [&]() -> absl::StatusOr<bool> {
         SG_ASSIGN_OR_RETURN(const std::set<uint64_t> logs, FilesOnDisk(db, ".log"));
@@ -86,6 +94,7 @@ absl::Status Rewrite(rocksdb::DB& db, rocksdb::ColumnFamilyHandle* family, const
 absl::Status AwaitObsoleteTables(rocksdb::DB& db, const Cancellation& cancellation) {
   // These include files still being written, each of which will become live or be deleted.
   SG_ASSIGN_OR_RETURN(std::set<uint64_t> suspects, FilesOnDisk(db, ".sst"));
+  SG_RETURN_IF_ERROR(DeleteStrayFiles(db));
   return Await(
       [&]() -> absl::StatusOr<bool> {
         std::vector<rocksdb::LiveFileMetaData> live;

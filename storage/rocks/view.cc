@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "storage/rocks/options.h"
 #include "storage/rocks/status.h"
 
 namespace snapgraph::rocks {
@@ -76,7 +77,7 @@ class View final : public Database::View {
   std::unique_ptr<rocksdb::Iterator> NewCursor(Family family, const Bounds& bounds,
                                                bool fill_cache) const {
     reads_.fetch_add(1, std::memory_order_relaxed);
-    rocksdb::ReadOptions options;
+    rocksdb::ReadOptions options = ScanOptions();
     options.snapshot = snapshot_;
     options.iterate_lower_bound = &bounds.begin;
     options.iterate_upper_bound = &bounds.end;
