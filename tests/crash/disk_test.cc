@@ -160,6 +160,21 @@ TEST_P(Round, ADiskThatFillsInASyncStopsWritesCleanlyAndReadsGoOn) {
   FillTheDisk(2 * GetParam() + 1);
 }
 
+TEST(Disk, WritesResumeAfterAFlushHasFoundItFull) {
+  const TemporaryDirectory directory;
+  FaultyDisk disk(directory.path());
+  const auto database =
+      Must(Database::Open(directory.path(), kStoreFormat, {1 << 16}, disk.NewFileSystem()));
+  Must(database->Write({{{Family::kRows, "key", "value"}}}));
+  disk.SetFaults({.bytes_left = 100});
+  const auto is_full = Fails(absl::StatusCode::kResourceExhausted, "try again");
+  EXPECT_THAT(database->Erase(Family::kRows, {"a", "z"}), is_full);
+  EXPECT_THAT(database->Write({{{Family::kRows, "other", "value"}}}), is_full);
+  disk.SetFaults({});
+  Must(database->Write({{{Family::kRows, "other", "value"}}}));
+  Must(database->Erase(Family::kRows, {"a", "z"}));
+}
+
 TEST(Disk, NoFileChangesAfterTheManifestHasFailed) {
   const TemporaryDirectory directory;
   FaultyDisk disk(directory.path());

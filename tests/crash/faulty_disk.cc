@@ -3,6 +3,7 @@
 #include <rocksdb/file_system.h>
 
 #include <algorithm>
+#include <fstream>
 #include <utility>
 
 namespace snapgraph {
@@ -34,14 +35,36 @@ class FaultyDisk::File final : public rocksdb::FSWritableFileOwnerWrapper {
   }
 
   IOStatus Sync(const IOOptions& /*options*/, IODebugContext* /*debug*/) override {
-    const auto lock = disk_.Step();
-    if (disk_.faults_.syncs_fail) return IOStatus::NoSpace("injected");
-    if (!disk_.faults_.syncs_lie) inode_->synced = fs::file_size(inode_->link);
-    return IOStatus::OK();
+    return disk_.Sync(*inode_);
   }
 
   IOStatus Fsync(const IOOptions& options, IODebugContext* debug) override {
     return Sync(options, debug);
+  }
+
+ private:
+  FaultyDisk& disk_;
+  const std::shared_ptr<Inode> inode_;
+};
+
+// Writes within the file's size only, so a full disk does not refuse them.
+class FaultyDisk::OverwrittenFile final : public rocksdb::FSRandomRWFileOwnerWrapper {
+ public:
+  OverwrittenFile(FaultyDisk& disk, std::shared_ptr<Inode> inode,
+                  std::unique_ptr<rocksdb::FSRandomRWFile> file)
+      : FSRandomRWFileOwnerWrapper(std::move(file)), disk_(disk), inode_(std::move(inode)) {}
+
+  IOStatus Write(uint64_t offset, const rocksdb::Slice& data, const IOOptions& options,
+                 IODebugContext* debug) override {
+    const auto lock = disk_.Step();
+    std::string old(data.size(), '\0');
+    std::ifstream(inode_->link).seekg(offset).read(old.data(), std::ssize(old));
+    inode_->overwritten.try_emplace(offset, old);
+    return target()->Write(offset, data, options, debug);
+  }
+
+  IOStatus Sync(const IOOptions& /*options*/, IODebugContext* /*debug*/) override {
+    return disk_.Sync(*inode_);
   }
 
  private:
@@ -97,6 +120,16 @@ class FaultyDisk::FileSystem final : public rocksdb::FileSystemWrapper {
     return status;
   }
 
+  IOStatus NewRandomRWFile(const std::string& path, const rocksdb::FileOptions& options,
+                           std::unique_ptr<rocksdb::FSRandomRWFile>* file,
+                           IODebugContext* debug) override {
+    const auto lock = disk_.Step();
+    IOStatus status = target()->NewRandomRWFile(path, options, file, debug);
+    if (status.ok())
+      *file = std::make_unique<OverwrittenFile>(disk_, disk_.names_.at(path), std::move(*file));
+    return status;
+  }
+
   IOStatus NewDirectory(const std::string& path, const IOOptions& /*options*/,
                         std::unique_ptr<rocksdb::FSDirectory>* directory,
                         IODebugContext* /*debug*/) override {
@@ -114,8 +147,8 @@ class FaultyDisk::FileSystem final : public rocksdb::FileSystemWrapper {
   IOStatus RenameFile(const std::string& from, const std::string& to, const IOOptions& options,
                       IODebugContext* debug) override {
     const auto lock = disk_.Step();
-    // The info log is not made through NewWritableFile().
-    if (const auto entry = disk_.names_.extract(from)) disk_.names_[to] = entry.mapped();
+    disk_.names_[to] = disk_.names_.at(from);
+    disk_.names_.erase(from);
     return target()->RenameFile(from, to, options, debug);
   }
 
@@ -148,6 +181,15 @@ std::unique_lock<std::recursive_mutex> FaultyDisk::Step() {
   return lock;
 }
 
+IOStatus FaultyDisk::Sync(Inode& inode) {
+  const auto lock = Step();
+  if (faults_.syncs_fail) return IOStatus::NoSpace("injected");
+  if (faults_.syncs_lie) return IOStatus::OK();
+  inode.synced = fs::file_size(inode.link);
+  inode.overwritten.clear();
+  return IOStatus::OK();
+}
+
 void FaultyDisk::CutPower(const fs::path& target, std::mt19937& random) {
   const std::lock_guard lock(mutex_);
   for (const auto& [name, inode] : random() % 2 == 0 ? synced_names_ : names_) {
@@ -156,6 +198,10 @@ void FaultyDisk::CutPower(const fs::path& target, std::mt19937& random) {
     fs::copy_file(inode->link, copy);
     const uint64_t unsynced = fs::file_size(copy) - inode->synced;
     fs::resize_file(copy, inode->synced + (random() % 2 == 0 ? 0 : random() % (unsynced + 1)));
+    if (random() % 2 == 0) fs::resize_file(copy, inode->synced + unsynced);  // With zeros.
+    for (const auto& [offset, old] : inode->overwritten) {
+      if (random() % 2 == 0) std::fstream(copy).seekp(offset) << old;
+    }
   }
 }
 

@@ -15,13 +15,15 @@
 
 namespace rocksdb {
 class FileSystem;
-}
+class IOStatus;
+}  // namespace rocksdb
 
 namespace snapgraph {
 
 // A file system for RocksDB that knows what would survive a power cut, and that can fill up. Only
 // what POSIX promises survives for sure: bytes once their file is synced, and names once their
-// directory is. All files must be made through it. Thread-safe.
+// directory is. Other bytes may be cut off, be zeros, or be what they overwrote. All files must be
+// made through it. Thread-safe.
 class FaultyDisk {
  public:
   struct Faults {
@@ -44,15 +46,18 @@ class FaultyDisk {
  private:
   class FileSystem;
   class File;
+  class OverwrittenFile;
   class Directory;
 
   struct Inode {
     std::filesystem::path link;  // Keeps the bytes, whatever becomes of the names.
     uint64_t synced = 0;
+    std::map<uint64_t, std::string> overwritten;  // The synced bytes at each such offset.
   };
   using Names = std::map<std::filesystem::path, std::shared_ptr<Inode>>;
 
   std::unique_lock<std::recursive_mutex> Step();
+  rocksdb::IOStatus Sync(Inode& inode);
 
   const std::filesystem::path root_;
   const std::function<void()> before_step_;

@@ -1,14 +1,12 @@
-"""The real server under kill -9 and on a full disk. $SNAPGRAPH_CRASH_ROUNDS sets the rounds."""
+"""The real server under kill -9. $SNAPGRAPH_CRASH_ROUNDS sets the rounds."""
 
 import itertools
 import os
 import random
-import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import grpc
-import pytest
 
 from harness import Server
 
@@ -92,32 +90,3 @@ def test_kill_9_during_writes_and_imports_loses_and_halves_nothing(tmp_path):
             server.process.wait()
             acknowledged, imported = [write.result() for write in writes], imports.result()
     assert min(acknowledged) > 1
-
-
-@pytest.fixture
-def small_disk(tmp_path):
-    disk = tmp_path / "store"
-    disk.mkdir()
-    mount = ["mount", "-t", "tmpfs", "-o", "size=200m", "tmpfs", disk]
-    if subprocess.run(mount, capture_output=True).returncode != 0:
-        pytest.skip("needs the right to mount a tmpfs")
-    yield disk
-    subprocess.run(["umount", disk], check=True)
-
-
-def test_a_full_disk_refuses_writes_and_serves_reads_until_there_is_space(small_disk):
-    with Server(small_disk.parent, "--cache-mb", "1") as server:
-        server.json("import", "g", "-", "--no-header", stdin=star(1))
-        server.json("add", "g", "r1", "before")
-        with pytest.raises(OSError, match="No space"):
-            (small_disk / "ballast").write_bytes(bytes(200 << 20))
-        for command in ["add g r1 refused", "import other -"]:
-            error = server.run(*command.split(), stdin="a b\n").stderr
-            assert "RESOURCE_EXHAUSTED: the store's disk is full" in error
-        assert len(server.json("recommend", "g", "before")[0]["results"]) == 20
-
-        (small_disk / "ballast").unlink()
-        server.json("add", "g", "r1", "after")
-    with Server(small_disk.parent) as server:
-        keys = {line["node"] for line in server.json("neighbors", "g", "r1")}
-        assert keys & {"before", "refused", "after"} == {"before", "after"}

@@ -81,3 +81,17 @@ def test_after_a_purge_the_key_is_in_no_file(tmp_path, history, removal):
         assert SECRET not in server.log.read_text()
     finally:
         server.stop()
+
+
+@pytest.mark.parametrize("restarts", [1, 2])
+def test_a_purge_ends_though_a_restart_left_an_empty_log(tmp_path, restarts):
+    home = tmp_path / "server"
+    with Server(home) as server:
+        server.json("import", "g", "-", "--kinds", "user,item", stdin=f"{ROWS}{SECRET} item:1\n")
+        server.json("purge", "g")
+    for _ in range(restarts - 1):
+        Server(home).stop()
+    with Server(home) as server:
+        server.json("erase", "g", SECRET)
+        server.json("purge", "g", "--timeout", 60)
+        assert not files_with_secret(server, tmp_path)

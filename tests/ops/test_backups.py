@@ -2,8 +2,7 @@
 
 import itertools
 import os
-import random
-import shutil
+import re
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -15,24 +14,14 @@ import numpy as np
 import pytest
 
 import snapgraph
-from harness import BUILD, Server
+from harness import Server
+from store_files import contents, flip, headers, restore
 
 EDGES = list(nx.gnm_random_graph(2000, 20_000, seed=1).edges)
 
 
-def restore(backups, directory, which="latest"):
-    command = [BUILD / "bin/snapgraphd", "--data", directory / "store", "--backups", backups]
-    return subprocess.run([*command, "--restore", str(which)], capture_output=True, text=True)
-
-
-def flip(path, place):
-    data = bytearray(path.read_bytes())
-    data[int(place * len(data))] ^= 0x10
-    path.write_bytes(data)
-
-
-def contents(directory):
-    return {path: path.read_bytes() for path in directory.rglob("*") if path.is_file()}
+def flip_at(path, place):
+    flip(path, int(place * path.stat().st_size))
 
 
 @pytest.fixture
@@ -129,7 +118,9 @@ def test_the_directory_may_be_relative(tmp_path, monkeypatch, backups):
 
 
 @pytest.mark.parametrize("pattern", ["shared_checksum/*.sst", "private/1/MANIFEST*", "meta/1"])
-@pytest.mark.parametrize("harm", [lambda path: flip(path, 0.5), lambda path: os.truncate(path, 20)])
+@pytest.mark.parametrize(
+    "harm", [lambda path: flip_at(path, 0.5), lambda path: os.truncate(path, 20)]
+)
 def test_a_damaged_backup_is_reported_and_not_restored(primary, tmp_path, pattern, harm):
     primary.client.backup()
     harm(max((tmp_path / "backups/snapgraph").glob(pattern), key=lambda path: path.stat().st_size))
@@ -144,7 +135,7 @@ def test_a_damaged_backup_is_reported_and_not_restored(primary, tmp_path, patter
 def test_a_damaged_store_does_not_push_out_a_sound_backup(primary):
     primary.client.backup()
     primary.client.load("h", EDGES)
-    flip(max(primary.store.rglob("*.sst")), 0.3)
+    flip_at(max(primary.store.rglob("*.sst")), 0.3)
     with pytest.raises(snapgraph.DataLoss):
         primary.client.backup(keep=1)
     assert [
@@ -218,34 +209,85 @@ def test_a_node_that_was_purged_is_in_no_later_backup(primary, tmp_path):
     assert (holds_the_key(before), holds_the_key(primary.client.backup().id)) == (True, False)
 
 
-def test_damage_to_any_file_gives_data_loss_or_the_right_vectors(primary, tmp_path):
-    primary.client.graph("g").add_edges([(0, "late", 2), (1, "late", 3)])
-    nodes, options = [*range(2000), "late"], {"dim": 8, "epsilon": 1e-2}
-    expected = primary.client.graph("g").embed(nodes, **options)
+def test_no_backup_number_is_used_twice(primary, tmp_path):
+    client = primary.client
+    assert [client.backup().id for _ in range(3)] == [1, 2, 3]
+    client.delete_backup(3)
+    client.delete_backup(2)
+    assert client.backup().id == 4
+    assert [each.id for each in client.backups()] == [4, 1]
+    client.delete_backup(4)
+    assert restore(tmp_path / "backups", tmp_path / "heir").returncode == 0
+    client.delete_backup(1)
+    with Server(tmp_path / "heir", "--backups", tmp_path / "backups") as heir:
+        assert heir.json("backup", "--keep", 1)[0]["backup"] == 5
+        assert [each["backup"] for each in heir.json("backups")] == [5]
+
+
+def test_no_revision_is_used_twice_after_restores(primary, tmp_path):
+    def change(client):
+        graph = client.graph("g")
+        revisions = [graph.add_nodes(node).revision for node in "ab"]
+        revisions.append(client.load("g", [(0, 1)], replace=True).info().revision)
+        graph.drop()
+        return [*revisions, client.create("g").info().revision], client.create("h").info().revision
+
+    primary.client.backup()
+    history = [change(primary.client)]
+    for name in ["first", "second"]:
+        assert restore(tmp_path / "backups", tmp_path / name, 1).returncode == 0
+        with Server(tmp_path / name) as server:
+            assert server.json("info", "g")[0]["revision"] == 1
+        with Server(tmp_path / name) as server, snapgraph.Client(server.address) as client:
+            history.append(change(client))
+    for revisions in [[each for g, _ in history for each in g], [h for _, h in history]]:
+        assert revisions == sorted(set(revisions))
+        assert revisions[-1] < 2**53
+
+
+@pytest.mark.parametrize("newest", range(4), ids=["model", "rows", "index", "nodes"])
+def test_a_backup_of_a_store_that_has_lost_a_table_is_not_sound(primary, tmp_path, newest):
+    primary.client.graph("g").model("m").train("verse", dim=8, samples=1)
+    table = sorted(primary.store.rglob("*.sst"))[-1 - newest]
+    primary.client.backup()
     primary.client.close()
     primary.stop()
-    files = [
-        path
-        for path in sorted(primary.store.rglob("*"))
-        if path.suffix in [".sst", ".log"] or "MANIFEST" in path.name
-    ]
-    rng, losses = random.Random(0), 0
-    for trial, path in enumerate(files * 4):
-        directory = tmp_path / str(trial)
-        shutil.copytree(primary.store, directory / "store")
-        flip(directory / "store" / path.relative_to(primary.store), rng.random())
-        try:
-            with (
-                Server(directory) as server,
-                snapgraph.Client(server.address) as client,
-            ):
-                np.testing.assert_array_equal(client.graph("g").embed(nodes, **options), expected)
-        except snapgraph.DataLoss:
-            losses += 1
-        except RuntimeError:
-            assert 'event=start_failed code="DATA_LOSS"' in (directory / "server.log").read_text()
-            losses += 1
-    assert losses >= 3 * len(files)
+    remove = ["unsafe_remove_sst_file", str(int(table.stem))]
+    subprocess.run(["ldb", f"--db={table.parent}", *remove], check=True)
+    with Server(tmp_path / "primary", "--backups", tmp_path / "backups") as server:
+        assert re.search("DATA_LOSS.*graph 'g'", server.run("backup", "--keep", 1).stderr)
+        assert server.json("verify-backup")[0]["backup"] == 1
+
+
+def test_a_store_whose_manifest_lost_its_end_while_it_ran_pushes_out_no_backup(primary):
+    primary.client.backup()
+    (manifest,) = primary.store.rglob("MANIFEST*")
+    os.truncate(manifest, headers(manifest)[-1])
+    with pytest.raises(snapgraph.DataLoss):
+        primary.client.backup(keep=1)
+    assert primary.client.verify_backup().id == 1
+
+
+@pytest.mark.parametrize("lock_file", [True, False])
+def test_a_directory_has_one_writer_or_any_number_of_replicas(primary, tmp_path, lock_file):
+    def refusal(*flags):
+        before = contents(primary.store)
+        with pytest.raises(RuntimeError, match="FAILED_PRECONDITION") as error:
+            Server(tmp_path / "primary", *flags).stop()
+        assert contents(primary.store) == before
+        return str(error.value)
+
+    if not lock_file:
+        (primary.store / "rocksdb/LOCK").unlink()
+    assert "a server is writing to it" in refusal("--read-only")
+    assert "no other server" in refusal()
+    primary.client.close()
+    primary.stop()
+    with Server(tmp_path / "primary", "--read-only") as first:
+        with Server(tmp_path / "primary", "--read-only") as second:
+            assert first.json("list") == second.json("list")
+        assert "--read-only" in refusal()
+    Server(tmp_path / "primary").stop()
 
 
 def test_replicas_answer_alike_change_nothing_and_outlive_each_other(primary, tmp_path):
