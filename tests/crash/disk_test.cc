@@ -38,7 +38,7 @@ class History {
       step.state = steps_[revision - 1].state;
       step.state.Apply(step.batch);
       step.imports = revision == 1 || random() % 8 == 0;
-      if (step.imports) step.state.hidden.clear();
+      if (step.imports) step.state.Hide(steps_[revision - 1].state.hidden);
     }
   }
 
