@@ -85,10 +85,11 @@ std::optional<bool> StartsWithHeader(Rows rows) {
   if (stem && IsCommonStem(*stem)) return true;
   bool doubtful = stem || (names[0] == "u" && names[1] == "v");
   for (size_t i = 0; i < names.size(); ++i) {
-    const bool unlike = TypeOfCell(names[i]) == CellType::kText && below[i].IsValues();
-    const bool proven = !below[i].has_text && below[i].values.size() >= 3 && !WeightRank(names[i]);
-    if (unlike && (stem || proven)) return true;
-    doubtful |= unlike;
+    const std::vector<std::string_view>& cells = below[i].values;
+    if (TypeOfCell(names[i]) != CellType::kText) continue;
+    const bool proven = !below[i].has_text && cells.size() >= 3 && !WeightRank(names[i]);
+    if (below[i].IsValues() && (stem || proven)) return true;
+    doubtful |= below[i].IsTime() || 2 * std::ranges::count_if(cells, IsNumber) > std::ssize(cells);
   }
   return doubtful ? std::nullopt : std::optional(false);
 }
@@ -126,9 +127,8 @@ class Detector {
     std::optional<NumberedLine> last_comment;
     for (size_t i = options_.skip_lines; i < lines.size() && sample.size() < kSampleLines; ++i) {
       const std::string_view line = TrimBlanks(lines[i]);
-      if (sample.empty() && line.find('\0') != std::string_view::npos) {
+      if (sample.empty() && line.find('\0') != std::string_view::npos)
         return InvalidArgument("this is not plain text; if it is UTF-16, pass --encoding UTF-16LE");
-      }
       if (sample.empty() && IsSeparatorHint(line)) {
         layout_.first_line = i + 2;
       } else if (sample.empty() && HasCommentMark(line, options_)) {
@@ -209,9 +209,11 @@ class Detector {
       if (Recognize(commented_[0]) || IsCommonStem(NumberedStem(names[0], names[1]).value_or("")))
         return SetHeader(commented_[0]);
     }
-    const std::optional<bool> is_header = StartsWithHeader(rows_);
-    if (!is_header) return HeaderOrEdge(rows_[0]);
-    return *is_header ? SetHeader(rows_[0]) : absl::OkStatus();
+    Rows table = rows_;  // Below any titles.
+    while (table.size() > 1 && table[0].fields.size() == 1) table = table.subspan(1);
+    const std::optional<bool> is_header = StartsWithHeader(table);
+    if (!is_header) return HeaderOrEdge(table[0]);
+    return *is_header ? SetHeader(table[0]) : absl::OkStatus();
   }
 
   // Whether the rows above row `index` cannot be edges of the table that starts there.
@@ -316,7 +318,8 @@ class Detector {
       return InvalidArgument("the header has one column; name the separator with --separator");
     std::vector<size_t> used;  // A spreadsheet may have empty columns.
     for (size_t i = 0; i < layout_.width; ++i) {
-      if (!header_.empty() || !columns_[i].values.empty()) used.push_back(i);
+      if (!columns_[i].values.empty() || (!header_.empty() && !header_[i].empty()))
+        used.push_back(i);
     }
     if (used.size() < 2) return absl::OkStatus();  // The first row will be reported.
     const std::optional<Endpoints> known = FindEndpoints(header_);
@@ -329,10 +332,9 @@ class Detector {
     two_kinds_ |= header_.empty() && !layout_.says_one_kind && timed && KeysAreNumbers();
     if (options_.unweighted) return absl::OkStatus();
     if (!header_.empty()) return GuessNamedWeight();
-    if (Always(columns_[used[2]], MayBeTime) || columns_[used[2]].IsTime())
-      return AskForWeight(absl::StrFormat("column %d looks like times; is it", used[2] + 1),
-                          used[2]);
-    layout_.weight = used[2];
+    const size_t third = layout_.weight.emplace(used[2]);
+    if (Always(columns_[third], MayBeTime) || columns_[third].IsTime())
+      return AskForWeight(absl::StrFormat("column %d looks like times; is it", third + 1), third);
     if (used.size() == 3 || timed) return absl::OkStatus();
     return InvalidArgument(
         "there are %d columns and no header; name the source, the target and any weight, as in "
@@ -346,8 +348,8 @@ class Detector {
     std::erase_if(used, [&](size_t i) {
       return columns_[i].IsTime() || (!header_.empty() && IsNeverNode(header_[i]));
     });
-    if (!header_.empty() && !NumberedStem(header_[0], header_[1]))
-      doubtful |= IsNeverWeight(header_[0]) || IsNeverWeight(header_[1]);
+    if (!header_.empty() && !NumberedStem(header_[layout_.source], header_[layout_.target]))
+      doubtful |= IsNeverWeight(header_[layout_.source]) || IsNeverWeight(header_[layout_.target]);
     const bool found = used.size() >= 2;
     if (found && !doubtful && used[1] == layout_.target) return absl::OkStatus();
     return InvalidArgument(

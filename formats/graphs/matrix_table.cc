@@ -41,14 +41,15 @@ struct MatrixSample {
     return std::span(top).subspan(no_corner ? 0 : 1);
   }
 
-  // Whether the later rows are numbers, each after the label of the column in its place.
+  // Whether each later row starts with the label of the column in its place. A few rows may do so
+  // by chance, so those must also be numbers.
   bool RepeatsLabels() const {
     const std::span<const std::string> labels = Labels();
     const auto is_value = [](const std::string& cell) { return cell.empty() || IsNumber(cell); };
     for (size_t i = 1; i < rows.size(); ++i) {
       const std::vector<std::string>& row = rows[i].fields;
       if (i > labels.size() || row[0] != labels[i - 1] ||
-          !std::all_of(row.begin() + 1, row.end(), is_value))
+          (rows.size() <= 4 && !std::all_of(row.begin() + 1, row.end(), is_value)))
         return false;
     }
     const bool has_corner = labels.size() < rows[0].fields.size();

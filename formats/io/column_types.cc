@@ -12,7 +12,7 @@ namespace snapgraph {
 
 bool IsMissingCell(std::string_view cell) {
   static constexpr auto kMissing = std::to_array<std::string_view>(
-      {"", "NA", "N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", "\\N"});
+      {"", "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", "null", "None", "\\N"});
   return std::ranges::count(kMissing, cell) > 0;
 }
 

@@ -38,13 +38,17 @@ bool LooksLikeHeader(const SampleRow& row) {
          std::none_of(row.fields.begin() + 1, row.fields.end(), IsValue);
 }
 
+bool NamesFeatures(const std::string& name) {
+  static const std::regex feature("feature[_ ]?(id|idx|index|name)?", std::regex::icase);
+  return std::regex_match(name, feature);
+}
+
 // Whether the names beside the key's are such as "feature_id" and perhaps "value".
 bool NamesTriples(std::span<const std::string> names) {
-  static const std::regex feature("feature[_ ]?(id|idx|index|name)?", std::regex::icase);
-  if (names.empty() || !std::regex_match(names[0], feature)) return false;
+  if (std::ranges::none_of(names, NamesFeatures)) return false;
   // A lone column called "feature" may well hold its values.
   return names.size() == 1 ? !absl::EqualsIgnoreCase(names[0], "feature")
-                           : names.size() == 2 && WeightRank(names[1]);
+                           : names.size() == 2 && FindWeight(names);
 }
 
 // Titles fill one cell, above a header. So does word2vec's line of counts, above wider rows.
@@ -136,6 +140,7 @@ absl::StatusOr<FeatureColumns> FeatureColumns::Detect(std::span<const NumberedLi
     if (layout.IsFeature(column)) names.push_back(layout.header[column]);
   }
   layout.triples = options.triples.value_or(NamesTriples(names));
+  layout.value_first = names.size() == 2 && NamesFeatures(names[1]);
   std::vector<std::string_view> numbers;
   std::set<std::string_view> keys;
   for (const SampleRow& row : rows) {

@@ -29,6 +29,7 @@ struct FeatureColumns {
   size_t key = 0;
   std::vector<size_t> dropped;  // The user's, and a first column that only numbers the rows.
   bool triples = false;
+  bool value_first = false;  // In a triple, before its feature.
   DecimalMark mark = DecimalMark::kPoint;
 };
 

@@ -234,6 +234,7 @@ class FeatureText {
       if (layout_.IsFeature(column)) cells_.push_back(fields[column]);
     }
     if (layout_.triples) {
+      if (layout_.value_first) std::ranges::reverse(cells_);
       SG_RETURN_IF_ERROR(AddTriple(cells_));
       return true;
     }

@@ -60,6 +60,7 @@ def test_text(server, graph, expected, tmp_path, text):
         ("a,1,0,0.5,Red\nb c,0,-2,0,\n007,1500,1,0,Blue\n", "--drop-columns 5"),
         ("id,class,x,y,z\na,Red,1,0,0.5\nb c,Red,0,-2,0\n007,Blue,1500,1,0\n", "--drop-columns 2"),
         ("node_id,feature_id,value\na,10,0.5\n007,9,1\nb c,9,-2\na,2,1\n007,2,1500\n", ""),
+        ("value,feature,node\n0.5,2,a\n1,1,007\n-2,1,b c\n1,0,a\n1500,0,007\n", "--key-column 3"),
         ("a,z,0.5\n007,y,1\nb c,y,-2\na,x,1\n007,x,1500\na,x,1\n", "--triples"),
     ],
 )

@@ -135,6 +135,7 @@ WEIGHT = '<data key="w">2</data>'
     ("content", "flags", "expected"),
     [
         ("Card,Shop\n7,Deli\n8,Deli\n7,Bar\n", "", "7-Bar 7-Deli 8-Deli"),
+        ("Visits,\n\nCard,,Shop\n7,,Deli\n8,,Deli\n7,,Bar\n", "", "7-Bar 7-Deli 8-Deli"),
         ("Bill,Code,Qty\n1,7A,2\nR2,7A,1\n3,9,1\n", "--columns 1,2", "1-7A 3-9 7A-R2"),
         (VISITS, "--columns 1,3", "7-Bar 7-Deli 8-Deli"),
         ("ann,Deli\n7,Deli\n8,Deli\n9,Bar\n", "", "7-Deli 8-Deli 9-Bar Deli-ann"),
@@ -183,6 +184,12 @@ def test_what_is_read(edges, content, flags, expected):
         ("userId,Id,rating\n1,2,5\n", "--columns 1,2", KINDS),
         (":START_ID(Person),:END_ID(Film)\n1,2\n", "--header --columns 1,2", KINDS),
         ("Card,Shop\n7,Deli\n", "", "--header or --no-header"),
+        ("Card,Shop\n7,Deli\nlost,Deli\n8,Bar\n9,Bar\n", "", "--header or --no-header"),
+        (
+            ",a,b,c,d\na,0,1,0,0\nb,1,0,NaN,0\nc,0,0,0,0\nd,0,0,0,0\n",
+            "",
+            "line 3: the weight 'NaN'",
+        ),
         (VISITS, "--unweighted", "--columns 1,3"),
         (VISITS.split("\n", 1)[1], "--unweighted", "--columns 1,3"),
         ("when,who,what\n1600000000,a,b\n", "--header", "--columns 2,3"),

@@ -49,7 +49,9 @@ def _may_number_rows(frame: Any) -> bool:
 
 def _rows(features: Any, nodes: Iterable[Key] | None) -> Iterator[pb.ImportFeaturesRequest.Row]:
     refuse_masked(features, "features")
-    if isinstance(features, Mapping) and not hasattr(features, "tocsr"):  # SciPy's DOK is a dict.
+    if hasattr(features, "tocsr"):  # First, since SciPy's DOK matrix is a dict too.
+        features = features.tocsr()
+    if isinstance(features, Mapping):
         for node, row in features.items():
             sparse = isinstance(row, Mapping)
             yield _row(node, list(row), list(row.values())) if sparse else _row(node, None, row)
@@ -63,7 +65,7 @@ def _rows(features: Any, nodes: Iterable[Key] | None) -> Iterator[pb.ImportFeatu
             raise InvalidArgument(
                 "every column must be of numbers; the keys go in the index"
             ) from None
-    matrix = features.tocsr() if hasattr(features, "tocsr") else np.asarray(features)
+    matrix = features if hasattr(features, "tocsr") else np.asarray(features)
     if matrix.ndim != 2:
         raise InvalidArgument(
             "features are a matrix with a row for each node, a DataFrame or a dict"

@@ -138,7 +138,7 @@ def _refuse_edge_keys(edges: Iterator[Edge]) -> Iterator[Edge]:
     if joins_nodes:
         raise InvalidArgument(
             "the third fields look like a multigraph's edge keys, and an edge of weight 0 is left "
-            "out; pass the graph itself or unweighted=True, or if they are weights, make them floats"
+            "out; pass the graph itself or unweighted=True, or make real weights floats"
         )
 
 

@@ -47,14 +47,14 @@ def _check_count(what: str, items: Sequence[Any] | None, count: int) -> None:
 
 
 def _by_row(what: str, items: Any, nodes: Any, count: int) -> Sequence[Any] | None:
-    """A dict or a Series is matched to `nodes`, if those are known. A list is in the rows' order."""
+    """A dict or a Series is matched to `nodes`, if those are known. A list is by row."""
     if nodes is not None and hasattr(items, "items"):
         by_key = {to_key(node): item for node, item in items.items()}
         try:
             return [by_key[key] for key in to_keys(nodes)]
         except KeyError as error:
             raise InvalidArgument(
-                f"{what} has nothing for the node {error}; add it, or pass a list in the rows' order"
+                f"{what} has nothing for the node {error}; add it, or pass a list, by row"
             ) from None
     if isinstance(items, Mapping):
         raise InvalidArgument(
@@ -165,7 +165,9 @@ def embeddings(
         nodes, vectors = vectors.nodes, vectors.vectors
         if labels is None and len(nodes) <= _MOST_NAMES:
             labels = nodes
-    matrix = np.ma.array(vectors, np.float64).filled(np.nan)
+    matrix = np.array(vectors, np.float64)
+    if isinstance(vectors, np.ma.MaskedArray):
+        matrix[vectors.mask] = np.nan
     if matrix.ndim != 2 or matrix.shape[1] < 2 or np.isfinite(matrix).all(axis=1).sum() < 2:
         raise InvalidArgument("give two or more vectors, of two or more dimensions")
     labels = _by_row("labels", labels, nodes, len(matrix))
