@@ -72,7 +72,8 @@ class RocksDatabase final : public Database {
     auto& eraser =
         static_cast<rocks::Eraser&>(*db_->GetOptions(handle(family)).compaction_filter_factory);
     eraser.SetRange(range);
-    absl::Status status = rocks::Rewrite(*db_, handle(family), range, Cancellation());
+    absl::Status status =
+        rocks::Rewrite(*db_, handle(family), range, [] { return absl::OkStatus(); });
     eraser.SetRange(std::nullopt);
     return status;
   }
@@ -82,24 +83,28 @@ class RocksDatabase final : public Database {
   absl::Status AwaitOlderViews(const Cancellation& cancellation) override {
     const uint64_t sequence = db_->GetLatestSequenceNumber();
     RenewView();
-    return rocks::AwaitSnapshots(*db_, sequence, cancellation);
+    return rocks::AwaitSnapshots(*db_, sequence, [&] { return cancellation.Check(); });
   }
 
   absl::Status Scrub(std::span<const KeyRange> ranges, const Cancellation& cancellation) override {
     SG_RETURN_IF_ERROR(AwaitOlderViews(cancellation));
     SG_RETURN_IF_ERROR(CheckRoomToFlush());
+    const auto interruption = [&] {
+      SG_RETURN_IF_ERROR(CheckWritable());  // Frozen files are never deleted.
+      return cancellation.Check();
+    };
     std::unique_ptr<rocksdb::LogFile> log;
     SG_RETURN_IF_ERROR(Convert(db_->GetCurrentWalFile(&log)));
     rocksdb::WriteBatch touch;
     for (auto* family : handles_) SG_RETURN_IF_ERROR(Convert(touch.Delete(family, "")));
     SG_RETURN_IF_ERROR(Commit(touch));
-    SG_RETURN_IF_ERROR(rocks::RetireLogs(*db_, handles_, log->LogNumber(), cancellation));
+    SG_RETURN_IF_ERROR(rocks::RetireLogs(*db_, handles_, log->LogNumber(), interruption));
     for (const Family family : kGraphFamilies) {
       for (const KeyRange& range : ranges) {
-        SG_RETURN_IF_ERROR(rocks::Rewrite(*db_, handle(family), range, cancellation));
+        SG_RETURN_IF_ERROR(rocks::Rewrite(*db_, handle(family), range, interruption));
       }
     }
-    return rocks::AwaitObsoleteTables(*db_, cancellation);
+    return rocks::AwaitObsoleteTables(*db_, interruption);
   }
 
   fs::path NewScratchPath() override {

@@ -83,16 +83,14 @@ class Listener final : public rocksdb::EventListener {
 
   void OnBackgroundError(rocksdb::BackgroundErrorReason reason, rocksdb::Status* error) override {
     Log(Severity::kError, "store_failed", {{"error", error->ToString()}});
-    Note(reason);
+    Note(reason, *error);
   }
 
   void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason reason, rocksdb::Status error,
                             bool* auto_recovery) override {
-    Note(reason);
-    // RocksDB would wait until 64 MB are free, which on a small disk may be never.
-    const bool pauses = reason == rocksdb::BackgroundErrorReason::kFlush && error.IsNoSpace();
-    if (pauses) paused_ = true;
-    if (frozen_ || pauses) *auto_recovery = false;
+    Note(reason, error);
+    // RocksDB would resume once 64 MB are free, which on a small disk may be never.
+    if (frozen_ || paused_) *auto_recovery = false;
   }
 
   void OnErrorRecoveryEnd(const rocksdb::BackgroundErrorRecoveryInfo& info) override {
@@ -100,9 +98,14 @@ class Listener final : public rocksdb::EventListener {
   }
 
  private:
-  void Note(rocksdb::BackgroundErrorReason reason) {
+  void Note(rocksdb::BackgroundErrorReason reason, const rocksdb::Status& error) {
     using enum rocksdb::BackgroundErrorReason;
-    if (reason != kFlush && reason != kCompaction) frozen_ = true;
+    // Despite their names, kFlushNoWAL is a failure of the table, and kFlush one of the log.
+    if (reason == kFlushNoWAL && error.IsNoSpace()) {
+      paused_ = true;
+    } else if (reason != kCompaction) {
+      frozen_ = true;
+    }
   }
 
   std::atomic<bool>& frozen_;

@@ -51,9 +51,9 @@ bool BeginsWithFragment(std::string_view rest) {
 bool LooksUnfinished(std::string_view rest) {
   constexpr size_t kUnusualZeros = 32;  // A sound record often ends in 8.
   const size_t written = rest.find_last_not_of('\0') + 1;
-  if (written <= kFragmentHeaderBytes || written + kUnusualZeros <= StatedSize(rest))
-    return !ChecksumMatches(rest);  // If that matches, the length is what is wrong.
-  return StatedSize(rest) > rest.size() && !ChecksumMatches(rest);
+  const bool lacks_its_end = StatedSize(rest) > rest.size() || written <= kFragmentHeaderBytes ||
+                             written + kUnusualZeros <= StatedSize(rest);
+  return lacks_its_end && !ChecksumMatches(rest);  // If that matches, only the length is wrong.
 }
 
 void ScanLogBlock(std::string_view block, uint64_t offset, RecordFile& file) {

@@ -17,12 +17,11 @@ namespace {
 
 constexpr std::chrono::milliseconds kPollInterval(5);
 
-absl::Status Await(absl::FunctionRef<absl::StatusOr<bool>()> condition,
-                   const Cancellation& cancellation) {
+absl::Status Await(absl::FunctionRef<absl::StatusOr<bool>()> condition, Interruption interruption) {
   while (true) {
     SG_ASSIGN_OR_RETURN(const bool met, condition());
     if (met) return absl::OkStatus();
-    SG_RETURN_IF_ERROR(cancellation.Check());
+    SG_RETURN_IF_ERROR(interruption());
     std::this_thread::sleep_for(kPollInterval);
   }
 }
@@ -50,18 +49,18 @@ absl::Status DeleteStrayFiles(rocksdb::DB& db) {
 
 }  // namespace
 
-absl::Status AwaitSnapshots(rocksdb::DB& db, uint64_t sequence, const Cancellation& cancellation) {
+absl::Status AwaitSnapshots(rocksdb::DB& db, uint64_t sequence, Interruption interruption) {
   return Await(
       [&] {
         uint64_t oldest = 0;
         db.GetIntProperty(rocksdb::DB::Properties::kOldestSnapshotSequence, &oldest);
         return oldest >= sequence;
       },
-      cancellation);
+      interruption);
 }
 
 absl::Status RetireLogs(rocksdb::DB& db, std::span<rocksdb::ColumnFamilyHandle* const> families,
-                        uint64_t log, const Cancellation& cancellation) {
+                        uint64_t log, Interruption interruption) {
   SG_RETURN_IF_ERROR(Convert(db.Flush({}, {families.begin(), families.end()})));
   SG_RETURN_IF_ERROR(DeleteStrayFiles(db));
   return Await(
@@ -69,11 +68,11 @@ absl::Status RetireLogs(rocksdb::DB& db, std::span<rocksdb::ColumnFamilyHandle* 
         SG_ASSIGN_OR_RETURN(const std::set<uint64_t> logs, FilesOnDisk(db, ".log"));
         return logs.upper_bound(log) == logs.begin();
       },
-      cancellation);
+      interruption);
 }
 
 absl::Status Rewrite(rocksdb::DB& db, rocksdb::ColumnFamilyHandle* family, const KeyRange& range,
-                     const Cancellation& cancellation) {
+                     Interruption interruption) {
   std::atomic<bool> cancelled = false;
   rocksdb::CompactRangeOptions options;
   options.exclusive_manual_compaction = false;
@@ -85,13 +84,13 @@ absl::Status Rewrite(rocksdb::DB& db, rocksdb::ColumnFamilyHandle* family, const
   auto compaction = std::async(std::launch::async,
                                [&] { return db.CompactRange(options, family, &begin, &end); });
   while (compaction.wait_for(kPollInterval) != std::future_status::ready) {
-    if (!cancellation.Check().ok()) cancelled = true;
+    if (!interruption().ok()) cancelled = true;
   }
-  SG_RETURN_IF_ERROR(cancellation.Check());
+  SG_RETURN_IF_ERROR(interruption());
   return Convert(compaction.get());
 }
 
-absl::Status AwaitObsoleteTables(rocksdb::DB& db, const Cancellation& cancellation) {
+absl::Status AwaitObsoleteTables(rocksdb::DB& db, Interruption interruption) {
   // These include files still being written, each of which will become live or be deleted.
   SG_ASSIGN_OR_RETURN(std::set<uint64_t> suspects, FilesOnDisk(db, ".sst"));
   SG_RETURN_IF_ERROR(DeleteStrayFiles(db));
@@ -104,7 +103,7 @@ absl::Status AwaitObsoleteTables(rocksdb::DB& db, const Cancellation& cancellati
         std::erase_if(suspects, [&](uint64_t number) { return !present.contains(number); });
         return suspects.empty();
       },
-      cancellation);
+      interruption);
 }
 
 }  // namespace snapgraph::rocks
