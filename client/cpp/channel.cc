@@ -97,6 +97,11 @@ absl::StatusOr<ClientChannel> OpenChannel(const ClientOptions& options) {
   // gRPC would send even loopback calls, unencrypted, through $http_proxy.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 5000);
+  // A frozen server keeps its sockets open, so only an unanswered ping tells it from a busy one.
+  // The timeout exceeds the 5 s between gRPC's reads while the program is not inside a call.
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 10'000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 10'000);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);  // No limit, for long calls.
   arguments.SetServiceConfigJSON(ServiceConfig());
   return ClientChannel{grpc::CreateCustomChannel(options.address, credentials, arguments),
                        token.empty() ? "" : "Bearer " + token};

@@ -19,7 +19,8 @@ struct ClientChannel {
 };
 
 // Reads the options' files; it does not connect yet. The channel balances among its servers, and
-// tries a repeatable call that is UNAVAILABLE up to three times.
+// tries a repeatable call that is UNAVAILABLE up to three times. A call to a server that has frozen
+// is UNAVAILABLE within 20 seconds.
 absl::StatusOr<ClientChannel> OpenChannel(const ClientOptions& options);
 
 }  // namespace snapgraph

@@ -1,7 +1,9 @@
 #include "storage/store.h"
 
+#include <array>
 #include <fstream>
 #include <map>
+#include <utility>
 
 #include "storage/reader.h"
 #include "storage/stored_rows.h"
@@ -223,6 +225,20 @@ TEST_F(StoreTest, ADamagedFileIsDataLossAndItsGraphCanBeReplaced) {
                 Fails(Code::kDataLoss));
     EXPECT_EQ(Read("other"), Expected(Cycle(3)));
   }
+}
+
+TEST_F(StoreTest, AReplaceDoesNotForgetHiddenKeysThatItCannotRead) {
+  auto import = Begin(large_, IfExists::kFail);
+  Must(import->AddNodes(std::array{KeyedNode{.key = "7", .hidden = true}}));
+  Must(std::exchange(import, nullptr)->Commit(never_));
+  store_.reset();
+  for (const fs::path& file : TableFiles())
+    std::fstream(file, std::ios::in | std::ios::out).seekp(100) << "damage";
+  Reopen();
+  EXPECT_THAT(Begin(Cycle(3), IfExists::kForce)->Commit(never_).status(),
+              Fails(Code::kDataLoss, "drop the graph"));
+  Must(store_->Drop("g"));
+  EXPECT_EQ(Put(Cycle(3)).hidden, 0);
 }
 
 TEST_F(StoreTest, RefusesADirectoryInUseOrInAnotherFormat) {

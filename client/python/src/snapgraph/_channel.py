@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import ssl
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -61,13 +62,18 @@ class Endpoint:
             ("grpc.initial_reconnect_backoff_ms", 100),
             ("grpc.max_reconnect_backoff_ms", 1000),
             ("grpc.lb_policy_name", "round_robin"),
+            # A frozen server keeps its sockets open, so only an unanswered ping tells it from a
+            # busy one. The timeout exceeds the 5 s between gRPC's reads outside a call.
+            ("grpc.keepalive_time_ms", 10_000),
+            ("grpc.keepalive_timeout_ms", 10_000),
+            ("grpc.http2.ping_timeout_ms", 10_000),  # Its name in newer versions of gRPC.
+            ("grpc.http2.max_pings_without_data", 0),  # No limit, for long calls.
         ]
         if tls or any(files):
             if bool(files[1]) != bool(files[2]):
                 raise InvalidArgument("mutual TLS needs both cert_file and key_file")
-            credentials = grpc.ssl_channel_credentials(
-                *(file and _read_pem(file) for file in files)
-            )
+            roots, key, certificate = (file and _read_pem(file) for file in files)
+            credentials = grpc.ssl_channel_credentials(roots or _system_roots(), key, certificate)
             channel = grpc.secure_channel(address, credentials, options)
         elif token and not plaintext and not is_loopback(address):
             raise InvalidArgument(
@@ -88,6 +94,12 @@ class Endpoint:
         if not (token and token.isascii() and token.isprintable() and " " not in token):
             raise InvalidArgument("a token is one word of ASCII; give it alone, without its role")
         return token
+
+
+def _system_roots() -> bytes | None:
+    """The CAs that Python's ssl trusts, or None if it lists none. gRPC would use its own."""
+    certificates = ssl.create_default_context().get_ca_certs(binary_form=True)
+    return "".join(map(ssl.DER_cert_to_PEM_cert, certificates)).encode() or None
 
 
 def _read_pem(file: str | os.PathLike[str]) -> bytes:
