@@ -13,9 +13,9 @@ from harness import Server
 Scores = tuple[float, float]  # Recall@20 and NDCG@20.
 
 
-def micro_f1(server: Server, folder: Path, reference: ModuleType) -> float:
+def micro_f1(server: Server, folder: Path, reference: ModuleType, *import_flags: str) -> float:
     """How well the default vectors of the graph in `folder` predict its labels."""
-    server.json("import", folder.name, folder / "edges.tsv.gz", "--replace")
+    server.json("import", folder.name, folder / "edges.tsv.gz", "--replace", *import_flags)
     return vector_micro_f1(server, folder.name, folder, reference)
 
 

@@ -10,14 +10,12 @@ from common import Inputs, print_table, scratch_server
 
 
 def embedding_quality(inputs: Inputs) -> None:
+    rows = []
     with scratch_server() as server:
-        rows = [
-            [
-                name,
-                f"{quality.micro_f1(server, inputs.data / 'graphs' / name, inputs.reference):.2f}",
-            ]
-            for name in ["blogcatalog", "ppi", "pos", "cora"]
-        ]
+        for case in ["blogcatalog", "ppi", "pos", "cora", "cora --directed"]:
+            name, *flags = case.split()
+            folder = inputs.data / "graphs" / name
+            rows.append([case, f"{quality.micro_f1(server, folder, inputs.reference, *flags):.2f}"])
     print_table(["Graph", "Micro-F1, %"], rows)
 
 

@@ -1,7 +1,6 @@
 #include "graph/csr_graph.h"
 
 #include <algorithm>
-#include <limits>
 #include <numeric>
 #include <string>
 #include <utility>
@@ -78,25 +77,11 @@ CsrGraph FromEdges(size_t nodes, std::span<const Edge> edges) {
 }
 
 CsrGraph Union(const CsrGraph& a, const CsrGraph& b) {
-  const auto at = [](const Row& row, size_t i) {
-    return i < row.neighbors.size() ? row.neighbors[i] : std::numeric_limits<NodeId>::max();
-  };
   CsrGraph merged;
   std::vector<NodeId> neighbors;
   std::vector<float> weights;
   for (NodeId id = 0; id < a.node_count(); ++id) {
-    const Row left = a.row(id);
-    const Row right = b.row(id);
-    neighbors.clear();
-    weights.clear();
-    for (size_t i = 0, j = 0; i < left.neighbors.size() || j < right.neighbors.size();) {
-      const NodeId next = std::min(at(left, i), at(right, j));
-      float weight = 0;
-      if (at(left, i) == next) weight = left.weight(i++);
-      if (at(right, j) == next) weight = std::max(weight, right.weight(j++));
-      neighbors.push_back(next);
-      if (left.weights != nullptr || right.weights != nullptr) weights.push_back(weight);
-    }
+    MergeRows(a.row(id), b.row(id), neighbors, weights);
     merged.AddNode(a.node(id).key_hash, neighbors, weights);
   }
   return merged;

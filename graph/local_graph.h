@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 #include "absl/status/status.h"
@@ -24,6 +25,24 @@ concept LocalGraph =
       { graph.node(id) } -> std::same_as<const NodeInfo&>;
       { graph.ReadRows(nodes, rows) } -> std::same_as<absl::Status>;
     };
+
+// Which way a walk follows a directed graph's edges. kBoth reads the graph as undirected: two
+// opposite edges are one, with the larger weight.
+enum class WalkDirection : uint8_t { kOut, kIn, kBoth };
+
+// Bounds on a row's length. `least` is 0 only if the row is empty.
+struct DegreeRange {
+  uint32_t least = 0;
+  uint32_t most = 0;
+};
+
+// A LocalGraph whose rows follow direction(). Unless that is kOut, a row's length is not
+// node(id).degree; degree_range(id) bounds it without a read.
+template <class G>
+concept DirectionalGraph = LocalGraph<G> && requires(G& graph, NodeId id) {
+  { graph.direction() } -> std::same_as<WalkDirection>;
+  { graph.degree_range(id) } -> std::same_as<DegreeRange>;
+};
 
 }  // namespace snapgraph
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 
 namespace snapgraph {
 
@@ -16,6 +17,23 @@ double Strength(std::span<const float> weights) {
   int64_t sum = 0;
   for (const float weight : weights) sum += static_cast<int64_t>(weight * units);
   return static_cast<double>(sum) / units;
+}
+
+void MergeRows(const Row& left, const Row& right, std::vector<NodeId>& neighbors,
+               std::vector<float>& weights) {
+  const auto at = [](const Row& row, size_t i) {
+    return i < row.neighbors.size() ? row.neighbors[i] : std::numeric_limits<NodeId>::max();
+  };
+  neighbors.clear();
+  weights.clear();
+  for (size_t i = 0, j = 0; i < left.neighbors.size() || j < right.neighbors.size();) {
+    const NodeId next = std::min(at(left, i), at(right, j));
+    float weight = 0;
+    if (at(left, i) == next) weight = left.weight(i++);
+    if (at(right, j) == next) weight = std::max(weight, right.weight(j++));
+    neighbors.push_back(next);
+    if (left.weights != nullptr || right.weights != nullptr) weights.push_back(weight);
+  }
 }
 
 }  // namespace snapgraph

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include "graph/node.h"
 
@@ -21,6 +22,11 @@ struct Row {
 // The sum of `weights`, with bits that do not depend on their order. Scaling the weights by a power
 // of two scales the sum exactly.
 double Strength(std::span<const float> weights);
+
+// Sets `neighbors` and `weights` to every edge of either row, with the larger of its weights. There
+// are no weights if neither row has any.
+void MergeRows(const Row& left, const Row& right, std::vector<NodeId>& neighbors,
+               std::vector<float>& weights);
 
 }  // namespace snapgraph
 

@@ -1,5 +1,6 @@
-// An out-row as it lies in the cache: its neighbours, or, with kWeightedRow in its position, its
-// strength, its neighbours and their weights.
+// A row as it lies in the cache: its neighbours, or, with kWeightedRow in its position, its
+// strength, its neighbours and their weights. The row for a walk of kIn or kBoth has its length
+// before that, in 8 bytes.
 
 #ifndef SNAPGRAPH_STORAGE_CACHED_ROW_H_
 #define SNAPGRAPH_STORAGE_CACHED_ROW_H_
@@ -42,6 +43,10 @@ inline Row RowAt(const std::byte* bytes, uint32_t degree, bool weighted) {
 // `row` is all of the node's out-edges, and not empty. The result is valid until the pin is
 // renewed.
 Row CacheRow(RingCache::Pin& pin, const NodeTable& nodes, NodeId id, const DecodedRow& row);
+
+// The same two for a walk of kIn or kBoth.
+std::optional<Row> FindWalkRow(const RingCache::Pin& pin, const NodeTable::Slot& slot);
+Row CacheWalkRow(RingCache::Pin& pin, const NodeTable::Slot& slot, const DecodedRow& row);
 
 }  // namespace snapgraph
 

@@ -26,6 +26,23 @@ size_t FirstSet(const std::bitset<kBits>& bits) {
 
 }  // namespace
 
+NodeTable::LazySlots::LazySlots(const LazySlots& other) {
+  if (const Slots* slots = other.slots_.load(std::memory_order_acquire)) slots_ = new Slots(*slots);
+}
+
+const NodeTable::Slot& NodeTable::LazySlots::Get(size_t index) const {
+  Slots* slots = slots_.load(std::memory_order_acquire);
+  if (slots == nullptr) {
+    auto fresh = std::make_unique<Slots>();
+    if (slots_.compare_exchange_strong(slots, fresh.get())) slots = fresh.release();
+  }
+  return (*slots)[index];
+}
+
+void NodeTable::LazySlots::Clear(size_t index) {
+  if (const Slots* slots = slots_.load(std::memory_order_acquire)) (*slots)[index].Store(0);
+}
+
 uint32_t NodeTable::degree(NodeId id, Direction direction) const {
   if (direction == Direction::kOut || !directed_) return info(id).degree;
   const Page& held = page(id);
@@ -88,6 +105,7 @@ void NodeTable::Reset(NodeId id, NodeInfo info, KindId kind, bool vacant) {
 void NodeTable::SetRow(NodeId id, Direction direction, uint32_t degree) {
   Page& held = OwnPage(id);
   const size_t index = id % kPageNodes;
+  for (LazySlots& slots : held.walk_rows) slots.Clear(index);
   if (direction == Direction::kOut) {
     held.infos[index].degree = degree;
     held.rows[index].Store(0);

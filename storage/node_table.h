@@ -12,6 +12,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "base/block_pool.h"
+#include "graph/local_graph.h"
 #include "graph/node.h"
 #include "storage/graph_record.h"
 #include "storage/ring_cache.h"
@@ -23,7 +24,8 @@ inline constexpr size_t kBlockNodes = 64;
 
 // All that stays in memory of one revision's nodes, in under 24 bytes each: key hash, degrees,
 // kind, flags, and where in the cache the row was last put. An id whose node was removed is vacant
-// until a new node takes it.
+// until a new node takes it. Walks against a directed graph's edges, or both ways, each add 8 bytes
+// a node in the pages that they visit.
 //
 // Nodes lie in pages, and pages in books. Revisions share both, and copy one to change it. A cache
 // position lives in the page beside the degree it belongs to, so each revision finds its own rows
@@ -64,6 +66,11 @@ class NodeTable {
   const Slot& row(NodeId id) const { return page(id).rows[id % kPageNodes]; }
   const Slot& key_block(NodeId id) const { return page(id).keys[id % kPageNodes / kBlockNodes]; }
 
+  // Where the row for a walk of kIn or kBoth was last put.
+  const Slot& walk_row(NodeId id, WalkDirection direction) const {
+    return page(id).walk_rows[direction == WalkDirection::kIn ? 0 : 1].Get(id % kPageNodes);
+  }
+
   // In an undirected graph both directions are the same.
   uint32_t degree(NodeId id, Direction direction) const;
 
@@ -90,9 +97,26 @@ class NodeTable {
   static constexpr size_t kBookPages = 256;
   static constexpr size_t kBookNodes = kBookPages * kPageNodes;
 
+  // A page's slots, which are allocated when a reader first asks for one.
+  class LazySlots {
+   public:
+    LazySlots() = default;
+    LazySlots(const LazySlots& other);
+    ~LazySlots() { delete slots_.load(std::memory_order_relaxed); }
+
+    const Slot& Get(size_t index) const;
+    void Clear(size_t index);
+
+   private:
+    using Slots = std::array<Slot, kPageNodes>;
+
+    mutable std::atomic<Slots*> slots_ = nullptr;
+  };
+
   struct Page {
     std::array<NodeInfo, kPageNodes> infos;
     std::array<Slot, kPageNodes> rows;
+    std::array<LazySlots, 2> walk_rows;
     std::array<Slot, kPageNodes / kBlockNodes> keys;
     std::array<KindId, kPageNodes> kinds{};
     std::bitset<kPageNodes> hidden;

@@ -1,5 +1,7 @@
 #include "storage/reader.h"
 
+#include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "storage/bytes.h"
@@ -9,9 +11,20 @@
 
 namespace snapgraph {
 
+// `side` is the stored row that counts for a walk of kOut.
+DegreeRange Reader::DegreeRangeOf(NodeId id, Direction side) const {
+  const uint32_t own = nodes_.degree(id, side);
+  if (direction_ == WalkDirection::kOut) return {own, own};
+  const uint32_t other =
+      nodes_.degree(id, side == Direction::kOut ? Direction::kIn : Direction::kOut);
+  if (direction_ == WalkDirection::kIn) return {other, other};
+  return {std::max(own, other), static_cast<uint32_t>(std::min(size_t{own} + other, node_count()))};
+}
+
 absl::Status Reader::ReadRows(std::span<const NodeId> nodes, std::span<Row> rows) {
   pin_.Renew();
   misses_.clear();
+  if (direction_ != WalkDirection::kOut) return ReadWalkRows(nodes, rows);
   for (const NodeId id : nodes) __builtin_prefetch(&nodes_.row(id));
   for (size_t i = 0; i < nodes.size(); ++i) {
     if (const std::optional<Row> row = FindCachedRow(pin_, nodes_, nodes[i])) {
@@ -32,26 +45,71 @@ absl::Status Reader::FetchMisses(std::span<const NodeId> nodes, std::span<Row> r
   }
   return snapshot_.view->Get(
       Family::kRows, keys, [&](size_t miss, std::optional<std::string_view> chunk) -> absl::Status {
-        SG_ASSIGN_OR_RETURN(rows[misses_[miss]], FetchRest(nodes[misses_[miss]], chunk));
+        const NodeId id = nodes[misses_[miss]];
+        SG_RETURN_IF_ERROR(FetchRest({Direction::kOut, id}, chunk, decoded_));
+        rows[misses_[miss]] = CacheRow(pin_, nodes_, id, decoded_);
         return absl::OkStatus();
       });
 }
 
-absl::StatusOr<Row> Reader::FetchRest(NodeId id, std::optional<std::string_view> first_chunk) {
-  const uint32_t degree = node(id).degree;
-  decoded_.Clear();
+absl::Status Reader::ReadWalkRows(std::span<const NodeId> nodes, std::span<Row> rows) {
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    if (const std::optional<Row> row = FindWalkRow(pin_, nodes_.walk_row(nodes[i], direction_))) {
+      rows[i] = *row;
+    } else if (degree_range(nodes[i]).most == 0) {
+      rows[i] = {};
+    } else {
+      misses_.push_back(i);
+    }
+  }
+  pin_.Count(nodes.size() - misses_.size(), misses_.size());
+  return misses_.empty() ? absl::OkStatus() : FetchWalkMisses(nodes, rows);
+}
+
+absl::Status Reader::FetchWalkMisses(std::span<const NodeId> nodes, std::span<Row> rows) {
+  std::vector<std::array<DecodedRow, 2>> sides(misses_.size());  // By Direction.
+  std::vector<std::pair<RowId, DecodedRow*>> wanted;
+  std::vector<std::string> keys;
+  for (const Direction side : {Direction::kOut, Direction::kIn}) {
+    if (side == Direction::kOut && direction_ == WalkDirection::kIn) continue;
+    for (size_t miss = 0; miss < misses_.size(); ++miss) {
+      const NodeId id = nodes[misses_[miss]];
+      if (nodes_.degree(id, side) == 0) continue;
+      wanted.emplace_back(RowId{side, id}, &sides[miss][static_cast<size_t>(side)]);
+      keys.push_back(ChunkKey(snapshot_.record.generation, side, id));
+    }
+  }
+  SG_RETURN_IF_ERROR(snapshot_.view->Get(
+      Family::kRows, keys, [&](size_t i, std::optional<std::string_view> chunk) {
+        return FetchRest(wanted[i].first, chunk, *wanted[i].second);
+      }));
+  const auto view = [](const DecodedRow& row) {
+    return Row{row.neighbors, row.weights.empty() ? nullptr : row.weights.data()};
+  };
+  for (size_t miss = 0; miss < misses_.size(); ++miss) {
+    MergeRows(view(sides[miss][0]), view(sides[miss][1]), decoded_.neighbors, decoded_.weights);
+    const size_t i = misses_[miss];
+    rows[i] = CacheWalkRow(pin_, nodes_.walk_row(nodes[i], direction_), decoded_);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Reader::FetchRest(RowId row, std::optional<std::string_view> first_chunk,
+                               DecodedRow& edges) const {
+  const uint32_t degree = nodes_.degree(row.node, row.direction);
+  edges.Clear();
   const auto decode = [&](std::string_view /*key*/, std::string_view chunk) {
-    return DecodeChunk(id, node_count(), chunk, decoded_);
+    return DecodeChunk(row.node, node_count(), chunk, edges);
   };
   if (first_chunk) SG_RETURN_IF_ERROR(decode({}, *first_chunk));
-  if (decoded_.neighbors.size() < degree) {
+  if (edges.neighbors.size() < degree) {
     const GenerationId generation = snapshot_.record.generation;
-    const KeyRange rest{ChunkKey(generation, Direction::kOut, id, 1),
-                        ChunkKey(generation, Direction::kOut, id + 1)};
+    const KeyRange rest{ChunkKey(generation, row.direction, row.node, 1),
+                        ChunkKey(generation, row.direction, row.node + 1)};
     SG_RETURN_IF_ERROR(snapshot_.view->Scan(Family::kRows, rest, decode));
   }
-  if (decoded_.neighbors.size() != degree) return Damaged("a row disagrees with its degree");
-  return CacheRow(pin_, nodes_, id, decoded_);
+  if (edges.neighbors.size() != degree) return Damaged("a row disagrees with its degree");
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::optional<NodeId>> Reader::Find(std::string_view key) const {

@@ -9,24 +9,35 @@
 #include <vector>
 
 #include "base/status.h"
+#include "graph/local_graph.h"
 #include "graph/row.h"
+#include "storage/chunks.h"
 #include "storage/row_codec.h"
 #include "storage/snapshot.h"
 
 namespace snapgraph {
 
-// Reads a snapshot's nodes through the cache; a LocalGraph. What is cached is read without a lock
-// and without RocksDB, and what is not is fetched and cached.
+// Reads a snapshot's nodes through the cache; a DirectionalGraph. What is cached is read without a
+// lock and without RocksDB, and what is not is fetched and cached.
 //
 // A reader pins the cache, so make one for a piece of work and do not keep it idle. One thread at a
 // time. The snapshot must outlive it.
 class Reader {
  public:
-  explicit Reader(const Snapshot& snapshot)
-      : snapshot_(snapshot), nodes_(snapshot.nodes), pin_(snapshot.row_cache) {}
+  explicit Reader(const Snapshot& snapshot, WalkDirection direction = WalkDirection::kOut)
+      : snapshot_(snapshot),
+        nodes_(snapshot.nodes),
+        direction_(snapshot.record.directed ? direction : WalkDirection::kOut),
+        pin_(snapshot.row_cache) {}
+
+  WalkDirection direction() const { return direction_; }  // kOut in an undirected graph.
 
   size_t node_count() const { return nodes_.size(); }  // Vacant ids count.
   const NodeInfo& node(NodeId id) const { return nodes_.info(id); }
+
+  // How many edges a walk can leave the node by, and how many it can arrive by.
+  DegreeRange degree_range(NodeId id) const { return DegreeRangeOf(id, Direction::kOut); }
+  DegreeRange arrival_range(NodeId id) const { return DegreeRangeOf(id, Direction::kIn); }
 
   // The rows are valid until the next call of a method that is not const.
   absl::Status ReadRows(std::span<const NodeId> nodes, std::span<Row> rows);
@@ -45,11 +56,16 @@ class Reader {
   absl::StatusOr<std::string_view> KeyBlock(NodeId id);
 
  private:
+  DegreeRange DegreeRangeOf(NodeId id, Direction side) const;
   absl::Status FetchMisses(std::span<const NodeId> nodes, std::span<Row> rows);
-  absl::StatusOr<Row> FetchRest(NodeId id, std::optional<std::string_view> first_chunk);
+  absl::Status ReadWalkRows(std::span<const NodeId> nodes, std::span<Row> rows);
+  absl::Status FetchWalkMisses(std::span<const NodeId> nodes, std::span<Row> rows);
+  absl::Status FetchRest(RowId row, std::optional<std::string_view> first_chunk,
+                         DecodedRow& edges) const;
 
   const Snapshot& snapshot_;
   const NodeTable& nodes_;
+  const WalkDirection direction_;
   RingCache::Pin pin_;
   std::vector<size_t> misses_;
   DecodedRow decoded_;

@@ -22,19 +22,22 @@ absl::Status EmbedOptions::Validate() const {
 }
 
 uint64_t EmbedOptions::Fingerprint() const {
+  // No pinned scale is this word: as a double it is below 1.
+  const uint64_t scale_word =
+      scale_is_default ? static_cast<uint64_t>(std::ilogb(scale)) : std::bit_cast<uint64_t>(scale);
   uint64_t state = 0;
   for (const uint64_t word :
        {kFormatVersion, static_cast<uint64_t>(dim), std::bit_cast<uint64_t>(push.alpha),
-        std::bit_cast<uint64_t>(push.epsilon), hash_seed, std::bit_cast<uint64_t>(scale),
+        std::bit_cast<uint64_t>(push.epsilon), hash_seed, scale_word,
         static_cast<uint64_t>(settled_only)}) {
     state = SplitMix64(state ^ word);
   }
-  return state;
+  if (direction == WalkDirection::kOut) return state;
+  return SplitMix64(state ^ static_cast<uint64_t>(direction));
 }
 
 double DefaultScale(uint64_t node_count) {
-  // n is nearer to 2^(k+1) than to 2^k when its square has 2k + 2 bits.
-  return std::ldexp(1.0, static_cast<int>(std::bit_width(node_count * node_count)) / 2);
+  return static_cast<double>(std::max<uint64_t>(2 * node_count, 1));
 }
 
 Embedding Project(const PushResult& push, const EmbedOptions& options) {

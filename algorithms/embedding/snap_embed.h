@@ -27,6 +27,10 @@ struct EmbedOptions {
   uint64_t hash_seed = 0;     // Picks the buckets and signs.
   double scale = 1;           // 1 to 1e12; see DefaultScale.
   bool settled_only = false;  // Leaves the residual mass out, as the published method does.
+
+  // These two say where the graph's rows and the scale came from, for the fingerprint alone.
+  WalkDirection direction = WalkDirection::kOut;  // kOut for an undirected graph.
+  bool scale_is_default = false;                  // It then counts only by its power of two.
 };
 
 struct Embedding {
@@ -35,7 +39,7 @@ struct Embedding {
   uint64_t edge_visits = 0;
 };
 
-// The power of two nearest to the node count, on a log scale. A new node rarely changes it.
+// Twice the node count, so that vectors move smoothly as a graph grows.
 double DefaultScale(uint64_t node_count);
 
 absl::Status ValidateScale(double scale);

@@ -62,21 +62,13 @@ class Push {
         meter_(options.meter),
         onward_(1 - options.alpha),
         epsilon_(options.epsilon),
-        threshold_(epsilon_) {}
+        threshold_(epsilon_) {
+    if constexpr (DirectionalGraph<Graph>) ranged_ = graph.direction() != WalkDirection::kOut;
+  }
 
   absl::StatusOr<PushResult> Run(const Cancellation& cancellation) {
     Start();
-    absl::Status status;
-    while (status.ok() && !cut_short_ && (pushes_ > 0 || Refine())) {
-      if (control_.max_visits != PushControl().max_visits) KeepWithinCap();
-      if (control_.schedule != nullptr) {
-        std::vector<NodeId>& round = control_.schedule->emplace_back(pushes_);
-        for (size_t i = 0; i < pushes_; ++i) round[i] = NodeAt(scratch_.pushers.data()[i]);
-      }
-      status = PushRound(cancellation);
-      if (meter_ != nullptr && edge_visits_ > meter_->max_visits)
-        status.Update(TooMuchWork(*meter_));
-    }
+    const absl::Status status = PushRounds(cancellation);
     if (meter_ != nullptr) {
       meter_->pushes.fetch_add(1, std::memory_order_relaxed);
       meter_->visits.fetch_add(edge_visits_, std::memory_order_relaxed);
@@ -89,9 +81,33 @@ class Push {
  private:
   static constexpr size_t kBatch = Neighborhood<Graph, Index>::kBatch;
 
+  static constexpr size_t kBatchEdges = size_t{1} << 17;  // Under a millisecond's work.
+
   static Mass Share(double mass, double fraction) { return static_cast<Mass>(mass * fraction); }
 
   NodeId NodeAt(Place place) const { return scratch_.nodes.data()[place]; }
+
+  // Exact for a node that is about to push. For others it may be too low, but 0 only if it is 0.
+  uint32_t Degree(Place place) const {
+    return ranged_ ? scratch_.degrees.data()[place].least : graph_.node(NodeAt(place)).degree;
+  }
+
+  absl::Status PushRounds(const Cancellation& cancellation) {
+    while (!cut_short_) {
+      if (pushes_ == 0) SG_RETURN_IF_ERROR(Refine());
+      if (pushes_ == 0) break;
+      if (ranged_) SG_RETURN_IF_ERROR(ResolveDegrees(cancellation));
+      if (pushes_ == 0) continue;
+      if (control_.max_visits != PushControl().max_visits) KeepWithinCap();
+      if (control_.schedule != nullptr) {
+        std::vector<NodeId>& round = control_.schedule->emplace_back(pushes_);
+        for (size_t i = 0; i < pushes_; ++i) round[i] = NodeAt(scratch_.pushers.data()[i]);
+      }
+      SG_RETURN_IF_ERROR(PushRound(cancellation));
+      if (meter_ != nullptr && edge_visits_ > meter_->max_visits) return TooMuchWork(*meter_);
+    }
+    return absl::OkStatus();
+  }
 
   // The seeds have the first places, in their order.
   void Start() {
@@ -101,7 +117,7 @@ class Push {
     Mass* const held = scratch_.held.WithRoomFor(seeds_.size());
     bool any_edge = false;
     for (Place i = 0; i < seeds_.size(); ++i) {
-      any_edge |= graph_.node(seeds_[i].node).degree > 0;
+      any_edge |= Degree(kStride + i) > 0;
       pushers[i] = kStride + i;
       held[i] = Share(kUnitMass, seeds_[i].weight);
     }
@@ -135,6 +151,61 @@ class Push {
         key_hashes[run + i] = infos[i]->key_hash;
       }
     }
+    if constexpr (DirectionalGraph<Graph>) {
+      if (!ranged_) return;
+      DegreeRange* const degrees = scratch_.degrees.WithRoomFor(end);
+      for (size_t place = first; place < end; ++place) {
+        degrees[place] = graph_.degree_range(nodes[place]);
+        slack[place] = thresholds[place] = threshold_(degrees[place].least);
+      }
+    }
+  }
+
+  // Brings a node's threshold in line with epsilon and its degree. Its residual stays.
+  void UpdateThreshold(Place place) {
+    const Mass threshold = threshold_(Degree(place));
+    scratch_.slack.data()[place] -=
+        std::exchange(scratch_.thresholds.data()[place], threshold) - threshold;
+  }
+
+  // A threshold starts from the node's least degree, so that only the rows of nodes that pass it
+  // are read. Reads those of this round, and takes out the nodes that are under their true
+  // threshold.
+  absl::Status ResolveDegrees(const Cancellation& cancellation) {
+    Place* const pushers = scratch_.pushers.data();
+    Mass* const held = scratch_.held.data();
+    DegreeRange* const degrees = scratch_.degrees.data();
+    std::array<Place, kBatch> places;
+    std::array<NodeId, kBatch> ids;
+    std::array<Row, kBatch> rows;
+    for (size_t next = 0; next < pushes_;) {
+      size_t count = 0;
+      for (size_t edges = 0; next < pushes_ && count < kBatch && edges < kBatchEdges; ++next) {
+        const Place place = pushers[next];
+        if (degrees[place].least == degrees[place].most) continue;
+        edges += degrees[place].most;
+        places[count] = place;
+        ids[count++] = NodeAt(place);
+      }
+      SG_RETURN_IF_ERROR(cancellation.Check());
+      SG_RETURN_IF_ERROR(graph_.ReadRows({ids.data(), count}, {rows.data(), count}));
+      for (size_t i = 0; i < count; ++i) {
+        const auto degree = static_cast<uint32_t>(rows[i].neighbors.size());
+        degrees[places[i]] = {degree, degree};
+        UpdateThreshold(places[i]);
+      }
+    }
+    if (edge_visits_ == 0) return absl::OkStatus();  // The seeds push whatever their thresholds.
+    const size_t count = std::exchange(pushes_, 0);
+    for (size_t i = 0; i < count; ++i) {
+      if (held[i] > scratch_.thresholds.data()[pushers[i]]) {
+        pushers[pushes_] = pushers[i];
+        held[pushes_++] = held[i];
+      } else {
+        GiveBack(pushers[i], held[i]);
+      }
+    }
+    return absl::OkStatus();
   }
 
   // Returns the residual of a node that will not push after all.
@@ -146,13 +217,13 @@ class Push {
     // The round's dead ends share one visit to each seed.
     bool any_dead_end = false;
     const auto cost = [&](Place place) -> uint64_t {
-      const uint32_t degree = graph_.node(NodeAt(place)).degree;
+      const uint32_t degree = Degree(place);
       return degree > 0 || any_dead_end ? degree : seeds_.size();
     };
     uint64_t visits = edge_visits_;
     const auto count = [&](Place place) {
       visits += cost(place);
-      any_dead_end |= graph_.node(NodeAt(place)).degree == 0;
+      any_dead_end |= Degree(place) == 0;
     };
     std::for_each(pushers, pushers + pushes_, count);
     if (visits <= control_.max_visits) return;
@@ -177,36 +248,39 @@ class Push {
     }
   }
 
-  // A node whose shares have all been rounded to 0 has a place, but was not reached.
-  bool IsReached(size_t place) const {
-    return scratch_.slack.data()[place] != scratch_.thresholds.data()[place] ||
-           scratch_.settled.data()[place] > 0 || place < kStride + seeds_.size();
-  }
-
-  // Lowers the thresholds until some node must push. Returns false if the push is over instead.
-  bool Refine() {
-    if (!control_.is_enough || edge_visits_ == 0) return false;
-    const Place end = met_.end();
-    is_listed_.resize(end);
+  // Lowers the thresholds until some node must push, unless the push is over.
+  absl::Status Refine() {
+    if (!control_.is_enough || edge_visits_ == 0) return absl::OkStatus();
+    const size_t count = met_.nodes().size();
+    const Mass* const settled = scratch_.settled.data() + kStride;
+    Mass* const residuals = scratch_.residuals.WithRoomFor(count);
+    Mass total = 0;
     bool all_pushed = true;
-    for (Place place = kStride; place < end; ++place) {
-      if (!IsReached(place)) continue;
-      all_pushed &= scratch_.settled.data()[place] > 0;
-      if (std::exchange(is_listed_[place], 1) == 0) listed_.push_back(NodeAt(place));
+    for (size_t i = 0; i < count; ++i) {
+      const size_t place = kStride + i;
+      total += residuals[i] = scratch_.thresholds.data()[place] - scratch_.slack.data()[place];
+      // A node whose shares have all been rounded to 0 has a place, but was not reached.
+      all_pushed &= settled[i] > 0 || (residuals[i] == 0 && i >= seeds_.size());
     }
+    SG_ASSIGN_OR_RETURN(const bool enough, control_.is_enough(Result(count, residuals, total)));
     // Once every node has pushed, all their neighbours are among them.
-    if (control_.is_enough(listed_) || all_pushed) return false;
+    if (enough || all_pushed) return absl::OkStatus();
     while (pushes_ == 0 && epsilon_ > kLeastEpsilon) {
       epsilon_ = std::max(epsilon_ / 4, kLeastEpsilon);
       threshold_ = Thresholds(epsilon_);
-      for (Place place = kStride; place < end; ++place) {
-        const Mass threshold = threshold_(graph_.node(NodeAt(place)).degree);
-        scratch_.slack.data()[place] -=
-            std::exchange(scratch_.thresholds.data()[place], threshold) - threshold;
-      }
+      for (Place place = kStride; place < met_.end(); ++place) UpdateThreshold(place);
       CollectAll();
     }
-    return pushes_ > 0;
+    return absl::OkStatus();
+  }
+
+  // How many pushers, from `first` on, to take before the next check for cancellation.
+  size_t BatchLength(size_t first) const {
+    const size_t most = std::min(kBatch, pushes_ - first);
+    size_t count = 0;
+    for (size_t edges = 0; count < most && edges < kBatchEdges; ++count)
+      edges += Degree(scratch_.pushers.data()[first + count]);
+    return count;
   }
 
   // Pushes from every node of this round, whose residuals were taken before any of them began. Then
@@ -217,9 +291,11 @@ class Push {
     // The padding takes shares too, but never all of this.
     std::fill_n(scratch_.slack.data(), kStride, 2 * kUnitMass);
     Mass returned = 0;
-    for (size_t first = 0; first < pushes_; first += kBatch) {
-      const std::span<const Place> batch(scratch_.pushers.data() + first,
-                                         std::min(kBatch, pushes_ - first));
+    // But for the seeds', a round has at most 1 / epsilon edges.
+    const bool is_short = visits_before > 0 && epsilon_ * kBatchEdges >= 1;
+    for (size_t first = 0, count = 0; first < pushes_; first += count) {
+      count = is_short ? std::min(kBatch, pushes_ - first) : BatchLength(first);
+      const std::span<const Place> batch(scratch_.pushers.data() + first, count);
       SG_RETURN_IF_ERROR(cancellation.Check());
       SG_RETURN_IF_ERROR(met_.Load(batch));
       Admit();
@@ -326,11 +402,16 @@ class Push {
       std::tie(nodes[i], key_hashes[i], settled[i], residual[i]) =
           std::tuple(nodes[count], key_hashes[count], settled[count], residual[count]);
     }
-    return {.nodes = {nodes, count},
-            .key_hashes = {key_hashes, count},
-            .settled = {settled, count},
-            .residual = {residual, count},
-            .total_residual = total,
+    return Result(count, residual, total);
+  }
+
+  // The first `count` nodes.
+  PushResult Result(size_t count, const Mass* residuals, Mass total_residual) const {
+    return {.nodes = {scratch_.nodes.data() + kStride, count},
+            .key_hashes = {scratch_.key_hashes.data() + kStride, count},
+            .settled = {scratch_.settled.data() + kStride, count},
+            .residual = {residuals, count},
+            .total_residual = total_residual,
             .edge_visits = edge_visits_,
             .epsilon = epsilon_,
             .cut_short = cut_short_};
@@ -349,8 +430,7 @@ class Push {
   size_t pushes_ = 0;  // In this round.
   uint64_t edge_visits_ = 0;
   bool cut_short_ = false;
-  std::vector<NodeId> listed_;  // What is_enough was last shown.
-  std::vector<char> is_listed_;
+  bool ranged_ = false;  // Whether degrees come from the scratch, and not from the graph's nodes.
 };
 
 }  // namespace push_internal

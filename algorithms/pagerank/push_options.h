@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "graph/node.h"
 
 namespace snapgraph {
@@ -43,16 +44,18 @@ struct PushOptions {
 // The nodes that pushed, round by round. The first round is the seeds'.
 using PushSchedule = std::vector<std::vector<NodeId>>;
 
+struct PushResult;
+
 // Where a push ends, if not just at its epsilon.
 struct PushControl {
   // The round that would pass this many edge visits is the last. Its nodes push in the order of
   // their key hashes, each if its edges still fit.
   uint64_t max_visits = std::numeric_limits<uint64_t>::max();
 
-  // Asked whenever no node is over its threshold, with all nodes reached so far; new ones are last.
-  // While it says no and more could be reached, epsilon is divided by 4, down to kLeastEpsilon, and
-  // the push goes on.
-  std::function<bool(std::span<const NodeId>)> is_enough;
+  // Asked whenever no node is over its threshold, with the push so far, which may list nodes
+  // without mass. It may read the graph. While it says no and more could be reached, epsilon is
+  // divided by 4, down to kLeastEpsilon, and the push goes on.
+  std::function<absl::StatusOr<bool>(const PushResult&)> is_enough;
 
   PushSchedule* schedule = nullptr;  // Filled in, unless null.
 };
@@ -69,7 +72,8 @@ absl::Status ValidateSeedWeights(std::span<const double> weights);
 // that result do not depend on the order or the ids of the seeds.
 std::vector<Seed> NormalizeSeeds(std::span<const Seed> seeds);
 
-// The nodes that a push reached, as parallel arrays in no set order. A node's PageRank is its
+// The nodes that a push reached, as parallel arrays: the normalized seeds, and then the rest in no
+// set order. A node's PageRank is its
 // settled mass plus its share of all the residual mass. The arrays belong to the scratch.
 struct PushResult {
   std::span<const NodeId> nodes;

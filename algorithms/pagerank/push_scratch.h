@@ -8,6 +8,7 @@
 
 #include "algorithms/pagerank/place_index.h"
 #include "algorithms/pagerank/push_options.h"
+#include "graph/local_graph.h"
 
 namespace snapgraph {
 
@@ -52,6 +53,8 @@ struct PushScratch {
   Buffer<Mass> slack;  // The threshold less the residual: negative just when the node must push.
   Buffer<Mass> settled;
   Buffer<uint32_t> row_numbers;  // In `rows`; 0 until the row is there.
+  Buffer<DegreeRange> degrees;   // Only for walks of kIn and kBoth.
+  Buffer<Mass> residuals;        // Only for PushControl::is_enough.
 
   // The rows of the nodes that have pushed. They are forgotten when they hold this many neighbours,
   // and four more for each place, so memory follows the nodes and not the edges.

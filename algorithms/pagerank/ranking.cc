@@ -30,13 +30,12 @@ std::vector<ScoredNode> BestNodes::Take() {
 }
 
 std::vector<ScoredNode> TopScores(const PushResult& push, double alpha, size_t count,
-                                  absl::FunctionRef<double(NodeId)> factor) {
+                                  absl::FunctionRef<bool(NodeId)> admits) {
   BestNodes best(count);
   for (size_t i = 0; i < push.nodes.size(); ++i) {
-    double score = ToProbability(push.settled[i]) + alpha * ToProbability(push.residual[i]);
-    if (score < best.cutoff()) continue;
-    score *= factor(push.nodes[i]);
-    if (score > 0) best.Offer(push.nodes[i], score);
+    const double score = CertainScore(push, i, alpha);
+    if (score >= best.cutoff() && score > 0 && admits(push.nodes[i]))
+      best.Offer(push.nodes[i], score);
   }
   return best.Take();
 }

@@ -41,11 +41,15 @@ class BestNodes {
   std::vector<ScoredNode> best_;
 };
 
-// The best nodes of a push, as BestNodes keeps them. A score is settled + alpha * residual, which
-// is the part of the node's PageRank that is certain, times the node's `factor`, from 0 to 1.
-// Scores of 0 are left out.
+// The part of the PageRank of the push's node number `i` that is certain.
+inline double CertainScore(const PushResult& push, size_t i, double alpha) {
+  return ToProbability(push.settled[i]) + alpha * ToProbability(push.residual[i]);
+}
+
+// The best nodes of a push by their certain scores, as BestNodes keeps them. Only those that
+// `admits` accepts take part, and scores of 0 are left out.
 std::vector<ScoredNode> TopScores(const PushResult& push, double alpha, size_t count,
-                                  absl::FunctionRef<double(NodeId)> factor);
+                                  absl::FunctionRef<bool(NodeId)> admits);
 
 // The mass that no score accounts for: the exact L1 distance of all scores from PageRank.
 double UnscoredMass(const PushResult& push, double alpha);

@@ -23,9 +23,9 @@ CLI::Option* AddModel(CLI::App& command, std::string& model, const std::string& 
 void AddEmbedOptions(CLI::App& command, v1::EmbedOptions& options) {
   using Options = v1::EmbedOptions;
   AddField(command, "--dim", options, &Options::set_dim, "The vectors' length [512]");
-  AddPushOptions(command, options);
+  AddPushOptions(command, options, "0.15", "both");
   AddField(command, "--scale", options, &Options::set_scale,
-           "The n in ln(n * PageRank) [the graph's, or a power of two near its size]");
+           "The n in ln(n * PageRank) [the graph's, or twice its node count]");
   AddField(command, "--hash-seed", options, &Options::set_hash_seed,
            "Picks the buckets and signs [0]");
   AddFlag(command, "--settled-only", options, &Options::set_settled_only,

@@ -58,12 +58,15 @@ void AddFlag(CLI::App& command, const std::string& name, Message& message,
 }
 
 template <class Message>
-void AddPushOptions(CLI::App& command, Message& message,
-                    const std::string& default_alpha = "0.15") {
+void AddPushOptions(CLI::App& command, Message& message, const std::string& default_alpha,
+                    const std::string& default_direction) {
   AddField(command, "--alpha", message, &Message::set_alpha,
            "The restart probability [" + default_alpha + "]");
   AddField(command, "--epsilon", message, &Message::set_epsilon,
            "Smaller is slower and more exact [1e-5]");
+  AddChoice(command, "--direction", message, &Message::set_direction,
+            {{"out", v1::DIRECTION_OUT}, {"in", v1::DIRECTION_IN}, {"both", v1::DIRECTION_BOTH}},
+            "Which way to walk a directed graph's edges [" + default_direction + "]");
 }
 
 void AddGraph(CLI::App& command, std::string& graph);

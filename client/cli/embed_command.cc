@@ -128,7 +128,9 @@ Action DeclareExportModel(CLI::App& command) {
   const auto arguments = std::make_shared<EmbedArguments>(EmbedArguments{.all = true});
   AddGraph(command, arguments->graph);
   AddModel(command, *arguments->options.mutable_model(), "The model's name")->required();
-  command.add_option("FILE", arguments->out, "X.npy with X.keys.txt, word2vec's X.vec, or X.jsonl")
+  command
+      .add_option("FILE", arguments->out,
+                  "X.npy with X.keys.txt and X.meta.json, word2vec's X.vec, or X.jsonl")
       ->required();
   return [arguments](const Session& session) { return Embed(session, *arguments); };
 }

@@ -16,6 +16,8 @@ void Print(const v1::PageRankResponse& reply, bool json) {
   if (json) {
     PrintLine(Json{{"results", ToJson(reply.results())},
                    {"error", reply.error()},
+                   {"unknown_seeds", ToJson(reply.unknown_seeds())},
+                   {"note", reply.note()},
                    {"revision", reply.revision()}}
                   .dump());
     return;
@@ -25,6 +27,8 @@ void Print(const v1::PageRankResponse& reply, bool json) {
     table.push_back({result.node(), absl::StrFormat("%.6g", result.score())});
   }
   PrintTable(table);
+  if (!reply.note().empty()) absl::PrintF("Nothing besides the seeds: %s.\n", reply.note());
+  WarnOfUnknown("seed", reply.unknown_seeds());
   absl::PrintF("Revision %d. All nodes' scores together are %.2g below their PageRank.\n",
                reply.revision(), reply.error());
 }
@@ -47,7 +51,7 @@ Action DeclarePageRank(CLI::App& command) {
   AddWeights(command, arguments->weights);
   AddField(command, "--top", request, &v1::PageRankRequest::set_top, "How many nodes to list [20]");
   command.add_option("--kind", *request.mutable_kind(), "List only nodes of this kind");
-  AddPushOptions(command, request);
+  AddPushOptions(command, request, "0.15", "out");
   return [arguments](const Session& session) { return PageRank(session, *arguments); };
 }
 

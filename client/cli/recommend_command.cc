@@ -41,8 +41,12 @@ void PrintJson(const v1::RecommendQuery& query, const v1::Recommendation& answer
                  {"found", answer.found()},
                  {"fallback", answer.fallback()},
                  {"truncated", answer.truncated()},
+                 {"reasons_truncated", answer.reasons_truncated()},
+                 {"note", answer.note()},
                  {"unknown_seeds", ToJson(answer.unknown_seeds())},
                  {"unknown_candidates", ToJson(answer.unknown_candidates())},
+                 {"unknown_excluded", ToJson(answer.unknown_excluded())},
+                 {"unknown_excluded_count", answer.unknown_excluded_count()},
                  {"epsilon", answer.epsilon()},
                  {"work", answer.work()},
                  {"error", answer.error()},
@@ -62,16 +66,26 @@ void PrintText(const v1::Recommendation& answer, bool with_reasons) {
                                 100 * reason.score() / result.score());
         }));
   }
-  if (answer.results().empty()) {
-    PrintLine(answer.found() ? "Nothing to recommend; --fallback would list popular nodes."
-                             : "not found");
-  } else {
+  if (!answer.results().empty()) {
     PrintTable(table);
+    if (!answer.note().empty()) {
+      absl::PrintF("These are %s: %s.\n", answer.fallback() ? "merely popular" : "not ranked",
+                   answer.note());
+    }
+  } else if (answer.found() || answer.fallback()) {
+    absl::PrintF("Nothing to recommend: %s.\n", answer.note());
+  } else {
+    PrintLine("not found");
   }
-  if (answer.fallback()) PrintLine("These are merely popular: nothing was found from the seeds.");
+  if (answer.reasons_truncated())
+    PrintLine("The work cap left the last results without reasons; --max-work raises it.");
   if (answer.truncated()) PrintLine("The work cap cut the search short; --max-work raises it.");
   if (answer.found() || answer.fallback()) WarnOfUnknown("seed", answer.unknown_seeds());
   WarnOfUnknown("candidate", answer.unknown_candidates());
+  if (answer.unknown_excluded().empty()) return;
+  absl::FPrintF(stderr, "snapgraph: the graph lacks %s, such as %s\n",
+                Count(answer.unknown_excluded_count(), "excluded key"),
+                Quoted(answer.unknown_excluded(0)));
 }
 
 void Print(const Session& session, const RecommendArguments& arguments,
@@ -99,8 +113,7 @@ absl::StatusOr<v1::RecommendQuery> ReadFilters(const RecommendArguments& argumen
   SG_RETURN_IF_ERROR(read(arguments.exclude, arguments.exclude_file, *query.mutable_exclude()));
   SG_RETURN_IF_ERROR(
       read(arguments.candidates, arguments.candidate_file, *query.mutable_candidates()));
-  if (arguments.candidate_file && query.candidates().empty())
-    return NoKeysIn(*arguments.candidate_file);
+  query.set_only_candidates(arguments.candidate_file.has_value());
   return query;
 }
 
@@ -185,9 +198,9 @@ Action DeclareRecommend(CLI::App& command) {
            "How many seen nodes to name for each result [0]");
   AddFlag(command, "--fallback", options, &Options::set_popular_fallback,
           "List popular nodes if there is nothing else");
-  AddPushOptions(command, options, "0.3");
+  AddPushOptions(command, options, "0.3", "out");
   AddField(command, "--max-work", options, &Options::set_max_work,
-           "The most edge visits for a query [5000000]");
+           "The most edge visits for a query and its reasons [5000000]");
   return [arguments](const Session& session) { return Recommend(session, *arguments); };
 }
 

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <filesystem>
+
 #include "absl/strings/str_join.h"
 #include "base/text.h"
 #include "formats/io/weights.h"
@@ -28,6 +30,9 @@ absl::StatusOr<VectorOutput> VectorOutput::Open(const std::optional<std::string>
   const std::string extension = InnerExtension(*path);
   if (extension == ".npy") {
     SG_ASSIGN_OR_RETURN(output.npy_, NpyWriter::Create(*path));
+    SG_ASSIGN_OR_RETURN(
+        output.npy_meta_,
+        OutputFile::Create(std::filesystem::path(*path).replace_extension(".meta.json")));
   } else if (extension == ".vec" || extension == ".emb" || extension == ".w2v" ||
              extension == ".txt") {
     SG_ASSIGN_OR_RETURN(output.word2vec_, Word2VecWriter::Create(*path));
@@ -100,9 +105,14 @@ absl::Status VectorOutput::Finish() {
   // With nothing to write, an earlier file of that name is worth more than an empty one.
   if (!path_ || (missing_ > 0 && rows_ == 0)) return absl::OkStatus();
   const size_t dim = length_.value_or(space_.dim());
-  SG_RETURN_IF_ERROR(npy_        ? npy_->Commit(dim)
-                     : word2vec_ ? word2vec_->Commit(dim)
-                                 : json_lines_->Commit());
+  if (npy_) {
+    SG_RETURN_IF_ERROR(npy_meta_->Append(Dump({{"vectors", rows_}, {"dim", dim}}) + "\n"));
+    SG_RETURN_IF_ERROR(npy_meta_->Sync());
+    SG_RETURN_IF_ERROR(npy_->Commit(dim));
+    SG_RETURN_IF_ERROR(npy_meta_->Commit());
+  } else {
+    SG_RETURN_IF_ERROR(word2vec_ ? word2vec_->Commit(dim) : json_lines_->Commit());
+  }
   const std::string keys = NpyWriter::KeysPath(*path_);
   if (json_) {
     PrintLine(Dump({{"out", *path_},
@@ -111,8 +121,11 @@ absl::Status VectorOutput::Finish() {
                     {"not_found", missing_},
                     {"dim", dim}}));
   } else {
-    absl::PrintF("Wrote %s of %d dimensions to %s%s (revision %d)\n", Count(rows_, "vector"), dim,
-                 Printable(*path_), npy_ ? ", and the keys to " + Printable(keys) : "", revision_);
+    absl::PrintF("Wrote %s of %d dimensions to %s%s (revision %d, %sfingerprint %s)\n",
+                 Count(rows_, "vector"), dim, Printable(*path_),
+                 npy_ ? ", and the keys to " + Printable(keys) : "", revision_,
+                 space_.scale() > 0 ? absl::StrFormat("scale %.15g, ", space_.scale()) : "",
+                 space_.fingerprint());
   }
   return absl::OkStatus();
 }

@@ -21,7 +21,8 @@ class VectorOutput {
   using Vector = google::protobuf::RepeatedField<float>;
 
   static constexpr const char* kOutHelp =
-      "Write X.npy with X.keys.txt, word2vec's X.vec, or X.jsonl, instead of printing";
+      "Write X.npy with X.keys.txt and X.meta.json, word2vec's X.vec, or X.jsonl, instead of "
+      "printing";
 
   // `path` is that of --out.
   static absl::StatusOr<VectorOutput> Open(const std::optional<std::string>& path, bool json);
@@ -50,6 +51,7 @@ class VectorOutput {
   std::optional<NpyWriter> npy_;
   std::optional<Word2VecWriter> word2vec_;
   std::unique_ptr<OutputFile> json_lines_;
+  std::unique_ptr<OutputFile> npy_meta_;  // NumPy's header has no room for the vectors' space.
   bool json_;
   v1::EmbeddingSpace space_;
   uint64_t revision_ = 0;

@@ -22,6 +22,7 @@ snapgraph_library(engine
     publish_requests.cc
     reasons.cc
     recommender.cc
+    staged_ranking.cc
     trainers.cc
     training.cc
     write_queue.cc

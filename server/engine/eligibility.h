@@ -8,6 +8,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "algorithms/pagerank/ranking.h"
+#include "server/engine/node_query.h"
 #include "storage/reader.h"
 
 namespace snapgraph {
@@ -15,11 +16,13 @@ namespace snapgraph {
 // Which nodes a recommendation may return. Hidden ones never.
 class Eligibility {
  public:
-  // `kind` is 0 for all nodes. The snapshot must outlive this.
-  Eligibility(const Snapshot& snapshot, KindId kind) : snapshot_(snapshot), kind_(kind) {}
+  // `kind` is 0 for all nodes. The snapshot, its reader and the cancellation must outlive this.
+  Eligibility(const Snapshot& snapshot, Reader& reader, KindId kind,
+              const Cancellation& cancellation)
+      : snapshot_(snapshot), reader_(reader), kind_(kind), cancellation_(cancellation) {}
 
   void Exclude(NodeId id);
-  absl::Status ExcludeNeighbors(NodeId id, Reader& reader);
+  absl::Status ExcludeNeighbors(NodeId id);
 
   // Admits only these from now on. Call it last.
   void Restrict(std::span<const std::optional<NodeId>> ids);
@@ -29,10 +32,11 @@ class Eligibility {
   }
 
   // How many nodes it admits that have an edge to reach them by, counting no further than `limit`.
-  size_t CountReachable(size_t limit) const;
+  absl::StatusOr<size_t> CountReachable(size_t limit) const;
 
-  // Those with the most incoming edges, as BestNodes keeps them.
-  std::vector<ScoredNode> MostPopular(size_t top) const;
+  // Those with the most incoming edges, best first. Ties are broken by key, or where over 1,000
+  // nodes tie, by its hash.
+  absl::StatusOr<std::vector<NamedNode>> MostPopular(size_t top) const;
 
   // The nodes that it admits, after Restrict().
   const std::optional<absl::flat_hash_set<NodeId>>& only() const { return only_; }
@@ -43,7 +47,9 @@ class Eligibility {
   }
 
   const Snapshot& snapshot_;
+  Reader& reader_;
   const KindId kind_;
+  const Cancellation& cancellation_;
   absl::flat_hash_set<NodeId> excluded_;  // Of those offered.
   std::optional<absl::flat_hash_set<NodeId>> only_;
 };

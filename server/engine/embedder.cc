@@ -13,6 +13,8 @@ absl::StatusOr<Embedder> Embedder::Prepare(const Store& store, std::string_view 
   SG_ASSIGN_OR_RETURN(std::shared_ptr<const Snapshot> snapshot, store.Pin(graph));
   const GraphRecord& record = snapshot->record;
   options.scale = scale.value_or(record.scale.value_or(DefaultScale(record.nodes)));
+  options.scale_is_default = !scale && !record.scale;
+  if (!record.directed) options.direction = WalkDirection::kOut;
   SG_RETURN_IF_ERROR(options.Validate());
   return Embedder(std::move(snapshot), options);
 }
@@ -60,8 +62,9 @@ absl::Status Embedder::EmbedNode(Reader& reader, NodeId id, NodeEmbedding& resul
   return absl::OkStatus();
 }
 
-absl::StatusOr<SeedsEmbedding> Embedder::MixSeeds(const SeedKeys& seeds) const {
-  SG_ASSIGN_OR_RETURN(const auto ids, Reader(*snapshot_).FindAll(seeds.keys));
+absl::StatusOr<SeedsEmbedding> Embedder::MixSeeds(const SeedKeys& seeds,
+                                                  const Cancellation& cancellation) const {
+  SG_ASSIGN_OR_RETURN(const auto ids, FindKeys(seeds.keys, Reader(*snapshot_), cancellation));
   const double unit = std::ranges::max(seeds.weights);
   std::vector<double> sums(model_->info().dim + model_->info().clusters);
   std::vector<bool> known(ids.size());
@@ -88,9 +91,9 @@ absl::StatusOr<SeedsEmbedding> Embedder::MixSeeds(const SeedKeys& seeds) const {
 
 absl::StatusOr<SeedsEmbedding> Embedder::EmbedSeeds(const SeedKeys& seeds,
                                                     const Cancellation& cancellation) const {
-  if (model_) return MixSeeds(seeds);
-  Reader reader(*snapshot_);
-  SG_ASSIGN_OR_RETURN(FoundSeeds found, FindSeeds(seeds, reader));
+  if (model_) return MixSeeds(seeds, cancellation);
+  Reader reader(*snapshot_, options_.direction);
+  SG_ASSIGN_OR_RETURN(FoundSeeds found, FindSeeds(seeds, reader, cancellation));
   if (found.known.empty()) return NoSuchNode(graph(), found.unknown[0]);
   SG_ASSIGN_OR_RETURN(Embedding embedding,
                       SnapEmbed(reader, found.known, options_, cancellation, WorkerScratch()));
@@ -103,7 +106,7 @@ absl::StatusOr<std::vector<NodeEmbedding>> Embedder::EmbedKeys(
   std::vector<NodeEmbedding> results(keys.size());
   SG_RETURN_IF_ERROR(pool.ParallelFor(keys.size(), [&](size_t i) -> absl::Status {
     results[i].key = keys[i];
-    Reader reader(*snapshot_);
+    Reader reader(*snapshot_, options_.direction);
     SG_ASSIGN_OR_RETURN(const std::optional<NodeId> id, reader.Find(keys[i]));
     return id ? EmbedNode(reader, *id, results[i], cancellation) : absl::OkStatus();
   }));
@@ -116,7 +119,7 @@ absl::StatusOr<std::vector<NodeEmbedding>> Embedder::EmbedRange(
   SG_RETURN_IF_ERROR(pool.ParallelFor(count, [&](size_t i) -> absl::Status {
     const auto id = static_cast<NodeId>(first_id + i);
     if (snapshot_->nodes.vacant(id)) return absl::OkStatus();
-    Reader reader(*snapshot_);
+    Reader reader(*snapshot_, options_.direction);
     SG_ASSIGN_OR_RETURN(results[i].key, reader.Key(id));
     return EmbedNode(reader, id, results[i], cancellation);
   }));

@@ -62,7 +62,8 @@ class Embedder {
 
   absl::Status EmbedNode(Reader& reader, NodeId id, NodeEmbedding& result,
                          const Cancellation& cancellation) const;
-  absl::StatusOr<SeedsEmbedding> MixSeeds(const SeedKeys& seeds) const;
+  absl::StatusOr<SeedsEmbedding> MixSeeds(const SeedKeys& seeds,
+                                          const Cancellation& cancellation) const;
   void TakeFromModel(std::span<const float> row, NodeEmbedding& result) const;
 
   std::shared_ptr<const Snapshot> snapshot_;

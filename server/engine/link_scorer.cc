@@ -15,8 +15,14 @@ absl::StatusOr<std::vector<std::optional<Link>>> LinkScorer::Score(
       if (vectors_.try_emplace(key).second) missing.push_back(key);
     }
   }
-  SG_ASSIGN_OR_RETURN(std::vector<NodeEmbedding> embedded,
-                      embedder_.EmbedKeys(missing, pool, cancellation));
+  absl::StatusOr<std::vector<NodeEmbedding>> answers =
+      embedder_.EmbedKeys(missing, pool, cancellation);
+  if (!answers.ok()) {
+    // Otherwise the next call would take these keys for unknown ones.
+    for (const std::string_view key : missing) vectors_.erase(key);
+    return answers.status();
+  }
+  std::vector<NodeEmbedding>& embedded = *answers;
   for (size_t i = 0; i < missing.size(); ++i) {
     if (embedded[i].newer_than_model) newer_.insert(missing[i]);
     if (!embedded[i].embedding) continue;

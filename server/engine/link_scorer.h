@@ -33,7 +33,8 @@ class LinkScorer {
 
   const Embedder& embedder() const { return embedder_; }
 
-  // One link for each source and its target; absent if the graph lacks either.
+  // One link for each source and its target; absent if the graph lacks either. A call that failed
+  // may be repeated.
   absl::StatusOr<std::vector<std::optional<Link>>> Score(std::span<const std::string_view> sources,
                                                          std::span<const std::string_view> targets,
                                                          WorkerPool& pool,

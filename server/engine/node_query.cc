@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
 #include "base/node_key.h"
 #include "base/reason.h"
 #include "base/text.h"
@@ -65,8 +66,23 @@ absl::Status SeedKeys::Validate() const {
   return ValidateSeedWeights(weights);
 }
 
-absl::StatusOr<FoundSeeds> FindSeeds(const SeedKeys& seeds, const Reader& reader) {
-  SG_ASSIGN_OR_RETURN(const std::vector<std::optional<NodeId>> ids, reader.FindAll(seeds.keys));
+absl::StatusOr<std::vector<std::optional<NodeId>>> FindKeys(std::span<const std::string_view> keys,
+                                                            const Reader& reader,
+                                                            const Cancellation& cancellation) {
+  constexpr size_t kRun = 256;
+  std::vector<std::optional<NodeId>> ids;
+  for (size_t first = 0; first < keys.size(); first += kRun) {
+    SG_RETURN_IF_ERROR(cancellation.Check());
+    SG_ASSIGN_OR_RETURN(const auto run,
+                        reader.FindAll(keys.subspan(first, std::min(kRun, keys.size() - first))));
+    ids.insert(ids.end(), run.begin(), run.end());
+  }
+  return ids;
+}
+
+absl::StatusOr<FoundSeeds> FindSeeds(const SeedKeys& seeds, const Reader& reader,
+                                     const Cancellation& cancellation) {
+  SG_ASSIGN_OR_RETURN(const auto ids, FindKeys(seeds.keys, reader, cancellation));
   FoundSeeds found;
   for (size_t i = 0; i < ids.size(); ++i) {
     if (ids[i]) {
@@ -78,6 +94,26 @@ absl::StatusOr<FoundSeeds> FindSeeds(const SeedKeys& seeds, const Reader& reader
   if (std::ranges::all_of(found.known, [](const Seed& seed) { return seed.weight == 0; }))
     found.known.clear();
   return found;
+}
+
+std::string ExplainEmptyWalk(const Snapshot& snapshot, const Reader& reader,
+                             std::span<const Seed> seeds, std::string_view otherwise) {
+  bool can_leave = false;
+  bool can_arrive = false;
+  for (const Seed& seed : seeds) {
+    if (seed.weight == 0) continue;
+    can_leave |= reader.degree_range(seed.node).most > 0;
+    can_arrive |= reader.arrival_range(seed.node).most > 0;
+  }
+  if (!can_leave && !can_arrive) return "no seed has an edge";
+  if (!snapshot.record.directed || reader.direction() == WalkDirection::kBoth)
+    return std::string(otherwise);
+  const std::string_view dead_end = reader.direction() == WalkDirection::kOut
+                                        ? "no seed has an outgoing edge"
+                                        : "no seed has an incoming edge";
+  return absl::StrFormat(
+      "%s; the graph is directed, and direction 'both' walks its edges either way",
+      can_leave ? otherwise : dead_end);
 }
 
 absl::StatusOr<std::vector<NamedNode>> NameBest(std::vector<ScoredNode> nodes, size_t top,

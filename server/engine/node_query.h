@@ -4,6 +4,7 @@
 #define SNAPGRAPH_SERVER_ENGINE_NODE_QUERY_H_
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -47,7 +48,17 @@ struct FoundSeeds {
   std::vector<std::string_view> unknown;
 };
 
-absl::StatusOr<FoundSeeds> FindSeeds(const SeedKeys& seeds, const Reader& reader);
+// Reader::FindAll(), for so many keys that it must be stoppable.
+absl::StatusOr<std::vector<std::optional<NodeId>>> FindKeys(std::span<const std::string_view> keys,
+                                                            const Reader& reader,
+                                                            const Cancellation& cancellation);
+
+absl::StatusOr<FoundSeeds> FindSeeds(const SeedKeys& seeds, const Reader& reader,
+                                     const Cancellation& cancellation);
+
+// Says why a walk from these seeds found nothing. That is `otherwise`, unless no edge leaves them.
+std::string ExplainEmptyWalk(const Snapshot& snapshot, const Reader& reader,
+                             std::span<const Seed> seeds, std::string_view otherwise);
 
 struct NamedNode {
   std::string key;

@@ -1,5 +1,6 @@
 #include "server/engine/page_rank.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "algorithms/pagerank/forward_push.h"
@@ -16,20 +17,27 @@ absl::StatusOr<PageRankQuery> PageRankQuery::Prepare(const Store& store, Request
 }
 
 absl::StatusOr<Ranking> PageRankQuery::Run(const Cancellation& cancellation) const {
-  Reader reader(*snapshot_);
-  SG_ASSIGN_OR_RETURN(const FoundSeeds seeds, FindSeeds(request_.seeds, reader));
-  if (!seeds.unknown.empty()) return NoSuchNode(graph(), seeds.unknown[0]);
+  Reader reader(*snapshot_, request_.direction);
+  SG_ASSIGN_OR_RETURN(FoundSeeds seeds, FindSeeds(request_.seeds, reader, cancellation));
+  if (seeds.known.empty()) return NoSuchNode(graph(), seeds.unknown[0]);
   SG_ASSIGN_OR_RETURN(const PushResult push, ForwardPush(reader, seeds.known, request_.push,
                                                          cancellation, WorkerScratch()));
 
   const KindId kind = graph().KindNamed(request_.kind);
-  const auto factor = [&](NodeId id) {
-    return kind == 0 || snapshot_->nodes.kind(id) == kind ? 1.0 : 0.0;
-  };
-  Ranking ranking{.error = UnscoredMass(push, request_.push.alpha)};
+  const auto admits = [&](NodeId id) { return kind == 0 || snapshot_->nodes.kind(id) == kind; };
+  Ranking ranking{.error = UnscoredMass(push, request_.push.alpha),
+                  .unknown_seeds = std::move(seeds.unknown)};
   SG_ASSIGN_OR_RETURN(ranking.entries,
-                      NameBest(TopScores(push, request_.push.alpha, request_.top, factor),
+                      NameBest(TopScores(push, request_.push.alpha, request_.top, admits),
                                request_.top, reader, cancellation));
+
+  // A push lists its seeds first.
+  const auto others = push.nodes.subspan(NormalizeSeeds(seeds.known).size());
+  if (std::ranges::none_of(others, admits)) {
+    ranking.note = ExplainEmptyWalk(*snapshot_, reader, seeds.known,
+                                    kind == 0 ? "the walk reached no other node"
+                                              : "the walk reached no other node of this kind");
+  }
   return ranking;
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,6 +17,8 @@ namespace snapgraph {
 struct Ranking {
   std::vector<NamedNode> entries;  // By falling score, then by key.
   double error = 0;                // See UnscoredMass.
+  std::vector<std::string_view> unknown_seeds;
+  std::string note;  // Why there are no entries besides the seeds, if so.
 };
 
 // A personalized PageRank query against one revision.
@@ -28,13 +31,14 @@ class PageRankQuery {
     PushOptions push;
     int64_t top = 20;
     std::string_view kind;  // Empty for all nodes.
+    WalkDirection direction = WalkDirection::kOut;
   };
 
   static absl::StatusOr<PageRankQuery> Prepare(const Store& store, Request request);
 
   const GraphRecord& graph() const { return snapshot_->record; }
 
-  // NOT_FOUND for an unknown seed.
+  // NOT_FOUND if no seed is known.
   absl::StatusOr<Ranking> Run(const Cancellation& cancellation) const;
 
  private:

@@ -2,21 +2,33 @@
 #define SNAPGRAPH_SERVER_ENGINE_REASONS_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
+#include "algorithms/pagerank/attribution.h"
 #include "server/engine/node_query.h"
 
 namespace snapgraph {
 
-// For each of a push's results, the `count` seen nodes that added most to its score, each with its
-// part of that score. The seen nodes are the seeds' neighbours of the result's kind, such as a
-// user's items. What leaves a seed by any other edge, as from an item in a basket, is the seed's
-// own.
-absl::StatusOr<std::vector<std::vector<NamedNode>>> FindReasons(
-    const Snapshot& snapshot, std::span<const Seed> seeds, double alpha,
-    const PushSchedule& schedule, std::span<const NamedNode> results, size_t count, Reader& reader,
-    const Cancellation& cancellation);
+struct ReasonsRequest {
+  PushHistory push;
+  uint64_t push_visits = 0;  // What one pass over it costs.
+  std::span<const NamedNode> results;
+  size_t count = 1;  // For each result.
+  uint64_t max_visits = 0;
+};
+
+struct Reasons {
+  std::vector<std::vector<NamedNode>> lists;  // For the first results: all, if the work allowed.
+  uint64_t edge_visits = 0;
+};
+
+// For each of a push's results, the seen nodes that added most to its score, each with its part of
+// that score. The seen nodes are the seeds' neighbours of the result's kind, such as a user's
+// items. What leaves a seed by any other edge, as from an item in a basket, is the seed's own.
+absl::StatusOr<Reasons> FindReasons(const ReasonsRequest& request, const NodeTable& nodes,
+                                    Reader& reader, const Cancellation& cancellation);
 
 }  // namespace snapgraph
 

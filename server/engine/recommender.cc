@@ -1,35 +1,168 @@
 #include "server/engine/recommender.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "algorithms/pagerank/forward_push.h"
+#include "base/text.h"
 #include "server/engine/eligibility.h"
 #include "server/engine/reasons.h"
+#include "server/engine/staged_ranking.h"
 
 namespace snapgraph {
 namespace {
 
 constexpr int64_t kMaxResults = 10'000;
+constexpr size_t kUnknownExcludedListed = 10;
 
-// The first nodes that a push reaches are not yet the best, so it goes on to this many.
-constexpr size_t kLeastReached = 100;
-
-// A candidate is returned even if it has no score.
-void AppendUnscored(const Eligibility& eligible, size_t top, std::vector<ScoredNode>& scored) {
-  if (!eligible.only() || scored.size() >= top) return;
-  absl::flat_hash_set<NodeId> rest = *eligible.only();
-  for (const ScoredNode& entry : scored) rest.erase(entry.node);
-  for (const NodeId id : rest) scored.push_back({id, 0});
+bool AllNodesHaveKinds(const GraphRecord& graph) {
+  uint64_t with_kind = 0;
+  for (const GraphRecord::Kind& kind : graph.kinds) with_kind += kind.nodes;
+  return !graph.kinds.empty() && with_kind == graph.nodes;
 }
+
+// The steps of one query.
+class RecommendationBuilder {
+ public:
+  RecommendationBuilder(const Snapshot& snapshot, const RecommendOptions& options, KindId kind,
+                        const RecommendQuery& query, const Cancellation& cancellation)
+      : snapshot_(snapshot),
+        options_(options),
+        query_(query),
+        cancellation_(cancellation),
+        top_(options.top.value_or(query.candidates ? std::max<size_t>(query.candidates->size(), 1)
+                                                   : 20)),
+        reader_(snapshot, options.direction),
+        eligible_(snapshot, reader_, kind, cancellation),
+        ranking_({top_, options.push.alpha, options.damping}, eligible_, reader_, schedule_,
+                 cancellation),
+        answer_{.epsilon = options.push.epsilon, .error = 1} {}
+
+  absl::StatusOr<Recommendation> Build() {
+    SG_ASSIGN_OR_RETURN(FoundSeeds seeds, FindSeeds(query_.seeds, reader_, cancellation_));
+    seeds_ = std::move(seeds.known);
+    answer_.found = !seeds_.empty();
+    answer_.unknown_seeds = std::move(seeds.unknown);
+    SG_RETURN_IF_ERROR(Filter());
+
+    std::vector<ScoredNode> scored;
+    if (answer_.found) {
+      SG_ASSIGN_OR_RETURN(scored, Walk());
+    }
+    if (scored.empty()) answer_.note = ExplainNoResults();
+    answer_.fallback = scored.empty() && options_.popular_fallback;
+    if (answer_.fallback) {
+      SG_ASSIGN_OR_RETURN(answer_.results, eligible_.MostPopular(top_));
+      return std::move(answer_);
+    }
+    if (answer_.found) AppendUnscored(scored);
+    SG_ASSIGN_OR_RETURN(answer_.results, NameBest(std::move(scored), top_, reader_, cancellation_));
+    if (options_.reasons > 0) SG_RETURN_IF_ERROR(AddReasons());
+    return std::move(answer_);
+  }
+
+ private:
+  absl::Status Filter() {
+    for (const Seed& seed : seeds_) {
+      eligible_.Exclude(seed.node);
+      if (!options_.include_seen) SG_RETURN_IF_ERROR(eligible_.ExcludeNeighbors(seed.node));
+    }
+    SG_ASSIGN_OR_RETURN(const auto excluded, FindKeys(query_.exclude, reader_, cancellation_));
+    for (size_t i = 0; i < excluded.size(); ++i) {
+      if (excluded[i]) {
+        eligible_.Exclude(*excluded[i]);
+      } else if (answer_.unknown_excluded_count++ < kUnknownExcludedListed) {
+        answer_.unknown_excluded.push_back(query_.exclude[i]);
+      }
+    }
+    if (!query_.candidates) return absl::OkStatus();
+    SG_ASSIGN_OR_RETURN(const auto candidates,
+                        FindKeys(*query_.candidates, reader_, cancellation_));
+    for (size_t i = 0; i < candidates.size(); ++i) {
+      if (!candidates[i]) answer_.unknown_candidates.push_back((*query_.candidates)[i]);
+    }
+    eligible_.Restrict(candidates);
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<std::vector<ScoredNode>> Walk() {
+    PushControl control{static_cast<uint64_t>(options_.max_work),
+                        [this](const PushResult& push) { return ranking_.IsEnough(push); }};
+    if (options_.reasons > 0) {
+      control.max_visits /= 2;  // The first results' reasons cost as much again.
+      control.schedule = &schedule_;
+    }
+    SG_ASSIGN_OR_RETURN(
+        const PushResult push,
+        ForwardPush(reader_, seeds_, options_.push, cancellation_, WorkerScratch(), control));
+    answer_.truncated = push.cut_short;
+    answer_.epsilon = push.epsilon;
+    answer_.work = push.edge_visits;
+    answer_.error = UnscoredMass(push, options_.push.alpha);
+    return ranking_.Finish(push);
+  }
+
+  std::string ExplainNoResults() const {
+    if (!answer_.found) return "no seed is in the graph";
+    if (query_.candidates && query_.candidates->empty()) return "the list of candidates is empty";
+    if (eligible_.only() && eligible_.only()->empty())
+      return "every candidate is unknown, seen, excluded, hidden or of another kind";
+    if (answer_.truncated) return "the work cap ended the walk before it reached a result";
+    return ExplainEmptyWalk(
+        snapshot_, reader_, seeds_,
+        query_.candidates
+            ? "the walk reached no candidate"
+            : "every node that the walk reached is seen, excluded, hidden or of another kind");
+  }
+
+  // A candidate is returned even if it has no score.
+  void AppendUnscored(std::vector<ScoredNode>& scored) const {
+    if (!eligible_.only() || scored.size() >= top_) return;
+    absl::flat_hash_set<NodeId> rest = *eligible_.only();
+    for (const ScoredNode& entry : scored) rest.erase(entry.node);
+    for (const NodeId id : rest) scored.push_back({id, 0});
+  }
+
+  // Each result is explained by the rounds that gave it its score.
+  absl::Status AddReasons() {
+    const std::vector<Seed> seeds = NormalizeSeeds(seeds_);
+    PushMeter* const meter = options_.push.meter;
+    uint64_t left = options_.max_work - answer_.work;
+    if (meter != nullptr) left = std::min(left, meter->max_visits);
+    for (const StagedRanking::Stage& stage : ranking_.stages()) {
+      const size_t first = answer_.reasons.size();
+      const ReasonsRequest request{
+          .push = {seeds, options_.push.alpha, std::span(schedule_).first(stage.rounds)},
+          .push_visits = stage.edge_visits,
+          .results = std::span(answer_.results).subspan(first, stage.end - first),
+          .count = static_cast<size_t>(options_.reasons),
+          .max_visits = left};
+      SG_ASSIGN_OR_RETURN(Reasons reasons,
+                          FindReasons(request, snapshot_.nodes, reader_, cancellation_));
+      std::ranges::move(reasons.lists, std::back_inserter(answer_.reasons));
+      left -= reasons.edge_visits;
+      answer_.work += reasons.edge_visits;
+      if (meter != nullptr) meter->visits.fetch_add(reasons.edge_visits, std::memory_order_relaxed);
+      answer_.reasons_truncated = answer_.reasons.size() < stage.end;
+      if (answer_.reasons_truncated) break;
+    }
+    return absl::OkStatus();
+  }
+
+  const Snapshot& snapshot_;
+  const RecommendOptions& options_;
+  const RecommendQuery& query_;
+  const Cancellation& cancellation_;
+  const size_t top_;
+  Reader reader_;
+  Eligibility eligible_;
+  PushSchedule schedule_;
+  StagedRanking ranking_;
+  std::vector<Seed> seeds_;  // Those that are known.
+  Recommendation answer_;
+};
 
 }  // namespace
-
-absl::Status RecommendQuery::Validate() const {
-  SG_RETURN_IF_ERROR(seeds.Validate());
-  SG_RETURN_IF_ERROR(CheckRange("the number of excluded keys", exclude.size(), 0, 100'000));
-  SG_RETURN_IF_ERROR(CheckRange("the number of candidates", candidates.size(), 0, kMaxResults));
-  return CheckKeyLengths(candidates);
-}
 
 absl::StatusOr<Recommender> Recommender::Prepare(const Store& store, std::string_view graph,
                                                  const RecommendOptions& options) {
@@ -43,76 +176,28 @@ absl::StatusOr<Recommender> Recommender::Prepare(const Store& store, std::string
   return Recommender(std::move(snapshot), options, kind);
 }
 
+absl::Status Recommender::Validate(const RecommendQuery& query) const {
+  SG_RETURN_IF_ERROR(query.seeds.Validate());
+  SG_RETURN_IF_ERROR(CheckRange("the number of excluded keys", query.exclude.size(), 0, 100'000));
+  SG_RETURN_IF_ERROR(CheckKeyLengths(query.exclude));
+  if (query.candidates) {
+    SG_RETURN_IF_ERROR(
+        CheckRange("the number of candidates", query.candidates->size(), 0, kMaxResults));
+    SG_RETURN_IF_ERROR(CheckKeyLengths(*query.candidates));
+  }
+  // Passing over such a key would show the very node that it was meant to keep out.
+  const auto kindless = std::ranges::find(
+      query.exclude, 0, [&](std::string_view key) { return graph().KindOfKey(key); });
+  if (kindless == query.exclude.end() || !AllNodesHaveKinds(graph())) return absl::OkStatus();
+  const std::string& kind = graph().kinds[kind_ != 0 ? kind_ - 1 : graph().kinds.size() - 1].name;
+  return InvalidArgument(
+      "the excluded key %s has no kind, and all nodes of graph %s have one; put it first, as in %s",
+      Quoted(*kindless), Quoted(graph().name), Quoted(kind + ":" + std::string(*kindless)));
+}
+
 absl::StatusOr<Recommendation> Recommender::Recommend(const RecommendQuery& query,
                                                       const Cancellation& cancellation) const {
-  SG_RETURN_IF_ERROR(cancellation.Check());
-  const NodeTable& nodes = snapshot_->nodes;
-  Reader reader(*snapshot_);
-  SG_ASSIGN_OR_RETURN(FoundSeeds seeds, FindSeeds(query.seeds, reader));
-  Recommendation answer{.found = !seeds.known.empty(),
-                        .unknown_seeds = std::move(seeds.unknown),
-                        .epsilon = options_.push.epsilon,
-                        .error = 1};
-
-  Eligibility eligible(*snapshot_, kind_);
-  for (const Seed& seed : seeds.known) {
-    SG_RETURN_IF_ERROR(cancellation.Check());
-    eligible.Exclude(seed.node);
-    if (!options_.include_seen) SG_RETURN_IF_ERROR(eligible.ExcludeNeighbors(seed.node, reader));
-  }
-  SG_ASSIGN_OR_RETURN(const auto excluded, reader.FindAll(query.exclude));
-  for (const std::optional<NodeId>& id : excluded) {
-    if (id) eligible.Exclude(*id);
-  }
-  SG_ASSIGN_OR_RETURN(const auto candidates, reader.FindAll(query.candidates));
-  for (size_t i = 0; i < candidates.size(); ++i) {
-    if (!candidates[i]) answer.unknown_candidates.push_back(query.candidates[i]);
-  }
-  if (!candidates.empty()) eligible.Restrict(candidates);
-  const size_t top = options_.top.value_or(candidates.empty() ? 20 : candidates.size());
-
-  std::vector<ScoredNode> scored;
-  PushSchedule schedule;
-  if (answer.found) {
-    size_t wanted = std::max(top, kLeastReached);
-    bool counted = false;
-    size_t checked = 0;
-    size_t admitted = 0;
-    const auto is_enough = [&](std::span<const NodeId> reached) {
-      while (admitted < wanted && checked < reached.size())
-        admitted += eligible.Admits(reached[checked++]) ? 1 : 0;
-      if (admitted < wanted && !std::exchange(counted, true))
-        wanted = eligible.CountReachable(wanted);
-      return admitted == wanted;
-    };
-    SG_ASSIGN_OR_RETURN(
-        const PushResult push,
-        ForwardPush(reader, seeds.known, options_.push, cancellation, WorkerScratch(),
-                    {static_cast<uint64_t>(options_.max_work), std::cref(is_enough),
-                     options_.reasons > 0 ? &schedule : nullptr}));
-    Damping damping(options_.damping);
-    scored = TopScores(push, options_.push.alpha, top, [&](NodeId id) {
-      return eligible.Admits(id) ? damping(nodes.degree(id, Direction::kIn)) : 0;
-    });
-    answer.truncated = push.cut_short;
-    answer.epsilon = push.epsilon;
-    answer.work = push.edge_visits;
-    answer.error = UnscoredMass(push, options_.push.alpha);
-  }
-
-  answer.fallback = scored.empty() && options_.popular_fallback;
-  if (answer.fallback) {
-    scored = eligible.MostPopular(top);
-  } else if (answer.found) {
-    AppendUnscored(eligible, top, scored);
-  }
-  SG_ASSIGN_OR_RETURN(answer.results, NameBest(std::move(scored), top, reader, cancellation));
-  if (!schedule.empty() && !answer.fallback) {
-    SG_ASSIGN_OR_RETURN(answer.reasons,
-                        FindReasons(*snapshot_, seeds.known, options_.push.alpha, schedule,
-                                    answer.results, options_.reasons, reader, cancellation));
-  }
-  return answer;
+  return RecommendationBuilder(*snapshot_, options_, kind_, query, cancellation).Build();
 }
 
 absl::StatusOr<Recommendation> Recommender::RecommendOne(const RecommendQuery& query,

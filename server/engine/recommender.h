@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -26,25 +27,28 @@ struct RecommendOptions {
   bool popular_fallback = false;
   PushOptions push{.alpha = 0.3};
   int64_t max_work = 5'000'000;
+  WalkDirection direction = WalkDirection::kOut;
 };
 
 // The text belongs to the caller, and must outlive the answer too.
 struct RecommendQuery {
-  absl::Status Validate() const;
-
   SeedKeys seeds;
   std::vector<std::string_view> exclude;
-  std::vector<std::string_view> candidates;  // Empty for any node.
+  std::optional<std::vector<std::string_view>> candidates;  // Absent for any node.
 };
 
 struct Recommendation {
   std::vector<NamedNode> results;
-  std::vector<std::vector<NamedNode>> reasons;  // For each result, or empty.
+  std::vector<std::vector<NamedNode>> reasons;  // For the first results, or all.
   bool found = false;
   bool fallback = false;
   bool truncated = false;
+  bool reasons_truncated = false;
   std::vector<std::string_view> unknown_seeds;
   std::vector<std::string_view> unknown_candidates;
+  std::vector<std::string_view> unknown_excluded;  // The first few.
+  uint32_t unknown_excluded_count = 0;
+  std::string note;
   double epsilon = 0;
   uint64_t work = 0;
   double error = 0;
@@ -57,6 +61,8 @@ class Recommender {
                                              const RecommendOptions& options);
 
   const GraphRecord& graph() const { return snapshot_->record; }
+
+  absl::Status Validate(const RecommendQuery& query) const;
 
   // NOT_FOUND if no seed is known and there is no fallback.
   absl::StatusOr<Recommendation> RecommendOne(const RecommendQuery& query,

@@ -26,6 +26,8 @@ absl::StatusOr<Embedder> Prepare(Engine& engine, std::string_view graph,
   EmbedOptions options{.push = ConvertPush(engine, message),
                        .hash_seed = message.hash_seed(),
                        .settled_only = message.settled_only()};
+  SG_ASSIGN_OR_RETURN(options.direction,
+                      ConvertDirection(message.direction(), WalkDirection::kBoth));
   if (message.has_dim()) options.dim = message.dim();
   return Embedder::Prepare(engine.store(), graph, options,
                            message.has_scale() ? std::optional(message.scale()) : std::nullopt);

@@ -76,6 +76,13 @@ PushOptions ConvertPush(Engine& engine, const Message& message, PushOptions opti
   return options;
 }
 
+inline absl::StatusOr<WalkDirection> ConvertDirection(v1::Direction direction,
+                                                      WalkDirection by_default) {
+  const std::array<WalkDirection, v1::Direction_ARRAYSIZE> meanings = {
+      by_default, WalkDirection::kOut, WalkDirection::kIn, WalkDirection::kBoth};
+  return ConvertEnum("direction", direction, meanings);
+}
+
 template <class T>
 std::span<const T> AsSpan(const google::protobuf::RepeatedField<T>& field) {
   return {field.data(), static_cast<size_t>(field.size())};

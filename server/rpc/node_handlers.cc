@@ -35,6 +35,8 @@ absl::StatusOr<Producer<v1::PageRankResponse>> PageRank(Engine& engine,
                                    .seeds = ConvertSeeds(request.seeds()),
                                    .push = ConvertPush(engine, request),
                                    .kind = request.kind()};
+  SG_ASSIGN_OR_RETURN(converted.direction,
+                      ConvertDirection(request.direction(), WalkDirection::kOut));
   if (request.has_top()) converted.top = request.top();
 
   SG_ASSIGN_OR_RETURN(PageRankQuery query,
@@ -44,6 +46,9 @@ absl::StatusOr<Producer<v1::PageRankResponse>> PageRank(Engine& engine,
              v1::PageRankResponse& reply) mutable -> absl::StatusOr<Progress> {
     if (next == 0) {
       SG_ASSIGN_OR_RETURN(ranking, query.Run(cancellation));
+      FillKeys(ranking.unknown_seeds, *reply.mutable_unknown_seeds());
+      reply.set_note(ranking.note);
+      SG_RETURN_IF_ERROR(CheckAnswerSize(reply.ByteSizeLong() + kMessageBytes));
     }
     reply.set_revision(query.graph().revision);
     reply.set_error(ranking.error);

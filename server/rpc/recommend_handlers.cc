@@ -18,22 +18,26 @@ absl::StatusOr<Recommender> Prepare(Engine& engine, std::string_view graph,
                            .reasons = message.reasons(),
                            .popular_fallback = message.popular_fallback()};
   options.push = ConvertPush(engine, message, options.push);
+  SG_ASSIGN_OR_RETURN(options.direction,
+                      ConvertDirection(message.direction(), WalkDirection::kOut));
   if (message.has_top()) options.top = message.top();
   if (message.has_max_work()) options.max_work = message.max_work();
   return Recommender::Prepare(engine.store(), graph, options);
 }
 
-absl::StatusOr<RecommendQuery> Convert(const v1::RecommendQuery& message) {
-  RecommendQuery query{ConvertSeeds(message.seeds()), ConvertKeys(message.exclude()),
-                       ConvertKeys(message.candidates())};
-  SG_RETURN_IF_ERROR(query.Validate());
+absl::StatusOr<RecommendQuery> Convert(const v1::RecommendQuery& message,
+                                       const Recommender& recommender) {
+  RecommendQuery query{ConvertSeeds(message.seeds()), ConvertKeys(message.exclude())};
+  if (message.only_candidates() || !message.candidates().empty())
+    query.candidates = ConvertKeys(message.candidates());
+  SG_RETURN_IF_ERROR(recommender.Validate(query));
   return query;
 }
 
 absl::Status Fill(Recommendation answer, v1::Recommendation& message) {
   for (size_t i = 0; i < answer.results.size(); ++i) {
     v1::Recommendation::Result& result = FillScored(answer.results[i], *message.mutable_results());
-    if (answer.reasons.empty()) continue;
+    if (i >= answer.reasons.size()) continue;
     for (NamedNode& reason : answer.reasons[i]) FillScored(reason, *result.mutable_reasons());
   }
   message.set_found(answer.found);
@@ -41,6 +45,10 @@ absl::Status Fill(Recommendation answer, v1::Recommendation& message) {
   message.set_truncated(answer.truncated);
   FillKeys(answer.unknown_seeds, *message.mutable_unknown_seeds());
   FillKeys(answer.unknown_candidates, *message.mutable_unknown_candidates());
+  FillKeys(answer.unknown_excluded, *message.mutable_unknown_excluded());
+  message.set_unknown_excluded_count(answer.unknown_excluded_count);
+  message.set_reasons_truncated(answer.reasons_truncated);
+  message.set_note(std::move(answer.note));
   message.set_epsilon(answer.epsilon);
   message.set_work(answer.work);
   message.set_error(answer.error);
@@ -51,8 +59,8 @@ absl::Status Fill(Recommendation answer, v1::Recommendation& message) {
 
 absl::StatusOr<Work> Recommend(Engine& engine, const v1::RecommendRequest& request,
                                v1::RecommendResponse& reply) {
-  SG_ASSIGN_OR_RETURN(RecommendQuery query, Convert(request.query()));
   SG_ASSIGN_OR_RETURN(Recommender recommender, Prepare(engine, request.graph(), request.options()));
+  SG_ASSIGN_OR_RETURN(RecommendQuery query, Convert(request.query(), recommender));
   return [&reply, query = std::move(query),
           recommender = std::move(recommender)](const Cancellation& cancellation) -> absl::Status {
     SG_ASSIGN_OR_RETURN(Recommendation answer, recommender.RecommendOne(query, cancellation));
@@ -64,14 +72,14 @@ absl::StatusOr<Work> Recommend(Engine& engine, const v1::RecommendRequest& reque
 absl::StatusOr<Producer<v1::Recommendations>> BatchRecommend(
     Engine& engine, const v1::BatchRecommendRequest& request) {
   SG_RETURN_IF_ERROR(CheckRange("the number of queries", request.queries_size(), 0, 100'000));
+  SG_ASSIGN_OR_RETURN(Recommender recommender, Prepare(engine, request.graph(), request.options()));
   std::vector<RecommendQuery> queries;
   for (const v1::RecommendQuery& message : request.queries()) {
-    absl::StatusOr<RecommendQuery> query = Convert(message);
+    absl::StatusOr<RecommendQuery> query = Convert(message, recommender);
     if (!query.ok())
       return InvalidArgument("query %d: %s", queries.size() + 1, query.status().message());
     queries.push_back(*std::move(query));
   }
-  SG_ASSIGN_OR_RETURN(Recommender recommender, Prepare(engine, request.graph(), request.options()));
   return [&pool = engine.queries(), queries = std::move(queries),
           recommender = std::move(recommender), next = size_t{0},
           unsent = std::deque<Recommendation>()](

@@ -76,7 +76,7 @@ TEST_F(ForwardPushTest, ScoresFallShortOfADenseSolveByExactlyTheStatedError) {
 }
 
 TEST_F(ForwardPushTest, ARefinedOrCappedPushKeepsThatIdentityAndIgnoresIds) {
-  const auto never_enough = [](std::span<const NodeId>) { return false; };
+  const auto never_enough = [](const PushResult&) { return false; };
   for (uint64_t cap = 1; cap < 3000; cap += 1 + cap / 3) {
     const TestGraph graph =
         RandomGraph({.edges = 130, .weighted = true, .directed = cap % 2 == 0, .seed = cap});
@@ -87,7 +87,7 @@ TEST_F(ForwardPushTest, ARefinedOrCappedPushKeepsThatIdentityAndIgnoresIds) {
     EXPECT_TRUE(push.cut_short || std::ranges::count(push.settled, 0) == 0);
     Eigen::VectorXd shortfall = DenseSolve(graph, seeds, options.alpha);
     for (const auto& [node, score] :
-         TopScores(push, options.alpha, graph.nodes, [](NodeId) { return 1; })) {
+         TopScores(push, options.alpha, graph.nodes, [](NodeId) { return true; })) {
       shortfall[node] -= score;
     }
     EXPECT_GT(shortfall.minCoeff(), -1e-13) << cap;
@@ -104,14 +104,14 @@ TEST_F(ForwardPushTest, ARefinedOrCappedPushKeepsThatIdentityAndIgnoresIds) {
 
 TEST_F(ForwardPushTest, RefiningQuartersEpsilonJustUntilThereIsEnough) {
   // The centre holds 0.7 of the mass, and its threshold is 1,000 times epsilon.
-  const auto enough = [](std::span<const NodeId> reached) { return reached.size() > 2; };
+  const auto enough = [](const PushResult& push) { return push.nodes.size() > 2; };
   const PushResult push = Push(Star(1000).ToCsr(), {{1}}, {0.3, 0.04}, {.is_enough = enough});
   EXPECT_EQ(push.epsilon, 0.04 / 64);
   EXPECT_EQ(push.edge_visits, 1001);
   EXPECT_FALSE(push.cut_short);
 }
 
-TEST_F(ForwardPushTest, FirstStepsSumToTheScoreAndConvergeToADenseSolve) {
+TEST_F(ForwardPushTest, FirstStepsSumToTheScoreBothWaysAndConvergeToADenseSolve) {
   const std::vector<Seed> seeds = {{0, 0.75}, {1, 0.25}};
   const std::vector<NodeId> results = {2, 3, 5, 8, 13, 21, 34, 55};
   for (uint64_t round = 0; round < 12; ++round) {
@@ -124,23 +124,30 @@ TEST_F(ForwardPushTest, FirstStepsSumToTheScoreAndConvergeToADenseSolve) {
         csr, seeds, options, {.max_visits = round < 8 ? 1'000'000U : 100U, .schedule = &schedule});
     Eigen::VectorXd rest = Eigen::VectorXd::Zero(graph.nodes);
     for (const auto& [node, score] :
-         TopScores(push, options.alpha, graph.nodes, [](NodeId) { return 1; }))
+         TopScores(push, options.alpha, graph.nodes, [](NodeId) { return true; }))
       rest[node] = score;
     ASSERT_GT(rest(results).sum(), 0.01);
 
     const Eigen::MatrixXd inverse = DenseInverse(graph, seeds, options.alpha);
     auto rows = graph.Rows();
-    Must(TraceScores(
-        csr, seeds, options.alpha, schedule, results, Cancellation(), [&](const FirstStep& step) {
-          const double mass = 0.7 * seeds[step.seed].weight * rows[step.seed][step.neighbor] /
-                              csr.row(step.seed).strength;
-          for (size_t i = 0; i < results.size(); ++i) {
-            rest[results[i]] -= step.scores[i];
-            EXPECT_NEAR(step.scores[i], mass * inverse(results[i], step.neighbor),
-                        round < 4 ? 1e-9 : 0.1);
-          }
-        }));
+    const PushHistory history{seeds, options.alpha, schedule};
+    const auto source_of = [](NodeId seed, NodeId neighbor) {
+      return (seed + neighbor) % kTracedTogether;
+    };
+    std::vector<TracedParts> forward =
+        Must(TraceForward(csr, history, results, Cancellation(), source_of));
+    Must(TraceBackward(csr, history, results, Cancellation(), [&](const FirstStep& step) {
+      const double mass = 0.7 * seeds[step.seed].weight * rows[step.seed][step.neighbor] /
+                          csr.row(step.seed).strength;
+      for (size_t i = 0; i < results.size(); ++i) {
+        rest[results[i]] -= step.scores[i];
+        forward[i][source_of(step.seed, step.neighbor)] -= step.scores[i];
+        EXPECT_NEAR(step.scores[i], mass * inverse(results[i], step.neighbor),
+                    round < 4 ? 1e-9 : 0.1);
+      }
+    }));
     EXPECT_LT(rest(results).cwiseAbs().maxCoeff(), 1e-13) << round;
+    EXPECT_THAT(forward, testing::Each(testing::Each(testing::DoubleNear(0, 1e-12)))) << round;
   }
 }
 

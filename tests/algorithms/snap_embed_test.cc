@@ -81,16 +81,23 @@ TEST(SnapEmbed, EveryOptionChangesTheFingerprint) {
                                                                {.dim = 64},
                                                                {.hash_seed = 1},
                                                                {.scale = 2},
-                                                               {.settled_only = true}}) {
+                                                               {.settled_only = true},
+                                                               {.direction = WalkDirection::kIn},
+                                                               {.direction = WalkDirection::kBoth},
+                                                               {.scale_is_default = true}}) {
     EXPECT_TRUE(fingerprints.insert(options.Fingerprint()).second);
   }
 }
 
-TEST(SnapEmbed, TheDefaultScaleIsTheNearestPowerOfTwo) {
+TEST(SnapEmbed, TheDefaultScaleChangesTheFingerprintOncePerDoubling) {
   EXPECT_EQ(DefaultScale(0), 1);
+  std::set<uint64_t> fingerprints;
   for (uint64_t n = 1; n <= 4'000'000'000; n += 1 + n / 500) {
-    ASSERT_EQ(DefaultScale(n), std::exp2(std::round(std::log2(n)))) << n;
+    ASSERT_EQ(DefaultScale(n), 2 * n);
+    fingerprints.insert(
+        EmbedOptions{.scale = DefaultScale(n), .scale_is_default = true}.Fingerprint());
   }
+  EXPECT_EQ(fingerprints.size(), 32);
 }
 
 }  // namespace

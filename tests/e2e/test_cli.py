@@ -79,7 +79,7 @@ def test_a_pinned_scale_keeps_vectors_comparable(server, load):
     load("a b\nb c\n", "--scale", 100)
     pinned = space()
     load("a b\nb c\nd e\nf g\n")
-    assert space()[0] == 8
+    assert space()[0] == 14
     assert space()[1] != pinned[1]
     assert space("--scale", 100) == pinned
 

@@ -84,13 +84,14 @@ def test_bytes_survive_order_threads_cache_and_restart(tmp_path, flags):
 def test_an_isolated_node_is_its_own_pagerank(server, load):
     assert load("a b 1\nb c 1\nlone a 0\n")["nodes"] == 4
     assert scores(server, "lone") == {"lone": 1}
-    assert sorted(np.abs(vectors(server, "lone")["lone"]))[-2:] == [0, pytest.approx(np.log(4))]
+    assert sorted(np.abs(vectors(server, "lone")["lone"]))[-2:] == [0, pytest.approx(np.log(8))]
 
 
 @pytest.mark.parametrize("weight", [0, 1])
 def test_a_graph_of_one_node_has_finite_answers(server, load, weight):
     load(f"a a {weight}\n")
-    assert vectors(server, "a") == {"a": [0] * 512}
+    assert np.abs(vectors(server, "a")["a"]).sum() == pytest.approx(np.log(2))
+    assert vectors(server, "a", "--scale", 1) == {"a": [0] * 512}
     assert scores(server, "a") == {"a": pytest.approx(1, abs=1e-5)}
     for method in ["exact", "slaq"]:
         for normalization in ["empty", "complete", "none"]:
@@ -116,6 +117,16 @@ def test_the_centre_of_a_huge_star_has_a_vector_in_bounded_memory(tmp_path):
 def test_no_mass_leaks_against_an_edge(server, load):
     load("a b\n", "--directed")
     assert scores(server, "b") == {"b": 1}
+
+
+def test_pagerank_passes_over_an_unknown_seed_among_known_ones(server, load):
+    load("a b\nb c\n")
+    (reply,) = server.json("pagerank", "g", "a", "nobody")
+    assert reply["unknown_seeds"] == ["nobody"]
+    assert scores(server, "a", "nobody") == scores(server, "a")
+    assert "'nobody'" in server.run("pagerank", "g", "a", "nobody").stderr
+    assert "NOT_FOUND" in server.run("pagerank", "g", "nobody").stderr
+    assert "NOT_FOUND" in server.run("pagerank", "g", "a", "nobody", "--weights", "0,1").stderr
 
 
 def test_isolated_nodes_do_not_change_pagerank(server, load):

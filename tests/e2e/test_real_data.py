@@ -27,17 +27,19 @@ def test_vectors_and_pagerank_agree_with_the_reference(server, data, reference, 
     graph = reference.make_graph(reference.read_rows(path), directed)
     server.json("import", "g", path, "--replace", *["--directed"] * directed)
     nodes = graph.keys[:: len(graph.keys) // 40]
-    for flags, options in [
-        ("", {}),
+    for walked, flags, options in [
+        (reference.make_graph(reference.read_rows(path)), "", dict(scale=2 * len(graph.keys))),
         (
-            "--dim 100 --alpha 0.3 --epsilon 1e-4 --hash-seed 9 --scale 5000 --settled-only",
+            graph,
+            "--dim 100 --alpha 0.3 --epsilon 1e-4 --hash-seed 9 --scale 5000 --settled-only "
+            "--direction out",
             dict(dim=100, alpha=0.3, epsilon=1e-4, seed=9, scale=5000, settled_only=True),
         ),
     ]:
         lines = server.json("embed", "g", *nodes, *flags.split())
         for node, line in zip(nodes, lines, strict=True):
             assert (
-                relative_error(line["vector"], reference.embed(graph, {node: 1}, **options)) < 1e-3
+                relative_error(line["vector"], reference.embed(walked, {node: 1}, **options)) < 1e-3
             )
 
     (reply,) = server.json("pagerank", "g", *nodes[:2], "--weights", "3,1", "--top", 100_000)
@@ -48,9 +50,13 @@ def test_vectors_and_pagerank_agree_with_the_reference(server, data, reference, 
     assert relative_error(scores, expected) < 1e-6
 
 
-@pytest.mark.parametrize(("name", "floor"), [("blogcatalog", 34.5), ("ppi", 17.3)])
+@pytest.mark.parametrize(("name", "floor"), [("blogcatalog", 34.5), ("ppi", 17.8), ("pos", 47.5)])
 def test_vectors_predict_labels(server, data, reference, name, floor):
     assert micro_f1(server, data / "graphs" / name, reference) >= floor
+
+
+def test_a_directed_graph_has_vectors_that_predict_labels(server, data, reference):
+    assert micro_f1(server, data / "graphs/cora", reference, "--directed") >= 78
 
 
 def test_seeds_and_recommendations_agree_with_the_reference(server, data, reference):
@@ -59,7 +65,10 @@ def test_seeds_and_recommendations_agree_with_the_reference(server, data, refere
     server.json("import", "g", path, "--replace")
     seeds = {graph.keys[700]: 3, graph.keys[2000]: 1}
     (line,) = server.json("embed", "g", *seeds, "--weights", "3,1")
-    assert relative_error(line["vector"], reference.embed(graph, seeds)) < 1e-3
+    assert (
+        relative_error(line["vector"], reference.embed(graph, seeds, scale=2 * len(graph.keys)))
+        < 1e-3
+    )
 
     (answer,) = server.json("recommend", "g", *seeds, "--weights", "3,1")
     scores = reference.rank_scores(graph, seeds)

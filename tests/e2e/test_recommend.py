@@ -155,6 +155,24 @@ def test_candidates_are_all_ranked(server, shop):
     assert answer["unknown_candidates"] == ["item:unknown"]
 
 
+def test_an_empty_list_of_candidates_gives_nothing(server, shop):
+    for flags in [[], ["--fallback"], ["--top", 5, "--reasons", 1]]:
+        answer = ask(server, "user:1", "--candidate-file", "-", *flags)
+        assert (answer["results"], answer["note"]) == ([], "the list of candidates is empty")
+
+
+def test_an_excluded_key_that_matches_nothing_is_never_ignored_in_silence(server, shop):
+    refused = server.run("recommend", "g", "--each", "-", "--exclude", "9", stdin="user:1\n")
+    assert (refused.returncode, refused.stdout) == (1, "")
+    unknown = [f"item:x{i}" for i in range(12)]
+    answer = ask(server, "user:1", "--exclude=item:9", *(f"--exclude={key}" for key in unknown))
+    assert (answer["unknown_excluded"], answer["unknown_excluded_count"]) == (unknown[:10], 12)
+
+    server.json("add-node", "g", "stray", "--kinds", "none")
+    assert "'9'" in server.run("recommend", "g", "user:1", "--exclude", "9").stderr
+    assert ask(server, "user:1", "--exclude", "stray")["unknown_excluded"] == []
+
+
 def test_the_fallback_is_marked_and_follows_writes(server, shop):
     answer = ask(server, "user:new", "--kind", "item", "--fallback", "--top", 3)
     assert (answer["found"], answer["fallback"]) == (False, True)
@@ -194,7 +212,7 @@ def test_many_queries_are_answered_in_order(server, shop):
         ("--alpha 0", "alpha must be between"),
         ("--weights -1", "weight must be finite and at least 0"),
         ("--kind movie", "has no kind 'movie'"),
-        ("--candidate-file -", "found no keys"),
+        ("--exclude 9 --kind item", "as in 'item:9'"),
     ],
 )
 def test_bad_options_name_their_range(server, shop, flags, message):

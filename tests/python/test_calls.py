@@ -74,8 +74,8 @@ def test_errors_are_specific(client, club):
         club.embed(1, dim=0)
     with pytest.raises(snapgraph.InvalidArgument, match="heat, wave"):
         club.describe(descriptor="cold")
-    with pytest.raises(snapgraph.InvalidArgument, match="candidates is empty"):
-        club.recommend(1, candidates=[])
+    with pytest.raises(snapgraph.InvalidArgument, match="one number for each"):
+        club.recommend([1, 2], weights=[1])
     with pytest.raises(snapgraph.FailedPrecondition):
         client.create("void").describe()
     with pytest.raises(snapgraph.InvalidArgument, match="zip"):
@@ -107,6 +107,25 @@ def test_rankings_match_the_command_line(server, women):
     assert women.pagerank(seed, kind="event", top=2).nodes == ["event:E9", "event:E11"]
     assert women.recommend(seed, kind="event", exclude=answer)[0][0] not in answer.nodes
     assert dict(women.neighbors(seed)) == {"event:E9": 1, "event:E11": 1}
+
+
+def test_options_do_what_their_flags_do(client, women):
+    assert women.recommend("woman:New", fallback=True, top=1).nodes == ["event:E8"]
+    assert women.recommend("woman:Flora Price", candidates=[]).nodes == []
+    assert women.recommend_each(["woman:Flora Price"], candidates=iter(()))[0].nodes == []
+    weighted = {"event:E1": 3, "event:none": 5, "event:E9": 1}
+    for call in [women.recommend, women.pagerank]:
+        answer = call(list(weighted), weights=weighted.values())
+        assert list(answer) == list(call(weighted)) != list(call(list(weighted)))
+        assert answer.unknown_seeds == ["event:none"]
+    pair = women.score_links([("Flora Price", "E1")], kinds=("woman", "event"))
+    assert pair.dot == women.score_links([("woman:Flora Price", "event:E1")]).dot
+
+    chain = client.load("chain", [("a", "b"), ("b", "c")], directed=True, replace=True)
+    assert "no seed has an outgoing edge" in chain.recommend("c").note
+    assert chain.recommend("c", direction="in").nodes == ["a"]
+    assert len(chain.pagerank("c", direction="both")) == 3
+    assert np.count_nonzero(chain.embed("c", direction="out")) == 1
 
 
 def test_writes_of_any_size(client):
@@ -172,6 +191,9 @@ def test_signatures_by_call_by_job_and_inline(server, client, club, women):
     assert (job.info().state, first.method, first.descriptor) == ("succeeded", "exact", "heat")
     (earlier, *_) = club.drift(times=times)
     assert earlier.revision == first.revision
+    assert club.drift(times=times, since=first.revision) == [earlier]
+    with pytest.raises(snapgraph.NotFound):
+        club.drift(times=times, since=10**9)
     assert earlier.distance == pytest.approx(np.linalg.norm(first.values - expected))
 
     distance = club.compare(women).distance

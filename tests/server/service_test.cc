@@ -105,7 +105,7 @@ TEST_F(ServiceTest, OneNodeABatchAndAllNodesAgree) {
   one.set_node("17");
   const v1::EmbedResponse reply = Must(client_.Embed(one));
   EXPECT_EQ(reply.embedding().SerializeAsString(), all["17"]);
-  EXPECT_EQ(reply.space().scale(), 256);
+  EXPECT_EQ(reply.space().scale(), 600);
   EXPECT_EQ(reply.revision(), 1);
   one.set_node("absent");
   EXPECT_THAT(client_.Embed(one).status(), Fails(Code::kNotFound, "no node 'absent'"));
@@ -300,8 +300,9 @@ TEST_F(ServiceTest, ABadOrUnfinishedImportChangesNothing) {
 
 TEST_F(ServiceTest, AClientCarriesOnWhenOneOfItsServersEndsMidCall) {
   Put("g", Cycle(3));
-  const auto other =
-      Must(Engine::Open({.store = {.directory = directory_.path(), .read_only = true}}));
+  const TemporaryDirectory copy;
+  std::filesystem::copy(directory_.path(), copy.path(), std::filesystem::copy_options::recursive);
+  const auto other = Must(Engine::Open({.store = {.directory = copy.path(), .read_only = true}}));
   auto replica =
       Must(Server::Start(*other, {"127.0.0.1:0", std::nullopt, std::chrono::seconds(0)}));
   const Client both({"ipv4:" + server_->address() + "," + replica->address()});

@@ -165,5 +165,6 @@ def score_links(
         table.vectors,
         table.found,
         table.revision,
+        table.space.scale,
         table.space.fingerprint,
     )

@@ -1,21 +1,22 @@
 """A stored graph, and everything that can be asked of it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Unpack
 
 import numpy as np
 from google.protobuf.message import Message
 
 from snapgraph import _features, _vectors
-from snapgraph._keys import Key, Seeds, chunks, is_one_key, to_key, to_keys, to_seeds
+from snapgraph._keys import Key, Seeds, chunks, is_one_key, to_key, to_keys, to_seeds, with_kind
 from snapgraph._progress import Progress
 from snapgraph._transport import Transport
 from snapgraph._vectors import Missing
-from snapgraph.errors import FailedPrecondition, InvalidArgument, NodeNotFound
+from snapgraph.errors import FailedPrecondition, InvalidArgument, NodeNotFound, NotFound
 from snapgraph.graph_data import GraphData
 from snapgraph.jobs import RESULTS, Job
 from snapgraph.model import Model
 from snapgraph.options import (
+    Direction,
     EdgeOperator,
     EmbedOptions,
     Metric,
@@ -185,34 +186,44 @@ class Graph:
         self,
         seeds: Seeds,
         *,
+        weights: Iterable[float] | None = None,
         top: int | None = None,
         kind: str | None = None,
         alpha: float | None = None,
         epsilon: float | None = None,
+        direction: Direction | None = None,
     ) -> Ranking:
-        """The nodes of highest personalized PageRank."""
+        """The nodes of highest personalized PageRank. Unknown seeds are passed over and listed."""
         request = fill(
             pb.PageRankRequest,
             graph=self.name,
-            seeds=to_seeds(seeds),
+            seeds=_weighted(seeds, weights),
             top=top,
             kind=kind,
             alpha=alpha,
             epsilon=epsilon,
+            direction=direction,
         )
         parts: list[pb.PageRankResponse] = self._transport.stream(
             "PageRank", request, pb.PageRankResponse, list
         )
         results = [result for part in parts for result in part.results]
         scores = np.array([result.score for result in results], np.float64)
+        first = parts[0]
         return Ranking(
-            [result.node for result in results], scores, parts[-1].revision, parts[-1].error
+            [result.node for result in results],
+            scores,
+            first.revision,
+            first.error,
+            list(first.unknown_seeds),
+            first.note,
         )
 
     def recommend(
         self,
         seeds: Seeds,
         *,
+        weights: Iterable[float] | None = None,
         exclude: Iterable[Key] | None = None,
         candidates: Iterable[Key] | None = None,
         **options: Unpack[RecommendOptions],
@@ -220,7 +231,7 @@ class Graph:
         """What a user, an item or a basket should see next. With `candidates`, only among those."""
         request = pb.RecommendRequest(
             graph=self.name,
-            query=_query(seeds, exclude, candidates),
+            query=_query(_weighted(seeds, weights), exclude, candidates),
             options=fill(pb.RecommendOptions, options),
         )
         reply = self._transport.call("Recommend", request, pb.RecommendResponse)
@@ -237,7 +248,7 @@ class Graph:
         """An answer for each query, in order. One without a known seed has `found` False."""
         if is_one_key(queries) or isinstance(queries, Mapping) or hasattr(queries, "columns"):
             raise TypeError("queries is a list; for one query, call recommend()")
-        shared = _query((), exclude, candidates)
+        shared = _query([], exclude, candidates)
         messages = [pb.RecommendQuery(seeds=to_seeds(seeds)) for seeds in queries]
         answers: list[Recommendation] = []
 
@@ -296,11 +307,16 @@ class Graph:
         )
 
     def embed_together(
-        self, seeds: Seeds, *, skip_unknown: bool = False, **options: Unpack[EmbedOptions]
+        self,
+        seeds: Seeds,
+        *,
+        weights: Iterable[float] | None = None,
+        skip_unknown: bool = False,
+        **options: Unpack[EmbedOptions],
     ) -> Floats:
         """One vector, in the nodes' space, for a basket or a user who is not in the graph."""
         request = pb.EmbedRequest(
-            graph=self.name, seeds=to_seeds(seeds), options=fill(pb.EmbedOptions, options)
+            graph=self.name, seeds=_weighted(seeds, weights), options=fill(pb.EmbedOptions, options)
         )
         reply = self._transport.call("Embed", request, pb.EmbedResponse)
         if reply.unknown_seeds and not skip_unknown:
@@ -316,12 +332,14 @@ class Graph:
         *,
         operator: EdgeOperator | None = None,
         normalize: bool = False,
+        kinds: Sequence[str] | None = None,
         missing: Missing = "raise",
         **options: Unpack[EmbedOptions],
     ) -> Links:
         """Scores for pairs of nodes, and with `operator` their edge vectors.
 
         `pairs` is (source, target) tuples, or an array or a DataFrame of these two columns.
+        `kinds` puts its two prefixes before their keys.
         """
         request = fill(
             pb.ScoreLinksRequest,
@@ -339,6 +357,12 @@ class Graph:
             raise InvalidArgument(
                 "each pair is a source and a target; for two lists, pass zip() of them"
             )
+        if kinds:
+            if isinstance(kinds, str) or len(kinds) != 2:
+                raise InvalidArgument("kinds is two names, as in ('user', 'item')")
+            edges = [
+                [with_kind(kinds, side, key) for side, key in enumerate(pair)] for pair in edges
+            ]
         return _vectors.score_links(self._transport, self._progress, request, edges, missing)
 
     def model(self, name: str) -> Model:
@@ -414,9 +438,16 @@ class Graph:
         return nearest
 
     def drift(
-        self, *, metric: Metric | None = None, **options: Unpack[SignatureOptions]
+        self,
+        *,
+        since: int | None = None,
+        metric: Metric | None = None,
+        **options: Unpack[SignatureOptions],
     ) -> list[GraphDistance]:
-        """The distances from the revisions that were described with these options, newest first."""
+        """The distances from the revisions that were described with these options, newest first.
+
+        With `since`, only from that revision.
+        """
         request = fill(
             pb.MeasureDriftRequest,
             graph=self.name,
@@ -424,7 +455,18 @@ class Graph:
             options=fill(pb.SignatureOptions, options),
         )
         pages = self._transport.pages("MeasureDrift", request, pb.MeasureDriftResponse)
-        return [GraphDistance.of(earlier) for page in pages for earlier in page.earlier]
+        found = [
+            GraphDistance.of(earlier)
+            for page in pages
+            for earlier in page.earlier
+            if since in (None, earlier.revision)
+        ]
+        if since is not None and not found:
+            raise NotFound(
+                f"graph {self.name!r} has no earlier signature of revision {since} with these "
+                "options; leave out since to list those that it has"
+            )
+        return found
 
     def start_describe(
         self, *, recompute: bool = False, **options: Unpack[SignatureOptions]
@@ -500,13 +542,24 @@ class Graph:
         return RESULTS[kind].of(self._transport.call(kind.title().replace("_", ""), work, reply))
 
 
+def _weighted(seeds: Seeds, weights: Iterable[float] | None) -> list[pb.Seed]:
+    messages = to_seeds(seeds)
+    if weights is None:
+        return messages
+    given = list(weights)
+    if len(given) != len(messages) or any(seed.HasField("weight") for seed in messages):
+        raise InvalidArgument("weights has one number for each key in a list of seeds")
+    return [
+        pb.Seed(node=seed.node, weight=weight) for seed, weight in zip(messages, given, strict=True)
+    ]
+
+
 def _query(
-    seeds: Seeds, exclude: Iterable[Key] | None, candidates: Iterable[Key] | None
+    seeds: list[pb.Seed], exclude: Iterable[Key] | None, candidates: Iterable[Key] | None
 ) -> pb.RecommendQuery:
-    allowed = [] if candidates is None else to_keys(candidates)
-    excluded = [] if exclude is None else to_keys(exclude)
-    if candidates is not None and not allowed:
-        raise InvalidArgument(
-            "candidates is empty, so nothing could be recommended; pass None to allow any node"
-        )
-    return pb.RecommendQuery(seeds=to_seeds(seeds), exclude=excluded, candidates=allowed)
+    return pb.RecommendQuery(
+        seeds=seeds,
+        exclude=[] if exclude is None else to_keys(exclude),
+        candidates=[] if candidates is None else to_keys(candidates),
+        only_candidates=candidates is not None,
+    )

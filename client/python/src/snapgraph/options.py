@@ -12,6 +12,7 @@ from snapgraph.errors import InvalidArgument
 
 M = TypeVar("M", bound=Message)
 
+Direction: TypeAlias = Literal["out", "in", "both"]
 Metric: TypeAlias = Literal["euclidean", "gromov-wasserstein", "imd"]
 TrainMethod: TypeAlias = Literal["verse", "fverse", "frede", "dmon"]
 EdgeOperator: TypeAlias = Literal["average", "concatenate", "hadamard", "l1", "l2"]
@@ -45,6 +46,7 @@ class EmbedOptions(TypedDict, total=False):
     scale: float
     hash_seed: int
     settled_only: bool
+    direction: Direction
     model: str
     assignment: bool
 
@@ -80,10 +82,11 @@ class RecommendOptions(TypedDict, total=False):
     include_seen: bool
     damping: float
     reasons: int
-    popular_fallback: bool
+    fallback: bool
     alpha: float
     epsilon: float
     max_work: int
+    direction: Direction
 
 
 class SignatureOptions(TypedDict, total=False):
@@ -99,6 +102,10 @@ class SignatureOptions(TypedDict, total=False):
     steps: int
     seed: int
     ends: int
+
+
+# The options whose fields have other names.
+_FIELDS = {"descriptor": "descriptor_type", "fallback": "popular_fallback"}
 
 
 def _choices(field: Any) -> dict[str, int]:
@@ -122,9 +129,7 @@ def fill(message: type[M], options: Mapping[str, Any] | None = None, /, **more: 
     """A message with these fields, where an enum's value is its word."""
     fields = {}
     for name, value in {**(options or {}), **more}.items():
-        field = message.DESCRIPTOR.fields_by_name.get(
-            "descriptor_type" if name == "descriptor" else name
-        )
+        field = message.DESCRIPTOR.fields_by_name.get(_FIELDS.get(name, name))
         if field is None:
             raise TypeError(f"unexpected keyword argument {name!r}")
         if value is None:

@@ -143,6 +143,9 @@ class Ranking(Scored):
     """Best first."""
 
     error: float
+    unknown_seeds: list[str]
+    note: str
+    """Why the walk found nothing, if so."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,8 +155,11 @@ class Recommendation(Ranking):
     found: bool
     fallback: bool
     truncated: bool
-    unknown_seeds: list[str]
+    reasons_truncated: bool
     unknown_candidates: list[str]
+    unknown_excluded: list[str]
+    """The first 10."""
+    unknown_excluded_count: int
     epsilon: float
     work: int
 
@@ -165,6 +171,8 @@ class Recommendation(Ranking):
             np.array([result.score for result in results], np.float64),
             revision,
             reply.error,
+            list(reply.unknown_seeds),
+            reply.note,
             {
                 result.node: [(seen.node, seen.score) for seen in result.reasons]
                 for result in results
@@ -173,8 +181,10 @@ class Recommendation(Ranking):
             reply.found,
             reply.fallback,
             reply.truncated,
-            list(reply.unknown_seeds),
+            reply.reasons_truncated,
             list(reply.unknown_candidates),
+            list(reply.unknown_excluded),
+            reply.unknown_excluded_count,
             reply.epsilon,
             reply.work,
         )
@@ -255,6 +265,7 @@ class Links:
     """Without an operator it has no columns."""
     found: NDArray[np.bool_]
     revision: int
+    scale: float
     fingerprint: str
 
 
