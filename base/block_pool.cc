@@ -12,6 +12,8 @@ void* BlockPool::Take(size_t bytes) {
     std::byte* const chunk = chunks_.emplace_back(MakeZeroedArray<std::byte>(count * bytes)).get();
     for (size_t i = count; i-- > 0;) free_.push_back(chunk + i * bytes);
     blocks_ += count;
+    bytes_ += count * bytes;
+    total_bytes_ += count * bytes;
   }
   void* const block = free_.back();
   free_.pop_back();

@@ -1,7 +1,9 @@
 #ifndef SNAPGRAPH_BASE_BLOCK_POOL_H_
 #define SNAPGRAPH_BASE_BLOCK_POOL_H_
 
+#include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -30,15 +32,23 @@ class BlockPool {
     std::shared_ptr<BlockPool> pool;
   };
 
+  ~BlockPool() { total_bytes_ -= bytes_; }
+
+  // What all of the process's pools have taken.
+  static const std::atomic<uint64_t>& total_bytes() { return total_bytes_; }
+
   // `bytes` is the same in every call, and a multiple of the alignment that blocks need.
   void* Take(size_t bytes);
   void GiveBack(void* block);
 
  private:
+  static inline std::atomic<uint64_t> total_bytes_ = 0;
+
   std::mutex mutex_;
   std::vector<ZeroedArray<std::byte>> chunks_;
   std::vector<void*> free_;  // The next to be taken is last.
   size_t blocks_ = 0;
+  size_t bytes_ = 0;
 };
 
 }  // namespace snapgraph

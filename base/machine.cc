@@ -1,6 +1,9 @@
 #include "base/machine.h"
 
+#include <malloc.h>
+#include <pthread.h>
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -22,6 +25,14 @@ std::vector<std::filesystem::path> ControlGroups(const std::filesystem::path& ro
       groups.push_back(groups.back() / part);
   }
   return groups;
+}
+
+rlim_t AddressSpaceLimit() {
+  rlimit all{};
+  rlimit data{};
+  getrlimit(RLIMIT_AS, &all);
+  getrlimit(RLIMIT_DATA, &data);
+  return std::min(all.rlim_cur, data.rlim_cur);
 }
 
 }  // namespace
@@ -49,7 +60,17 @@ uint64_t UsableMemory(const std::filesystem::path& root) {
       if (uint64_t limit = 0; std::ifstream(group / file) >> limit) bytes = std::min(bytes, limit);
     }
   }
-  return bytes;
+  return std::min<uint64_t>(bytes, AddressSpaceLimit() / 4 * 3);
+}
+
+void ConserveAddressSpace() {
+  if (AddressSpaceLimit() == RLIM_INFINITY) return;
+  mallopt(M_ARENA_MAX, 1);  // Each further arena maps 64 MiB.
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, size_t{2} << 20);
+  pthread_setattr_default_np(&attributes);
+  pthread_attr_destroy(&attributes);
 }
 
 }  // namespace snapgraph

@@ -12,7 +12,12 @@ namespace snapgraph {
 // Rounded up, and at least 1. Tests pass another `root` for /proc and /sys.
 size_t UsableCores(const std::filesystem::path& root = "/");
 
+// Under a limit on address space, such as `ulimit -v`, it leaves room for what is mapped but
+// unused.
 uint64_t UsableMemory(const std::filesystem::path& root = "/");
+
+// Keeps stacks and malloc from mapping far more than they use. Call it before any thread starts.
+void ConserveAddressSpace();
 
 }  // namespace snapgraph
 

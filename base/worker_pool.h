@@ -7,7 +7,6 @@
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -17,10 +16,11 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
+#include "base/fair_queue.h"
 
 namespace snapgraph {
 
-// A fixed set of threads behind a bounded first-in, first-out queue. Thread-safe.
+// A fixed set of threads behind a bounded fair queue. Thread-safe.
 class WorkerPool {
  public:
   using Task = std::function<void()>;
@@ -30,6 +30,10 @@ class WorkerPool {
     size_t threads = 1;
     size_t queue_limit = 1024;
     int niceness = 0;  // Added to the threads' nice value.
+    // Beyond `threads`, for flows that have no task running. With them, one flow's long tasks do
+    // not hold up another's short ones.
+    size_t spare_threads = 0;
+    Task reset_thread;  // Runs on a thread at its start, and after a few seconds without work.
   };
 
   using Seconds = std::chrono::duration<double>;
@@ -51,18 +55,20 @@ class WorkerPool {
   // Runs the tasks still queued, then joins the threads.
   ~WorkerPool();
 
-  // Queues new work. Returns false at once if the queue is full, or if at the pace of recent tasks
-  // this one would wait for longer than `patience`.
-  [[nodiscard]] bool TrySubmit(Task task, Seconds patience = Seconds::max());
+  // Queues new work. Returns false at once if the flow has no fair place in the queue, or if at the
+  // pace of recent tasks this one would wait for longer than `patience`.
+  [[nodiscard]] bool TrySubmit(Task task, Seconds patience = Seconds::max(), Flow flow = 0);
 
   // Queues the next step of work that was already admitted, whatever the queue's length.
-  void Continue(Task task);
+  void Continue(Task task, Flow flow = 0);
 
   // Calls body(0) to body(count - 1), in any order, and returns when all have ended. The calling
   // thread does the work, and the pool's threads join in only while no task is waiting, so a loop
   // neither deadlocks inside a task nor delays the tasks behind it. After a call fails, the rest
   // may be skipped; that error is returned.
   absl::Status ParallelFor(size_t count, absl::FunctionRef<absl::Status(size_t)> body);
+
+  bool OwnsThisThread() const;
 
   Stats stats() const;
   size_t threads() const { return options_.threads; }
@@ -71,14 +77,12 @@ class WorkerPool {
  private:
   struct Loop;
 
-  struct Waiting {
-    Task task;
-    std::chrono::steady_clock::time_point since;
-  };
-
-  void Enqueue(Task task);
+  size_t busy() const { return stats_.running + helpers_; }
+  void Enqueue(Task task, Flow flow);
+  void UpdateHelpersMustLeave();
   void Wake(size_t threads);
-  void RunNext(std::unique_lock<std::mutex>& lock);
+  void Run(FairQueue::Entry entry, std::unique_lock<std::mutex>& lock);
+  void Help(Loop& loop, std::unique_lock<std::mutex>& lock);
   void Work();
   Loop* OpenLoop() const;
 
@@ -87,10 +91,11 @@ class WorkerPool {
   std::vector<std::condition_variable*>
       sleepers_;  // The last to sleep, whose cache is warm, wakes first.
   std::condition_variable helper_left_;
-  std::deque<Waiting> queue_;
+  FairQueue queue_;
+  size_t helpers_ = 0;  // Threads that have joined a loop.
   Stats stats_;
-  Seconds usual_task_{0};                    // A moving average.
-  std::atomic<bool> tasks_waiting_ = false;  // !queue_.empty(), readable without the lock.
+  Seconds usual_task_{0};                         // A moving average.
+  std::atomic<bool> helpers_must_leave_ = false;  // Read without the lock.
   std::vector<Loop*> loops_;
   bool stopping_ = false;
   std::vector<std::thread> threads_;

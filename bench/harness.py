@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 import urllib.request
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Self
@@ -20,8 +20,10 @@ BUILD = Path(os.environ.get("SNAPGRAPH_BUILD", ROOT / "build")).resolve()
 class Server:
     """A snapgraphd on free loopback ports, with its store and its log in `directory`."""
 
-    def __init__(self, directory: Path, *flags: object, metrics: bool = False) -> None:
-        """With `metrics`, it takes up to two seconds longer to stop."""
+    def __init__(
+        self, directory: Path, *flags: object, metrics: bool = False, launcher: Sequence[str] = ()
+    ) -> None:
+        """With `metrics`, it takes up to two seconds longer to stop. `launcher` must exec it."""
         directory.mkdir(exist_ok=True)
         self.store = directory / "store"
         self.log = directory / "server.log"
@@ -29,6 +31,7 @@ class Server:
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [
+                    *launcher,
                     *command,
                     "--listen",
                     "127.0.0.1:0",

@@ -20,13 +20,15 @@ if(NOT SNAPGRAPH_BUILD_PROGRAMS)
   return()
 endif()
 
-# gRPC serves the health service without its descriptors, and reflection cannot describe it until
-# they are linked in. Nothing refers to them, so they are an object, which the linker must keep.
+# The messages of the standard health service.
 string(REPLACE "/grpc/health/v1/health.proto" "" grpc_protos "${GRPC_HEALTH_PROTO}")
 add_custom_command(
   OUTPUT grpc/health/v1/health.pb.cc grpc/health/v1/health.pb.h
   COMMAND protobuf::protoc -I "${grpc_protos}" --cpp_out "${generated}" grpc/health/v1/health.proto
   DEPENDS "${GRPC_HEALTH_PROTO}")
+add_custom_target(snapgraph_health_sources DEPENDS grpc/health/v1/health.pb.h)
+add_dependencies(snapgraph_proto_sources snapgraph_health_sources)
 add_library(snapgraph_health_proto OBJECT grpc/health/v1/health.pb.cc)
+add_dependencies(snapgraph_health_proto snapgraph_health_sources)
 target_include_directories(snapgraph_health_proto SYSTEM PUBLIC "${generated}")
 target_link_libraries(snapgraph_health_proto PUBLIC protobuf::libprotobuf)

@@ -3,4 +3,4 @@ add_subdirectory(rpc)
 
 snapgraph_program(snapgraphd
   SOURCES flags.cc main.cc
-  PRIVATE snapgraph::rpc snapgraph_health_proto absl::strings CLI11::CLI11)
+  PRIVATE snapgraph::rpc absl::strings CLI11::CLI11)

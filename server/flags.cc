@@ -15,18 +15,27 @@ namespace {
 
 constexpr uint64_t kMebibyte = uint64_t{1} << 20;
 
-// So that the defaults together fit a small container too.
-Settings DefaultSettings() {
-  const uint64_t memory = UsableMemory();
-  Settings settings;
-  StoreOptions& store = settings.engine.store;
-  settings.engine.threads = UsableCores();
-  store.cache_bytes = std::min(store.cache_bytes, memory / 4);
-  store.sort_bytes = std::min(store.sort_bytes, memory / 32);
-  store.max_import_nodes = std::min(store.max_import_nodes, memory / 128);
-  uint64_t& request_bytes = settings.server.limits.request_bytes;
-  request_bytes = std::min(request_bytes, memory / 16);
-  return settings;
+// Divides the memory, so that the defaults together fit a small container too.
+void DivideMemory(const CLI::App& app, Settings& settings) {
+  const uint64_t memory = settings.engine.process_bytes;
+  EngineOptions& engine = settings.engine;
+  AdmissionLimits& limits = settings.server.limits;
+  const auto set_default = [&](const char* flag, uint64_t& value, uint64_t most) {
+    if (app.count(flag) == 0) value = std::min(value, most);
+  };
+  set_default("--cache-mb", engine.store.cache_bytes, memory / 4);
+  set_default("--work-mb", engine.work_bytes, memory / 2);
+  set_default("--request-mb", limits.request_bytes, memory / 16);
+  set_default("--max-import-nodes", engine.store.max_import_nodes, memory / 128);
+  engine.store.sort_bytes = std::min(engine.store.sort_bytes, memory / 32);
+
+  // RocksDB's recent writes, the threads' stacks and the program itself.
+  constexpr uint64_t kFixedBytes = 320 * kMebibyte;
+  const uint64_t set_aside = engine.store.cache_bytes + TransportBytes(limits) + kFixedBytes;
+  engine.shared_bytes = std::max(memory - std::min(set_aside, memory), memory / 8 * 3);
+  // Whoever asks for more room for work gets it, beside the eighth that is kept for small work.
+  if (app.count("--work-mb") > 0)
+    engine.shared_bytes = std::max(engine.shared_bytes, engine.work_bytes / 7 * 8);
 }
 
 // A flag for a whole number of `unit`s, read as decimal whatever its leading zeros.
@@ -110,6 +119,8 @@ void AddLimitFlags(CLI::App& app, Settings& settings) {
   EngineOptions& engine = settings.engine;
   AdmissionLimits& limits = settings.server.limits;
   constexpr std::chrono::seconds kSecond(1);
+  AddNumber(app, "--memory-mb", engine.process_bytes, kMebibyte, 64, 1 << 26,
+            "Memory for the whole server; the other limits default to at most a share of it");
   AddNumber(app, "--cache-mb", engine.store.cache_bytes, kMebibyte, 1, 1 << 22,
             "Memory for cached rows, keys and disk blocks");
   AddNumber(app, "--work-mb", engine.work_bytes, kMebibyte, 1, 1 << 26,
@@ -117,7 +128,7 @@ void AddLimitFlags(CLI::App& app, Settings& settings) {
   AddNumber(app, "--stream-above-mb", engine.stream_above_bytes, kMebibyte, 0, 1 << 26,
             "A signature that would take more memory streams its graph from the store");
   AddNumber(app, "--request-mb", limits.request_bytes, kMebibyte, 1, 1 << 22,
-            "Memory for the requests of open calls");
+            "Memory for the requests and unsent replies of open calls");
   AddNumber(app, "--threads", engine.threads, 1, 1, 1024, "Threads in each worker pool");
   AddNumber(app, "--queue-limit", engine.queue_limit, 1, 1, 1 << 20,
             "Calls that may wait for each pool");
@@ -138,7 +149,8 @@ void AddLimitFlags(CLI::App& app, Settings& settings) {
 }  // namespace
 
 std::variant<Settings, int> ParseFlags(int argc, char** argv) {
-  Settings settings = DefaultSettings();
+  Settings settings;
+  settings.engine.threads = UsableCores();
   CLI::App app("The Snapgraph server.", "snapgraphd");
   AddStoreFlags(app, settings);
   AddNetworkFlags(app, settings.server);
@@ -154,6 +166,7 @@ std::variant<Settings, int> ParseFlags(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error);
   }
+  DivideMemory(app, settings);
   return settings;
 }
 

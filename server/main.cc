@@ -8,6 +8,7 @@
 
 #include "absl/strings/numbers.h"
 #include "base/log.h"
+#include "base/machine.h"
 #include "base/status.h"
 #include "server/engine/models.h"
 #include "server/flags.h"
@@ -71,6 +72,7 @@ absl::Status Serve(const Settings& settings) {
 }
 
 int Main(int argc, char** argv) {
+  ConserveAddressSpace();
   const std::variant<Settings, int> parsed = ParseFlags(argc, argv);
   if (const int* exit_status = std::get_if<int>(&parsed)) return *exit_status;
   const auto& settings = std::get<Settings>(parsed);

@@ -14,8 +14,16 @@ namespace snapgraph {
 
 using Type = Mutation::Type;
 
-Draft::Draft(const Snapshot& base)
-    : base_(base), record_(base.record), nodes_(base.nodes.Fork()), rows_(base, nodes_) {}
+// A commit of the usual size goes on even while large work has taken all that it may.
+constexpr uint64_t kSmallCommitBytes = uint64_t{32} << 20;
+
+Draft::Draft(const Snapshot& base, MemoryBudget* memory)
+    : base_(base),
+      budget_(memory),
+      memory_(memory, kSmallCommitBytes),
+      record_(base.record),
+      nodes_(base.nodes.Fork()),
+      rows_(base, nodes_, memory_) {}
 
 absl::StatusOr<Receipt> Draft::Apply(const Batch& batch) {
   if (batch.requires_kinds) SG_RETURN_IF_ERROR(CheckKinds(batch.mutations));
@@ -39,6 +47,8 @@ absl::Status Draft::CheckKinds(std::span<const Mutation> mutations) const {
 
 // Binds every key that the mutations name, and loads their edges' rows.
 absl::Status Draft::Prefetch(std::span<const Mutation> mutations) {
+  constexpr uint64_t kMutationBytes = 300;  // Its keys' bindings, and any new index entries.
+  SG_RETURN_IF_ERROR(memory_.GrowBy(kMutationBytes * mutations.size()));
   bindings_.reserve(bindings_.size() + 2 * mutations.size());
   std::vector<std::string_view> keys;
   const auto note = [&](std::string_view key) {
@@ -80,6 +90,8 @@ absl::StatusOr<std::optional<NodeId>> Draft::Resolve(std::string_view key, bool 
   std::optional<NodeId>& bound = bindings_[key].id;
   if (bound || !add) return bound;
   SG_RETURN_IF_ERROR(CheckRoomForNode(record_));
+  // Nodes stay in memory, so they must not grow into what is kept for small work.
+  if (budget_ != nullptr) SG_RETURN_IF_ERROR(budget_->CheckFits(uint64_t{1} << 20));
   const NodeId id =
       record_.nodes < record_.ids ? *nodes_.FirstVacant() : static_cast<NodeId>(record_.ids++);
   const KindId kind = record_.KindOfKey(key);
@@ -184,6 +196,7 @@ absl::Status Draft::FinishKeys(std::vector<Database::Change>& changes) {
     if (first < base_.nodes.size()) {
       SG_ASSIGN_OR_RETURN(stored, reader.KeyBlock(first));
     }
+    SG_RETURN_IF_ERROR(memory_.GrowBy(kCopiesOfAChange * stored.size()));
     ByteReader old_keys(stored);
     std::string bytes;
     for (NodeId id = first; id < std::min(first + kBlockNodes, nodes_.size()); ++id) {

@@ -24,7 +24,8 @@ namespace snapgraph {
 // text must outlive it.
 class Draft {
  public:
-  explicit Draft(const Snapshot& base);
+  // Its memory counts against `memory`, unless that is null.
+  explicit Draft(const Snapshot& base, MemoryBudget* memory = nullptr);
 
   // Applies one batch, as one revision. Requires valid keys and weights.
   absl::StatusOr<Receipt> Apply(const Batch& batch);
@@ -54,6 +55,8 @@ class Draft {
   absl::Status FinishKeys(std::vector<Database::Change>& changes);
 
   const Snapshot& base_;
+  MemoryBudget* const budget_;
+  MemoryReservation memory_;
   GraphRecord record_;
   NodeTable nodes_;
   RowEditor rows_;

@@ -89,7 +89,7 @@ GraphBuilder::GraphBuilder(Database& database, const GraphRecord& record, Duplic
       result_{record, NodeTable(record.directed), {}},
       blocks_(database.NewLoader(Family::kNodes)),
       out_arcs_(result_.record.directed ? sort_bytes / 2 : sort_bytes, database.NewScratchPath()),
-      in_arcs_(sort_bytes / 2, database.NewScratchPath()) {}
+      in_arcs_(result_.record.directed ? sort_bytes / 2 : 0, database.NewScratchPath()) {}
 
 absl::Status GraphBuilder::Add(std::span<const KeyedEdge> edges) {
   // Lists are often sorted by source, and a key that comes again need not be looked up again.

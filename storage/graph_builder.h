@@ -60,6 +60,12 @@ class GraphBuilder {
   GraphBuilder(Database& database, const GraphRecord& record, Duplicates duplicates,
                size_t sort_bytes);
 
+  // The most that it takes beside the node table, which is when its index of keys doubles.
+  static uint64_t Memory(size_t sort_bytes, uint64_t nodes) {
+    constexpr uint64_t kBufferBytes = uint64_t{4} << 20;
+    return sort_bytes + kBufferBytes + 86 * nodes;
+  }
+
   absl::Status Add(std::span<const KeyedEdge> edges);
   absl::Status AddNodes(std::span<const KeyedNode> nodes);
 

@@ -31,7 +31,16 @@ uint32_t RowEditor::BaseDegree(RowId row) const {
   return row.node < base_.nodes.size() ? base_.nodes.degree(row.node, row.direction) : 0;
 }
 
+// For the chunk as it is decoded, and as it is stored again.
+absl::Status RowEditor::ReserveChunk(size_t neighbors) {
+  constexpr uint64_t kChunkBytes = 400;
+  const uint64_t weight_bytes = base_.record.weighted_edges > 0 ? sizeof(float) : 0;
+  const uint64_t edge_bytes = sizeof(NodeId) + weight_bytes + kCopiesOfAChange * (3 + weight_bytes);
+  return memory_.GrowBy(kChunkBytes + neighbors * edge_bytes);
+}
+
 absl::Status RowEditor::Prefetch(std::span<const RowId> rows) {
+  SG_RETURN_IF_ERROR(memory_.GrowBy(sizeof(LoadedRow) * rows.size()));
   rows_.reserve(rows_.size() + rows.size());
   std::vector<RowId> misses;
   for (RingCache::Pin pin(base_.row_cache); const RowId row : rows) {
@@ -39,6 +48,7 @@ absl::Status RowEditor::Prefetch(std::span<const RowId> rows) {
     if (degree > kChunkNeighbors) continue;
     const auto [entry, is_new] = rows_.try_emplace(row);
     if (!is_new) continue;
+    SG_RETURN_IF_ERROR(ReserveChunk(degree));
     DecodedRow& edges = entry->second.parts.emplace_back().edges;
     if (degree == 0) continue;
     pin.Renew();
@@ -74,6 +84,7 @@ absl::StatusOr<RowEditor::Part*> RowEditor::Load(RowId row, NodeId neighbor) {
   Part* const part = std::ranges::upper_bound(parts, neighbor, {}, &Part::end);
   if (part != parts.end() && part->floor <= neighbor) return part;
   SG_ASSIGN_OR_RETURN(Chunk chunk, ReadChunk(base_, row, neighbor));
+  SG_RETURN_IF_ERROR(ReserveChunk(chunk.edges.neighbors.size()));
   return parts.insert(part, Part{std::move(chunk)});
 }
 

@@ -99,28 +99,40 @@ absl::StatusOr<std::unique_ptr<Store::Import>> Store::BeginImport(ImportOptions 
   if (!options.base_revision) options.base_revision = RevisionOf(current);
   SG_RETURN_IF_ERROR(CheckMayReplace(options, current));
   SG_RETURN_IF_ERROR(database_->CheckSpace());
+  MemoryReservation memory(options_.memory);
+  SG_RETURN_IF_ERROR(memory.GrowTo(GraphBuilder::Memory(options_.sort_bytes, 0)));
   SG_ASSIGN_OR_RETURN(auto generation, generations_.Create());
-  return std::unique_ptr<Import>(new Import(*this, std::move(options), std::move(generation)));
+  return std::unique_ptr<Import>(
+      new Import(*this, std::move(options), std::move(generation), std::move(memory)));
 }
 
-Store::Import::Import(Store& store, ImportOptions options, std::shared_ptr<Generation> generation)
+Store::Import::Import(Store& store, ImportOptions options, std::shared_ptr<Generation> generation,
+                      MemoryReservation memory)
     : store_(store),
       options_(std::move(options)),
       view_(store.database_->Latest()),
       generation_(std::move(generation)),
+      memory_(std::move(memory)),
       builder_(*store.database_, NewRecord(options_, generation_->id()), options_.duplicates,
                store.options_.sort_bytes) {}
 
 absl::Status Store::Import::Add(std::span<const KeyedEdge> edges) {
   SG_RETURN_IF_ERROR(store_.database_->CheckSpace());
+  SG_RETURN_IF_ERROR(ReserveMemory(2 * edges.size()));
   SG_RETURN_IF_ERROR(builder_.Add(edges));
   return CheckNodes();
 }
 
 absl::Status Store::Import::AddNodes(std::span<const KeyedNode> nodes) {
   SG_RETURN_IF_ERROR(store_.database_->CheckSpace());
+  SG_RETURN_IF_ERROR(ReserveMemory(nodes.size()));
   SG_RETURN_IF_ERROR(builder_.AddNodes(nodes));
   return CheckNodes();
+}
+
+absl::Status Store::Import::ReserveMemory(uint64_t new_nodes) {
+  return memory_.GrowTo(
+      GraphBuilder::Memory(store_.options_.sort_bytes, builder_.nodes() + new_nodes));
 }
 
 absl::Status Store::Import::CheckNodes() const {
@@ -173,7 +185,7 @@ absl::StatusOr<ImportResult> Store::Import::SwitchIn(GraphBuilder::Result built,
                           std::make_shared<const Revision>(Revision{
                               std::move(built.record), std::move(built.nodes), generation_}),
                           store_.row_cache_, store_.id_cache_};
-  Draft draft(imported);
+  Draft draft(imported, store_.options_.memory);
   SG_ASSIGN_OR_RETURN(const Receipt hiding, draft.Apply(hide));
   std::vector<Database::Change> changes;
   SG_ASSIGN_OR_RETURN(const std::shared_ptr<const Revision> next, draft.Finish(changes));
@@ -211,7 +223,7 @@ size_t Store::CommitPrefix(Catalog::Turn& turn, std::span<const Batch* const> ba
   if (!base.ok()) return fail_all(base.status());
   if (const absl::Status space = database_->CheckSpace(); !space.ok()) return fail_all(space);
 
-  Draft draft(**base);
+  Draft draft(**base, options_.memory);
   Receipts receipts(**base, options_.clock());
   bool any_applied = false;
   for (size_t i = 0; i < batches.size(); ++i) {

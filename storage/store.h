@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "base/cancellation.h"
+#include "base/memory_budget.h"
 #include "base/status.h"
 #include "storage/archive.h"
 #include "storage/batch.h"
@@ -35,6 +36,7 @@ struct StoreOptions {
   uint64_t max_import_nodes = kMaxNodes;
   bool read_only = false;  // It must exist, and no file of it changes. Results are not kept.
   bool direct_reads = false;
+  MemoryBudget* memory = nullptr;  // For imports and commits. It must outlive the store.
   std::function<std::chrono::system_clock::time_point()> clock = std::chrono::system_clock::now;
 };
 
@@ -84,8 +86,11 @@ class Store {
 
    private:
     friend class Store;
-    Import(Store& store, ImportOptions options, std::shared_ptr<Generation> generation);
+    Import(Store& store, ImportOptions options, std::shared_ptr<Generation> generation,
+           MemoryReservation memory);
 
+    // Call it before up to this many new nodes come.
+    absl::Status ReserveMemory(uint64_t new_nodes);
     absl::Status CheckNodes() const;
     absl::StatusOr<ImportResult> SwitchIn(GraphBuilder::Result built,
                                           const Cancellation& cancellation);
@@ -94,6 +99,7 @@ class Store {
     const ImportOptions options_;
     const std::shared_ptr<const Database::View> view_;  // Makes a later purge wait for our files.
     const std::shared_ptr<Generation> generation_;
+    MemoryReservation memory_;
     GraphBuilder builder_;
   };
 

@@ -54,6 +54,6 @@ snapgraph_test(server
   PRIVATE snapgraph::rpc snapgraph::client)
 snapgraph_test(crash SOURCES disk_test.cc faulty_disk.cc PRIVATE RocksDB::rocksdb-shared)
 snapgraph_test(race
-  SOURCES jobs_test.cc parser_thread_test.cc race_test.cc ring_cache_test.cc sheets_test.cc
+  SOURCES jobs_test.cc memory_budget_test.cc parser_thread_test.cc race_test.cc ring_cache_test.cc sheets_test.cc
           worker_pool_test.cc
   PRIVATE snapgraph::engine)

@@ -36,7 +36,6 @@ def load(server):
     """Imports text as the graph `g`, and returns the import's summary."""
 
     def run(text, *flags, name="g"):
-        server.run("drop", name)
         return server.json("import", name, "-", "--replace", *flags, stdin=text)[0]
 
     return run

@@ -27,6 +27,10 @@ namespace snapgraph {
 inline constexpr size_t kTracedTogether = 20;
 using TracedParts = std::array<double, kTracedTogether>;
 
+// The most that a pass takes, for this many distinct results and nodes that pushed. It has two
+// growing lists of their parts.
+constexpr size_t TraceMemory(size_t nodes) { return 4 * (sizeof(TracedParts) + 16) * nodes; }
+
 // The part of each result's score that came from one seed by way of one of its neighbours.
 struct FirstStep {
   NodeId seed = 0;

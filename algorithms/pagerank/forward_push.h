@@ -67,6 +67,7 @@ class Push {
   }
 
   absl::StatusOr<PushResult> Run(const Cancellation& cancellation) {
+    SG_RETURN_IF_ERROR(scratch_.Reserve(kStride + seeds_.size(), 0));
     Start();
     const absl::Status status = PushRounds(cancellation);
     if (meter_ != nullptr) {
@@ -92,6 +93,13 @@ class Push {
     return ranged_ ? scratch_.degrees.data()[place].least : graph_.node(NodeAt(place)).degree;
   }
 
+  // Reserves twice what is in use, which the buffers may double to, and room for rows with this
+  // many edges in all.
+  absl::Status ReserveMemory(size_t edges) {
+    return scratch_.Reserve(std::min(met_.end() + edges, graph_.node_count() + kStride),
+                            met_.kept_neighbors() + edges + scheduled_ / 4);
+  }
+
   absl::Status PushRounds(const Cancellation& cancellation) {
     while (!cut_short_) {
       if (pushes_ == 0) SG_RETURN_IF_ERROR(Refine());
@@ -100,6 +108,7 @@ class Push {
       if (pushes_ == 0) continue;
       if (control_.max_visits != PushControl().max_visits) KeepWithinCap();
       if (control_.schedule != nullptr) {
+        scheduled_ += pushes_;
         std::vector<NodeId>& round = control_.schedule->emplace_back(pushes_);
         for (size_t i = 0; i < pushes_; ++i) round[i] = NodeAt(scratch_.pushers.data()[i]);
       }
@@ -180,7 +189,8 @@ class Push {
     std::array<Row, kBatch> rows;
     for (size_t next = 0; next < pushes_;) {
       size_t count = 0;
-      for (size_t edges = 0; next < pushes_ && count < kBatch && edges < kBatchEdges; ++next) {
+      size_t edges = 0;
+      for (; next < pushes_ && count < kBatch && edges < kBatchEdges; ++next) {
         const Place place = pushers[next];
         if (degrees[place].least == degrees[place].most) continue;
         edges += degrees[place].most;
@@ -188,6 +198,7 @@ class Push {
         ids[count++] = NodeAt(place);
       }
       SG_RETURN_IF_ERROR(cancellation.Check());
+      SG_RETURN_IF_ERROR(ReserveMemory(edges));
       SG_RETURN_IF_ERROR(graph_.ReadRows({ids.data(), count}, {rows.data(), count}));
       for (size_t i = 0; i < count; ++i) {
         const auto degree = static_cast<uint32_t>(rows[i].neighbors.size());
@@ -274,11 +285,12 @@ class Push {
     return absl::OkStatus();
   }
 
-  // How many pushers, from `first` on, to take before the next check for cancellation.
-  size_t BatchLength(size_t first) const {
+  // How many pushers, from `first` on, to take before the next check for cancellation. Adds their
+  // edges to `edges`.
+  size_t BatchLength(size_t first, size_t& edges) const {
     const size_t most = std::min(kBatch, pushes_ - first);
     size_t count = 0;
-    for (size_t edges = 0; count < most && edges < kBatchEdges; ++count)
+    for (; count < most && edges < kBatchEdges; ++count)
       edges += Degree(scratch_.pushers.data()[first + count]);
     return count;
   }
@@ -294,7 +306,9 @@ class Push {
     // But for the seeds', a round has at most 1 / epsilon edges.
     const bool is_short = visits_before > 0 && epsilon_ * kBatchEdges >= 1;
     for (size_t first = 0, count = 0; first < pushes_; first += count) {
-      count = is_short ? std::min(kBatch, pushes_ - first) : BatchLength(first);
+      size_t edges = 0;  // Those of a short round are few, and are counted once they are read.
+      count = is_short ? std::min(kBatch, pushes_ - first) : BatchLength(first, edges);
+      SG_RETURN_IF_ERROR(ReserveMemory(edges));
       const std::span<const Place> batch(scratch_.pushers.data() + first, count);
       SG_RETURN_IF_ERROR(cancellation.Check());
       SG_RETURN_IF_ERROR(met_.Load(batch));
@@ -428,6 +442,7 @@ class Push {
   Thresholds threshold_;
   size_t admitted_ = kStride;
   size_t pushes_ = 0;  // In this round.
+  size_t scheduled_ = 0;
   uint64_t edge_visits_ = 0;
   bool cut_short_ = false;
   bool ranged_ = false;  // Whether degrees come from the scratch, and not from the graph's nodes.
@@ -436,8 +451,8 @@ class Push {
 }  // namespace push_internal
 
 // Requires valid options and seed weights. The result is valid until `scratch` is next used. Fails
-// only if cancelled, past its meter's bound, or if the graph cannot be read; the scratch stays
-// usable.
+// only if cancelled, past its meter's bound or the scratch's budget, or if the graph cannot be
+// read; the scratch stays usable.
 template <LocalGraph Graph>
 absl::StatusOr<PushResult> ForwardPush(Graph& graph, std::span<const Seed> seeds,
                                        const PushOptions& options, const Cancellation& cancellation,
@@ -448,9 +463,7 @@ absl::StatusOr<PushResult> ForwardPush(Graph& graph, std::span<const Seed> seeds
                                              control)
         .Run(cancellation);
   };
-  if (graph.node_count() > scratch.dense_node_limit) return run(scratch.sparse);
-  scratch.dense.Cover(graph.node_count());
-  return run(scratch.dense);
+  return scratch.TryCoverDensely(graph.node_count()) ? run(scratch.dense) : run(scratch.sparse);
 }
 
 }  // namespace snapgraph

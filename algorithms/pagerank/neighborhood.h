@@ -65,6 +65,7 @@ class Neighborhood {
     return scratch_.rows.data()[scratch_.row_numbers.data()[place]];
   }
   size_t forgettings() const { return forgettings_; }
+  size_t kept_neighbors() const { return neighbor_count_; }
 
   // Leaves the index empty, for the next push. Call it last.
   void Close() { index_.Clear(nodes()); }

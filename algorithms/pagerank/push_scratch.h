@@ -8,6 +8,7 @@
 
 #include "algorithms/pagerank/place_index.h"
 #include "algorithms/pagerank/push_options.h"
+#include "base/memory_budget.h"
 #include "graph/local_graph.h"
 
 namespace snapgraph {
@@ -38,8 +39,22 @@ struct PushScratch {
     double strength = 0;
   };
 
-  // Gives back the memory of an unusually large push.
+  // Call it before the buffers grow to this many places, and entries of rows or a schedule.
+  absl::Status Reserve(size_t places, size_t entries) {
+    // Twice the bytes in use, since a buffer doubles. A row is also decoded before it is kept.
+    constexpr uint64_t kPlaceBytes = 256;
+    constexpr uint64_t kEntryBytes = 24;
+    return memory.GrowTo(kPlaceBytes * places + kEntryBytes * entries);
+  }
+
+  // Whether `dense` may be used, and if so makes it cover the nodes.
+  bool TryCoverDensely(size_t node_count);
+
+  // Gives back the memory of an unusually large push, which ends the life of its result.
   void Trim();
+
+  MemoryReservation memory;        // For all but `dense`.
+  MemoryReservation dense_memory;  // If that is refused, `sparse` is used.
 
   // Graphs of more nodes use `sparse`. The default caps `dense` at 32 MiB.
   size_t dense_node_limit = size_t{1} << 23;

@@ -12,6 +12,8 @@ absl::Status NodeLabels::Declare(std::string_view id, std::string_view key) {
   if (key.empty()) key = id;
   if (const absl::Status status = ValidateKey(key); !status.ok())
     return InvalidArgument("%s, or pass --keys-from id", status.message());
+  constexpr uint64_t kEntryBytes = 220;  // In the three containers, as two of them double.
+  SG_RETURN_IF_ERROR(text_.Reserve(kEntryBytes + id.size() + key.size()));
   key = keys_.emplace_back(key);
   if (!by_id_.try_emplace(std::string(id), key).second)
     return InvalidArgument("two nodes have the id %s; give each its own", Quoted(id));
@@ -34,7 +36,8 @@ absl::Status NodeLabels::AddAll(GraphFeed& feed) const {
 AttributedNodes::AttributedNodes(GraphFeed& feed, const char* usual)
     : feed_(feed),
       attribute_(feed.options().keys_from.empty() ? usual : feed.options().keys_from),
-      by_id_(attribute_ == "id") {}
+      by_id_(attribute_ == "id"),
+      labels_(feed.text()) {}
 
 void AttributedNodes::Offer(std::string_view name, std::string_view value) {
   const std::string text(name);

@@ -15,6 +15,8 @@ namespace snapgraph {
 // all in memory. Two nodes never get one key.
 class NodeLabels {
  public:
+  explicit NodeLabels(LineReader& text) : text_(text) {}
+
   // A node without a label has its id for a key.
   absl::Status Declare(std::string_view id, std::string_view key);
 
@@ -27,6 +29,7 @@ class NodeLabels {
   size_t size() const { return keys_.size(); }
 
  private:
+  LineReader& text_;
   std::deque<std::string> keys_;
   absl::flat_hash_set<std::string_view> taken_;
   absl::flat_hash_map<std::string, std::string_view> by_id_;

@@ -206,7 +206,7 @@ class Pajek {
 
   GraphFeed& feed_;
   const bool by_id_;
-  NodeLabels labels_;
+  NodeLabels labels_{feed_.text()};
   Section section_ = Section::kNone;
   Way way_ = Way::kBoth;
   uint64_t nodes_ = 0;

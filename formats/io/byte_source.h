@@ -2,6 +2,7 @@
 #define SNAPGRAPH_FORMATS_IO_BYTE_SOURCE_H_
 
 #include <chrono>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -27,6 +28,9 @@ class ByteSource {
 
   // An error if the rest is no longer wanted. A few bytes may unpack to gigabytes without a Read().
   virtual absl::Status Check() const { return absl::OkStatus(); }
+
+  // An error if the file's reader may not take this much more memory, which it keeps to the end.
+  virtual absl::Status Reserve(uint64_t /*bytes*/) { return absl::OkStatus(); }
 };
 
 // The path "-" is standard input.

@@ -74,6 +74,8 @@ class ZstdUnpacker final : public Codec {
     return left == 0;
   }
 
+  size_t memory() const override { return ZSTD_sizeof_DCtx(context_.get()); }
+
  private:
   const std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> context_{ZSTD_createDCtx(),
                                                                     ZSTD_freeDCtx};

@@ -20,6 +20,9 @@ class Codec {
   // Takes from the front of `in` and fills the front of `out`, and advances both. Empty input
   // stands for the stream's end. Returns whether the packed data may end here.
   virtual absl::StatusOr<bool> Step(std::string_view& in, std::span<char>& out) = 0;
+
+  // What it may come to use, where the data decides that.
+  virtual size_t memory() const { return 0; }
 };
 
 // By a file's first four bytes; null if it is not packed. An archive or a binary table is an error

@@ -47,6 +47,8 @@ absl::StatusOr<std::string_view> InputFile::NextPiece() {
     if (raw_.empty() && may_end_) break;
     SG_ASSIGN_OR_RETURN(may_end_, unpacker_->Step(raw_, room));
   }
+  if (const size_t bytes = unpacker_->memory(); bytes > unpacker_bytes_)
+    SG_RETURN_IF_ERROR(Reserve(bytes - std::exchange(unpacker_bytes_, bytes)));
   return std::string_view(unpacked_.data(), kPieceBytes - room.size());
 }
 

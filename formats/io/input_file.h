@@ -34,6 +34,8 @@ class InputFile {
   // Waits up to `patience` for input, and returns whether Read() has any, or the end, to go on.
   bool Ready(std::chrono::milliseconds patience) const;
 
+  absl::Status Reserve(uint64_t bytes) { return source_->Reserve(bytes); }  // See ByteSource.
+
   const std::string& name() const { return name_; }  // Printable.
   std::optional<double> fraction_read() const { return source_->fraction_read(); }
 
@@ -52,6 +54,7 @@ class InputFile {
   std::string_view raw_;     // What is left of the source's last bytes.
   std::vector<char> unpacked_;
   std::string peeked_;
+  size_t unpacker_bytes_ = 0;  // Those that are reserved.
   bool started_ = false;
   bool reading_ = false;
   bool ended_ = false;

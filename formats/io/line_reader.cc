@@ -54,7 +54,7 @@ class LineReader::Decoder {
     return count > 0;
   }
 
-  const InputFile& file() const { return file_; }
+  InputFile& file() { return file_; }
 
  private:
   InputFile file_;
@@ -96,11 +96,16 @@ absl::Status LineReader::Refill() {
   const absl::StatusOr<bool> more = decoder_->Append(text_);
   if (more.ok()) {
     at_end_ = !*more;
-    return absl::OkStatus();
+    if (text_.size() <= longest_text_) return absl::OkStatus();
+    // A parser may list a field for every two bytes, in a list that doubles.
+    constexpr uint64_t kParsedBytes = 4 + sizeof(std::string_view);
+    return Reserve(kParsedBytes * (text_.size() - std::exchange(longest_text_, text_.size())));
   }
   return ErrorAt(counts_lines_ ? line_number_ + 1 + BufferedLines().size() : 0,
                  std::string(more.status().message()));
 }
+
+absl::Status LineReader::Reserve(uint64_t bytes) { return decoder_->file().Reserve(bytes); }
 
 absl::Status LineReader::LineTooLong() const {
   return ErrorAt(line_number_ + 1,

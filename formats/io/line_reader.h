@@ -58,6 +58,9 @@ class LineReader {
   // Has Next() call `handler` before it waits for a pipe. An error is passed on.
   void OnIdle(std::function<absl::Status()> handler) { on_idle_ = std::move(handler); }
 
+  // For a parser that keeps more than the line at hand. See ByteSource.
+  absl::Status Reserve(uint64_t bytes);
+
   // The number of the line that Next() last returned, from 1.
   uint64_t line_number() const { return line_number_; }
 
@@ -84,6 +87,7 @@ class LineReader {
   std::function<absl::Status()> on_idle_;
   std::string text_;
   size_t offset_ = 0;
+  size_t longest_text_ = 0;
   size_t max_line_bytes_ = kMaxLineBytes;
   bool at_end_ = false;
   uint64_t line_number_ = 0;

@@ -12,7 +12,6 @@ snapgraph_library(engine
     jobs.cc
     kept_signatures.cc
     link_scorer.cc
-    memory_budget.cc
     models.cc
     nearest_nodes.cc
     neighbors.cc

@@ -22,13 +22,14 @@ absl::StatusOr<SignatureQuery> SignatureQuery::Prepare(Engine& engine, const Sou
   if (query.revision_ != record.revision) return query;
 
   query.memory_ = SignatureMemory(record.nodes, 2 * record.edges, query.options_);
-  if (query.memory_ > engine.stream_above_bytes() && CanStream(query.options_)) {
+  const bool fits = engine.work_memory().CheckFits(query.memory_).ok();
+  if ((query.memory_ > engine.stream_above_bytes() || !fits) && CanStream(query.options_)) {
     const uint64_t streamed = StreamedSignatureMemory(record.nodes, 2 * record.edges,
                                                       query.options_, engine.heavy().threads());
     query.streams_ = streamed < query.memory_;
     query.memory_ = std::min(streamed, query.memory_);
   }
-  SG_RETURN_IF_ERROR(engine.memory().CheckFits(query.memory_));
+  SG_RETURN_IF_ERROR(engine.work_memory().CheckFits(query.memory_));
   query.recompute_ = source.recompute;
   query.snapshot_ = std::move(snapshot);
   return query;
@@ -58,7 +59,7 @@ absl::StatusOr<DatedSignature> SignatureQuery::Run(IfBusy if_busy, const WorkCon
                  Quoted(graph_), revision_);
   }
   SG_ASSIGN_OR_RETURN(const MemoryBudget::Lease lease,
-                      engine_->memory().Take(memory_, if_busy, context.cancellation));
+                      engine_->work_memory().Take(memory_, if_busy, context.cancellation));
   SG_ASSIGN_OR_RETURN(Signature signature, Compute(std::move(snapshot), context));
   DatedSignature dated{std::move(signature), revision_, Now()};
   // A full disk does not stop reads.

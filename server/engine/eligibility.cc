@@ -21,6 +21,9 @@ void Eligibility::Exclude(NodeId id) {
 }
 
 absl::Status Eligibility::ExcludeNeighbors(NodeId id) {
+  constexpr uint64_t kNeighborBytes = 32;  // In the row, and in a set that may double.
+  const size_t most = excluded_.size() + reader_.degree_range(id).most;
+  SG_RETURN_IF_ERROR(memory_.GrowTo(kNeighborBytes * most));
   Row row;
   SG_RETURN_IF_ERROR(reader_.ReadRows({&id, 1}, {&row, 1}));
   for (size_t i = 0; i < row.neighbors.size(); ++i) {
@@ -58,7 +61,8 @@ absl::StatusOr<size_t> Eligibility::CountReachable(size_t limit) const {
   return std::min(count, limit);
 }
 
-absl::StatusOr<std::vector<NamedNode>> Eligibility::MostPopular(size_t top) const {
+absl::StatusOr<std::vector<NamedNode>> Eligibility::MostPopular(size_t top,
+                                                                MemoryReservation& memory) const {
   const NodeTable& nodes = snapshot_.nodes;
   BestNodes best(top);
   absl::Status status;
@@ -88,13 +92,15 @@ absl::StatusOr<std::vector<NamedNode>> Eligibility::MostPopular(size_t top) cons
         std::find_if(tie, end, [&](const ScoredNode& entry) { return entry.score != tie->score; });
     const bool by_key = static_cast<size_t>(tie_end - tie) <= kLargestTieByKey;
     if (by_key) {
-      SG_ASSIGN_OR_RETURN(std::vector<NamedNode> sorted,
-                          NameBest({tie, tie_end}, top - named.size(), reader_, cancellation_));
+      SG_ASSIGN_OR_RETURN(
+          std::vector<NamedNode> sorted,
+          NameBest({tie, tie_end}, top - named.size(), reader_, memory, cancellation_));
       std::ranges::move(sorted, std::back_inserter(named));
     }
     for (; !by_key && tie != tie_end && named.size() < top; ++tie) {
       SG_RETURN_IF_ERROR(cancellation_.Check());
       SG_ASSIGN_OR_RETURN(std::string key, reader_.Key(tie->node));
+      SG_RETURN_IF_ERROR(memory.GrowBy(NamedNode::BytesFor(key)));
       named.push_back({std::move(key), tie->score, tie->node});
     }
     tie = tie_end;

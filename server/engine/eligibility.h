@@ -16,10 +16,15 @@ namespace snapgraph {
 // Which nodes a recommendation may return. Hidden ones never.
 class Eligibility {
  public:
-  // `kind` is 0 for all nodes. The snapshot, its reader and the cancellation must outlive this.
-  Eligibility(const Snapshot& snapshot, Reader& reader, KindId kind,
+  // `kind` is 0 for all nodes. It grows `memory` to what the excluded neighbours take. All four
+  // references must outlive this.
+  Eligibility(const Snapshot& snapshot, Reader& reader, KindId kind, MemoryReservation& memory,
               const Cancellation& cancellation)
-      : snapshot_(snapshot), reader_(reader), kind_(kind), cancellation_(cancellation) {}
+      : snapshot_(snapshot),
+        reader_(reader),
+        kind_(kind),
+        memory_(memory),
+        cancellation_(cancellation) {}
 
   void Exclude(NodeId id);
   absl::Status ExcludeNeighbors(NodeId id);
@@ -36,7 +41,7 @@ class Eligibility {
 
   // Those with the most incoming edges, best first. Ties are broken by key, or where over 1,000
   // nodes tie, by its hash.
-  absl::StatusOr<std::vector<NamedNode>> MostPopular(size_t top) const;
+  absl::StatusOr<std::vector<NamedNode>> MostPopular(size_t top, MemoryReservation& memory) const;
 
   // The nodes that it admits, after Restrict().
   const std::optional<absl::flat_hash_set<NodeId>>& only() const { return only_; }
@@ -49,6 +54,7 @@ class Eligibility {
   const Snapshot& snapshot_;
   Reader& reader_;
   const KindId kind_;
+  MemoryReservation& memory_;
   const Cancellation& cancellation_;
   absl::flat_hash_set<NodeId> excluded_;  // Of those offered.
   std::optional<absl::flat_hash_set<NodeId>> only_;

@@ -5,6 +5,7 @@
 
 #include "algorithms/learned/dmon.h"
 #include "base/text.h"
+#include "server/engine/query_memory.h"
 
 namespace snapgraph {
 
@@ -58,7 +59,7 @@ absl::Status Embedder::EmbedNode(Reader& reader, NodeId id, NodeEmbedding& resul
   }
   const Seed seed{id};
   SG_ASSIGN_OR_RETURN(result.embedding,
-                      SnapEmbed(reader, {&seed, 1}, options_, cancellation, WorkerScratch()));
+                      SnapEmbed(reader, {&seed, 1}, options_, cancellation, *ScratchLease()));
   return absl::OkStatus();
 }
 
@@ -96,7 +97,7 @@ absl::StatusOr<SeedsEmbedding> Embedder::EmbedSeeds(const SeedKeys& seeds,
   SG_ASSIGN_OR_RETURN(FoundSeeds found, FindSeeds(seeds, reader, cancellation));
   if (found.known.empty()) return NoSuchNode(graph(), found.unknown[0]);
   SG_ASSIGN_OR_RETURN(Embedding embedding,
-                      SnapEmbed(reader, found.known, options_, cancellation, WorkerScratch()));
+                      SnapEmbed(reader, found.known, options_, cancellation, *ScratchLease()));
   return SeedsEmbedding{{.embedding = std::move(embedding)}, std::move(found.unknown)};
 }
 

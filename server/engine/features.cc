@@ -68,9 +68,9 @@ absl::Status FeatureImport::Add(std::span<const NodeRow> rows) {
     rows_.push_back(*std::move(row));
   }
   bytes += 16 * (indices_.size() - indices_before);
-  SG_RETURN_IF_ERROR(engine_->memory().CheckFits(bytes_ += bytes));
+  SG_RETURN_IF_ERROR(engine_->work_memory().CheckFits(bytes_ += bytes));
   SG_ASSIGN_OR_RETURN(leases_.emplace_back(),
-                      engine_->memory().Take(bytes, IfBusy::kFail, Cancellation()));
+                      engine_->work_memory().Take(bytes, IfBusy::kFail, Cancellation()));
   return absl::OkStatus();
 }
 

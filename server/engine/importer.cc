@@ -21,11 +21,6 @@ absl::Status ValidateEdge(const KeyedEdge& edge) {
 
 absl::StatusOr<std::unique_ptr<Importer>> Importer::Begin(Engine& engine,
                                                           const ImportOptions& options) {
-  if (!engine.import_slots().try_acquire()) {
-    return Error(absl::StatusCode::kUnavailable,
-                 "%d imports are running, which is the limit; try again when one has ended",
-                 Engine::kMaxImports);
-  }
   std::unique_ptr<Importer> importer(new Importer(engine));
   SG_RETURN_IF_ERROR(importer->Restart(options));
   return importer;
@@ -40,11 +35,6 @@ absl::Status Importer::Restart(ImportOptions options) {
   if (import_) options.base_revision = import_->base_revision();
   SG_ASSIGN_OR_RETURN(import_, engine_.store().BeginImport(std::move(options)));
   return absl::OkStatus();
-}
-
-Importer::~Importer() {
-  import_.reset();
-  engine_.import_slots().release();
 }
 
 absl::Status Importer::Add(std::span<const KeyedEdge> edges) {

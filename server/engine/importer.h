@@ -10,17 +10,14 @@
 
 namespace snapgraph {
 
-// Admits an import, and checks what it is sent before the store sees it. Dropping it before
+// Checks what an import is sent before the store sees it. Dropping it before
 // Commit() discards the import. Every call may block. One thread at a time.
 class Importer {
  public:
-  // UNAVAILABLE while Engine::kMaxImports others are open.
   static absl::StatusOr<std::unique_ptr<Importer>> Begin(Engine& engine,
                                                          const ImportOptions& options);
-  Importer(const Importer&) = delete;
-  ~Importer();
 
-  // Begins anew with other options, in the same place among the open imports and from the same base
+  // Begins anew with other options and from the same base
   // revision.
   absl::Status Restart(ImportOptions options);
 

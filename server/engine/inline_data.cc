@@ -38,9 +38,9 @@ absl::StatusOr<std::vector<Signature>> DescribeInline(Engine& engine,
   }
   std::ranges::sort(needs, std::greater());
   needs.resize(pool.threads());  // The largest may all run at once.
-  SG_ASSIGN_OR_RETURN(
-      const MemoryBudget::Lease lease,
-      engine.memory().Take(std::reduce(needs.begin(), needs.end()), IfBusy::kFail, cancellation));
+  SG_ASSIGN_OR_RETURN(const MemoryBudget::Lease lease,
+                      engine.work_memory().Take(std::reduce(needs.begin(), needs.end()),
+                                                IfBusy::kFail, cancellation));
 
   std::vector<Signature> signatures(graphs.size());
   SG_RETURN_IF_ERROR(pool.ParallelFor(graphs.size(), [&](size_t i) -> absl::Status {
@@ -66,8 +66,8 @@ absl::StatusOr<PointCloud> PointCloud::Begin(Engine& engine, uint64_t points, ui
   cloud.dim_ = dim;
   SG_ASSIGN_OR_RETURN(cloud.options_, options.Resolve(points, dim));
   SG_ASSIGN_OR_RETURN(cloud.lease_,
-                      engine.memory().Take(PointSignatureMemory(points, dim, cloud.options_),
-                                           IfBusy::kFail, Cancellation()));
+                      engine.work_memory().Take(PointSignatureMemory(points, dim, cloud.options_),
+                                                IfBusy::kFail, Cancellation()));
   cloud.values_.reserve(points * dim);
   return cloud;
 }

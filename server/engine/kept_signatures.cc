@@ -37,7 +37,10 @@ absl::Status KeepSignature(Archive& archive, std::string_view graph,
     AppendFloat(signature.values[i], value);
     AppendFloat(signature.errors[i], value);
   }
-  return archive.Put(graph, Topic(options), {dated.revision, std::move(value)});
+  const auto time_of = [](std::string_view kept) {
+    return static_cast<int64_t>(ByteReader(kept).Varint());
+  };
+  return archive.Put(graph, Topic(options), {dated.revision, std::move(value)}, time_of);
 }
 
 absl::StatusOr<std::optional<DatedSignature>> LatestSignature(const Archive& archive,

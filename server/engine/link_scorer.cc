@@ -5,10 +5,6 @@ namespace snapgraph {
 absl::StatusOr<std::vector<std::optional<Link>>> LinkScorer::Score(
     std::span<const std::string_view> sources, std::span<const std::string_view> targets,
     WorkerPool& pool, const Cancellation& cancellation) {
-  constexpr size_t kKeptBytes = size_t{64} << 20;
-  constexpr size_t kEntryBytes = 64;
-  if (vectors_.size() * (embedder_.options().dim * sizeof(float) + kEntryBytes) > kKeptBytes)
-    vectors_.clear();
   std::vector<std::string_view> missing;
   for (const auto keys : {sources, targets}) {
     for (const std::string_view key : keys) {
@@ -38,6 +34,14 @@ absl::StatusOr<std::vector<std::optional<Link>>> LinkScorer::Score(
     links[i] = {ScoreLink(source, target)};
     if (options_.edge_operator)
       links[i]->vector = EdgeVector(source, target, *options_.edge_operator);
+  }
+
+  constexpr size_t kKeptBytes = size_t{64} << 20;
+  constexpr size_t kEntryBytes = 96;
+  const size_t bytes = vectors_.size() * (embedder_.options().dim * sizeof(float) + kEntryBytes);
+  if (bytes > kKeptBytes || !memory_.GrowTo(bytes).ok()) {
+    vectors_.clear();
+    memory_.ShrinkTo(0);
   }
   return links;
 }

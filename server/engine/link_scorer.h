@@ -25,11 +25,11 @@ struct Link {
 };
 
 // Scores pairs of nodes. A list of pairs names the same nodes again and again, so it keeps their
-// vectors, in bounded memory. One thread at a time. The keys' text must outlive it.
+// vectors while `cache` has room. One thread at a time. The keys' text must outlive it.
 class LinkScorer {
  public:
-  LinkScorer(Embedder embedder, const LinkOptions& options)
-      : embedder_(std::move(embedder)), options_(options) {}
+  LinkScorer(Embedder embedder, const LinkOptions& options, MemoryBudget& cache)
+      : embedder_(std::move(embedder)), options_(options), memory_(&cache) {}
 
   const Embedder& embedder() const { return embedder_; }
 
@@ -46,6 +46,7 @@ class LinkScorer {
  private:
   Embedder embedder_;
   LinkOptions options_;
+  MemoryReservation memory_;
   absl::flat_hash_map<std::string_view, std::vector<float>> vectors_;  // Empty for an unknown key.
   absl::flat_hash_set<std::string_view> newer_;
 };

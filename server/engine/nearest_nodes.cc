@@ -14,13 +14,15 @@ class NearestSearch {
  public:
   NearestSearch(const Snapshot& snapshot, const NodeVectors& queries,
                 std::span<const std::string_view> keys, size_t top, KindId kind,
-                std::vector<NearestNodes>& answers)
+                std::vector<NearestNodes>& answers, MemoryReservation& memory)
       : snapshot_(snapshot),
         cosines_(queries),
         keys_(keys),
         top_(top),
         kind_(kind),
         answers_(answers),
+        memory_(memory),
+        bytes_(memory.bytes()),
         batch_(kBatch, queries.dim()) {
     for (size_t query = 0; query < keys.size(); ++query) {
       if (answers[query].found && !IsZero(queries[query])) open_.push_back(query);
@@ -62,10 +64,12 @@ class NearestSearch {
           SG_ASSIGN_OR_RETURN(const std::optional<NodeId> id, reader.Find(key));
           if (!id || snapshot_.nodes.hidden(*id)) break;
         }
+        SG_RETURN_IF_ERROR(memory_.GrowTo(bytes_ += NamedNode::BytesFor(key)));
         best.push_back({key, score});
         std::ranges::push_heap(best, IsBetter);
         if (best.size() <= top_) continue;
         std::ranges::pop_heap(best, IsBetter);
+        bytes_ -= NamedNode::BytesFor(best.back().key);
         best.pop_back();
       }
     }
@@ -79,6 +83,8 @@ class NearestSearch {
   const size_t top_;
   const KindId kind_;
   std::vector<NearestNodes>& answers_;
+  MemoryReservation& memory_;
+  uint64_t bytes_;
   std::vector<size_t> open_;  // The queries that can have results.
   NodeVectors batch_;
   std::vector<std::string> batch_keys_;
@@ -89,9 +95,11 @@ class NearestSearch {
 absl::StatusOr<std::vector<NearestNodes>> FindNearestNodes(const ModelView& model,
                                                            std::span<const std::string_view> keys,
                                                            size_t top, KindId kind,
+                                                           MemoryReservation& memory,
                                                            const Cancellation& cancellation) {
   std::vector<NearestNodes> answers(keys.size());
   SG_ASSIGN_OR_RETURN(const auto ids, Reader(*model.snapshot()).FindAll(keys));
+  SG_RETURN_IF_ERROR(memory.GrowBy(2 * keys.size() * model.info().dim * sizeof(float)));
   NodeVectors queries(keys.size(), model.info().dim);
   SG_RETURN_IF_ERROR(model.Get(keys, [&](size_t i, std::span<const float> row) {
     answers[i].found = ids[i].has_value();
@@ -100,7 +108,7 @@ absl::StatusOr<std::vector<NearestNodes>> FindNearestNodes(const ModelView& mode
   for (size_t i = 0; i < keys.size(); ++i)
     answers[i].newer_than_model = ids[i] && !answers[i].found;
   if (std::ranges::none_of(answers, &NearestNodes::found)) return answers;
-  NearestSearch search(*model.snapshot(), queries, keys, top, kind, answers);
+  NearestSearch search(*model.snapshot(), queries, keys, top, kind, answers, memory);
   SG_RETURN_IF_ERROR(model.Scan([&](std::string_view key, std::span<const float> row) {
     SG_RETURN_IF_ERROR(cancellation.Check());
     return search.Add(key, row);

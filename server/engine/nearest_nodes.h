@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/memory_budget.h"
 #include "server/engine/models.h"
 #include "server/engine/node_query.h"
 
@@ -18,10 +19,11 @@ struct NearestNodes {
 };
 
 // For each key, the `top` other nodes of `kind` (0 for any) that are not hidden. One scan of the
-// model serves all keys, and the answers are exact.
+// model serves all keys, and the answers are exact. It adds their size to `memory` as they grow.
 absl::StatusOr<std::vector<NearestNodes>> FindNearestNodes(const ModelView& model,
                                                            std::span<const std::string_view> keys,
                                                            size_t top, KindId kind,
+                                                           MemoryReservation& memory,
                                                            const Cancellation& cancellation);
 
 }  // namespace snapgraph

@@ -13,11 +13,6 @@
 
 namespace snapgraph {
 
-PushScratch& WorkerScratch() {
-  thread_local PushScratch scratch;
-  return scratch;
-}
-
 absl::Status NoSuchNode(const GraphRecord& graph, std::string_view key) {
   std::string remedy = "check its spelling, since keys must match exactly";
   if (!graph.kinds.empty() && graph.KindOfKey(key) == 0) {
@@ -117,18 +112,21 @@ std::string ExplainEmptyWalk(const Snapshot& snapshot, const Reader& reader,
 }
 
 absl::StatusOr<std::vector<NamedNode>> NameBest(std::vector<ScoredNode> nodes, size_t top,
-                                                Reader& reader, const Cancellation& cancellation) {
+                                                Reader& reader, MemoryReservation& memory,
+                                                const Cancellation& cancellation) {
   std::vector<NamedNode> best;
+  uint64_t bytes = memory.bytes();
   const auto cut = [&] {
     std::ranges::sort(best, [](const NamedNode& a, const NamedNode& b) {
       return std::tie(b.score, a.key) < std::tie(a.score, b.key);
     });
-    if (best.size() > top) best.resize(top);
+    for (; best.size() > top; best.pop_back()) bytes -= NamedNode::BytesFor(best.back().key);
   };
   std::ranges::sort(nodes, {}, &ScoredNode::node);  // Neighbouring ids share a block of keys.
   for (const auto& [node, score] : nodes) {
     SG_RETURN_IF_ERROR(cancellation.Check());
     SG_ASSIGN_OR_RETURN(std::string key, reader.Key(node));
+    SG_RETURN_IF_ERROR(memory.GrowTo(bytes += NamedNode::BytesFor(key)));
     best.push_back({std::move(key), score, node});
     if (best.size() == 2 * top) cut();  // Any number may tie.
   }

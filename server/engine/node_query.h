@@ -10,16 +10,13 @@
 #include <string_view>
 #include <vector>
 
-#include "algorithms/pagerank/push_scratch.h"
 #include "algorithms/pagerank/ranking.h"
 #include "base/cancellation.h"
+#include "base/memory_budget.h"
 #include "base/status.h"
 #include "storage/reader.h"
 
 namespace snapgraph {
-
-// The calling thread's scratch, which all its requests reuse.
-PushScratch& WorkerScratch();
 
 absl::Status NoSuchNode(const GraphRecord& graph, std::string_view key);
 
@@ -61,14 +58,19 @@ std::string ExplainEmptyWalk(const Snapshot& snapshot, const Reader& reader,
                              std::span<const Seed> seeds, std::string_view otherwise);
 
 struct NamedNode {
+  // The most that one takes in a list, which may have doubled.
+  static uint64_t BytesFor(std::string_view key) { return 2 * sizeof(NamedNode) + key.size(); }
+
   std::string key;
   double score = 0;
   NodeId id = 0;
 };
 
-// Names the nodes and keeps the `top` best, by falling score and then by key.
+// Names the nodes and keeps the `top` best, by falling score and then by key. It adds
+// their size to `memory`.
 absl::StatusOr<std::vector<NamedNode>> NameBest(std::vector<ScoredNode> nodes, size_t top,
-                                                Reader& reader, const Cancellation& cancellation);
+                                                Reader& reader, MemoryReservation& memory,
+                                                const Cancellation& cancellation);
 
 }  // namespace snapgraph
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "algorithms/pagerank/forward_push.h"
+#include "server/engine/query_memory.h"
 
 namespace snapgraph {
 
@@ -20,16 +21,18 @@ absl::StatusOr<Ranking> PageRankQuery::Run(const Cancellation& cancellation) con
   Reader reader(*snapshot_, request_.direction);
   SG_ASSIGN_OR_RETURN(FoundSeeds seeds, FindSeeds(request_.seeds, reader, cancellation));
   if (seeds.known.empty()) return NoSuchNode(graph(), seeds.unknown[0]);
-  SG_ASSIGN_OR_RETURN(const PushResult push, ForwardPush(reader, seeds.known, request_.push,
-                                                         cancellation, WorkerScratch()));
+  const ScratchLease scratch;
+  SG_ASSIGN_OR_RETURN(const PushResult push,
+                      ForwardPush(reader, seeds.known, request_.push, cancellation, *scratch));
 
   const KindId kind = graph().KindNamed(request_.kind);
   const auto admits = [&](NodeId id) { return kind == 0 || snapshot_->nodes.kind(id) == kind; };
   Ranking ranking{.error = UnscoredMass(push, request_.push.alpha),
-                  .unknown_seeds = std::move(seeds.unknown)};
+                  .unknown_seeds = std::move(seeds.unknown),
+                  .memory = MemoryReservation(request_.memory, kSmallAnswerBytes)};
   SG_ASSIGN_OR_RETURN(ranking.entries,
                       NameBest(TopScores(push, request_.push.alpha, request_.top, admits),
-                               request_.top, reader, cancellation));
+                               request_.top, reader, ranking.memory, cancellation));
 
   // A push lists its seeds first.
   const auto others = push.nodes.subspan(NormalizeSeeds(seeds.known).size());

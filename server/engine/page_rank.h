@@ -19,6 +19,7 @@ struct Ranking {
   double error = 0;                // See UnscoredMass.
   std::vector<std::string_view> unknown_seeds;
   std::string note;  // Why there are no entries besides the seeds, if so.
+  MemoryReservation memory;
 };
 
 // A personalized PageRank query against one revision.
@@ -32,6 +33,7 @@ class PageRankQuery {
     int64_t top = 20;
     std::string_view kind;  // Empty for all nodes.
     WalkDirection direction = WalkDirection::kOut;
+    MemoryBudget* memory = nullptr;  // For the ranking.
   };
 
   static absl::StatusOr<PageRankQuery> Prepare(const Store& store, Request request);

@@ -17,6 +17,11 @@ class ParserThread::Source final : public ByteSource {
     return parser_.stopped_ ? absl::CancelledError() : parser_.cancellation_.Check();
   }
 
+  absl::Status Reserve(uint64_t bytes) override {
+    parser_.refusal_.Update(parser_.memory_.GrowBy(bytes));
+    return parser_.refusal_;
+  }
+
  private:
   ParserThread& parser_;
 };
@@ -54,13 +59,16 @@ class ParserThread::Sink final : public GraphSink {
   Batch batch_;
 };
 
-ParserThread::ParserThread(std::string name, GraphFileOptions options,
+ParserThread::ParserThread(std::string name, GraphFileOptions options, MemoryBudget* memory,
                            const Cancellation& cancellation)
     : cancellation_(cancellation),
+      memory_(memory),
       thread_([this, file_name = std::move(name), file_options = std::move(options)] {
         Sink sink(*this);
         absl::StatusOr<GraphFileReport> outcome =
             ReadGraph({file_name, std::make_unique<Source>(*this)}, file_options, sink);
+        if (!refusal_.ok()) outcome = refusal_;  // The parser blames the file.
+        memory_.ShrinkTo(0);
         if (outcome.ok()) sink.Flush().IgnoreError();  // It fails only if nobody is listening.
         const std::lock_guard lock(mutex_);
         outcome_ = std::move(outcome);

@@ -12,6 +12,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "base/cancellation.h"
+#include "base/memory_budget.h"
 #include "formats/graphs/graph_file.h"
 #include "storage/graph_builder.h"
 
@@ -29,8 +30,9 @@ class ParserThread {
   };
   using Consumer = absl::FunctionRef<absl::Status(const Batch&)>;
 
-  // The cancellation must outlive it.
-  ParserThread(std::string name, GraphFileOptions options, const Cancellation& cancellation);
+  // The budget, which may be null, and the cancellation must outlive it.
+  ParserThread(std::string name, GraphFileOptions options, MemoryBudget* memory,
+               const Cancellation& cancellation);
   ~ParserThread();
 
   // Returns when the bytes are used up, with the batches so far consumed. No bytes mean the file's
@@ -48,6 +50,8 @@ class ParserThread {
   void Stop();
 
   const Cancellation& cancellation_;
+  MemoryReservation memory_;  // The parser's thread alone uses these two.
+  absl::Status refusal_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::optional<std::string_view> bytes_;  // Offered, and not yet taken.

@@ -41,15 +41,19 @@ class LargestParts {
 class ReasonFinder {
  public:
   ReasonFinder(const ReasonsRequest& request, const NodeTable& nodes, Reader& reader,
-               const Cancellation& cancellation)
-      : request_(request), nodes_(nodes), reader_(reader), cancellation_(cancellation) {
+               MemoryReservation& memory, const Cancellation& cancellation)
+      : request_(request),
+        nodes_(nodes),
+        reader_(reader),
+        memory_(memory),
+        cancellation_(cancellation) {
     for (const NamedNode& result : request.results) {
       results_.push_back(result.id);
       kinds_.set(nodes.kind(result.id));
     }
   }
 
-  absl::StatusOr<Reasons> Run() {
+  absl::StatusOr<Reasons> Run(MemoryReservation& answer_memory) {
     const size_t affordable = request_.max_visits / request_.push_visits;
     if (affordable == 0) return Reasons();
     SG_RETURN_IF_ERROR(ListSources());
@@ -64,14 +68,20 @@ class ReasonFinder {
       for (size_t i = 0; i < passes; ++i) SG_RETURN_IF_ERROR(TraceNextResults());
     }
     Reasons reasons{.edge_visits = passes * request_.push_visits};
-    for (size_t i = 0; i < parts_.size(); ++i)
+    for (size_t i = 0; i < parts_.size(); ++i) {
       reasons.lists.push_back(parts_[i].Name(sources_, request_.results[i].score));
+      for (const NamedNode& reason : reasons.lists.back())
+        SG_RETURN_IF_ERROR(answer_memory.GrowBy(NamedNode::BytesFor(reason.key)));
+    }
     return reasons;
   }
 
  private:
   // Numbers the nodes that can be reasons, in the order of their keys.
   absl::Status ListSources() {
+    size_t steps = 0;
+    for (const NodeId seed : request_.push.rounds[0]) steps += reader_.degree_range(seed).most;
+    SG_RETURN_IF_ERROR(memory_.GrowBy(TraceMemory(std::min(steps, nodes_.size()))));
     std::vector<ScoredNode> found;
     const auto add = [&](NodeId id) {
       if (numbers_.try_emplace(id).second) found.push_back({id});
@@ -84,8 +94,8 @@ class ReasonFinder {
                                       if (!seen || kinds_.count() > 1) add(seed);
                                     }
                                   }));
-    SG_ASSIGN_OR_RETURN(sources_,
-                        NameBest(std::move(found), numbers_.size(), reader_, cancellation_));
+    SG_ASSIGN_OR_RETURN(
+        sources_, NameBest(std::move(found), numbers_.size(), reader_, memory_, cancellation_));
     for (size_t i = 0; i < sources_.size(); ++i) numbers_[sources_[i].id] = i;
     return absl::OkStatus();
   }
@@ -131,6 +141,7 @@ class ReasonFinder {
   const ReasonsRequest& request_;
   const NodeTable& nodes_;
   Reader& reader_;
+  MemoryReservation& memory_;
   const Cancellation& cancellation_;
   std::vector<NodeId> results_;
   std::bitset<256> kinds_;  // The results'.
@@ -142,8 +153,14 @@ class ReasonFinder {
 }  // namespace
 
 absl::StatusOr<Reasons> FindReasons(const ReasonsRequest& request, const NodeTable& nodes,
-                                    Reader& reader, const Cancellation& cancellation) {
-  return ReasonFinder(request, nodes, reader, cancellation).Run();
+                                    Reader& reader, MemoryReservation& work_memory,
+                                    MemoryReservation& answer_memory,
+                                    const Cancellation& cancellation) {
+  const uint64_t before = work_memory.bytes();
+  absl::StatusOr<Reasons> reasons =
+      ReasonFinder(request, nodes, reader, work_memory, cancellation).Run(answer_memory);
+  work_memory.ShrinkTo(before);
+  return reasons;
 }
 
 }  // namespace snapgraph

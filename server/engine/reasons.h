@@ -27,8 +27,12 @@ struct Reasons {
 // For each of a push's results, the seen nodes that added most to its score, each with its part of
 // that score. The seen nodes are the seeds' neighbours of the result's kind, such as a user's
 // items. What leaves a seed by any other edge, as from an item in a basket, is the seed's own.
+//
+// It adds what it takes beside TraceMemory() to `work_memory`, and the lists to `answer_memory`.
 absl::StatusOr<Reasons> FindReasons(const ReasonsRequest& request, const NodeTable& nodes,
-                                    Reader& reader, const Cancellation& cancellation);
+                                    Reader& reader, MemoryReservation& work_memory,
+                                    MemoryReservation& answer_memory,
+                                    const Cancellation& cancellation);
 
 }  // namespace snapgraph
 

@@ -6,6 +6,7 @@
 #include "algorithms/pagerank/forward_push.h"
 #include "base/text.h"
 #include "server/engine/eligibility.h"
+#include "server/engine/query_memory.h"
 #include "server/engine/reasons.h"
 #include "server/engine/staged_ranking.h"
 
@@ -33,10 +34,13 @@ class RecommendationBuilder {
         top_(options.top.value_or(query.candidates ? std::max<size_t>(query.candidates->size(), 1)
                                                    : 20)),
         reader_(snapshot, options.direction),
-        eligible_(snapshot, reader_, kind, cancellation),
+        memory_(options.memory, kSmallQueryBytes),
+        eligible_(snapshot, reader_, kind, memory_, cancellation),
         ranking_({top_, options.push.alpha, options.damping}, eligible_, reader_, schedule_,
                  cancellation),
-        answer_{.epsilon = options.push.epsilon, .error = 1} {}
+        answer_{.epsilon = options.push.epsilon,
+                .error = 1,
+                .memory = MemoryReservation(options.memory, kSmallAnswerBytes)} {}
 
   absl::StatusOr<Recommendation> Build() {
     SG_ASSIGN_OR_RETURN(FoundSeeds seeds, FindSeeds(query_.seeds, reader_, cancellation_));
@@ -52,11 +56,12 @@ class RecommendationBuilder {
     if (scored.empty()) answer_.note = ExplainNoResults();
     answer_.fallback = scored.empty() && options_.popular_fallback;
     if (answer_.fallback) {
-      SG_ASSIGN_OR_RETURN(answer_.results, eligible_.MostPopular(top_));
+      SG_ASSIGN_OR_RETURN(answer_.results, eligible_.MostPopular(top_, answer_.memory));
       return std::move(answer_);
     }
     if (answer_.found) AppendUnscored(scored);
-    SG_ASSIGN_OR_RETURN(answer_.results, NameBest(std::move(scored), top_, reader_, cancellation_));
+    SG_ASSIGN_OR_RETURN(answer_.results,
+                        NameBest(std::move(scored), top_, reader_, answer_.memory, cancellation_));
     if (options_.reasons > 0) SG_RETURN_IF_ERROR(AddReasons());
     return std::move(answer_);
   }
@@ -92,9 +97,10 @@ class RecommendationBuilder {
       control.max_visits /= 2;  // The first results' reasons cost as much again.
       control.schedule = &schedule_;
     }
-    SG_ASSIGN_OR_RETURN(
-        const PushResult push,
-        ForwardPush(reader_, seeds_, options_.push, cancellation_, WorkerScratch(), control));
+    const ScratchLease scratch;
+    SG_ASSIGN_OR_RETURN(const PushResult push, ForwardPush(reader_, seeds_, options_.push,
+                                                           cancellation_, *scratch, control));
+    reached_ = push.nodes.size();
     answer_.truncated = push.cut_short;
     answer_.epsilon = push.epsilon;
     answer_.work = push.edge_visits;
@@ -126,6 +132,10 @@ class RecommendationBuilder {
   // Each result is explained by the rounds that gave it its score.
   absl::Status AddReasons() {
     const std::vector<Seed> seeds = NormalizeSeeds(seeds_);
+    size_t pushes = 0;
+    for (const std::vector<NodeId>& round : schedule_) pushes += round.size();
+    SG_RETURN_IF_ERROR(
+        memory_.GrowBy(sizeof(NodeId) * pushes + TraceMemory(std::min(pushes, reached_) + top_)));
     PushMeter* const meter = options_.push.meter;
     uint64_t left = options_.max_work - answer_.work;
     if (meter != nullptr) left = std::min(left, meter->max_visits);
@@ -137,8 +147,8 @@ class RecommendationBuilder {
           .results = std::span(answer_.results).subspan(first, stage.end - first),
           .count = static_cast<size_t>(options_.reasons),
           .max_visits = left};
-      SG_ASSIGN_OR_RETURN(Reasons reasons,
-                          FindReasons(request, snapshot_.nodes, reader_, cancellation_));
+      SG_ASSIGN_OR_RETURN(Reasons reasons, FindReasons(request, snapshot_.nodes, reader_, memory_,
+                                                       answer_.memory, cancellation_));
       std::ranges::move(reasons.lists, std::back_inserter(answer_.reasons));
       left -= reasons.edge_visits;
       answer_.work += reasons.edge_visits;
@@ -155,10 +165,12 @@ class RecommendationBuilder {
   const Cancellation& cancellation_;
   const size_t top_;
   Reader reader_;
+  MemoryReservation memory_;
   Eligibility eligible_;
   PushSchedule schedule_;
   StagedRanking ranking_;
   std::vector<Seed> seeds_;  // Those that are known.
+  size_t reached_ = 0;       // The nodes that the push came to.
   Recommendation answer_;
 };
 

@@ -28,6 +28,7 @@ struct RecommendOptions {
   PushOptions push{.alpha = 0.3};
   int64_t max_work = 5'000'000;
   WalkDirection direction = WalkDirection::kOut;
+  MemoryBudget* memory = nullptr;  // For the answers, and the work beside the push.
 };
 
 // The text belongs to the caller, and must outlive the answer too.
@@ -52,6 +53,7 @@ struct Recommendation {
   double epsilon = 0;
   uint64_t work = 0;
   double error = 0;
+  MemoryReservation memory;
 };
 
 // Answers valid queries from one revision, with one set of options. Thread-safe.

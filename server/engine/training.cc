@@ -48,12 +48,12 @@ absl::StatusOr<Jobs::State> Training::Start(std::shared_ptr<Training> training, 
   record.revision = training->graph_.revision;
   record.memory =
       method.memory + training->graph_bytes() + (kKeyOverhead + key_bytes) * training->graph_.nodes;
-  SG_RETURN_IF_ERROR(engine.memory().CheckFits(record.memory));
+  SG_RETURN_IF_ERROR(engine.work_memory().CheckFits(record.memory));
   Jobs::Body body =
       [&engine, memory = record.memory, own = std::move(training), run = std::move(method.run),
        to_result = std::move(encode)](const WorkContext& context) -> absl::StatusOr<std::string> {
     SG_ASSIGN_OR_RETURN(const MemoryBudget::Lease lease,
-                        engine.memory().Take(memory, IfBusy::kWait, context.cancellation));
+                        engine.work_memory().Take(memory, IfBusy::kWait, context.cancellation));
     SG_ASSIGN_OR_RETURN(const ModelInfo info, run(*own, context));
     return to_result(info);
   };

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/fair_share.h"
 #include "base/node_key.h"
 
 namespace snapgraph {
@@ -43,13 +44,14 @@ absl::Status ValidateBatch(const Batch& batch) {
 absl::Status WriteQueue::Submit(std::string_view graph, Batch batch,
                                 const Cancellation& cancellation, Done done) {
   const std::lock_guard lock(mutex_);
-  if (stats_.waiting == limit_) {
+  const auto own = lines_.find(std::string(graph));
+  if (!HasFairPlace(own == lines_.end() ? 0 : own->second.size(), stats_.waiting, limit_)) {
     return absl::UnavailableError("the server's write queue is full; retry after a pause");
   }
   ++stats_.waiting;
   const auto [line, is_new] = lines_.try_emplace(std::string(graph));
   line->second.push_back({std::move(batch), &cancellation, std::move(done)});
-  if (is_new) pool_.Continue([this, name = line->first] { CommitGroup(name); });
+  if (is_new) pool_.Continue([this, name = line->first] { CommitGroup(name); }, FlowOfGraph(graph));
   return absl::OkStatus();
 }
 
@@ -102,7 +104,7 @@ void WriteQueue::CommitGroup(const std::string& graph) {
   if (lines_.at(graph).empty()) {
     lines_.erase(graph);
   } else {
-    pool_.Continue([this, graph] { CommitGroup(graph); });
+    pool_.Continue([this, graph] { CommitGroup(graph); }, FlowOfGraph(graph));
   }
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -127,12 +128,12 @@ absl::StatusOr<Producer<v1::Embeddings>> BatchEmbed(Engine& engine,
   std::vector<std::string_view> keys = ConvertKeys(request.nodes());
   SG_RETURN_IF_ERROR(CheckKeyLengths(keys));
   SG_ASSIGN_OR_RETURN(Embedder prepared, Prepare(engine, request.graph(), request.options()));
-  WorkerPool& pool = engine.queries();
-  auto embed = [keys = std::move(keys), &pool](const Embedder& embedder, size_t first, size_t count,
-                                               const Cancellation& cancellation) {
-    return embedder.EmbedKeys(std::span(keys).subspan(first, count), pool, cancellation);
+  auto embed = [keys = std::move(keys), &engine](const Embedder& embedder, size_t first,
+                                                 size_t count, const Cancellation& cancellation) {
+    return embedder.EmbedKeys(std::span(keys).subspan(first, count), engine.current_queries(),
+                              cancellation);
   };
-  return StreamEmbeddings(std::move(prepared), total, total, pool, std::move(embed));
+  return StreamEmbeddings(std::move(prepared), total, total, engine.queries(), std::move(embed));
 }
 
 absl::StatusOr<Producer<v1::Embeddings>> EmbedAll(Engine& engine,
@@ -160,19 +161,22 @@ absl::StatusOr<Producer<v1::Links>> ScoreLinks(Engine& engine,
   SG_RETURN_IF_ERROR(CheckKeyLengths(targets));
   SG_ASSIGN_OR_RETURN(const LinkOptions options, Convert(request));
   SG_ASSIGN_OR_RETURN(Embedder embedder, Prepare(engine, request.graph(), request.options()));
-  return [&pool = engine.queries(), scorer = LinkScorer(std::move(embedder), options),
+  return [&engine,
+          scorer = std::make_shared<LinkScorer>(std::move(embedder), options,
+                                                engine.link_cache_memory()),
           sources = std::move(sources), targets = std::move(targets),
           next = size_t{0}](const Cancellation& cancellation,
                             v1::Links& reply) mutable -> absl::StatusOr<Progress> {
-    const size_t count = std::min(RunLength(2, scorer.embedder(), pool), sources.size() - next);
+    WorkerPool& pool = engine.current_queries();
+    const size_t count = std::min(RunLength(2, scorer->embedder(), pool), sources.size() - next);
     SG_ASSIGN_OR_RETURN(const auto links,
-                        scorer.Score(std::span(sources).subspan(next, count),
-                                     std::span(targets).subspan(next, count), pool, cancellation));
-    FillContext(scorer.embedder(), reply);
+                        scorer->Score(std::span(sources).subspan(next, count),
+                                      std::span(targets).subspan(next, count), pool, cancellation));
+    FillContext(scorer->embedder(), reply);
     for (const std::optional<Link>& link : links) {
       v1::Link& message = *reply.add_links();
-      message.set_newer_than_model(scorer.IsNewerThanModel(sources[next]) ||
-                                   scorer.IsNewerThanModel(targets[next]));
+      message.set_newer_than_model(scorer->IsNewerThanModel(sources[next]) ||
+                                   scorer->IsNewerThanModel(targets[next]));
       message.mutable_source()->assign(sources[next]);
       message.mutable_target()->assign(targets[next++]);
       Fill(link, message);

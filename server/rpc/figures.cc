@@ -80,7 +80,14 @@ void AddWork(Engine& engine, Sheet& sheet) {
                                      {"failed", jobs.failed},
                                      {"cancelled", jobs.cancelled}})
     sheet.Add("snapgraph_jobs_ended_total", "Jobs that have ended.", count, {{"state", state}});
-  sheet.Add("snapgraph_work_bytes", "The part of --work-mb that is taken.", engine.memory().used());
+  sheet.Add("snapgraph_memory_limit_bytes", "--memory-mb, which defaults to the container's limit.",
+            engine.process_bytes());
+  sheet.Add("snapgraph_work_bytes", "The part of --work-mb that is taken.",
+            engine.work_memory().used());
+  sheet.Add("snapgraph_shared_memory_bytes", "What node tables and all work have taken.",
+            engine.memory().used());
+  sheet.Add("snapgraph_shared_memory_limit_bytes", "The most that they may take.",
+            engine.memory().size());
 }
 
 void AddStore(Store& store, Sheet& sheet) {
@@ -128,8 +135,6 @@ void AddProcess(Sheet& sheet) {
   };
   sheet.Add("process_cpu_seconds_total", "User and system time.",
             static_cast<double>(microseconds(usage.ru_utime) + microseconds(usage.ru_stime)) / 1e6);
-  sheet.Add("snapgraph_memory_limit_bytes", "The container's limit, or the machine's memory.",
-            UsableMemory());
 }
 
 class Figures final : public prometheus::Collectable {
@@ -138,8 +143,9 @@ class Figures final : public prometheus::Collectable {
 
   std::vector<prometheus::MetricFamily> Collect() const override {
     Sheet sheet;
-    for (const WorkerPool* pool : {&engine_.queries(), &engine_.writes(), &engine_.imports(),
-                                   &engine_.heavy(), &engine_.purges(), &engine_.copies()})
+    for (const WorkerPool* pool :
+         {&engine_.queries(), &engine_.slow_queries(), &engine_.writes(), &engine_.imports(),
+          &engine_.heavy(), &engine_.purges(), &engine_.publishes(), &engine_.copies()})
       AddPool(*pool, sheet);
     const Admission::Stats open = admission_.stats();
     sheet.Add("snapgraph_streams", "Open streams.", open.streams);

@@ -1,79 +1,28 @@
 #include "server/rpc/gate.h"
 
-#include <map>
 #include <string>
 #include <utility>
 
 #include "absl/strings/match.h"
 #include "formats/io/field_splitter.h"
+#include "server/rpc/health.h"
 
 namespace snapgraph {
 namespace {
-
-struct Rule {
-  Role role;
-  bool changes_store = false;
-};
 
 constexpr std::string_view kOwnService = "/snapgraph.v1.Snapgraph/";
 constexpr std::string_view kReflection =
     "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo";
 
 // Null for an unknown method.
-const Rule* RuleFor(std::string_view path) {
-  static constexpr Rule kRead{Role::kRead};
-  static constexpr Rule kWrite{Role::kWrite, true};
-  static constexpr Rule kAdmin{Role::kAdmin, true};
-  static const std::map<std::string_view, Rule> rules = {
-      {"GetGraph", kRead},
-      {"ListGraphs", kRead},
-      {"ExportGraph", kRead},
-      {"ListNeighbors", kRead},
-      {"Recommend", kRead},
-      {"BatchRecommend", kRead},
-      {"PageRank", kRead},
-      {"Embed", kRead},
-      {"BatchEmbed", kRead},
-      {"EmbedAll", kRead},
-      {"ScoreLinks", kRead},
-      {"DescribeGraph", kRead},
-      {"CompareGraphs", kRead},
-      {"FindNearestGraphs", kRead},
-      {"MeasureDrift", kRead},
-      {"DescribeCollection", kRead},
-      {"DescribePoints", kRead},
-      {"CompareSignatures", kRead},
-      {"GetModel", kRead},
-      {"ListModels", kRead},
-      {"FindNearestNodes", kRead},
-      {"GetJob", kRead},
-      {"ListJobs", kRead},
-      {"CancelJob", kRead},
-      // A job only reads its graphs. But it is on record, and replicas would each number their own.
-      {"StartJob", {Role::kRead, true}},
-      {"ImportGraph", kWrite},
-      {"CreateGraph", kWrite},
-      {"Write", kWrite},
-      {"StreamWrites", kWrite},
-      {"ImportFeatures", kWrite},
-      {"TrainModel", kWrite},
-      {"PublishModel", kWrite},
-      {"DropModel", kWrite},
-      {"DropFeatures", kWrite},
-      {"DropGraph", kAdmin},
-      {"PurgeGraph", kAdmin},
-      {"CreateBackup", kAdmin},
-      {"DeleteBackup", kAdmin},
-      {"ListBackups", {Role::kAdmin}},
-      {"VerifyBackup", {Role::kAdmin}},
-  };
-  if (path == kReflection) return &kRead;
-  if (!path.starts_with(kOwnService)) return nullptr;
-  const auto found = rules.find(path.substr(kOwnService.size()));
-  return found == rules.end() ? nullptr : &found->second;
+const Access* AccessOf(std::string_view path) {
+  static constexpr Access kReflectionAccess{Role::kRead};
+  if (path == kReflection) return &kReflectionAccess;
+  const Method* const method = FindMethod(path);
+  return method == nullptr ? nullptr : &method->access;
 }
 
-absl::Status Decide(const Rule* rule, Role role, bool read_only) {
+absl::Status Decide(const Access* rule, Role role, bool read_only) {
   if (role == Role::kNobody) {
     return absl::UnauthenticatedError(
         "this server needs one of its tokens, as 'authorization: Bearer TOKEN'; Snapgraph's "
@@ -110,15 +59,20 @@ Role Gate::RoleOf(std::string_view authorization) const {
   return tokens->RoleOf(TrimBlanks(authorization));
 }
 
+absl::StatusOr<Role> Gate::Authorize(const Access& access, std::string_view authorization) const {
+  const Role role = RoleOf(authorization);
+  SG_RETURN_IF_ERROR(Decide(&access, role, read_only_));
+  return role;
+}
+
 absl::Status Gate::CheckIsProbe(std::string_view path) {
-  if (path == "/grpc.health.v1.Health/Check" || path == "/grpc.health.v1.Health/Watch")
-    return absl::OkStatus();
+  if (path == kHealthCheckPath || path == kHealthWatchPath) return absl::OkStatus();
   return absl::PermissionDeniedError("this address answers health checks only");
 }
 
 absl::Status Gate::Check(std::string_view path, std::string_view authorization) const {
   if (CheckIsProbe(path).ok()) return absl::OkStatus();
-  absl::Status status = Decide(RuleFor(path), RoleOf(authorization), read_only_);
+  absl::Status status = Decide(AccessOf(path), RoleOf(authorization), read_only_);
   if (!status.ok())
     metrics_.RecordRefusal(path.starts_with(kOwnService) ? path.substr(kOwnService.size()) : "",
                            status.code());

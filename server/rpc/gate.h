@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/status.h"
+#include "server/rpc/methods.h"
 #include "server/rpc/metrics.h"
 #include "server/rpc/tokens.h"
 
@@ -28,9 +29,13 @@ class Gate {
   // For the address that answers probes and nothing else.
   static absl::Status CheckIsProbe(std::string_view path);
 
-  Role RoleOf(std::string_view authorization) const;
+  // The same for a call that has passed once, with the tokens as they are now. It counts no
+  // refusal.
+  absl::StatusOr<Role> Authorize(const Access& access, std::string_view authorization) const;
 
  private:
+  Role RoleOf(std::string_view authorization) const;
+
   Metrics& metrics_;
   const bool read_only_;
   mutable std::mutex mutex_;

@@ -9,6 +9,7 @@
 
 #include "server/engine/engine.h"
 #include "server/engine/models.h"
+#include "server/rpc/tokens.h"
 #include "server/rpc/work.h"
 #include "snapgraph/v1/snapgraph.pb.h"
 
@@ -84,7 +85,7 @@ absl::StatusOr<Plan<v1::MeasureDriftResponse>> MeasureDrift(Engine& engine,
 absl::StatusOr<Producer<v1::Signatures>> DescribeCollection(
     Engine& engine, const v1::DescribeCollectionRequest& request);
 Consumer<v1::DescribePointsRequest> DescribePoints(Engine& engine, v1::Signature& reply);
-absl::Status CompareSignatures(const v1::CompareSignaturesRequest& request,
+absl::Status CompareSignatures(Engine& engine, const v1::CompareSignaturesRequest& request,
                                v1::CompareSignaturesResponse& reply);
 
 // train_handlers.cc
@@ -112,7 +113,7 @@ absl::StatusOr<Work> StartJob(Engine& engine, const v1::StartJobRequest& request
 absl::Status GetJob(Engine& engine, const v1::GetJobRequest& request, v1::Job& reply);
 absl::Status ListJobs(Engine& engine, const v1::ListJobsRequest& request,
                       v1::ListJobsResponse& reply);
-Work CancelJob(Engine& engine, const v1::CancelJobRequest& request, bool may_write, v1::Job& reply);
+Work CancelJob(Engine& engine, Role role, const v1::CancelJobRequest& request, v1::Job& reply);
 
 // backup_handlers.cc
 absl::StatusOr<Work> CreateBackup(Engine& engine, const v1::CreateBackupRequest& request,

@@ -134,7 +134,8 @@ class ImportCall {
       return absl::OkStatus();
     }
     SG_ASSIGN_OR_RETURN(GraphFileOptions file, ConvertFile(header));
-    parser_.emplace(ShortName(header.file().name()), std::move(file), cancellation);
+    parser_.emplace(ShortName(header.file().name()), std::move(file), &engine_.memory(),
+                    cancellation);
     return absl::OkStatus();
   }
 

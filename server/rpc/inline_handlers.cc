@@ -75,7 +75,7 @@ Consumer<v1::DescribePointsRequest> DescribePoints(Engine& engine, v1::Signature
   };
 }
 
-absl::Status CompareSignatures(const v1::CompareSignaturesRequest& request,
+absl::Status CompareSignatures(Engine& /*engine*/, const v1::CompareSignaturesRequest& request,
                                v1::CompareSignaturesResponse& reply) {
   SG_ASSIGN_OR_RETURN(const Signature first, ConvertSignature(request.first()));
   SG_ASSIGN_OR_RETURN(const Signature second, ConvertSignature(request.second()));

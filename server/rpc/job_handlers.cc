@@ -88,11 +88,10 @@ absl::Status ListJobs(Engine& engine, const v1::ListJobsRequest& request,
   return absl::OkStatus();
 }
 
-Work CancelJob(Engine& engine, const v1::CancelJobRequest& request, bool may_write,
-               v1::Job& reply) {
-  return [&engine, &request, may_write, &reply](const Cancellation&) -> absl::Status {
+Work CancelJob(Engine& engine, Role role, const v1::CancelJobRequest& request, v1::Job& reply) {
+  return [&engine, &request, role, &reply](const Cancellation&) -> absl::Status {
     SG_ASSIGN_OR_RETURN(const Jobs::State job, engine.jobs().Get(request.id()));
-    if (!may_write && job.record.kind == kTrainingJob)
+    if (role < Role::kWrite && job.record.kind == kTrainingJob)
       return absl::PermissionDeniedError(
           "cancelling a training needs a token for write, like starting one");
     return FillJob(engine.jobs().Cancel(request.id()), reply);

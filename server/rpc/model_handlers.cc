@@ -1,7 +1,9 @@
+#include <memory>
 #include <optional>
 #include <utility>
 
 #include "server/engine/nearest_nodes.h"
+#include "server/engine/query_memory.h"
 #include "server/rpc/handlers.h"
 #include "server/rpc/messages.h"
 #include "server/rpc/signature_messages.h"
@@ -71,12 +73,13 @@ absl::StatusOr<Producer<v1::FindNearestNodesResponse>> FindNearestNodes(
                       ModelView::Pin(engine.store(), request.graph(), request.model()));
   SG_ASSIGN_OR_RETURN(const KindId kind, FindKind(pinned.snapshot()->record, request.kind()));
   return [model = std::move(pinned), keys = std::move(keys), top, kind,
+          memory = std::make_shared<MemoryReservation>(&engine.answer_memory(), kSmallAnswerBytes),
           answers = std::vector<NearestNodes>(), next = size_t{0}](
              const Cancellation& cancellation,
              v1::FindNearestNodesResponse& reply) mutable -> absl::StatusOr<Progress> {
     if (next == 0) {
-      SG_ASSIGN_OR_RETURN(answers,
-                          snapgraph::FindNearestNodes(model, keys, top, kind, cancellation));
+      SG_ASSIGN_OR_RETURN(
+          answers, snapgraph::FindNearestNodes(model, keys, top, kind, *memory, cancellation));
     }
     reply.set_revision(model.snapshot()->record.revision);
     for (size_t bytes = 0; next < keys.size() && bytes < kMessageBytes; ++next) {

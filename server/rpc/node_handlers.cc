@@ -1,4 +1,5 @@
 
+#include <memory>
 #include <utility>
 
 #include "server/engine/neighbors.h"
@@ -34,16 +35,18 @@ absl::StatusOr<Producer<v1::PageRankResponse>> PageRank(Engine& engine,
   PageRankQuery::Request converted{.graph = request.graph(),
                                    .seeds = ConvertSeeds(request.seeds()),
                                    .push = ConvertPush(engine, request),
-                                   .kind = request.kind()};
+                                   .kind = request.kind(),
+                                   .memory = &engine.answer_memory()};
   SG_ASSIGN_OR_RETURN(converted.direction,
                       ConvertDirection(request.direction(), WalkDirection::kOut));
   if (request.has_top()) converted.top = request.top();
 
   SG_ASSIGN_OR_RETURN(PageRankQuery query,
                       PageRankQuery::Prepare(engine.store(), std::move(converted)));
-  return [query = std::move(query), ranking = Ranking(), next = size_t{0}](
+  return [query = std::move(query), answer = std::make_shared<Ranking>(), next = size_t{0}](
              const Cancellation& cancellation,
              v1::PageRankResponse& reply) mutable -> absl::StatusOr<Progress> {
+    Ranking& ranking = *answer;
     if (next == 0) {
       SG_ASSIGN_OR_RETURN(ranking, query.Run(cancellation));
       FillKeys(ranking.unknown_seeds, *reply.mutable_unknown_seeds());

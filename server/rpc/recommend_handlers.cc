@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <deque>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -16,7 +17,8 @@ absl::StatusOr<Recommender> Prepare(Engine& engine, std::string_view graph,
                            .include_seen = message.include_seen(),
                            .damping = message.damping(),
                            .reasons = message.reasons(),
-                           .popular_fallback = message.popular_fallback()};
+                           .popular_fallback = message.popular_fallback(),
+                           .memory = &engine.answer_memory()};
   options.push = ConvertPush(engine, message, options.push);
   SG_ASSIGN_OR_RETURN(options.direction,
                       ConvertDirection(message.direction(), WalkDirection::kOut));
@@ -80,17 +82,18 @@ absl::StatusOr<Producer<v1::Recommendations>> BatchRecommend(
       return InvalidArgument("query %d: %s", queries.size() + 1, query.status().message());
     queries.push_back(*std::move(query));
   }
-  return [&pool = engine.queries(), queries = std::move(queries),
-          recommender = std::move(recommender), next = size_t{0},
-          unsent = std::deque<Recommendation>()](
+  return [&engine, queries = std::move(queries), recommender = std::move(recommender),
+          next = size_t{0}, answers = std::make_shared<std::deque<Recommendation>>()](
              const Cancellation& cancellation,
              v1::Recommendations& reply) mutable -> absl::StatusOr<Progress> {
+    std::deque<Recommendation>& unsent = *answers;
     if (unsent.empty()) {
+      WorkerPool& pool = engine.current_queries();
       // A run is short, so that other calls get their turn on the pool between two of them.
       const auto run =
           std::span(queries).subspan(next, std::min(16 * pool.threads(), queries.size() - next));
-      SG_ASSIGN_OR_RETURN(auto answers, recommender.RecommendMany(run, pool, cancellation));
-      std::ranges::move(answers, std::back_inserter(unsent));
+      SG_ASSIGN_OR_RETURN(auto answered, recommender.RecommendMany(run, pool, cancellation));
+      std::ranges::move(answered, std::back_inserter(unsent));
       next += run.size();
     }
     reply.set_revision(recommender.graph().revision);

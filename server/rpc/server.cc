@@ -3,7 +3,6 @@
 #include <grpc/support/log.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/grpcpp.h>
-#include <grpcpp/health_check_service_interface.h>
 
 #include <cstdint>
 #include <functional>
@@ -14,6 +13,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "server/rpc/gate.h"
+#include "server/rpc/health.h"
 #include "server/rpc/metrics.h"
 #include "server/rpc/service.h"
 
@@ -57,17 +57,27 @@ void Tune(grpc::ServerBuilder& builder, const AdmissionLimits& limits) {
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 600'000);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  // And the clients' pings find a server that froze.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 500);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  // A call takes memory from its first header on, before any other limit can see it.
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS,
+                             static_cast<int>(limits.streams) + 2048);
   // gRPC would unpack a message, even a health check, before it measures it.
   builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
   for (const auto algorithm : {GRPC_COMPRESS_DEFLATE, GRPC_COMPRESS_GZIP})
     builder.SetCompressionAlgorithmSupportStatus(algorithm, false);
   builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
   // For messages that are still arriving, which gRPC measures only once they are whole.
-  builder.SetResourceQuota(
-      grpc::ResourceQuota().Resize(limits.request_bytes + 4 * size_t{kMaxRequestBytes}));
+  // Each reflection stream takes a thread.
+  builder.SetResourceQuota(grpc::ResourceQuota().Resize(TransportBytes(limits)).SetMaxThreads(16));
 }
 
 }  // namespace
+
+uint64_t TransportBytes(const AdmissionLimits& limits) {
+  return limits.request_bytes + 2 * uint64_t{kMaxRequestBytes};
+}
 
 absl::Status ServerOptions::Validate() const {
   for (const std::optional<std::string>& address : {std::optional(listen), metrics, health}) {
@@ -83,16 +93,20 @@ absl::Status ServerOptions::Validate() const {
 struct Server::State {
   State(Engine& engine, const ServerOptions& given)
       : options(given),
-        admission(given.limits),
+        admission(given.limits, engine.memory()),
         metrics(engine, admission),
         gate(metrics, engine.store().database().read_only()),
-        service(engine, metrics, admission, gate) {}
+        calls{engine, metrics, admission, gate},
+        service(calls),
+        health(admission) {}
 
   const ServerOptions options;
   Admission admission;
   Metrics metrics;
   Gate gate;
+  CallEnvironment calls;
   Service service;
+  HealthService health;
   std::unique_ptr<grpc::Server> server;
   std::string address;
   std::string metrics_address;
@@ -110,7 +124,6 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Engine& engine,
   }
 
   RouteLibraryLogs();
-  grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
   int port = 0;
@@ -127,6 +140,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Engine& engine,
   }
   Tune(builder, options.limits);
   builder.RegisterService(&state->service);
+  builder.RegisterService(&state->health);
   state->server = builder.BuildAndStart();
   if (!state->server) {
     return Error(absl::StatusCode::kFailedPrecondition,
@@ -134,8 +148,6 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Engine& engine,
                  Quoted(options.listen),
                  options.health ? " or at --health " + Quoted(*options.health) : "");
   }
-  for (const char* service : {v1::Snapgraph::service_full_name(), "liveness"})
-    state->server->GetHealthCheckService()->SetServingStatus(service, true);
   state->address = WithPort(options.listen, port);
   if (options.health) state->health_address = WithPort(*options.health, health_port);
   if (options.tokens && !options.tls && !IsLoopback(options.listen))
@@ -146,19 +158,18 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Engine& engine,
 
 Server::Server(std::unique_ptr<State> state) : state_(std::move(state)) {}
 
-void Server::BeginDrain() {
-  for (const char* service : {"", v1::Snapgraph::service_full_name()})
-    state_->server->GetHealthCheckService()->SetServingStatus(service, false);
-}
+void Server::BeginDrain() { state_->health.Enter(HealthService::Stage::kDraining); }
 
 absl::Status Server::ReloadTokens() {
   if (!state_->options.tokens)
     return absl::FailedPreconditionError("the server was started without --tokens");
-  return state_->gate.ReadTokens(*state_->options.tokens);
+  SG_RETURN_IF_ERROR(state_->gate.ReadTokens(*state_->options.tokens));
+  state_->admission.Reauthorize();
+  return absl::OkStatus();
 }
 
 Server::~Server() {
-  BeginDrain();
+  state_->health.Enter(HealthService::Stage::kStopping);
   state_->server->Shutdown(std::chrono::system_clock::now() + state_->options.grace);
 }
 

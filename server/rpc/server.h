@@ -34,6 +34,9 @@ struct ServerOptions {
   absl::Status Validate() const;
 };
 
+// The memory that gRPC may take for connections and for messages that are still arriving.
+uint64_t TransportBytes(const AdmissionLimits& limits);
+
 // An engine served over gRPC, with the health and reflection services and Prometheus metrics.
 class Server {
  public:
@@ -47,7 +50,8 @@ class Server {
   // Reports that it is live but no longer ready, and serves on.
   void BeginDrain();
 
-  // Reads the tokens again. On an error, the old ones stay.
+  // Reads the tokens again, and cancels the calls that they no longer allow. On an error, the old
+  // ones stay.
   absl::Status ReloadTokens();
 
   // With the ports that were bound; empty for what is off.

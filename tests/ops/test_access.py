@@ -253,3 +253,24 @@ def test_bad_tls_files_are_named(tmp_path, pem):
     assert "requires --tls-cert" in failed_start(
         tmp_path, SNAPGRAPH_TLS_CLIENT_CA=str(pem / "ca.crt")
     )
+
+
+def test_a_stream_ends_with_its_token_and_others_go_on(tmp_path, monkeypatch):
+    def start_adding(role):
+        monkeypatch.setenv("SNAPGRAPH_TOKEN", TOKENS[role])
+        pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+        command = subprocess.Popen(server.command("add", "g", "-"), text=True, **pipes)
+        print(role, "before", file=command.stdin, flush=True)
+        eventually(lambda: server.run("neighbors", "g", role).returncode == 0)
+        return command
+
+    with Server(tmp_path, "--tokens", write_tokens(tmp_path / "tokens")) as server:
+        monkeypatch.setenv("SNAPGRAPH_TOKEN", TOKENS["write"])
+        server.json("create", "g")
+        with start_adding("write") as revoked, start_adding("admin") as valid:
+            write_tokens(tmp_path / "tokens", {"admin": TOKENS["admin"]})
+            server.process.send_signal(signal.SIGHUP)
+            eventually(lambda: "tokens_reloaded" in server.log.read_text())
+            assert "UNAUTHENTICATED" in revoked.communicate("write after\n")[1]
+            valid.communicate("admin after\n")
+        assert (valid.returncode, server.json("info", "g")[0]["edges"]) == (0, 3)

@@ -3,13 +3,13 @@
 import re
 import subprocess
 from contextlib import contextmanager
-from pathlib import Path
 
 import grpc
 import networkx as nx
 import pytest
 
 import snapgraph
+from greedy import peak_bytes
 from harness import BUILD, ROOT, Server, eventually
 from snapgraph.v1 import snapgraph_pb2 as pb
 
@@ -57,31 +57,27 @@ def test_streams_and_large_requests_are_limited_until_their_clients_vanish(tmp_p
             eventually(lambda: server.metrics()["snapgraph_request_bytes"] > 1 << 20)
             with pytest.raises(snapgraph.Busy, match="--request-mb"):
                 graph.embed(range(3000))
-            eventually(lambda: server.metrics()["snapgraph_streams"] == 1)
-            with stalled(server, *ENDLESS, "--all"):
-                eventually(lambda: server.metrics()["snapgraph_streams"] == 2)
-                with pytest.raises(snapgraph.Busy, match="--max-streams"):
-                    graph.embed(0)
-                assert graph.recommend(0).found
+            assert graph.recommend(0).found
+        eventually(lambda: server.metrics()["snapgraph_streams"] == 0)
+        with stalled(server, *ENDLESS, "--all"), stalled(server, "import", "h", "-"):
+            eventually(lambda: server.metrics()["snapgraph_streams"] == 2)
+            with pytest.raises(snapgraph.Busy, match="--max-streams"):
+                graph.embed(0)
+            assert graph.recommend(0).found
         eventually(lambda: server.metrics()["snapgraph_streams"] == 0)
         assert server.metrics()["snapgraph_request_bytes"] == 0
         assert graph.embed(range(3000), dim=1).shape == (3000, 1)
 
 
 def test_a_packed_message_is_not_unpacked(server):
-    def peak_kib():
-        return int(
-            re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[1]
-        )
-
-    before = peak_kib()
+    before = peak_bytes(server)
     with grpc.insecure_channel(server.address, [("grpc.enable_http_proxy", 0)]) as channel:
         check = channel.unary_unary("/grpc.health.v1.Health/Check")
         assert (
             check.future(bytes(100 << 20), compression=grpc.Compression.Gzip).code()
             != grpc.StatusCode.OK
         )
-    assert peak_kib() - before < 30 << 10
+    assert peak_bytes(server) - before < 30 << 20
 
 
 def test_a_stalled_client_loses_its_snapshot_but_a_quiet_writer_stays(tmp_path):
@@ -103,6 +99,11 @@ def test_a_stalled_client_loses_its_snapshot_but_a_quiet_writer_stays(tmp_path):
 
 def test_a_call_that_would_wait_past_its_deadline_is_refused_at_once(tmp_path):
     slow = pb.EmbedRequest(graph="g", node="0", options={"alpha": 0.001, "epsilon": 1e-12})
+
+    def queued():
+        metrics = server.metrics()
+        return sum(metrics[f'snapgraph_pool_queued{{pool="{pool}"}}'] for pool in ["query", "slow"])
+
     with (
         serving(tmp_path, "--threads", 1) as (server, _, _),
         grpc.insecure_channel(server.address, [("grpc.enable_http_proxy", 0)]) as channel,
@@ -112,12 +113,12 @@ def test_a_call_that_would_wait_past_its_deadline_is_refused_at_once(tmp_path):
         )
         for _ in range(10):
             embed(slow)
-        backlog = [embed.future(slow) for _ in range(1000)]
-        eventually(lambda: server.metrics()['snapgraph_pool_queued{pool="query"}'] > 500)
+        backlog = [embed.future(slow) for _ in range(850)]
+        eventually(lambda: queued() > 500)
         assert embed.future(slow, timeout=1).code() == grpc.StatusCode.UNAVAILABLE
         for call in backlog:
             call.cancel()
-        eventually(lambda: server.metrics()['snapgraph_pool_queued{pool="query"}'] == 0)
+        eventually(lambda: queued() == 0)
 
 
 def test_while_it_drains_it_is_live_and_serves_but_is_not_ready(tmp_path):

@@ -2,7 +2,6 @@
 
 #include <thread>
 
-#include "server/engine/memory_budget.h"
 #include "tests/support/memory_database.h"
 #include "tests/support/status.h"
 
@@ -83,20 +82,6 @@ TEST_F(JobsTest, OnlyEndedJobsAreForgotten) {
   const std::vector<Jobs::State> page = runner.jobs.List(4, 10);
   ASSERT_EQ(page.size(), 2);
   EXPECT_EQ(page[0].record.id, 3);
-}
-
-TEST(MemoryBudget, RefusesFailsOrWaits) {
-  MemoryBudget budget(10 << 20);
-  const Cancellation never;
-  EXPECT_THAT(budget.Take(11 << 20, IfBusy::kWait, never).status(),
-              Fails(Code::kResourceExhausted, "11 MiB"));
-  MemoryBudget::Lease lease = Must(budget.Take(6 << 20, IfBusy::kFail, never));
-  EXPECT_THAT(budget.Take(5 << 20, IfBusy::kFail, never).status(), Fails(Code::kUnavailable));
-  EXPECT_THAT(
-      budget.Take(5 << 20, IfBusy::kWait, Cancellation(Cancellation::Clock::now())).status(),
-      Fails(Code::kDeadlineExceeded));
-  const std::jthread waiter([&] { EXPECT_TRUE(budget.Take(10 << 20, IfBusy::kWait, never).ok()); });
-  lease.reset();
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ absl::Status FeedInPieces(std::string_view text, ParserThread& parser,
 
 TEST(ParserThread, PassesOnEveryEdgeInOrderWhereverTheBytesAreCut) {
   const Cancellation never;
-  ParserThread parser("f", {}, never);
+  ParserThread parser("f", {}, nullptr, never);
   size_t in_order = 0;
   const auto count = [&](const ParserThread::Batch& batch) {
     for (const KeyedEdge& edge : batch.edges)
@@ -44,12 +44,12 @@ TEST(ParserThread, PassesOnEveryEdgeInOrderWhereverTheBytesAreCut) {
 TEST(ParserThread, EndsAtAFailureOrACancellationOrWhenItIsDropped) {
   const std::string text = PathFile();
   Cancellation cancellation;
-  ParserThread failing("f", {}, cancellation);
+  ParserThread failing("f", {}, nullptr, cancellation);
   EXPECT_THAT(FeedInPieces(text, failing, [](const auto&) { return absl::DataLossError(""); }),
               Fails(absl::StatusCode::kDataLoss));
-  ParserThread dropped("f", {}, cancellation);
+  ParserThread dropped("f", {}, nullptr, cancellation);
   Must(FeedInPieces(text, dropped, [](const auto&) { return absl::OkStatus(); }));
-  ParserThread cancelled("f", {}, cancellation);
+  ParserThread cancelled("f", {}, nullptr, cancellation);
   const auto cancel = [&](const ParserThread::Batch&) {
     cancellation.Cancel();
     return absl::OkStatus();

@@ -49,6 +49,50 @@ TEST(WorkerPool, RefusesWorkThatWouldWaitPastItsPatience) {
   release.count_down();
 }
 
+TEST(WorkerPool, ALightFlowPassesAHeavyOnesBacklog) {
+  std::vector<Flow> order;
+  std::latch started(1);
+  std::latch release(1);
+  {
+    WorkerPool pool({.threads = 1, .queue_limit = 8});
+    const auto submit = [&](Flow flow) {
+      return pool.TrySubmit([&order, flow] { order.push_back(flow); }, WorkerPool::Seconds::max(),
+                            flow);
+    };
+    pool.Continue(
+        [&] {
+          started.count_down();
+          release.wait();
+        },
+        /*flow=*/1);
+    started.wait();
+    while (submit(1)) {
+    }
+    EXPECT_TRUE(submit(2));
+    release.count_down();
+  }
+  EXPECT_THAT(order, testing::ElementsAre(2, 1, 1, 1, 1, 1, 1, 1));
+}
+
+TEST(WorkerPool, ASpareThreadServesOnlyAFlowWithNothingRunning) {
+  std::latch started(1);
+  std::latch release(1);
+  std::latch served(1);
+  WorkerPool pool({.threads = 1, .spare_threads = 2});
+  pool.Continue(
+      [&] {
+        started.count_down();
+        release.wait();
+      },
+      /*flow=*/1);
+  started.wait();
+  pool.Continue([] {}, /*flow=*/1);
+  pool.Continue([&] { served.count_down(); }, /*flow=*/2);
+  served.wait();
+  EXPECT_EQ(pool.stats().queued, 1);
+  release.count_down();
+}
+
 TEST(WorkerPool, LoopsInsideEveryWorkerVisitEachIndexOnce) {
   std::vector<std::vector<int>> visits(8, std::vector<int>(1000));
   {

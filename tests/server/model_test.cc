@@ -41,7 +41,8 @@ std::string Answers(const Store& store, const std::string& graph, const Model& m
          {RecommendOptions{.kind = "b", .damping = 0.4, .reasons = 3, .popular_fallback = true},
           RecommendOptions{.top = 30, .reasons = 1, .max_work = 150}}) {
       const Recommender recommender = Must(Recommender::Prepare(store, graph, options));
-      const Recommendation answer = Must(recommender.RecommendMany({{{seeds}}}, pool, never))[0];
+      const auto answers = Must(recommender.RecommendMany({{{seeds}}}, pool, never));
+      const Recommendation& answer = answers[0];
       absl::StrAppendFormat(&out, "%a %a %d ", answer.epsilon, answer.error, answer.work);
       Print(answer.results, out);
       for (const auto& reasons : answer.reasons) Print(reasons, out);

@@ -322,21 +322,11 @@ TEST_F(ServiceTest, AClientCarriesOnWhenOneOfItsServersEndsMidCall) {
   ended.get();
 }
 
-TEST_F(ServiceTest, ImportsAreLimitedAndGiveTheirSlotsBack) {
-  for (int i = 1; i < Engine::kMaxImports; ++i) engine_->import_slots().acquire();
-  Put("a", Cycle(3));
-  Put("b", Cycle(3));
-  ASSERT_TRUE(engine_->import_slots().try_acquire());
-  ImportRequest header;
-  *header.mutable_header() = Header("c");
-  EXPECT_THAT(SendRaw({header}), Fails(Code::kUnavailable, "16 imports"));
-}
-
 TEST_F(ServiceTest, AFullQueueShedsWhileBadRequestsAndOtherPoolsAreStillAnswered) {
   Put("g", Cycle(3));
   const Blocker blocker(engine_->queries());
-  while (engine_->queries().TrySubmit([] {})) {
-  }
+  for (Flow flow = 0; engine_->queries().TrySubmit([] {}, WorkerPool::Seconds::max(), flow);)
+    ++flow;
   auto request = For<v1::EmbedRequest>("g");
   request.set_node("0");
   EXPECT_THAT(client_.Embed(request).status(), Fails(Code::kUnavailable, "query queue is full"));
