@@ -134,6 +134,8 @@ void AddLimitFlags(CLI::App& app, Settings& settings) {
             "Calls that may wait for each pool");
   AddNumber(app, "--max-streams", limits.streams, 1, 1, 1 << 20,
             "Streams that may be open at once");
+  AddNumber(app, "--connection-calls", limits.connection_calls, 1, 1, 1 << 20,
+            "Calls that one connection may have open; further ones wait in the client");
   AddNumber(app, "--max-work", engine.max_work, 1, 1, int64_t{1} << 60,
             "Edge visits that one push may make");
   AddNumber(app, "--max-import-nodes", engine.store.max_import_nodes, 1, 1, kMaxNodes,

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "absl/container/flat_hash_set.h"
+#include "formats/graphs/export_format.h"
 #include "formats/graphs/matrix_table.h"
 #include "formats/graphs/metis_header.h"
 #include "formats/graphs/numbered_nodes.h"
@@ -90,6 +91,13 @@ MetisFit FitMetis(const FileHead& head, const EdgeListOptions& options) {
           !head.whole || (unanswered.empty() && answered + loops == header->edges)};
 }
 
+// Its keys may look like anything. A header that is not understood is the reader's to report.
+bool IsExport(std::span<const std::string_view> lines) {
+  if (lines.empty()) return false;
+  const auto header = ParseExportHeader(lines[0]);
+  return !header.ok() || header->has_value();
+}
+
 }  // namespace
 
 std::vector<std::string_view> ContentLines(std::string_view text, const EdgeListOptions& options) {
@@ -131,7 +139,7 @@ std::string_view DeclaredFormat(std::string_view text, const EdgeListOptions& op
            (line.empty() || line[0] == '#' || line[0] == '%');
   });
   const std::vector<std::string_view> lines = ContentLines(text, options);
-  if (!format.empty() || lines.empty()) return format;
+  if (!format.empty() || lines.empty() || IsExport(lines)) return format;
   if (StartsLike(lines[0], xml)) return "graphml";
   const auto counts_vertices = [](auto line) { return StartsLike(line, vertices); };
   if (StartsLike(lines[0], pajek) ||
@@ -159,7 +167,8 @@ absl::StatusOr<std::string_view> DetectFormat(const FileHead& head,
     return InvalidArgument("this is a tar archive; unpack it");
   if (const std::string_view declared = DeclaredFormat(head.text, options); !declared.empty())
     return declared;
-  if (!options.columns.empty()) return "edges";
+  const std::vector<std::string_view> lines = ContentLines(head.text, options);
+  if (!options.columns.empty() || IsExport(lines)) return "edges";
   const std::string extension = options.has_header ? "" : head.extension;
   if (unread.contains(extension)) {
     return InvalidArgument(
@@ -171,7 +180,6 @@ absl::StatusOr<std::string_view> DetectFormat(const FileHead& head,
     const bool entries_only = found->second == "mtx" && options.skip_lines > 0;
     if (!entries_only) return found->second;
   }
-  const std::vector<std::string_view> lines = ContentLines(head.text, options);
   static const std::regex ucinet(R"(dl($|[\s,]+(n[rcm]?\s*=|n\s+\d)))", std::regex::icase);
   if (!lines.empty() && StartsLike(lines[0], ucinet)) {
     return InvalidArgument(

@@ -25,6 +25,7 @@ namespace snapgraph {
 
 struct AdmissionLimits {
   size_t streams = 1024;
+  size_t connection_calls = 256;  // gRPC holds back the rest in the client.
   uint64_t request_bytes = uint64_t{1024} << 20;
   std::chrono::milliseconds idle = std::chrono::minutes(10);
 };

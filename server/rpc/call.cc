@@ -15,7 +15,7 @@ namespace snapgraph {
 namespace {
 
 // The longest that one query holds a thread of the pool for quick ones.
-constexpr std::chrono::milliseconds kTimeSlice(10);
+constexpr std::chrono::milliseconds kTimeSlice(5);
 
 // A larger request would hold up other connections if gRPC's thread parsed it.
 constexpr size_t kQuickParseBytes = size_t{16} << 10;

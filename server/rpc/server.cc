@@ -60,9 +60,10 @@ void Tune(grpc::ServerBuilder& builder, const AdmissionLimits& limits) {
   // And the clients' pings find a server that froze.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 500);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
-  // A call takes memory from its first header on, before any other limit can see it.
+  // gRPC hands over all connections' calls in one line, so this bounds what a burst delays others
+  // by.
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS,
-                             static_cast<int>(limits.streams) + 2048);
+                             static_cast<int>(limits.connection_calls));
   // gRPC would unpack a message, even a health check, before it measures it.
   builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
   for (const auto algorithm : {GRPC_COMPRESS_DEFLATE, GRPC_COMPRESS_GZIP})

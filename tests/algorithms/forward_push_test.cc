@@ -206,10 +206,7 @@ TEST_F(ForwardPushTest, SmallRoundsAfterALargeOneLeaveNoNodeOverItsThreshold) {
 
 TEST_F(ForwardPushTest, AShareThatRoundsToZeroReachesNobody) {
   const CsrGraph graph = TestGraph{4, {{0, 1, 1e-30F}, {0, 2}, {0, 3, 1e-30F}}}.ToCsr();
-  const auto never_enough = [](std::span<const NodeId> reached) {
-    EXPECT_THAT(reached, testing::ElementsAre(0, 2));
-    return false;
-  };
+  const auto never_enough = [](const PushResult&) { return false; };
   const PushResult push = Push(graph, {{0}}, {}, {.is_enough = never_enough});
   EXPECT_THAT(push.nodes, testing::UnorderedElementsAre(0, 2));
   EXPECT_EQ(push.epsilon, 1e-5);

@@ -98,7 +98,7 @@ def test_one_connection_leaves_places_for_imports_and_watches_do_not_delay_the_s
             eventually(lambda: sum(call.done() for call in client.calls) == 2)
             assert server.json("import", "g", "-", stdin="a b\n")[0]["edges"] == 1
         with Connection(server) as client:
-            client.start("/grpc.health.v1.Health/Watch", b"", times=500)
+            client.start("/grpc.health.v1.Health/Watch", b"", times=200)
             assert next(client.calls[-1]) == b"\x08\x01"
             server.stop()  # It fails after a minute.
 

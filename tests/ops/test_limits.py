@@ -113,9 +113,9 @@ def test_a_call_that_would_wait_past_its_deadline_is_refused_at_once(tmp_path):
         )
         for _ in range(10):
             embed(slow)
-        backlog = [embed.future(slow) for _ in range(850)]
-        eventually(lambda: queued() > 500)
-        assert embed.future(slow, timeout=1).code() == grpc.StatusCode.UNAVAILABLE
+        backlog = [embed.future(slow) for _ in range(250)]
+        eventually(lambda: queued() > 150)
+        assert embed.future(slow, timeout=0.5).code() == grpc.StatusCode.UNAVAILABLE
         for call in backlog:
             call.cancel()
         eventually(lambda: queued() == 0)

@@ -103,7 +103,8 @@ TEST_P(RaceTest, WaitingBatchesShareOneCommitUpToTheQueuesLimit) {
   Cancellation cancelled;
   auto abandoned = Submit("g", click, cancelled);
   cancelled.Cancel();
-  std::array<std::future<absl::StatusOr<Receipt>>, 7> outcomes;
+  // Of the queue's 8 places, the last is kept for other graphs.
+  std::array<std::future<absl::StatusOr<Receipt>>, 6> outcomes;
   for (auto& outcome : outcomes) outcome = Submit("g", click, never_);
   EXPECT_THAT(queue_.Submit("g", click, never_, nullptr), Fails(absl::StatusCode::kUnavailable));
   const size_t writes = database_.writes();
@@ -113,7 +114,7 @@ TEST_P(RaceTest, WaitingBatchesShareOneCommitUpToTheQueuesLimit) {
   for (uint64_t revision = 2; auto& outcome : outcomes)
     EXPECT_EQ(Must(outcome.get()).revision, revision++);
   EXPECT_EQ(database_.writes(), writes + 1);
-  EXPECT_EQ(Model::Of(*Must(store_->Pin("g"))).rows["x"]["y"], 7);
+  EXPECT_EQ(Model::Of(*Must(store_->Pin("g"))).rows["x"]["y"], 6);
 }
 
 // A cache that is overwritten all the time, and one that never is.
