@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "storage/rocks/options.h"
-#include "storage/rocks/status.h"
+#include "storage/kv/rocks/options.h"
+#include "storage/kv/rocks/status.h"
 
 namespace snapgraph {
 

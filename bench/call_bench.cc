@@ -6,7 +6,7 @@
 
 #include "bench/timing.h"
 #include "client/cpp/client.h"
-#include "server/engine/embedder.h"
+#include "server/embed/embedder.h"
 
 namespace snapgraph {
 namespace {

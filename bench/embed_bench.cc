@@ -12,10 +12,10 @@
 #include "algorithms/embedding/snap_embed.h"
 #include "bench/networkit_peer.h"
 #include "bench/timing.h"
-#include "formats/graphs/edge_list.h"
-#include "storage/reader.h"
+#include "formats/graphs/edge_lists/edge_list.h"
+#include "storage/rows/reader.h"
+#include "storage/rows/stored_rows.h"
 #include "storage/store.h"
-#include "storage/stored_rows.h"
 
 namespace snapgraph {
 namespace {

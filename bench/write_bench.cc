@@ -13,9 +13,9 @@
 #include "bench/bare_rows.h"
 #include "bench/timing.h"
 #include "client/cpp/client.h"
-#include "formats/graphs/edge_list.h"
-#include "server/engine/embedder.h"
-#include "server/rpc/server.h"
+#include "formats/graphs/edge_lists/edge_list.h"
+#include "server/embed/embedder.h"
+#include "server/grpc/server.h"
 
 namespace snapgraph {
 namespace {

@@ -1,38 +1,38 @@
 snapgraph_library(formats
   SOURCES
-    graphs/adjacency_list.cc
-    graphs/edge_layout.cc
-    graphs/edge_list.cc
-    graphs/export_format.cc
+    graphs/edge_lists/adjacency_list.cc
+    graphs/edge_lists/edge_layout.cc
+    graphs/edge_lists/edge_list.cc
+    graphs/edge_lists/export_format.cc
+    graphs/edge_lists/id_census.cc
+    graphs/edge_lists/networkx.cc
     graphs/format_detection.cc
-    graphs/gml.cc
-    graphs/gml_lexer.cc
     graphs/graph_feed.cc
     graphs/graph_file.cc
-    graphs/graphml.cc
-    graphs/id_census.cc
-    graphs/matrix_market.cc
-    graphs/matrix_table.cc
-    graphs/metis.cc
-    graphs/metis_header.cc
-    graphs/networkx.cc
-    graphs/node_labels.cc
+    graphs/markup/gml.cc
+    graphs/markup/gml_lexer.cc
+    graphs/markup/graphml.cc
+    graphs/markup/node_labels.cc
+    graphs/markup/pajek.cc
+    graphs/matrices/matrix_market.cc
+    graphs/matrices/matrix_table.cc
+    graphs/matrices/metis.cc
+    graphs/matrices/metis_header.cc
     graphs/numbered_nodes.cc
-    graphs/pajek.cc
     graphs/tu_collection.cc
     graphs/weight_attribute.cc
     io/byte_source.cc
-    io/column_names.cc
-    io/column_types.cc
     io/compression.cc
-    io/field_splitter.cc
     io/input_file.cc
-    io/key_list.cc
     io/line_reader.cc
     io/output_file.cc
-    io/table_sample.cc
-    io/weights.cc
     io/xml_reader.cc
+    tables/column_names.cc
+    tables/column_types.cc
+    tables/field_splitter.cc
+    tables/key_list.cc
+    tables/table_sample.cc
+    tables/weights.cc
     vectors/feature_columns.cc
     vectors/feature_file.cc
     vectors/feature_triples.cc

@@ -1,5 +1,66 @@
-add_subdirectory(engine)
-add_subdirectory(rpc)
+# The features' logic, which knows neither the API's messages nor a transport.
+snapgraph_library(engine
+  SOURCES
+    embed/embedder.cc
+    embed/link_scorer.cc
+    graphs/graph_scan.cc
+    graphs/importer.cc
+    graphs/neighbors.cc
+    graphs/parser_thread.cc
+    models/features.cc
+    models/frede_trainer.cc
+    models/models.cc
+    models/nearest_nodes.cc
+    models/trainers.cc
+    models/training.cc
+    recommend/eligibility.cc
+    recommend/explanations.cc
+    recommend/page_rank.cc
+    recommend/recommender.cc
+    recommend/staged_ranking.cc
+    runtime/engine.cc
+    runtime/jobs.cc
+    runtime/node_query.cc
+    runtime/publish_requests.cc
+    runtime/write_queue.cc
+    signatures/descriptors.cc
+    signatures/inline_data.cc
+    signatures/kept_signatures.cc
+  PUBLIC snapgraph::algorithms snapgraph::formats snapgraph::storage absl::flat_hash_set
+  PRIVATE absl::strings)
+
+snapgraph_library(rpc
+  SOURCES
+    api/admission.cc
+    api/authorizer.cc
+    api/message_size.cc
+    api/methods.cc
+    api/tokens.cc
+    backups/backup_handlers.cc
+    embed/embedding_handlers.cc
+    graphs/catalog_handlers.cc
+    graphs/export_handlers.cc
+    graphs/import_handlers.cc
+    grpc/call.cc
+    grpc/health.cc
+    grpc/listener.cc
+    grpc/raw_service.cc
+    grpc/server.cc
+    grpc/service.cc
+    jobs/job_handlers.cc
+    metrics/engine_metrics.cc
+    metrics/metrics.cc
+    models/model_handlers.cc
+    models/train_handlers.cc
+    recommend/node_handlers.cc
+    recommend/recommend_handlers.cc
+    signatures/descriptor_handlers.cc
+    signatures/inline_handlers.cc
+    signatures/signature_messages.cc
+    writes/write_handlers.cc
+  PUBLIC snapgraph::engine absl::flat_hash_map
+  PRIVATE snapgraph::proto snapgraph_health_proto absl::hash absl::strings OpenSSL::SSL gRPC::grpc
+          prometheus-cpp::core prometheus-cpp::pull gRPC::grpc++_reflection)
 
 snapgraph_program(snapgraphd
   SOURCES flags.cc main.cc

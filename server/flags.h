@@ -6,8 +6,8 @@
 #include <string>
 #include <variant>
 
-#include "server/engine/engine.h"
-#include "server/rpc/server.h"
+#include "server/grpc/server.h"
+#include "server/runtime/engine.h"
 
 namespace snapgraph {
 

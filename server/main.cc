@@ -10,8 +10,8 @@
 #include "base/log.h"
 #include "base/machine.h"
 #include "base/status.h"
-#include "server/engine/models.h"
 #include "server/flags.h"
+#include "server/models/models.h"
 
 namespace snapgraph {
 namespace {

@@ -1,6 +1,6 @@
 #include "storage/graph_record.h"
 
-#include "storage/bytes.h"
+#include "storage/kv/bytes.h"
 
 namespace snapgraph {
 

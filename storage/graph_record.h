@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "base/status.h"
-#include "storage/keys.h"
+#include "storage/kv/keys.h"
 
 namespace snapgraph {
 

@@ -3,12 +3,12 @@
 
 #include <memory>
 
-#include "storage/database.h"
-#include "storage/generations.h"
+#include "storage/cache/id_cache.h"
+#include "storage/cache/ring_cache.h"
+#include "storage/commit/generations.h"
 #include "storage/graph_record.h"
-#include "storage/id_cache.h"
-#include "storage/node_table.h"
-#include "storage/ring_cache.h"
+#include "storage/kv/database.h"
+#include "storage/nodes/node_table.h"
 
 namespace snapgraph {
 

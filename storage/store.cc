@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "base/text.h"
-#include "storage/draft.h"
-#include "storage/reader.h"
-#include "storage/receipts.h"
+#include "storage/commit/receipts.h"
+#include "storage/commit/transaction.h"
+#include "storage/rows/reader.h"
 
 namespace snapgraph {
 namespace {

@@ -16,12 +16,12 @@
 #include "base/cancellation.h"
 #include "base/memory_budget.h"
 #include "base/status.h"
-#include "storage/archive.h"
-#include "storage/batch.h"
-#include "storage/catalog.h"
-#include "storage/graph_builder.h"
-#include "storage/job_log.h"
-#include "storage/sheets.h"
+#include "storage/bulk/graph_builder.h"
+#include "storage/columns/node_columns.h"
+#include "storage/commit/batch.h"
+#include "storage/commit/catalog.h"
+#include "storage/local/job_log.h"
+#include "storage/local/signature_history.h"
 #include "storage/snapshot.h"
 
 namespace snapgraph {

@@ -24,12 +24,13 @@ target_link_libraries(consumer PRIVATE snapgraph::client)
 function(snapgraph_test folder)
   cmake_parse_arguments(ARG "" "" "SOURCES;PRIVATE" ${ARGN})
   list(TRANSFORM ARG_SOURCES PREPEND "${folder}/")
-  snapgraph_program(${folder}_test
+  cmake_path(GET folder FILENAME name)
+  snapgraph_program(${name}_test
     SOURCES ${ARG_SOURCES}
     PRIVATE ${ARG_PRIVATE} snapgraph::test_support GTest::gmock_main)
-  set_target_properties(${folder}_test PROPERTIES
+  set_target_properties(${name}_test PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-  gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 endfunction()
 include(GoogleTest)
 
@@ -39,11 +40,11 @@ snapgraph_test(algorithms
   SOURCES forward_push_test.cc links_test.cc neighbor_search_test.cc ranking_test.cc
           signature_test.cc snap_embed_test.cc
   PRIVATE snapgraph::algorithms Eigen3::Eigen hwy::hwy)
-snapgraph_test(learned
+snapgraph_test(algorithms/learned
   SOURCES dmon_test.cc frede_test.cc matrices_test.cc sgr_test.cc verse_test.cc
   PRIVATE snapgraph::algorithms Eigen3::Eigen hwy::hwy)
 snapgraph_test(storage
-  SOURCES arc_sorter_test.cc node_table_test.cc row_codec_test.cc sheets_test.cc store_test.cc
+  SOURCES arc_sorter_test.cc node_table_test.cc row_codec_test.cc node_columns_test.cc store_test.cc
           write_test.cc)
 snapgraph_test(formats
   SOURCES edge_list_test.cc graph_file_test.cc line_reader_test.cc
@@ -54,6 +55,6 @@ snapgraph_test(server
   PRIVATE snapgraph::rpc snapgraph::client)
 snapgraph_test(crash SOURCES disk_test.cc faulty_disk.cc PRIVATE RocksDB::rocksdb-shared)
 snapgraph_test(race
-  SOURCES jobs_test.cc memory_budget_test.cc parser_thread_test.cc race_test.cc ring_cache_test.cc sheets_test.cc
+  SOURCES jobs_test.cc memory_budget_test.cc parser_thread_test.cc race_test.cc ring_cache_test.cc node_columns_test.cc
           worker_pool_test.cc
   PRIVATE snapgraph::engine)

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "algorithms/spectral/signature_options.h"
-#include "algorithms/spectral/slaq.h"
+#include "algorithms/spectral/slaq/slaq.h"
 
 namespace snapgraph {
 

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <utility>
 
-#include "algorithms/spectral/exact_spectrum.h"
+#include "algorithms/spectral/exact/exact_spectrum.h"
+#include "algorithms/spectral/exact/interpolated_spectrum.h"
 #include "algorithms/spectral/expansions.h"
-#include "algorithms/spectral/interpolated_spectrum.h"
+#include "algorithms/spectral/slaq/streamed_spectrum.h"
 #include "algorithms/spectral/split.h"
-#include "algorithms/spectral/streamed_spectrum.h"
 
 namespace snapgraph {
 namespace {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "algorithms/learned/sgr.h"
+#include "algorithms/learned/sgr/sgr.h"
+#include "algorithms/spectral/exact/resampled_spectrum.h"
 #include "algorithms/spectral/heat_sums.h"
-#include "algorithms/spectral/resampled_spectrum.h"
 
 namespace snapgraph {
 namespace {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <utility>
 
-#include "algorithms/spectral/exact_spectrum.h"
+#include "algorithms/spectral/exact/exact_spectrum.h"
 
 namespace snapgraph {
 namespace {

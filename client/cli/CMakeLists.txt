@@ -1,28 +1,28 @@
 snapgraph_program(snapgraph
   SOURCES
     arguments.cc
-    batch_sender.cc
-    catalog_commands.cc
-    collection_command.cc
-    descriptor_commands.cc
-    embed_command.cc
-    export_command.cc
-    features_command.cc
-    imd_command.cc
-    import_command.cc
-    job_commands.cc
-    link_command.cc
+    commands/batch_sender.cc
+    commands/catalog.cc
+    commands/collection.cc
+    commands/descriptor.cc
+    commands/embed.cc
+    commands/export.cc
+    commands/features.cc
+    commands/imd.cc
+    commands/import.cc
+    commands/job.cc
+    commands/link.cc
+    commands/model.cc
+    commands/neighbors.cc
+    commands/pagerank.cc
+    commands/recommend.cc
+    commands/server.cc
+    commands/similar.cc
+    commands/train.cc
+    commands/write.cc
     main.cc
-    model_commands.cc
-    neighbors_command.cc
-    output.cc
-    pagerank_command.cc
-    recommend_command.cc
-    server_commands.cc
-    signature_output.cc
-    similar_command.cc
-    train_command.cc
-    vector_output.cc
-    write_commands.cc
+    output/output.cc
+    output/signatures.cc
+    output/vectors.cc
   PRIVATE snapgraph::client snapgraph::formats absl::strings CLI11::CLI11
           nlohmann_json::nlohmann_json)

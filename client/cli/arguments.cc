@@ -4,8 +4,8 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
-#include "client/cli/output.h"
-#include "formats/io/key_list.h"
+#include "client/cli/output/output.h"
+#include "formats/tables/key_list.h"
 
 namespace snapgraph::cli {
 

@@ -13,8 +13,8 @@
 
 #include "absl/functional/function_ref.h"
 #include "base/status.h"
-#include "formats/graphs/edge_layout.h"
-#include "formats/io/table_sample.h"
+#include "formats/graphs/edge_lists/edge_layout.h"
+#include "formats/tables/table_sample.h"
 #include "snapgraph/v1/snapgraph.pb.h"
 
 namespace snapgraph::cli {

@@ -7,11 +7,11 @@
 #include <set>
 
 #include "absl/container/flat_hash_set.h"
-#include "formats/graphs/export_format.h"
-#include "formats/graphs/matrix_table.h"
-#include "formats/graphs/metis_header.h"
+#include "formats/graphs/edge_lists/export_format.h"
+#include "formats/graphs/matrices/matrix_table.h"
+#include "formats/graphs/matrices/metis_header.h"
 #include "formats/graphs/numbered_nodes.h"
-#include "formats/io/field_splitter.h"
+#include "formats/tables/field_splitter.h"
 
 namespace snapgraph {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/status.h"
-#include "formats/graphs/edge_layout.h"
+#include "formats/graphs/edge_lists/edge_layout.h"
 
 namespace snapgraph {
 

@@ -9,8 +9,8 @@
 #include <string>
 #include <string_view>
 
+#include "formats/graphs/edge_lists/id_census.h"
 #include "formats/graphs/graph_file.h"
-#include "formats/graphs/id_census.h"
 #include "formats/io/line_reader.h"
 
 namespace snapgraph {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/status.h"
-#include "formats/graphs/edge_layout.h"
+#include "formats/graphs/edge_lists/edge_layout.h"
 #include "formats/graphs/graph_sink.h"
 #include "formats/io/input_file.h"
 

@@ -4,7 +4,7 @@
 
 #include "absl/strings/match.h"
 #include "base/text.h"
-#include "formats/io/column_names.h"
+#include "formats/tables/column_names.h"
 
 namespace snapgraph {
 

@@ -7,7 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "base/text.h"
-#include "formats/io/column_names.h"
+#include "formats/tables/column_names.h"
 
 namespace snapgraph {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/io/table_sample.h"
+#include "formats/tables/table_sample.h"
 #include "formats/vectors/feature_file.h"
 
 namespace snapgraph {

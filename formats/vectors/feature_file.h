@@ -12,7 +12,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "base/status.h"
-#include "formats/io/weights.h"
+#include "formats/tables/weights.h"
 
 namespace snapgraph {
 

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "base/status.h"
-#include "formats/io/weights.h"
+#include "formats/tables/weights.h"
 
 namespace snapgraph {
 

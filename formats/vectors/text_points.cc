@@ -7,9 +7,9 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "base/text.h"
-#include "formats/io/field_splitter.h"
 #include "formats/io/line_reader.h"
-#include "formats/io/table_sample.h"
+#include "formats/tables/field_splitter.h"
+#include "formats/tables/table_sample.h"
 #include "formats/vectors/point_file.h"
 
 namespace snapgraph {

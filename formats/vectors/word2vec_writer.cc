@@ -3,7 +3,7 @@
 #include <string>
 
 #include "base/text.h"
-#include "formats/io/weights.h"
+#include "formats/tables/weights.h"
 
 namespace snapgraph {
 

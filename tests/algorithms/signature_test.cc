@@ -7,11 +7,11 @@
 #include <random>
 
 #include "algorithms/spectral/distance.h"
-#include "algorithms/spectral/exact_spectrum.h"
+#include "algorithms/spectral/exact/exact_spectrum.h"
+#include "algorithms/spectral/exact/interpolated_spectrum.h"
+#include "algorithms/spectral/exact/tridiagonal_eigenvalues.h"
 #include "algorithms/spectral/heat_sums.h"
-#include "algorithms/spectral/interpolated_spectrum.h"
-#include "algorithms/spectral/moments.h"
-#include "algorithms/spectral/tridiagonal_eigenvalues.h"
+#include "algorithms/spectral/slaq/moments.h"
 #include "tests/support/graphs.h"
 #include "tests/support/simd.h"
 #include "tests/support/status.h"

@@ -61,7 +61,7 @@ def fill(home, backups):
         graph.add_nodes([f"{i:03}" + "long" * 50 for i in range(200)])  # Spans two blocks.
         graph.hide(1)
         graph.remove_nodes(2)
-        directed = client.load("directed", edges[:50], directed=True)
+        directed = client.load("directed", edges[:50], directed=True, kinds=())
         directed.set_features({node: {node % 3: 1} for node in range(50)})
         train(directed, "last")
         graph.add_edges([(0, "late")], request_id="late")

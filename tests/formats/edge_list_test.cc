@@ -1,4 +1,4 @@
-#include "formats/graphs/edge_list.h"
+#include "formats/graphs/edge_lists/edge_list.h"
 
 #include "absl/strings/str_join.h"
 #include "tests/support/status.h"

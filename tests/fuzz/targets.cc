@@ -9,10 +9,10 @@
 
 #include "absl/strings/str_split.h"
 #include "base/node_key.h"
-#include "formats/graphs/export_format.h"
+#include "formats/graphs/edge_lists/export_format.h"
 #include "formats/graphs/graph_file.h"
 #include "formats/graphs/tu_collection.h"
-#include "formats/io/key_list.h"
+#include "formats/tables/key_list.h"
 #include "formats/vectors/feature_file.h"
 #include "formats/vectors/point_file.h"
 #include "tests/support/string_source.h"

@@ -1,4 +1,4 @@
-#include "server/engine/jobs.h"
+#include "server/runtime/jobs.h"
 
 #include <thread>
 

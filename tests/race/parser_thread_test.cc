@@ -1,4 +1,4 @@
-#include "server/engine/parser_thread.h"
+#include "server/graphs/parser_thread.h"
 
 #include <random>
 

@@ -6,8 +6,8 @@
 #include <latch>
 #include <thread>
 
-#include "server/engine/recommender.h"
-#include "server/engine/write_queue.h"
+#include "server/recommend/recommender.h"
+#include "server/runtime/write_queue.h"
 #include "tests/support/memory_database.h"
 #include "tests/support/model.h"
 #include "tests/support/status.h"

@@ -1,4 +1,4 @@
-#include "storage/ring_cache.h"
+#include "storage/cache/ring_cache.h"
 
 #include <gtest/gtest.h>
 

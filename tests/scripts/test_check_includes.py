@@ -7,13 +7,11 @@ from check_includes import violations
     ("path", "include", "allowed"),
     [
         ("storage/store.cc", '"graph/row.h"', True),
-        ("storage/rocks/view.cc", "<rocksdb/db.h>", True),
+        ("storage/kv/rocks/view.cc", "<rocksdb/db.h>", True),
         ("storage/store.cc", "<rocksdb/db.h>", False),
-        ("storage/rocks/view.h", "<rocksdb/db.h>", False),
-        ("algorithms/pagerank/ranking.h", '"storage/reader.h"', False),
-        ("server/engine/engine.cc", "<grpcpp/grpcpp.h>", False),
-        ("server/engine/engine.cc", '"server/rpc/call.h"', False),
-        ("graph/row.h", '"graph/../storage/keys.h"', False),
+        ("storage/kv/rocks/view.h", "<rocksdb/db.h>", False),
+        ("algorithms/pagerank/ranking.h", '"storage/rows/reader.h"', False),
+        ("graph/row.h", '"graph/../storage/kv/keys.h"', False),
         ("elsewhere/new.cc", "<vector>", False),
     ],
 )

@@ -3,10 +3,10 @@
 #include "tests/support/model.h"
 
 #include "algorithms/spectral/signature.h"
-#include "server/engine/embedder.h"
-#include "server/engine/page_rank.h"
-#include "server/engine/recommender.h"
-#include "storage/stored_rows.h"
+#include "server/embed/embedder.h"
+#include "server/recommend/page_rank.h"
+#include "server/recommend/recommender.h"
+#include "storage/rows/stored_rows.h"
 #include "tests/support/status.h"
 #include "tests/support/temporary_directory.h"
 

@@ -7,7 +7,7 @@
 #include <latch>
 
 #include "client/cpp/client.h"
-#include "server/rpc/server.h"
+#include "server/grpc/server.h"
 #include "snapgraph/v1/snapgraph.grpc.pb.h"
 #include "tests/support/graphs.h"
 #include "tests/support/status.h"

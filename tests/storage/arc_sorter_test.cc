@@ -1,4 +1,4 @@
-#include "storage/arc_sorter.h"
+#include "storage/bulk/arc_sorter.h"
 
 #include <algorithm>
 #include <random>

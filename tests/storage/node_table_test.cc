@@ -1,4 +1,4 @@
-#include "storage/node_table.h"
+#include "storage/nodes/node_table.h"
 
 #include <gtest/gtest.h>
 

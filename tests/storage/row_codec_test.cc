@@ -1,4 +1,4 @@
-#include "storage/row_codec.h"
+#include "storage/rows/row_codec.h"
 
 #include <algorithm>
 #include <cmath>

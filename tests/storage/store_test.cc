@@ -5,8 +5,8 @@
 #include <map>
 #include <utility>
 
-#include "storage/reader.h"
-#include "storage/stored_rows.h"
+#include "storage/rows/reader.h"
+#include "storage/rows/stored_rows.h"
 #include "tests/support/graphs.h"
 #include "tests/support/status.h"
 #include "tests/support/temporary_directory.h"

@@ -1,7 +1,7 @@
 #include <future>
 
-#include "storage/chunks.h"
-#include "storage/reader.h"
+#include "storage/rows/chunks.h"
+#include "storage/rows/reader.h"
 #include "storage/store.h"
 #include "tests/support/memory_database.h"
 #include "tests/support/model.h"

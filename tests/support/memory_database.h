@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "storage/database.h"
+#include "storage/kv/database.h"
 
 namespace snapgraph {
 

@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <vector>
 
-#include "storage/chunks.h"
-#include "storage/reader.h"
+#include "storage/rows/chunks.h"
+#include "storage/rows/reader.h"
 #include "tests/support/status.h"
 
 namespace snapgraph {

@@ -1,0 +1,104 @@
+#include <memory>
+#include <span>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "client/cli/command.h"
+#include "client/cli/output/output.h"
+
+namespace snapgraph::cli {
+namespace {
+
+std::string Traits(const v1::Graph& graph) {
+  std::vector<std::string> traits = {graph.directed() ? "directed" : "undirected"};
+  if (graph.weighted()) traits.emplace_back("weighted");
+  for (const auto& kind : graph.kinds())
+    traits.push_back(absl::StrCat(kind.name(), ": ", kind.nodes()));
+  if (graph.hidden() > 0) traits.push_back(absl::StrCat(graph.hidden(), " hidden"));
+  if (graph.has_scale()) traits.push_back(absl::StrCat("scale ", graph.scale()));
+  return absl::StrJoin(traits, ", ");
+}
+
+void PrintGraphs(std::span<const v1::Graph> graphs, bool json) {
+  if (json) {
+    for (const v1::Graph& graph : graphs) PrintLine(ToJson(graph).dump());
+    return;
+  }
+  std::vector<std::vector<std::string>> table = {{"graph", "revision", "nodes", "edges", "traits"}};
+  for (const v1::Graph& graph : graphs) {
+    table.push_back({graph.name(), absl::StrCat(graph.revision()), absl::StrCat(graph.nodes()),
+                     absl::StrCat(graph.edges()), Traits(graph)});
+  }
+  PrintTable(table);
+}
+
+std::shared_ptr<std::string> AddGraphArgument(CLI::App& command) {
+  auto name = std::make_shared<std::string>();
+  AddGraph(command, *name);
+  return name;
+}
+
+}  // namespace
+
+Action DeclareCreate(CLI::App& command) {
+  using Request = v1::CreateGraphRequest;
+  const auto request = std::make_shared<Request>();
+  AddGraph(command, *request->mutable_graph());
+  AddFlag(command, "--directed", *request, &Request::set_directed,
+          "Edges run from source to target only");
+  command
+      .add_option_function<std::vector<std::string>>(
+          "--kinds",
+          [request](const std::vector<std::string>& kinds) {
+            request->mutable_kinds()->Assign(kinds.begin(), kinds.end());
+          },
+          "The kinds of node, as in user,item")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  AddField(command, "--scale", *request, &Request::set_scale, "Pin the graph's embedding scale");
+  return [request](const Session& session) -> absl::Status {
+    SG_ASSIGN_OR_RETURN(const v1::Graph graph, session.client.CreateGraph(*request));
+    PrintGraphs({&graph, 1}, session.json);
+    return absl::OkStatus();
+  };
+}
+
+Action DeclarePurge(CLI::App& command) {
+  return [name = AddGraphArgument(command)](const Session& session) -> absl::Status {
+    SG_RETURN_IF_ERROR(session.client.PurgeGraph(*name));
+    PrintLine(session.json
+                  ? Json{{"graph", *name}, {"purged", true}}.dump()
+                  : absl::StrFormat(
+                        "Purged %s: what was removed from it is in no file of the store", *name));
+    return absl::OkStatus();
+  };
+}
+
+Action DeclareInfo(CLI::App& command) {
+  return [name = AddGraphArgument(command)](const Session& session) -> absl::Status {
+    SG_ASSIGN_OR_RETURN(const v1::Graph graph, session.client.GetGraph(*name));
+    PrintGraphs({&graph, 1}, session.json);
+    return absl::OkStatus();
+  };
+}
+
+Action DeclareList(CLI::App& /*command*/) {
+  return [](const Session& session) -> absl::Status {
+    SG_ASSIGN_OR_RETURN(const std::vector<v1::Graph> graphs, session.client.ListGraphs());
+    PrintGraphs(graphs, session.json);
+    return absl::OkStatus();
+  };
+}
+
+Action DeclareDrop(CLI::App& command) {
+  return [name = AddGraphArgument(command)](const Session& session) -> absl::Status {
+    SG_ASSIGN_OR_RETURN(const v1::Graph graph, session.client.DropGraph(*name));
+    PrintLine(session.json
+                  ? ToJson(graph).dump()
+                  : absl::StrFormat("Dropped %s: %s, %s", graph.name(),
+                                    Count(graph.nodes(), "node"), Count(graph.edges(), "edge")));
+    return absl::OkStatus();
+  };
+}
+
+}  // namespace snapgraph::cli

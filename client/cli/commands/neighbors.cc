@@ -1,0 +1,38 @@
+#include <memory>
+
+#include "base/text.h"
+#include "client/cli/command.h"
+#include "client/cli/output/output.h"
+
+namespace snapgraph::cli {
+namespace {
+
+absl::Status ListNeighbors(const Session& session, v1::ListNeighborsRequest request) {
+  request.set_page_size(10'000);
+  do {
+    SG_ASSIGN_OR_RETURN(const v1::ListNeighborsResponse page,
+                        session.client.ListNeighbors(request));
+    for (const auto& neighbor : page.neighbors()) {
+      const std::string weight = FormatFloat(neighbor.weight());
+      PrintLine(session.json
+                    ? absl::StrFormat(R"({"node":%s,"weight":%s,"revision":%d})",
+                                      Json(neighbor.node()).dump(), weight, page.revision())
+                    : Printable(neighbor.node()) + "\t" + weight);
+    }
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Action DeclareNeighbors(CLI::App& command) {
+  const auto request = std::make_shared<v1::ListNeighborsRequest>();
+  AddGraph(command, *request->mutable_graph());
+  command.add_option("NODE", *request->mutable_node(), "The node's key")->required();
+  AddFlag(command, "--incoming", *request, &v1::ListNeighborsRequest::set_incoming,
+          "In a directed graph, the edges that end at the node");
+  return [request](const Session& session) { return ListNeighbors(session, *request); };
+}
+
+}  // namespace snapgraph::cli

@@ -1,0 +1,106 @@
+#include "formats/graphs/edge_lists/export_format.h"
+
+#include <csv.h>
+
+#include <algorithm>
+#include <array>
+
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "base/text.h"
+#include "formats/io/compression.h"
+#include "formats/io/line_reader.h"
+#include "formats/tables/field_splitter.h"
+#include "formats/tables/weights.h"
+
+namespace snapgraph {
+namespace {
+
+constexpr auto kExportColumns = std::to_array<std::string_view>({"source", "target", "weight"});
+
+absl::StatusOr<GraphTraits> ParseTraits(std::string_view words) {
+  GraphTraits traits;
+  for (std::string_view word; !(word = TakeWord(words)).empty();) {
+    const std::string value(word.substr(word.find('=') + 1));
+    if (word == "directed" || word == "undirected") {
+      traits.directed = word == "directed";
+    } else if (word.starts_with("kinds=")) {
+      traits.kinds = absl::StrSplit(value, '+');
+    } else if (word.starts_with("scale=") && ParseNumber(value, DecimalMark::kPoint)) {
+      traits.scale = ParseNumber(value, DecimalMark::kPoint);
+    } else {
+      return InvalidArgument(
+          "the header's %s is not understood; remove it, or use the version that wrote it",
+          Quoted(word));
+    }
+  }
+  return traits;
+}
+
+}  // namespace
+
+absl::StatusOr<ExportFormat> ExportFormat::ForPath(const std::filesystem::path& path) {
+  constexpr auto kText =
+      std::to_array<std::string_view>({"", ".tsv", ".txt", ".edges", ".edgelist"});
+  const std::string extension = InnerExtension(path);
+  if (extension == ".csv") return ExportFormat(',');
+  if (std::ranges::count(kText, extension) > 0) return ExportFormat('\t');
+  return InvalidArgument(
+      "a graph is written as an edge list, so %s would mislead; end the name in .csv or .tsv, and "
+      "perhaps .gz or .zst",
+      Quoted(path.string()));
+}
+
+void ExportFormat::AppendHeader(const GraphTraits& traits, std::string& out) const {
+  for (const std::string_view column : kExportColumns) out.append(column) += separator_;
+  out += traits.directed ? "snapgraph directed" : "snapgraph undirected";
+  if (!traits.kinds.empty()) out += " kinds=" + absl::StrJoin(traits.kinds, "+");
+  if (traits.scale) absl::StrAppendFormat(&out, " scale=%.17g", *traits.scale);
+  out += '\n';
+}
+
+void ExportFormat::AppendKey(std::string_view key, std::string& out) const {
+  // A spreadsheet would run these as formulas, quoted or not.
+  const bool guarded = std::string_view("=+-@\t '").find(key[0]) != std::string_view::npos &&
+                       (key[0] != '-' || !ParseNumber(key, DecimalMark::kPoint));
+  const std::string field = (guarded ? "'" : "") + std::string(key);
+  if (field.find_first_of("\",;\t") == std::string::npos && field[0] != '#' && field[0] != '%' &&
+      field.back() != ' ' && !field.starts_with(kByteOrderMark)) {
+    out += field;
+  } else {
+    const size_t start = out.size();
+    out.resize(start + csv_write(nullptr, 0, field.data(), field.size()));
+    csv_write(&out[start], out.size() - start, field.data(), field.size());
+  }
+  out += separator_;
+}
+
+void ExportFormat::AppendNode(std::string_view key, bool hidden, std::string& out) const {
+  AppendEdge(key, key, 0, out);
+  if (hidden) out.insert(out.size() - 1, kHiddenMark);
+}
+
+void ExportFormat::AppendEdge(std::string_view source, std::string_view target, float weight,
+                              std::string& out) const {
+  AppendKey(source, out);
+  AppendKey(target, out);
+  out.append(FormatFloat(weight)).append({separator_, '\n'});
+}
+
+absl::StatusOr<std::optional<ExportHeader>> ParseExportHeader(std::string_view line) {
+  for (const char* separator : {"\t", ",", ";"}) {
+    FieldSplitter splitter(separator);
+    if (splitter.Split(line) != FieldSplitter::Outcome::kOk || splitter.fields().size() != 4)
+      continue;
+    std::string_view title = splitter.fields()[3];
+    if (!std::ranges::equal(std::span(splitter.fields()).first(3), kExportColumns) ||
+        TakeWord(title) != "snapgraph" || title.empty()) {
+      continue;
+    }
+    SG_ASSIGN_OR_RETURN(GraphTraits traits, ParseTraits(title));
+    return ExportHeader{separator, std::move(traits)};
+  }
+  return std::nullopt;
+}
+
+}  // namespace snapgraph

@@ -1,0 +1,50 @@
+// What the names in a header mean. Letter case, punctuation and words such as "id" are ignored, so
+// "FromNodeId", "from_node" and "From" are one name.
+
+#ifndef SNAPGRAPH_FORMATS_TABLES_COLUMN_NAMES_H_
+#define SNAPGRAPH_FORMATS_TABLES_COLUMN_NAMES_H_
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace snapgraph {
+
+struct Endpoints {
+  size_t source = 0;
+  size_t target = 1;
+  bool doubtful =
+      false;  // They follow columns that may be the real ends, as "from" and "to" dates do.
+  bool two_kinds = false;  // Such as users and items, whose ids may overlap.
+};
+
+// The columns that name an edge's two ends, if `names` has a known pair: source and target, from
+// and to, user and item, author_id and paper_id, and the like.
+std::optional<Endpoints> FindEndpoints(std::span<const std::string> names);
+
+// "node" for node1 and node2, or "gene" for GeneA and GeneB. Such a pair may as well be two keys.
+std::optional<std::string> NumberedStem(std::string_view first, std::string_view second);
+
+// Whether headers commonly number this word, as they do "node".
+bool IsCommonStem(std::string_view stem);
+
+// Whether a column's name mentions a kind, as "movieId" does "movie".
+bool NamesKind(std::string_view name, std::string_view kind);
+
+// Present if `name` is one for a weight. Where there are several, the lowest wins.
+std::optional<size_t> WeightRank(std::string_view name);
+
+// The place of the winning name.
+std::optional<size_t> FindWeight(std::span<const std::string> names);
+
+// Whether a column of this name holds times, or the row numbers that pandas leaves unnamed.
+bool IsNeverNode(std::string_view name);
+
+// Whether a column of this name holds times, ids or labels, which are numbers but not weights.
+bool IsNeverWeight(std::string_view name);
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_FORMATS_TABLES_COLUMN_NAMES_H_

@@ -1,0 +1,34 @@
+// Weights as people write them.
+
+#ifndef SNAPGRAPH_FORMATS_TABLES_WEIGHTS_H_
+#define SNAPGRAPH_FORMATS_TABLES_WEIGHTS_H_
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/status.h"
+
+namespace snapgraph {
+
+enum class DecimalMark : char { kPoint = '.', kComma = ',' };
+
+// Absent unless all of `text` is a finite number. Digit grouping is not accepted.
+std::optional<double> ParseNumber(std::string_view text, DecimalMark mark);
+
+// Whether `text` is a number with either mark.
+bool IsNumber(std::string_view text);
+
+// A comma only if some value proves it: "0,5" does, but "1,234" may be a thousand and more.
+DecimalMark GuessDecimalMark(std::span<const std::string_view> values);
+
+// A number of at least 0 that a float32 can hold, or an error that says what to do.
+absl::StatusOr<float> ParseWeight(std::string_view text, DecimalMark mark);
+
+// In the fewest digits that read back as the same float32.
+std::string FormatFloat(float value);
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_FORMATS_TABLES_WEIGHTS_H_

@@ -1,0 +1,118 @@
+// Conversions that several handlers share. Views refer to the request's text.
+
+#ifndef SNAPGRAPH_SERVER_API_MESSAGES_H_
+#define SNAPGRAPH_SERVER_API_MESSAGES_H_
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/numbers.h"
+#include "base/text.h"
+#include "server/runtime/engine.h"
+#include "server/runtime/node_query.h"
+#include "snapgraph/v1/snapgraph.pb.h"
+
+namespace snapgraph::handlers {
+
+// The size at which a stream's message is sent: well under the 4 MiB that a default client accepts.
+inline constexpr size_t kMessageBytes = size_t{1} << 20;
+
+template <class T>
+using Repeated = google::protobuf::RepeatedPtrField<T>;
+
+// For an answer that cannot be divided.
+inline absl::Status CheckAnswerSize(size_t bytes) {
+  if (bytes <= 3 * kMessageBytes) return absl::OkStatus();
+  return absl::ResourceExhaustedError(
+      "an answer would take over 3 MiB; ask for fewer results, or send fewer unknown keys");
+}
+
+// INVALID_ARGUMENT if the message sets a field that is not `allowed`.
+inline absl::Status CheckOnly(const google::protobuf::Message& message,
+                              std::initializer_list<std::string_view> allowed,
+                              std::string_view subject) {
+  std::vector<const google::protobuf::FieldDescriptor*> fields;
+  message.GetReflection()->ListFields(message, &fields);
+  for (const auto* field : fields) {
+    if (std::ranges::count(allowed, field->name()) == 0)
+      return InvalidArgument("%s takes no option %s; leave it out", subject, field->name());
+  }
+  return absl::OkStatus();
+}
+
+// `meanings` lists what the enum's numbers stand for.
+template <class T, size_t kSize>
+absl::StatusOr<T> ConvertEnum(std::string_view field, int number,
+                              const std::array<T, kSize>& meanings) {
+  SG_RETURN_IF_ERROR(CheckRange<int>(field, number, 0, kSize - 1));
+  return meanings[number];
+}
+
+inline absl::StatusOr<size_t> ConvertPageSize(int size, int usual, int most) {
+  if (size < 0) return InvalidArgument("page_size must be at least 0, not %d", size);
+  return size == 0 ? usual : std::min(size, most);
+}
+
+// For a list whose numbers fall: the last that was listed, or above all.
+inline absl::StatusOr<uint64_t> ConvertPageToken(const std::string& token) {
+  uint64_t last = std::numeric_limits<uint64_t>::max();
+  if (token.empty() || (absl::SimpleAtoi(token, &last) && last > 0)) return last;
+  return InvalidArgument("%s is not a page token; pass the last page's unchanged", Quoted(token));
+}
+
+template <class Message>
+PushOptions ConvertPush(Engine& engine, const Message& message, PushOptions options = {}) {
+  options.meter = &engine.push_meter();
+  if (message.has_alpha()) options.alpha = message.alpha();
+  if (message.has_epsilon()) options.epsilon = message.epsilon();
+  return options;
+}
+
+inline absl::StatusOr<WalkDirection> ConvertDirection(v1::Direction direction,
+                                                      WalkDirection by_default) {
+  const std::array<WalkDirection, v1::Direction_ARRAYSIZE> meanings = {
+      by_default, WalkDirection::kOut, WalkDirection::kIn, WalkDirection::kBoth};
+  return ConvertEnum("direction", direction, meanings);
+}
+
+template <class T>
+std::span<const T> AsSpan(const google::protobuf::RepeatedField<T>& field) {
+  return {field.data(), static_cast<size_t>(field.size())};
+}
+
+inline std::vector<std::string_view> ConvertKeys(const Repeated<std::string>& keys) {
+  return {keys.begin(), keys.end()};
+}
+
+inline SeedKeys ConvertSeeds(const Repeated<v1::Seed>& seeds) {
+  SeedKeys converted;
+  for (const v1::Seed& seed : seeds) {
+    converted.keys.emplace_back(seed.node());
+    converted.weights.push_back(seed.has_weight() ? seed.weight() : 1);
+  }
+  return converted;
+}
+
+inline void FillKeys(std::span<const std::string_view> keys, Repeated<std::string>& field) {
+  for (const std::string_view key : keys) field.Add()->assign(key);
+}
+
+template <class Message>
+Message& FillScored(NamedNode& node, Repeated<Message>& field) {
+  Message& message = *field.Add();
+  message.set_node(std::move(node.key));
+  message.set_score(node.score);
+  return message;
+}
+
+}  // namespace snapgraph::handlers
+
+#endif  // SNAPGRAPH_SERVER_API_MESSAGES_H_

@@ -1,0 +1,185 @@
+#include "server/api/methods.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "server/api/handlers.h"
+
+namespace snapgraph {
+namespace {
+
+using Message = Method::Message;
+
+// These turn a handler of typed messages into one of the table's shapes.
+
+template <class Request, class Reply, class Result>
+Method::Unary Unary(Result (*handler)(Engine&, const Request&, Reply&)) {
+  return [handler](Engine& engine, Role, const Message& request, Message& reply) {
+    return handler(engine, static_cast<const Request&>(request), static_cast<Reply&>(reply));
+  };
+}
+
+template <class Request, class Result>
+Method::Unary Unary(Result (*handler)(Engine&, const Request&)) {
+  return [handler](Engine& engine, Role, const Message& request, Message&) {
+    return handler(engine, static_cast<const Request&>(request));
+  };
+}
+
+template <class Request, class Reply>
+Method::Unary Unary(absl::StatusOr<handlers::Plan<Reply>> (*handler)(Engine&, const Request&)) {
+  return [handler](Engine& engine, Role, const Message& request, Message& reply) {
+    return WithinCall(engine, handler(engine, static_cast<const Request&>(request)),
+                      static_cast<Reply&>(reply));
+  };
+}
+
+template <class Request, class Reply>
+Method::Unary Unary(Work (*handler)(Engine&, Role, const Request&, Reply&)) {
+  return [handler](Engine& engine, Role role, const Message& request, Message& reply) {
+    return handler(engine, role, static_cast<const Request&>(request), static_cast<Reply&>(reply));
+  };
+}
+
+// For a handler that does all of its work itself, on the pool.
+template <class Request, class Reply>
+Method::Unary OnPool(absl::Status (*handler)(Engine&, const Request&, Reply&)) {
+  return [handler](Engine& engine, Role, const Message& request, Message& reply) -> Work {
+    return [handler, &engine, &request, &reply](const Cancellation&) {
+      return handler(engine, static_cast<const Request&>(request), static_cast<Reply&>(reply));
+    };
+  };
+}
+
+// For one so quick that it answers on the transport's thread.
+template <class Request, class Reply>
+Method::Unary AtOnce(absl::Status (*handler)(Engine&, const Request&, Reply&)) {
+  return [handler](Engine& engine, Role, const Message& request,
+                   Message& reply) -> absl::StatusOr<Work> {
+    SG_RETURN_IF_ERROR(
+        handler(engine, static_cast<const Request&>(request), static_cast<Reply&>(reply)));
+    return Work();
+  };
+}
+
+template <class Request, class Reply>
+Method::ReplyStream Stream(absl::StatusOr<Producer<Reply>> (*handler)(Engine&, const Request&)) {
+  return [handler](Engine& engine, const Message& request) -> absl::StatusOr<Producer<Message>> {
+    SG_ASSIGN_OR_RETURN(Producer<Reply> producer,
+                        handler(engine, static_cast<const Request&>(request)));
+    return [produce = std::move(producer)](const Cancellation& cancellation, Message& reply) {
+      return produce(cancellation, static_cast<Reply&>(reply));
+    };
+  };
+}
+
+template <class Request, class Reply>
+Method::RequestStream Upload(Consumer<Request> (*handler)(Engine&, Reply&)) {
+  return [handler](Engine& engine, Message& reply) -> Consumer<Message> {
+    return [consume = handler(engine, static_cast<Reply&>(reply))](const Cancellation& cancellation,
+                                                                   const Message* request) {
+      return consume(cancellation, static_cast<const Request*>(request));
+    };
+  };
+}
+
+template <class Request, class Reply>
+Method::Queued Queued(Starter<Request, Reply> (*handler)(Engine&)) {
+  return [handler](Engine& engine) -> Starter<Message, Message> {
+    return [start = handler(engine)](const Message& request, Message& reply,
+                                     const Cancellation& cancellation, Done done) {
+      return start(static_cast<const Request&>(request), static_cast<Reply&>(reply), cancellation,
+                   std::move(done));
+    };
+  };
+}
+
+std::vector<Method> ListMethods() {
+  constexpr Access kRead{Role::kRead};
+  constexpr Access kWrite{Role::kWrite, true};
+  constexpr Access kAdmin{Role::kAdmin, true};
+  constexpr Access kAdminRead{Role::kAdmin};
+  // A job only reads its graphs. But it is on record, and replicas would each number their own.
+  constexpr Access kStartJob{Role::kRead, true};
+  namespace h = handlers;
+  return {
+      {"ImportGraph", kWrite, &Engine::imports, Upload(h::ImportGraph)},
+      {"ExportGraph", kRead, &Engine::heavy, Stream(h::ExportGraph)},
+      {"CreateGraph", kWrite, &Engine::writes, Unary(h::CreateGraph)},
+      {"GetGraph", kRead, &Engine::queries, AtOnce(h::GetGraph)},
+      {"ListGraphs", kRead, &Engine::queries, OnPool(h::ListGraphs)},
+      {"DropGraph", kAdmin, &Engine::writes, Unary(h::DropGraph)},
+
+      {"Write", kWrite, &Engine::writes, Queued(h::Write)},
+      {"StreamWrites", kWrite, &Engine::writes, Queued(h::Write)},
+      {"PurgeGraph", kAdmin, &Engine::purges, Unary(h::PurgeGraph)},
+
+      {"ListNeighbors", kRead, &Engine::queries, Unary(h::ListNeighbors)},
+      {"Recommend", kRead, &Engine::queries, Unary(h::Recommend)},
+      {"BatchRecommend", kRead, &Engine::queries, Stream(h::BatchRecommend)},
+      {"PageRank", kRead, &Engine::queries, Stream(h::PageRank)},
+      {"Embed", kRead, &Engine::queries, Unary(h::Embed)},
+      {"BatchEmbed", kRead, &Engine::queries, Stream(h::BatchEmbed)},
+      {"EmbedAll", kRead, &Engine::heavy, Stream(h::EmbedAll)},
+      {"ScoreLinks", kRead, &Engine::queries, Stream(h::ScoreLinks)},
+
+      {"DescribeGraph", kRead, &Engine::heavy, Unary(h::DescribeGraph)},
+      {"CompareGraphs", kRead, &Engine::heavy, Unary(h::CompareGraphs)},
+      {"FindNearestGraphs", kRead, &Engine::heavy, Unary(h::FindNearestGraphs)},
+      {"MeasureDrift", kRead, &Engine::heavy, Unary(h::MeasureDrift)},
+      {"DescribeCollection", kRead, &Engine::heavy, Stream(h::DescribeCollection)},
+      {"DescribePoints", kRead, &Engine::heavy, Upload(h::DescribePoints)},
+      {"CompareSignatures", kRead, &Engine::queries, OnPool(h::CompareSignatures)},
+
+      {"TrainModel", kWrite, &Engine::writes, Unary(h::TrainModel)},
+      {"PublishModel", kWrite, &Engine::publishes, Unary(h::PublishModel)},
+      {"GetModel", kRead, &Engine::queries, AtOnce(h::GetModel)},
+      {"ListModels", kRead, &Engine::queries, OnPool(h::ListModels)},
+      {"DropModel", kWrite, &Engine::writes, Unary(h::DropModel)},
+      {"FindNearestNodes", kRead, &Engine::heavy, Stream(h::FindNearestNodes)},
+      {"ImportFeatures", kWrite, &Engine::imports, Upload(h::ImportFeatures)},
+      {"DropFeatures", kWrite, &Engine::writes, Unary(h::DropFeatures)},
+
+      {"StartJob", kStartJob, &Engine::writes, Unary(h::StartJob)},
+      {"GetJob", kRead, &Engine::queries, AtOnce(h::GetJob)},
+      {"ListJobs", kRead, &Engine::queries, OnPool(h::ListJobs)},
+      {"CancelJob", kRead, &Engine::writes, Unary(h::CancelJob)},
+
+      {"CreateBackup", kAdmin, &Engine::copies, Unary(h::CreateBackup)},
+      {"ListBackups", kAdminRead, &Engine::copies, Unary(h::ListBackups)},
+      {"VerifyBackup", kAdminRead, &Engine::copies, Unary(h::VerifyBackup)},
+      {"DeleteBackup", kAdmin, &Engine::copies, Unary(h::DeleteBackup)},
+  };
+}
+
+std::vector<Method> WithDescriptors(std::vector<Method> methods) {
+  const auto& service = *v1::Graph::descriptor()->file()->service(0);
+  auto& factory = *google::protobuf::MessageFactory::generated_factory();
+  for (Method& method : methods) {
+    method.descriptor = service.FindMethodByName(std::string(method.name));
+    method.path = "/" + service.full_name() + "/" + method.descriptor->name();
+    const google::protobuf::Descriptor& request = *method.descriptor->input_type();
+    method.empty_request = factory.GetPrototype(&request);
+    method.empty_reply = factory.GetPrototype(method.descriptor->output_type());
+    method.graph_field = request.FindFieldByName("graph");
+    method.options_field = request.FindFieldByName("options");
+  }
+  std::ranges::sort(methods, {}, &Method::path);
+  return methods;
+}
+
+}  // namespace
+
+std::span<const Method> Methods() {
+  static const std::vector<Method> methods = WithDescriptors(ListMethods());
+  return methods;
+}
+
+const Method* FindMethod(std::string_view path) {
+  const std::span<const Method> methods = Methods();
+  const auto found = std::ranges::lower_bound(methods, path, std::less(), &Method::path);
+  return found != methods.end() && found->path == path ? &*found : nullptr;
+}
+
+}  // namespace snapgraph

@@ -1,0 +1,131 @@
+#include "server/embed/embedder.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "algorithms/learned/dmon/dmon.h"
+#include "base/text.h"
+#include "server/runtime/query_memory.h"
+
+namespace snapgraph {
+
+absl::StatusOr<Embedder> Embedder::Prepare(const Store& store, std::string_view graph,
+                                           EmbedOptions options, std::optional<double> scale) {
+  SG_ASSIGN_OR_RETURN(std::shared_ptr<const Snapshot> snapshot, store.Pin(graph));
+  const GraphRecord& record = snapshot->record;
+  options.scale = scale.value_or(record.scale.value_or(DefaultScale(record.nodes)));
+  options.scale_is_default = !scale && !record.scale;
+  if (!record.directed) options.direction = WalkDirection::kOut;
+  SG_RETURN_IF_ERROR(options.Validate());
+  return Embedder(std::move(snapshot), options);
+}
+
+absl::StatusOr<Embedder> Embedder::Prepare(ModelView model, bool assignment) {
+  const ModelInfo& info = model.info();
+  if (assignment && info.clusters == 0) {
+    return InvalidArgument("the model %s is of %s, and only DMoN's have clusters",
+                           Quoted(info.name), info.method);
+  }
+  Embedder embedder(
+      model.snapshot(),
+      {.dim = static_cast<int64_t>(assignment ? info.clusters : info.dim), .scale = 0});
+  embedder.model_ = std::move(model);
+  embedder.assignment_ = assignment;
+  return embedder;
+}
+
+uint64_t Embedder::Fingerprint() const {
+  if (!model_) return options_.Fingerprint();
+  return SplitMix64(SplitMix64(model_->info().time) + 2 * model_->info().id +
+                    (assignment_ ? 1 : 0));
+}
+
+void Embedder::TakeFromModel(std::span<const float> row, NodeEmbedding& result) const {
+  const std::span<const float> assignment = row.subspan(model_->info().dim);
+  const std::span<const float> vector = assignment_ ? assignment : row.first(model_->info().dim);
+  result.embedding = Embedding{{vector.begin(), vector.end()}};
+  if (!assignment.empty()) result.cluster = ClusterOf(assignment);
+}
+
+// Requires the result's key.
+absl::Status Embedder::EmbedNode(Reader& reader, NodeId id, NodeEmbedding& result,
+                                 const Cancellation& cancellation) const {
+  if (model_) {
+    const std::string_view key = result.key;
+    SG_RETURN_IF_ERROR(model_->Get(
+        {&key, 1}, [&](size_t, std::span<const float> row) { TakeFromModel(row, result); }));
+    result.newer_than_model = !result.embedding;
+    return cancellation.Check();
+  }
+  const Seed seed{id};
+  SG_ASSIGN_OR_RETURN(result.embedding,
+                      SnapEmbed(reader, {&seed, 1}, options_, cancellation, *ScratchLease()));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<SeedsEmbedding> Embedder::MixSeeds(const SeedKeys& seeds,
+                                                  const Cancellation& cancellation) const {
+  SG_ASSIGN_OR_RETURN(const auto ids, FindKeys(seeds.keys, Reader(*snapshot_), cancellation));
+  const double unit = std::ranges::max(seeds.weights);
+  std::vector<double> sums(model_->info().dim + model_->info().clusters);
+  std::vector<bool> known(ids.size());
+  double total = 0;
+  SG_RETURN_IF_ERROR(model_->Get(seeds.keys, [&](size_t i, std::span<const float> row) {
+    if (!ids[i]) return;
+    known[i] = true;
+    total += seeds.weights[i] / unit;
+    for (size_t k = 0; k < sums.size(); ++k) sums[k] += seeds.weights[i] / unit * row[k];
+  }));
+  SeedsEmbedding mixed;
+  for (size_t i = 0; i < ids.size(); ++i) {
+    if (known[i]) continue;
+    if (total == 0)
+      return ids[i] ? model_->NewerThanModel(seeds.keys[i]) : NoSuchNode(graph(), seeds.keys[i]);
+    mixed.unknown.push_back(seeds.keys[i]);
+  }
+  std::vector<float> mean(sums.size());
+  std::ranges::transform(sums, mean.begin(),
+                         [&](double sum) { return static_cast<float>(sum / total); });
+  TakeFromModel(mean, mixed.result);
+  return mixed;
+}
+
+absl::StatusOr<SeedsEmbedding> Embedder::EmbedSeeds(const SeedKeys& seeds,
+                                                    const Cancellation& cancellation) const {
+  if (model_) return MixSeeds(seeds, cancellation);
+  Reader reader(*snapshot_, options_.direction);
+  SG_ASSIGN_OR_RETURN(FoundSeeds found, FindSeeds(seeds, reader, cancellation));
+  if (found.known.empty()) return NoSuchNode(graph(), found.unknown[0]);
+  SG_ASSIGN_OR_RETURN(Embedding embedding,
+                      SnapEmbed(reader, found.known, options_, cancellation, *ScratchLease()));
+  return SeedsEmbedding{{.embedding = std::move(embedding)}, std::move(found.unknown)};
+}
+
+absl::StatusOr<std::vector<NodeEmbedding>> Embedder::EmbedKeys(
+    std::span<const std::string_view> keys, WorkerPool& pool,
+    const Cancellation& cancellation) const {
+  std::vector<NodeEmbedding> results(keys.size());
+  SG_RETURN_IF_ERROR(pool.ParallelFor(keys.size(), [&](size_t i) -> absl::Status {
+    results[i].key = keys[i];
+    Reader reader(*snapshot_, options_.direction);
+    SG_ASSIGN_OR_RETURN(const std::optional<NodeId> id, reader.Find(keys[i]));
+    return id ? EmbedNode(reader, *id, results[i], cancellation) : absl::OkStatus();
+  }));
+  return results;
+}
+
+absl::StatusOr<std::vector<NodeEmbedding>> Embedder::EmbedRange(
+    size_t first_id, size_t count, WorkerPool& pool, const Cancellation& cancellation) const {
+  std::vector<NodeEmbedding> results(count);
+  SG_RETURN_IF_ERROR(pool.ParallelFor(count, [&](size_t i) -> absl::Status {
+    const auto id = static_cast<NodeId>(first_id + i);
+    if (snapshot_->nodes.vacant(id)) return absl::OkStatus();
+    Reader reader(*snapshot_, options_.direction);
+    SG_ASSIGN_OR_RETURN(results[i].key, reader.Key(id));
+    return EmbedNode(reader, id, results[i], cancellation);
+  }));
+  std::erase_if(results, [](const NodeEmbedding& result) { return result.key.empty(); });
+  return results;
+}
+
+}  // namespace snapgraph

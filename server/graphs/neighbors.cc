@@ -1,0 +1,55 @@
+#include "server/graphs/neighbors.h"
+
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "base/text.h"
+#include "server/runtime/node_query.h"
+#include "storage/rows/chunks.h"
+
+namespace snapgraph {
+namespace {
+
+// A token is the generation and the next id.
+absl::StatusOr<NodeId> FirstId(const GraphRecord& graph, std::string_view token) {
+  if (token.empty()) return 0;
+  const std::pair<std::string, std::string> parts = absl::StrSplit(std::string(token), '-');
+  GenerationId generation = 0;
+  NodeId id = 0;
+  if (!absl::SimpleAtoi(parts.first, &generation) || !absl::SimpleAtoi(parts.second, &id)) {
+    return InvalidArgument("%s is not a page token; pass the last page's unchanged", Quoted(token));
+  }
+  if (generation == graph.generation) return id;
+  return Error(absl::StatusCode::kAborted,
+               "graph %s was replaced between two pages; list again from the start",
+               Quoted(graph.name));
+}
+
+}  // namespace
+
+absl::StatusOr<NeighborPage> ListNeighbors(const Snapshot& snapshot,
+                                           const NeighborRequest& request) {
+  const GraphRecord& graph = snapshot.record;
+  SG_ASSIGN_OR_RETURN(const NodeId first, FirstId(graph, request.token));
+  Reader reader(snapshot);
+  SG_ASSIGN_OR_RETURN(const std::optional<NodeId> id, reader.Find(request.node));
+  if (!id) return NoSuchNode(graph, request.node);
+  const RowId row{request.incoming && graph.directed ? Direction::kIn : Direction::kOut, *id};
+  SG_ASSIGN_OR_RETURN(const DecodedRow edges, ReadEdges(snapshot, row, first, request.count + 1));
+
+  NeighborPage page{.total = snapshot.nodes.degree(*id, row.direction),
+                    .hidden = snapshot.nodes.hidden(*id)};
+  for (size_t i = 0, bytes = 0; i < edges.neighbors.size(); ++i) {
+    if (i == request.count || bytes > request.key_bytes) {
+      page.next_token = absl::StrFormat("%d-%d", graph.generation, edges.neighbors[i]);
+      break;
+    }
+    SG_ASSIGN_OR_RETURN(std::string key, reader.Key(edges.neighbors[i]));
+    bytes += key.size();
+    page.neighbors.push_back({std::move(key), edges.weight(i)});
+  }
+  return page;
+}
+
+}  // namespace snapgraph

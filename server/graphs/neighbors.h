@@ -1,0 +1,42 @@
+#ifndef SNAPGRAPH_SERVER_GRAPHS_NEIGHBORS_H_
+#define SNAPGRAPH_SERVER_GRAPHS_NEIGHBORS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/status.h"
+#include "storage/snapshot.h"
+
+namespace snapgraph {
+
+struct NeighborRequest {
+  std::string_view node;
+  bool incoming = false;
+  size_t count = 1;        // At least 1.
+  size_t key_bytes = 0;    // The page ends early once its keys take more.
+  std::string_view token;  // Empty for the first page.
+};
+
+struct NeighborPage {
+  struct Neighbor {
+    std::string key;
+    float weight = 1;
+  };
+
+  std::vector<Neighbor> neighbors;
+  std::string next_token;  // Empty on the last page.
+  uint64_t total = 0;
+  bool hidden = false;
+};
+
+// Pages follow the neighbours' ids, which no write changes, so they may read different revisions.
+// NOT_FOUND for an unknown node; ABORTED if the graph was replaced since the token was given.
+absl::StatusOr<NeighborPage> ListNeighbors(const Snapshot& snapshot,
+                                           const NeighborRequest& request);
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_GRAPHS_NEIGHBORS_H_

@@ -1,0 +1,224 @@
+#include "server/grpc/call.h"
+
+#include <grpcpp/impl/codegen/proto_utils.h>
+
+#include <ctime>
+#include <string>
+#include <utility>
+
+#include "absl/hash/hash.h"
+#include "base/log.h"
+#include "base/reason.h"
+#include "server/api/message_size.h"
+
+namespace snapgraph {
+namespace {
+
+// The longest that one query holds a thread of the pool for quick ones.
+constexpr std::chrono::milliseconds kTimeSlice(5);
+
+// A larger request would hold up other connections if gRPC's thread parsed it.
+constexpr size_t kQuickParseBytes = size_t{16} << 10;
+
+using Serialization = grpc::SerializationTraits<Method::Message>;
+
+std::string_view AuthorizationOf(const grpc::CallbackServerContext& context) {
+  const auto found = context.client_metadata().find("authorization");
+  if (found == context.client_metadata().end()) return {};
+  return {found->second.data(), found->second.size()};
+}
+
+std::chrono::nanoseconds ThreadCpuTime() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+}  // namespace
+
+Flow ConnectionOf(const grpc::CallbackServerContext& context) {
+  return absl::HashOf(context.peer());
+}
+
+Call::Call(CallEnvironment& environment, const Method& method, grpc::CallbackServerContext& context)
+    : environment_(environment),
+      method_(method),
+      context_(context),
+      authorization_(AuthorizationOf(context)),
+      connection_(ConnectionOf(context)),
+      flow_(absl::HashOf(connection_, &method)),
+      reply_(method.empty_reply->New()),
+      cancellation_(context.deadline()),
+      ticket_(environment.admission, context.c_call(), connection_, [this] {
+        return environment_.gate.Authorize(method_.access, authorization_).status();
+      }) {}
+
+// The tokens may have changed since the gate saw the call's headers.
+absl::Status Call::Admit() {
+  SG_ASSIGN_OR_RETURN(role_, environment_.gate.Authorize(method_.access, authorization_));
+  if (method_.descriptor->client_streaming() || method_.descriptor->server_streaming())
+    SG_RETURN_IF_ERROR(ticket_.Take(Admission::kStream));
+  if (method_.pool == &Engine::imports) SG_RETURN_IF_ERROR(ticket_.Take(Admission::kImport));
+  return absl::OkStatus();
+}
+
+void Call::Receive(grpc::ByteBuffer bytes, std::function<absl::Status()> next) {
+  if (bytes.Length() <= kQuickParseBytes) {
+    absl::Status status = Parse(bytes);
+    if (status.ok()) status = next();
+    if (!status.ok()) Fail(status);
+    return;
+  }
+  if (const absl::Status room = HoldUnparsed(bytes); !room.ok()) return Fail(room);
+  work_ = [this, unparsed = std::move(bytes)](const Cancellation&) mutable {
+    return Parse(unparsed);
+  };
+  next_ = std::move(next);
+  Submit(is_query() ? engine().slow_queries() : (engine().*method_.pool)(), flow_,
+         [this] { GoOn(RunWork(cancellation_)); });
+}
+
+bool Call::IsUploadPart(const grpc::ByteBuffer& bytes) const {
+  return std::holds_alternative<Method::RequestStream>(method_.handler) &&
+         bytes.Length() <= size_t{2} << 20;
+}
+
+absl::Status Call::HoldUnparsed(const grpc::ByteBuffer& bytes) {
+  return IsUploadPart(bytes) ? ticket_.HoldUploadPart(bytes.Length())
+                             : ticket_.HoldRequest(bytes.Length());
+}
+
+absl::Status Call::Parse(grpc::ByteBuffer& bytes) {
+  if (bytes.Length() > kLongestUncountedMessage) {
+    const uint64_t limit = environment_.admission.largest_request();
+    grpc::ProtoBufferReader reader(&bytes);
+    const uint64_t size =
+        bytes.Length() + ParsedSize(*method_.descriptor->input_type(), reader, limit);
+    if (size > limit) {
+      return Error(absl::StatusCode::kResourceExhausted,
+                   "this request would take over %d MiB of memory; send it in smaller parts, or "
+                   "raise the server's --request-mb",
+                   limit >> 20);
+    }
+    SG_RETURN_IF_ERROR(IsUploadPart(bytes) ? ticket_.HoldUploadPart(size)
+                                           : ticket_.HoldRequest(size));
+  }
+  request_.reset(method_.empty_request->New());
+  if (!Serialization::Deserialize(&bytes, request_.get()).ok()) {
+    return InvalidArgument("a message did not parse as a %s; its text must be UTF-8",
+                           method_.descriptor->input_type()->name());
+  }
+  if (!method_.descriptor->client_streaming()) Classify();
+  return absl::OkStatus();
+}
+
+// One connection's calls of one method on one graph are a flow. With the same options too, they are
+// a kind of query.
+void Call::Classify() {
+  const google::protobuf::Reflection& fields = *request_->GetReflection();
+  if (method_.graph_field != nullptr) {
+    const std::string graph = fields.GetString(*request_, method_.graph_field);
+    flow_ = method_.pool == &Engine::writes ? FlowOfGraph(graph) : absl::HashOf(flow_, graph);
+  }
+  query_kind_ = flow_;
+  if (is_query() && method_.options_field != nullptr) {
+    query_kind_ = absl::HashOf(
+        flow_, fields.GetMessage(*request_, method_.options_field).SerializeAsString());
+  }
+}
+
+void Call::ReleaseRequest() {
+  request_.reset();
+  ticket_.HoldRequest(0).IgnoreError();
+}
+
+void Call::Schedule(Work work, std::function<absl::Status()> next) {
+  work_ = std::move(work);
+  next_ = std::move(next);
+  if (!is_query()) {
+    Submit((engine().*method_.pool)(), flow_, [this] { GoOn(RunWork(cancellation_)); });
+  } else if (is_slow_ || environment_.hints.IsSlow(query_kind_)) {
+    ScheduleSlowQuery();
+  } else {
+    Submit(engine().queries(), connection_, [this] { RunQuery(); });
+  }
+}
+
+void Call::Submit(WorkerPool& pool, Flow flow, WorkerPool::Task task) {
+  if (is_under_way_) return pool.Continue(std::move(task), flow);
+  // A call that would spend most of its time in the queue is better refused now than timed out.
+  const WorkerPool::Seconds left = context_.deadline() - Cancellation::Clock::now();
+  if (pool.TrySubmit(std::move(task), left / 2, flow)) return;
+  Fail(Error(
+      absl::StatusCode::kUnavailable,
+      "the server's %s queue is full, or too long for this call's deadline; retry after a pause",
+      pool.name()));
+}
+
+void Call::ScheduleSlowQuery() {
+  Submit(engine().slow_queries(), flow_, [this] { RunSlowQuery(); });
+}
+
+void Call::RunQuery() {
+  // The queries that were ahead of it in the queue may have shown what it costs.
+  if (environment_.hints.IsSlow(query_kind_)) return ScheduleSlowQuery();
+  const Cancellation slice(cancellation_, Cancellation::Clock::now() + kTimeSlice);
+  const absl::Status status = RunWork(slice);
+  is_slow_ = !slice.Check().ok() && cancellation_.Check().ok();
+  environment_.hints.Record(query_kind_, is_slow_);
+  if (!is_slow_ || !absl::IsDeadlineExceeded(status)) return GoOn(status);
+  reply_->Clear();
+  ScheduleSlowQuery();
+}
+
+void Call::RunSlowQuery() {
+  // At this pool's priority, the time on the clock says little about the work.
+  const std::chrono::nanoseconds start = ThreadCpuTime();
+  const absl::Status status = RunWork(cancellation_);
+  is_slow_ = ThreadCpuTime() - start > kTimeSlice / 2;
+  if (status.ok() && !is_slow_) environment_.hints.Record(query_kind_, false);
+  GoOn(status);
+}
+
+absl::Status Call::RunWork(const Cancellation& cancellation) {
+  SG_RETURN_IF_ERROR(cancellation.Check());
+  return work_(cancellation);
+}
+
+void Call::GoOn(absl::Status status) {
+  work_ = nullptr;
+  is_under_way_ |= method_.descriptor->client_streaming();
+  if (status.ok()) status = std::exchange(next_, nullptr)();
+  if (!status.ok()) Fail(status);
+}
+
+absl::Status Call::TakeReply(grpc::ByteBuffer& bytes) {
+  const size_t size = reply_->ByteSizeLong();
+  // A change that was made must not be reported as refused.
+  if (!method_.access.changes_store) SG_RETURN_IF_ERROR(ticket_.HoldReply(size));
+  bytes.Clear();
+  if (bool owned = false; !Serialization::Serialize(*reply_, &bytes, &owned).ok())
+    return absl::InternalError("a reply could not be written");
+  reply_.reset(method_.empty_reply->New());  // Clear() would keep its memory.
+  is_under_way_ = true;
+  return absl::OkStatus();
+}
+
+grpc::Status Call::Conclude(const absl::Status& status) {
+  work_ = nullptr;
+  next_ = nullptr;
+  ReleaseRequest();
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - arrival_;
+  environment_.metrics.RecordCall(method_.name, status.code(), elapsed.count());
+  if (absl::IsInternal(status) || absl::IsDataLoss(status)) {
+    Log(Severity::kError, "call_failed",
+        {{"method", std::string(method_.name)}, {"error", status.ToString()}});
+  }
+  const std::string reason = absl::IsUnavailable(status) ? std::string(kBusy) : ReasonOf(status);
+  if (!reason.empty()) context_.AddTrailingMetadata(kReasonKey, reason);
+  ticket_.BeginWait();
+  // Abseil's codes are gRPC's, number for number.
+  return {static_cast<grpc::StatusCode>(status.code()), std::string(status.message())};
+}
+
+}  // namespace snapgraph

@@ -1,0 +1,114 @@
+#ifndef SNAPGRAPH_SERVER_GRPC_CALL_H_
+#define SNAPGRAPH_SERVER_GRPC_CALL_H_
+
+#include <grpcpp/server_context.h>
+#include <grpcpp/support/byte_buffer.h>
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "base/cancellation.h"
+#include "server/api/admission.h"
+#include "server/api/authorizer.h"
+#include "server/api/methods.h"
+#include "server/api/slow_query_hints.h"
+#include "server/metrics/metrics.h"
+
+namespace snapgraph {
+
+// What all calls share.
+struct CallEnvironment {
+  Engine& engine;
+  Metrics& metrics;
+  Admission& admission;
+  const Gate& gate;
+  SlowQueryHints hints;
+};
+
+// Names the caller's connection.
+Flow ConnectionOf(const grpc::CallbackServerContext& context);
+
+// What every call has, whatever its shape: its messages, a place on a pool, a deadline, a share of
+// the server's limits, and a record in the metrics. One thread at a time.
+//
+// A step that returns OK has passed the call on, to gRPC or to another step, so the call may be
+// gone by then. A step that fails ends the call through Fail().
+class Call {
+ public:
+  Call(const Call&) = delete;
+  virtual ~Call() = default;
+
+ protected:
+  Call(CallEnvironment& environment, const Method& method, grpc::CallbackServerContext& context);
+
+  // Call it first. It checks the token again, and takes a stream's place.
+  absl::Status Admit();
+
+  // Counts the request's memory, parses it, and runs `next`. A large one is parsed on a pool.
+  void Receive(grpc::ByteBuffer bytes, std::function<absl::Status()> next);
+
+  // The parts of Receive(), for a caller that is on a pool anyway.
+  absl::Status HoldUnparsed(const grpc::ByteBuffer& bytes);
+  absl::Status Parse(grpc::ByteBuffer& bytes);
+  void ReleaseRequest();
+
+  // Runs `work` on the method's pool, and if that succeeds, `next`. Only the first can be refused.
+  //
+  // A query's work gets one time slice. If that runs out, it is stopped and run again on the pool
+  // for slow queries, with the reply cleared.
+  void Schedule(Work work, std::function<absl::Status()> next);
+
+  // Moves the reply into `bytes`, and counts their memory.
+  absl::Status TakeReply(grpc::ByteBuffer& bytes);
+
+  virtual void Fail(const absl::Status& status) = 0;
+
+  // Counts the call, logs a failure that is the server's own, and returns what to tell the client.
+  // Whatever refers to the request must be gone.
+  grpc::Status Conclude(const absl::Status& status);
+
+  Engine& engine() const { return environment_.engine; }
+  const Method& method() const { return method_; }
+  Role role() const { return role_; }
+  const Method::Message& request() const { return *request_; }
+  Method::Message& reply() const { return *reply_; }
+  Cancellation& cancellation() { return cancellation_; }
+  Admission::Ticket& ticket() { return ticket_; }
+
+ private:
+  bool is_query() const { return method_.pool == &Engine::queries; }
+  bool IsUploadPart(const grpc::ByteBuffer& bytes) const;
+  void Classify();
+  void Submit(WorkerPool& pool, Flow flow, WorkerPool::Task task);
+  void ScheduleSlowQuery();
+  void RunQuery();
+  void RunSlowQuery();
+  absl::Status RunWork(const Cancellation& cancellation);
+  void GoOn(absl::Status status);
+
+  CallEnvironment& environment_;
+  const Method& method_;
+  grpc::CallbackServerContext& context_;
+  const std::chrono::steady_clock::time_point arrival_ = std::chrono::steady_clock::now();
+  const std::string_view authorization_;
+  const Flow connection_;
+  Role role_ = Role::kNobody;
+
+  Flow flow_;                // On every pool but the one for quick queries.
+  uint64_t query_kind_ = 0;  // For the hints.
+  bool is_slow_ = false;
+  bool is_under_way_ = false;  // Then no queue refuses it.
+  Work work_;
+  std::function<absl::Status()> next_;
+
+  std::unique_ptr<Method::Message> request_;
+  std::unique_ptr<Method::Message> reply_;
+  Cancellation cancellation_;
+  Admission::Ticket ticket_;  // Last, since other threads reach the call through it.
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_GRPC_CALL_H_

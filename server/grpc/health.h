@@ -1,0 +1,42 @@
+#ifndef SNAPGRAPH_SERVER_GRPC_HEALTH_H_
+#define SNAPGRAPH_SERVER_GRPC_HEALTH_H_
+
+#include <mutex>
+#include <set>
+
+#include "server/api/admission.h"
+#include "server/grpc/raw_service.h"
+
+namespace snapgraph {
+
+inline constexpr const char* kHealthCheckPath = "/grpc.health.v1.Health/Check";
+inline constexpr const char* kHealthWatchPath = "/grpc.health.v1.Health/Watch";
+
+// The standard health service. It needs no token, so unlike gRPC's own it limits its watches and
+// the size of its requests. Thread-safe.
+class HealthService final : public RawService {
+ public:
+  enum class Stage {
+    kServing,
+    kDraining,  // Live, but not ready.
+    kStopping,  // Watches end, so that they do not delay the stop.
+  };
+
+  // The admission must outlive it.
+  explicit HealthService(Admission& admission);
+
+  void Enter(Stage stage);
+
+ private:
+  class Watch;
+
+  Admission& admission_;
+  // gRPC may run a watch's callbacks within the call that starts a write.
+  std::recursive_mutex mutex_;
+  Stage stage_ = Stage::kServing;
+  std::set<Watch*> watches_;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_GRPC_HEALTH_H_

@@ -1,0 +1,181 @@
+#include "server/grpc/server.h"
+
+#include <grpc/support/log.h>
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/grpcpp.h>
+
+#include <cstdint>
+#include <functional>
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "base/endpoint.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "server/api/authorizer.h"
+#include "server/grpc/health.h"
+#include "server/grpc/service.h"
+#include "server/metrics/metrics.h"
+
+namespace snapgraph {
+namespace {
+
+constexpr int kMaxRequestBytes = 64 << 20;
+
+// Both libraries would take a bare port to mean every interface.
+absl::Status CheckAddress(const std::string& address) {
+  const size_t colon = address.rfind(':');
+  uint32_t port = 0;
+  if (colon == 0 || colon == std::string::npos ||
+      !absl::SimpleAtoi(address.substr(colon + 1), &port) || port > 65535) {
+    return InvalidArgument("%s is not an address; write HOST:PORT, as in 127.0.0.1:50051",
+                           Quoted(address));
+  }
+  return absl::OkStatus();
+}
+
+std::string WithPort(const std::string& address, int port) {
+  return absl::StrFormat("%s:%d", address.substr(0, address.rfind(':')), port);
+}
+
+// So that all of the log is one structured line an event.
+void RouteLibraryLogs() {
+  gpr_set_log_function([](gpr_log_func_args* entry) {
+    Log(entry->severity == GPR_LOG_SEVERITY_ERROR ? Severity::kWarning : Severity::kInfo, "grpc",
+        {{"message", entry->message}});
+  });
+  google::protobuf::SetLogHandler(
+      [](google::protobuf::LogLevel, const char*, int, const std::string& message) {
+        Log(Severity::kWarning, "protobuf", {{"message", message}});
+      });
+}
+
+void Tune(grpc::ServerBuilder& builder, const AdmissionLimits& limits) {
+  // By default a second server would silently share the port.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  // Pings find a client that vanished.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 600'000);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  // And the clients' pings find a server that froze.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 500);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  // gRPC hands over all connections' calls in one line, so this bounds what a burst delays others
+  // by.
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS,
+                             static_cast<int>(limits.connection_calls));
+  // gRPC would unpack a message, even a health check, before it measures it.
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
+  for (const auto algorithm : {GRPC_COMPRESS_DEFLATE, GRPC_COMPRESS_GZIP})
+    builder.SetCompressionAlgorithmSupportStatus(algorithm, false);
+  builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
+  // For messages that are still arriving, which gRPC measures only once they are whole.
+  // Each reflection stream takes a thread.
+  builder.SetResourceQuota(grpc::ResourceQuota().Resize(TransportBytes(limits)).SetMaxThreads(16));
+}
+
+}  // namespace
+
+uint64_t TransportBytes(const AdmissionLimits& limits) {
+  return limits.request_bytes + 2 * uint64_t{kMaxRequestBytes};
+}
+
+absl::Status ServerOptions::Validate() const {
+  for (const std::optional<std::string>& address : {std::optional(listen), metrics, health}) {
+    if (address) SG_RETURN_IF_ERROR(CheckAddress(*address));
+  }
+  if (tokens || allow_anonymous || IsLoopback(listen)) return absl::OkStatus();
+  return Error(absl::StatusCode::kFailedPrecondition,
+               "anyone who can reach %s could read, change and drop every graph; give --tokens "
+               "FILE, or accept that with --allow-anonymous",
+               Quoted(listen));
+}
+
+struct Server::State {
+  State(Engine& engine, const ServerOptions& given)
+      : options(given),
+        admission(given.limits, engine.memory()),
+        metrics(engine, admission),
+        gate(metrics, engine.store().database().read_only()),
+        calls{engine, metrics, admission, gate},
+        service(calls),
+        health(admission) {}
+
+  const ServerOptions options;
+  Admission admission;
+  Metrics metrics;
+  Gate gate;
+  CallEnvironment calls;
+  Service service;
+  HealthService health;
+  std::unique_ptr<grpc::Server> server;
+  std::string address;
+  std::string metrics_address;
+  std::string health_address;
+};
+
+absl::StatusOr<std::unique_ptr<Server>> Server::Start(Engine& engine,
+                                                      const ServerOptions& options) {
+  SG_RETURN_IF_ERROR(options.Validate());
+  auto state = std::make_unique<State>(engine, options);
+  if (options.tokens) SG_RETURN_IF_ERROR(state->gate.ReadTokens(*options.tokens));
+  if (options.metrics) {
+    SG_ASSIGN_OR_RETURN(const int port, state->metrics.Expose(*options.metrics));
+    state->metrics_address = WithPort(*options.metrics, port);
+  }
+
+  RouteLibraryLogs();
+  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  grpc::ServerBuilder builder;
+  int port = 0;
+  int health_port = 0;
+  SG_ASSIGN_OR_RETURN(const auto guarded,
+                      GuardedCredentials(options.tls, std::bind_front(&Gate::Check, &state->gate)));
+  builder.AddListeningPort(options.listen, guarded, &port);
+  if (options.health) {
+    const auto only_probes = [](std::string_view path, std::string_view) {
+      return Gate::CheckIsProbe(path);
+    };
+    SG_ASSIGN_OR_RETURN(const auto open, GuardedCredentials(std::nullopt, only_probes));
+    builder.AddListeningPort(*options.health, open, &health_port);
+  }
+  Tune(builder, options.limits);
+  builder.RegisterService(&state->service);
+  builder.RegisterService(&state->health);
+  state->server = builder.BuildAndStart();
+  if (!state->server) {
+    return Error(absl::StatusCode::kFailedPrecondition,
+                 "cannot listen at %s%s; stop what is using it, or give --listen a free HOST:PORT",
+                 Quoted(options.listen),
+                 options.health ? " or at --health " + Quoted(*options.health) : "");
+  }
+  state->address = WithPort(options.listen, port);
+  if (options.health) state->health_address = WithPort(*options.health, health_port);
+  if (options.tokens && !options.tls && !IsLoopback(options.listen))
+    Log(Severity::kWarning, "no_tls",
+        {{"message", "tokens and graphs cross the network unencrypted"}});
+  return std::unique_ptr<Server>(new Server(std::move(state)));
+}
+
+Server::Server(std::unique_ptr<State> state) : state_(std::move(state)) {}
+
+void Server::BeginDrain() { state_->health.Enter(HealthService::Stage::kDraining); }
+
+absl::Status Server::ReloadTokens() {
+  if (!state_->options.tokens)
+    return absl::FailedPreconditionError("the server was started without --tokens");
+  SG_RETURN_IF_ERROR(state_->gate.ReadTokens(*state_->options.tokens));
+  state_->admission.Reauthorize();
+  return absl::OkStatus();
+}
+
+Server::~Server() {
+  state_->health.Enter(HealthService::Stage::kStopping);
+  state_->server->Shutdown(std::chrono::system_clock::now() + state_->options.grace);
+}
+
+const std::string& Server::health_address() const { return state_->health_address; }
+const std::string& Server::address() const { return state_->address; }
+const std::string& Server::metrics_address() const { return state_->metrics_address; }
+
+}  // namespace snapgraph

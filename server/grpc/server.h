@@ -1,0 +1,71 @@
+#ifndef SNAPGRAPH_SERVER_GRPC_SERVER_H_
+#define SNAPGRAPH_SERVER_GRPC_SERVER_H_
+
+#include <chrono>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "base/status.h"
+#include "server/api/admission.h"
+#include "server/grpc/listener.h"
+#include "server/runtime/engine.h"
+
+namespace snapgraph {
+
+struct ServerOptions {
+  // HOST:PORT. Port 0 picks a free one.
+  std::string listen = "127.0.0.1:50051";
+  std::optional<std::string> metrics = "127.0.0.1:9464";
+
+  // How long running calls may go on once the server is stopping.
+  std::chrono::milliseconds grace = std::chrono::seconds(5);
+
+  // A second address, always without TLS, that answers health checks only.
+  std::optional<std::string> health;
+
+  std::optional<TlsFiles> tls;
+  std::optional<std::filesystem::path> tokens;
+  bool allow_anonymous = false;  // Off loopback without tokens.
+  AdmissionLimits limits;
+
+  // Whether the addresses are well formed and safe to serve at, which needs no store to tell.
+  absl::Status Validate() const;
+};
+
+// The memory that gRPC may take for connections and for messages that are still arriving.
+uint64_t TransportBytes(const AdmissionLimits& limits);
+
+// An engine served over gRPC, with the health and reflection services and Prometheus metrics.
+class Server {
+ public:
+  // The engine must outlive the server.
+  static absl::StatusOr<std::unique_ptr<Server>> Start(Engine& engine,
+                                                       const ServerOptions& options);
+
+  // Refuses new calls, waits out the grace period for those running, and cancels the rest.
+  ~Server();
+
+  // Reports that it is live but no longer ready, and serves on.
+  void BeginDrain();
+
+  // Reads the tokens again, and cancels the calls that they no longer allow. On an error, the old
+  // ones stay.
+  absl::Status ReloadTokens();
+
+  // With the ports that were bound; empty for what is off.
+  const std::string& address() const;
+  const std::string& metrics_address() const;
+  const std::string& health_address() const;
+
+ private:
+  struct State;
+  explicit Server(std::unique_ptr<State> state);
+
+  const std::unique_ptr<State> state_;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_GRPC_SERVER_H_

@@ -1,0 +1,21 @@
+#ifndef SNAPGRAPH_SERVER_METRICS_ENGINE_METRICS_H_
+#define SNAPGRAPH_SERVER_METRICS_ENGINE_METRICS_H_
+
+#include <memory>
+
+#include "server/api/admission.h"
+#include "server/runtime/engine.h"
+
+namespace prometheus {
+class Collectable;
+}  // namespace prometheus
+
+namespace snapgraph {
+
+// The metrics that are read off the engine at each scrape, so that nothing below the transport
+// knows of Prometheus. Both arguments must outlive it.
+std::shared_ptr<prometheus::Collectable> NewFigures(Engine& engine, const Admission& admission);
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_METRICS_ENGINE_METRICS_H_

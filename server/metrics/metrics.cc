@@ -1,0 +1,91 @@
+#include "server/metrics/metrics.h"
+
+#include <prometheus/counter.h>
+#include <prometheus/exposer.h>
+#include <prometheus/histogram.h>
+#include <prometheus/registry.h>
+
+#include <exception>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "base/text.h"
+#include "server/metrics/engine_metrics.h"
+#include "snapgraph/v1/snapgraph.pb.h"
+
+namespace snapgraph {
+
+struct Metrics::State {
+  struct Method {
+    prometheus::Counter& successes;
+    prometheus::Histogram& durations;
+  };
+
+  prometheus::Counter& Requests(std::string_view method, absl::StatusCode code) {
+    return requests.Add(
+        {{"method", std::string(method)}, {"code", absl::StatusCodeToString(code)}});
+  }
+
+  std::shared_ptr<prometheus::Registry> registry = std::make_shared<prometheus::Registry>();
+  prometheus::Family<prometheus::Counter>& requests =
+      prometheus::BuildCounter()
+          .Name("snapgraph_requests_total")
+          .Help("Finished calls, by method and status code.")
+          .Register(*registry);
+  prometheus::Family<prometheus::Histogram>& durations =
+      prometheus::BuildHistogram()
+          .Name("snapgraph_request_duration_seconds")
+          .Help("Time from a call's arrival to its status, queueing included.")
+          .Register(*registry);
+  std::map<std::string, Method, std::less<>> methods;
+  std::shared_ptr<prometheus::Collectable> figures;
+  std::optional<prometheus::Exposer> exposer;
+};
+
+Metrics::Metrics(Engine& engine, const Admission& admission) : state_(std::make_unique<State>()) {
+  state_->figures = NewFigures(engine, admission);
+  const prometheus::Histogram::BucketBoundaries seconds = {
+      0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05,
+      0.1,    0.25,    0.5,    1,     2.5,    10,    60,   600};
+  // Series exist from the start, so that rate() sees the first call.
+  const auto* service = v1::Graph::descriptor()->file()->service(0);
+  for (int i = 0; i < service->method_count(); ++i) {
+    const std::string& name = service->method(i)->name();
+    state_->methods.emplace(name,
+                            State::Method{state_->Requests(name, absl::StatusCode::kOk),
+                                          state_->durations.Add({{"method", name}}, seconds)});
+    for (const absl::StatusCode code :
+         {absl::StatusCode::kUnavailable, absl::StatusCode::kDataLoss, absl::StatusCode::kInternal})
+      state_->Requests(name, code);
+  }
+}
+
+Metrics::~Metrics() = default;
+
+absl::StatusOr<int> Metrics::Expose(const std::string& address) {
+  try {
+    // Each silent connection holds one of its threads until the timeout.
+    prometheus::Exposer& exposer = state_->exposer.emplace(std::vector<std::string>{
+        "listening_ports", address, "num_threads", "8", "request_timeout_ms", "2000"});
+    exposer.RegisterCollectable(state_->registry);
+    exposer.RegisterCollectable(state_->figures);
+    return exposer.GetListeningPorts().at(0);
+  } catch (const std::exception&) {
+    return Error(absl::StatusCode::kFailedPrecondition,
+                 "cannot serve metrics at %s; give --metrics a free HOST:PORT, or 'off'",
+                 Quoted(address));
+  }
+}
+
+void Metrics::RecordRefusal(std::string_view method, absl::StatusCode code) {
+  state_->Requests(state_->methods.contains(method) ? method : "other", code).Increment();
+}
+
+void Metrics::RecordCall(std::string_view method, absl::StatusCode code, double seconds) {
+  const State::Method& series = state_->methods.find(method)->second;
+  (code == absl::StatusCode::kOk ? series.successes : state_->Requests(method, code)).Increment();
+  series.durations.Observe(seconds);
+}
+
+}  // namespace snapgraph

@@ -1,0 +1,97 @@
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "server/api/handlers.h"
+#include "server/api/messages.h"
+#include "server/models/nearest_nodes.h"
+#include "server/runtime/query_memory.h"
+#include "server/signatures/signature_messages.h"
+
+namespace snapgraph::handlers {
+namespace {
+
+absl::Status FillCurrentModel(Engine& engine, const std::string& graph, const std::string& name,
+                              v1::Model& reply) {
+  SG_ASSIGN_OR_RETURN(const ModelView model, ModelView::Pin(engine.store(), graph, name));
+  FillModel(graph, model.info(), reply);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void FillModel(std::string_view graph, const ModelInfo& info, v1::Model& model) {
+  model.mutable_graph()->assign(graph);
+  model.set_name(info.name);
+  model.set_method(info.method);
+  model.set_revision(info.revision);
+  model.set_nodes(info.nodes);
+  model.set_dim(info.dim);
+  model.set_clusters(info.clusters);
+  model.mutable_parameters()->insert(info.parameters.begin(), info.parameters.end());
+  model.mutable_metrics()->insert(info.metrics.begin(), info.metrics.end());
+  FillTime(info.time, *model.mutable_create_time());
+}
+
+Work PublishModel(Engine& engine, const v1::PublishModelRequest& request, v1::Model& reply) {
+  return [&engine, &request, &reply](const Cancellation& cancellation) {
+    SG_RETURN_IF_ERROR(
+        engine.publish_requests().Ask(request.graph(), request.model(), cancellation));
+    return FillCurrentModel(engine, request.graph(), request.model(), reply);
+  };
+}
+
+absl::Status GetModel(Engine& engine, const v1::GetModelRequest& request, v1::Model& reply) {
+  return FillCurrentModel(engine, request.graph(), request.model(), reply);
+}
+
+absl::Status ListModels(Engine& engine, const v1::ListModelsRequest& request,
+                        v1::ListModelsResponse& reply) {
+  SG_ASSIGN_OR_RETURN(const std::vector<ModelInfo> models,
+                      snapgraph::ListModels(engine.store(), request.graph()));
+  for (const ModelInfo& info : models) FillModel(request.graph(), info, *reply.add_models());
+  return absl::OkStatus();
+}
+
+Work DropModel(Engine& engine, const v1::DropModelRequest& request, v1::Model& reply) {
+  return [&engine, &request, &reply](const Cancellation&) -> absl::Status {
+    SG_ASSIGN_OR_RETURN(const ModelInfo info,
+                        snapgraph::DropModel(engine.store(), request.graph(), request.model()));
+    FillModel(request.graph(), info, reply);
+    return absl::OkStatus();
+  };
+}
+
+absl::StatusOr<Producer<v1::FindNearestNodesResponse>> FindNearestNodes(
+    Engine& engine, const v1::FindNearestNodesRequest& request) {
+  const int64_t top = request.has_top() ? request.top() : 10;
+  SG_RETURN_IF_ERROR(CheckRange("top", top, 1, 500));
+  SG_RETURN_IF_ERROR(CheckRange("the number of nodes", request.nodes_size(), 0, 1000));
+  std::vector<std::string_view> keys = ConvertKeys(request.nodes());
+  SG_RETURN_IF_ERROR(CheckKeyLengths(keys));
+  SG_ASSIGN_OR_RETURN(ModelView pinned,
+                      ModelView::Pin(engine.store(), request.graph(), request.model()));
+  SG_ASSIGN_OR_RETURN(const KindId kind, FindKind(pinned.snapshot()->record, request.kind()));
+  return [model = std::move(pinned), keys = std::move(keys), top, kind,
+          memory = std::make_shared<MemoryReservation>(&engine.answer_memory(), kSmallAnswerBytes),
+          answers = std::vector<NearestNodes>(), next = size_t{0}](
+             const Cancellation& cancellation,
+             v1::FindNearestNodesResponse& reply) mutable -> absl::StatusOr<Progress> {
+    if (next == 0) {
+      SG_ASSIGN_OR_RETURN(
+          answers, snapgraph::FindNearestNodes(model, keys, top, kind, *memory, cancellation));
+    }
+    reply.set_revision(model.snapshot()->record.revision);
+    for (size_t bytes = 0; next < keys.size() && bytes < kMessageBytes; ++next) {
+      v1::FindNearestNodesResponse::Answer& answer = *reply.add_answers();
+      answer.mutable_node()->assign(keys[next]);
+      answer.set_found(answers[next].found);
+      answer.set_newer_than_model(answers[next].newer_than_model);
+      for (NamedNode& node : answers[next].best) FillScored(node, *answer.mutable_results());
+      bytes += answer.ByteSizeLong();
+    }
+    return next < keys.size() ? Progress::kMore : Progress::kDone;
+  };
+}
+
+}  // namespace snapgraph::handlers

@@ -1,0 +1,139 @@
+#include "server/models/models.h"
+
+#include <cstring>
+
+#include "base/reason.h"
+#include "base/text.h"
+#include "server/models/features.h"
+#include "server/runtime/node_query.h"
+#include "storage/kv/bytes.h"
+
+namespace snapgraph {
+namespace {
+
+absl::Status NoSuchModel(std::string_view graph, std::string_view name) {
+  return WithReason(kNoSuchModel,
+                    Error(absl::StatusCode::kNotFound,
+                          "graph %s has no model named %s; list its models, or train it first",
+                          Quoted(graph), Quoted(name)));
+}
+
+}  // namespace
+
+std::string ModelInfo::Encode() const {
+  std::string out;
+  AppendText(method, out);
+  for (const uint64_t number :
+       {revision, dim, clusters, static_cast<uint64_t>(time), parameters.size(), metrics.size()})
+    AppendVarint(number, out);
+  for (const auto& [key, value] : parameters) {
+    AppendText(key, out);
+    AppendText(value, out);
+  }
+  for (const auto& [key, value] : metrics) {
+    AppendText(key, out);
+    AppendFloat(value, out);
+  }
+  for (const double number : state) AppendFloat(number, out);
+  return out;
+}
+
+absl::StatusOr<ModelInfo> ModelInfo::Of(const Sheet& sheet) {
+  ByteReader reader(sheet.about);
+  ModelInfo info{.method = std::string(reader.Text()),
+                 .revision = reader.Varint(),
+                 .dim = reader.Varint(),
+                 .clusters = reader.Varint(),
+                 .time = static_cast<int64_t>(reader.Varint()),
+                 .name = sheet.name,
+                 .nodes = sheet.rows,
+                 .id = sheet.generation->id()};
+  const uint64_t parameter_count = reader.Varint();
+  const uint64_t metric_count = reader.Varint();
+  for (uint64_t i = 0; i < parameter_count + metric_count && reader.ok(); ++i) {
+    const std::string key(reader.Text());
+    if (i < parameter_count) {
+      info.parameters[key] = reader.Text();
+    } else {
+      info.metrics[key] = reader.Float<double>();
+    }
+  }
+  while (reader.remaining() > 0) info.state.push_back(reader.Float<double>());
+  if (!reader.ok()) return Damaged("a model's record does not decode");
+  return info;
+}
+
+absl::StatusOr<ModelView> ModelView::Pin(const Store& store, std::string_view graph,
+                                         std::string_view name) {
+  SG_RETURN_IF_ERROR(ValidateName("model", name));
+  SG_ASSIGN_OR_RETURN(SheetView view, store.sheets().Pin(graph, name));
+  if (!view.sheet) return NoSuchModel(graph, name);
+  SG_ASSIGN_OR_RETURN(ModelInfo info, ModelInfo::Of(*view.sheet));
+  return ModelView(std::move(view), std::move(info));
+}
+
+absl::Status ModelView::Decode(std::string_view bytes, std::vector<float>& row) const {
+  if (bytes.size() != (info_.dim + info_.clusters) * sizeof(float))
+    return Damaged("a model's vector has a wrong length");
+  row.resize(info_.dim + info_.clusters);
+  std::memcpy(row.data(), bytes.data(), bytes.size());
+  return absl::OkStatus();
+}
+
+absl::Status ModelView::Get(std::span<const std::string_view> keys,
+                            absl::FunctionRef<void(size_t, std::span<const float>)> visit) const {
+  std::vector<float> row;
+  return view_.Get(keys, [&](size_t i, std::string_view bytes) {
+    SG_RETURN_IF_ERROR(Decode(bytes, row));
+    visit(i, row);
+    return absl::OkStatus();
+  });
+}
+
+absl::Status ModelView::Scan(
+    absl::FunctionRef<absl::Status(std::string_view, std::span<const float>)> visit) const {
+  std::vector<float> row;
+  uint64_t rows = 0;
+  SG_RETURN_IF_ERROR(view_.Scan([&](std::string_view key, std::string_view bytes) {
+    SG_RETURN_IF_ERROR(Decode(bytes, row));
+    ++rows;
+    return visit(key, row);
+  }));
+  // Only a later revision can have removed rows.
+  if (rows < info_.nodes && snapshot()->record.revision == info_.revision)
+    return Damaged("a model's vectors are missing");
+  return absl::OkStatus();
+}
+
+absl::Status ModelView::CheckSheet(const SheetView& view) {
+  const auto ignore = [](std::string_view /*key*/, auto /*row*/) { return absl::OkStatus(); };
+  if (view.sheet->name == kFeatureSheet) return view.Scan(ignore);
+  SG_ASSIGN_OR_RETURN(ModelInfo info, ModelInfo::Of(*view.sheet));
+  return ModelView(view, std::move(info)).Scan(ignore);
+}
+
+absl::Status ModelView::NewerThanModel(std::string_view key) const {
+  return WithReason(kNewerThanModel, Error(absl::StatusCode::kNotFound,
+                                           "the node %s is newer than the model %s, which is of "
+                                           "revision %d; train it again, or ask without a model",
+                                           Quoted(key), Quoted(info_.name), info_.revision));
+}
+
+absl::StatusOr<std::vector<ModelInfo>> ListModels(const Store& store, std::string_view graph) {
+  SG_RETURN_IF_ERROR(store.Pin(graph).status());
+  std::vector<ModelInfo> models;
+  for (const auto& sheet : store.sheets().List(graph)) {
+    if (sheet->name == kFeatureSheet) continue;
+    SG_ASSIGN_OR_RETURN(models.emplace_back(), ModelInfo::Of(*sheet));
+  }
+  return models;
+}
+
+absl::StatusOr<ModelInfo> DropModel(Store& store, std::string_view graph, std::string_view name) {
+  SG_RETURN_IF_ERROR(ValidateName("model", name));
+  SG_ASSIGN_OR_RETURN(const std::shared_ptr<const Sheet> sheet, store.sheets().Drop(graph, name));
+  if (!sheet) return NoSuchModel(graph, name);
+  return ModelInfo::Of(*sheet);
+}
+
+}  // namespace snapgraph

@@ -1,0 +1,74 @@
+// Trained models, as they lie in their graph's sheets. A node's row is its vector, and for DMoN
+// then its soft assignment, as float32.
+
+#ifndef SNAPGRAPH_SERVER_MODELS_MODELS_H_
+#define SNAPGRAPH_SERVER_MODELS_MODELS_H_
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "algorithms/learned/node_vectors.h"
+#include "storage/store.h"
+
+namespace snapgraph {
+
+struct ModelInfo {
+  std::string Encode() const;  // All but the name, the nodes and the id, which the sheet has.
+  static absl::StatusOr<ModelInfo> Of(const Sheet& sheet);
+
+  std::string method;
+  uint64_t revision = 0;  // Of the graph that it was trained on.
+  uint64_t dim = 0;
+  uint64_t clusters = 0;
+  std::map<std::string, std::string> parameters;
+  std::map<std::string, double> metrics;
+  std::vector<double> state;  // What the method needs to go on.
+  int64_t time = 0;
+  std::string name;
+  uint64_t nodes = 0;
+  uint64_t id = 0;  // No two models that the store has ever held have the same.
+};
+
+// One model, with one revision of its graph. Thread-safe.
+class ModelView {
+ public:
+  // It does not block.
+  static absl::StatusOr<ModelView> Pin(const Store& store, std::string_view graph,
+                                       std::string_view name);
+
+  const ModelInfo& info() const { return info_; }
+  const std::shared_ptr<const Snapshot>& snapshot() const { return view_.snapshot; }
+
+  // As SheetView's. A row is valid during the call.
+  absl::Status Get(std::span<const std::string_view> keys,
+                   absl::FunctionRef<void(size_t, std::span<const float>)> visit) const;
+  absl::Status Scan(
+      absl::FunctionRef<absl::Status(std::string_view, std::span<const float>)> visit) const;
+
+  // Reads a whole sheet, as a model unless it holds the features. It is a Backups::SheetCheck.
+  static absl::Status CheckSheet(const SheetView& view);
+
+  // NOT_FOUND, for a node of the graph that the model lacks.
+  absl::Status NewerThanModel(std::string_view key) const;
+
+ private:
+  ModelView(SheetView view, ModelInfo info) : view_(std::move(view)), info_(std::move(info)) {}
+
+  absl::Status Decode(std::string_view bytes, std::vector<float>& row) const;
+
+  SheetView view_;
+  ModelInfo info_;
+};
+
+absl::StatusOr<std::vector<ModelInfo>> ListModels(const Store& store, std::string_view graph);
+
+// Returns the model as it was.
+absl::StatusOr<ModelInfo> DropModel(Store& store, std::string_view graph, std::string_view name);
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_MODELS_MODELS_H_

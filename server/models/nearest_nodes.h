@@ -1,0 +1,31 @@
+#ifndef SNAPGRAPH_SERVER_MODELS_NEAREST_NODES_H_
+#define SNAPGRAPH_SERVER_MODELS_NEAREST_NODES_H_
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/memory_budget.h"
+#include "server/models/models.h"
+#include "server/runtime/node_query.h"
+
+namespace snapgraph {
+
+struct NearestNodes {
+  bool found = false;
+  bool newer_than_model = false;
+  std::vector<NamedNode> best;  // By falling cosine, then by key.
+};
+
+// For each key, the `top` other nodes of `kind` (0 for any) that are not hidden. One scan of the
+// model serves all keys, and the answers are exact. It adds their size to `memory` as they grow.
+absl::StatusOr<std::vector<NearestNodes>> FindNearestNodes(const ModelView& model,
+                                                           std::span<const std::string_view> keys,
+                                                           size_t top, KindId kind,
+                                                           MemoryReservation& memory,
+                                                           const Cancellation& cancellation);
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_MODELS_NEAREST_NODES_H_

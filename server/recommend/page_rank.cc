@@ -1,0 +1,47 @@
+#include "server/recommend/page_rank.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "algorithms/pagerank/forward_push.h"
+#include "server/runtime/query_memory.h"
+
+namespace snapgraph {
+
+absl::StatusOr<PageRankQuery> PageRankQuery::Prepare(const Store& store, Request request) {
+  SG_RETURN_IF_ERROR(request.seeds.Validate());
+  SG_RETURN_IF_ERROR(request.push.Validate());
+  SG_RETURN_IF_ERROR(CheckRange("top", request.top, 1, 1'000'000));
+  SG_ASSIGN_OR_RETURN(std::shared_ptr<const Snapshot> snapshot, store.Pin(request.graph));
+  SG_RETURN_IF_ERROR(FindKind(snapshot->record, request.kind).status());
+  return PageRankQuery(std::move(snapshot), std::move(request));
+}
+
+absl::StatusOr<Ranking> PageRankQuery::Run(const Cancellation& cancellation) const {
+  Reader reader(*snapshot_, request_.direction);
+  SG_ASSIGN_OR_RETURN(FoundSeeds seeds, FindSeeds(request_.seeds, reader, cancellation));
+  if (seeds.known.empty()) return NoSuchNode(graph(), seeds.unknown[0]);
+  const ScratchLease scratch;
+  SG_ASSIGN_OR_RETURN(const PushResult push,
+                      ForwardPush(reader, seeds.known, request_.push, cancellation, *scratch));
+
+  const KindId kind = graph().KindNamed(request_.kind);
+  const auto admits = [&](NodeId id) { return kind == 0 || snapshot_->nodes.kind(id) == kind; };
+  Ranking ranking{.error = UnscoredMass(push, request_.push.alpha),
+                  .unknown_seeds = std::move(seeds.unknown),
+                  .memory = MemoryReservation(request_.memory, kSmallAnswerBytes)};
+  SG_ASSIGN_OR_RETURN(ranking.entries,
+                      NameBest(TopScores(push, request_.push.alpha, request_.top, admits),
+                               request_.top, reader, ranking.memory, cancellation));
+
+  // A push lists its seeds first.
+  const auto others = push.nodes.subspan(NormalizeSeeds(seeds.known).size());
+  if (std::ranges::none_of(others, admits)) {
+    ranking.note = ExplainEmptyWalk(*snapshot_, reader, seeds.known,
+                                    kind == 0 ? "the walk reached no other node"
+                                              : "the walk reached no other node of this kind");
+  }
+  return ranking;
+}
+
+}  // namespace snapgraph

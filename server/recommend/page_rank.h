@@ -1,0 +1,56 @@
+#ifndef SNAPGRAPH_SERVER_RECOMMEND_PAGE_RANK_H_
+#define SNAPGRAPH_SERVER_RECOMMEND_PAGE_RANK_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "algorithms/pagerank/push_options.h"
+#include "base/cancellation.h"
+#include "server/runtime/node_query.h"
+#include "storage/store.h"
+
+namespace snapgraph {
+
+struct Ranking {
+  std::vector<NamedNode> entries;  // By falling score, then by key.
+  double error = 0;                // See UnscoredMass.
+  std::vector<std::string_view> unknown_seeds;
+  std::string note;  // Why there are no entries besides the seeds, if so.
+  MemoryReservation memory;
+};
+
+// A personalized PageRank query against one revision.
+class PageRankQuery {
+ public:
+  // The text that the views refer to must outlive the query.
+  struct Request {
+    std::string_view graph;
+    SeedKeys seeds;
+    PushOptions push;
+    int64_t top = 20;
+    std::string_view kind;  // Empty for all nodes.
+    WalkDirection direction = WalkDirection::kOut;
+    MemoryBudget* memory = nullptr;  // For the ranking.
+  };
+
+  static absl::StatusOr<PageRankQuery> Prepare(const Store& store, Request request);
+
+  const GraphRecord& graph() const { return snapshot_->record; }
+
+  // NOT_FOUND if no seed is known.
+  absl::StatusOr<Ranking> Run(const Cancellation& cancellation) const;
+
+ private:
+  PageRankQuery(std::shared_ptr<const Snapshot> snapshot, Request request)
+      : snapshot_(std::move(snapshot)), request_(std::move(request)) {}
+
+  std::shared_ptr<const Snapshot> snapshot_;
+  Request request_;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_RECOMMEND_PAGE_RANK_H_

@@ -1,0 +1,97 @@
+#ifndef SNAPGRAPH_SERVER_RUNTIME_JOBS_H_
+#define SNAPGRAPH_SERVER_RUNTIME_JOBS_H_
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "base/work_context.h"
+#include "storage/local/job_log.h"
+
+namespace snapgraph {
+
+// In milliseconds since 1970.
+int64_t Now();
+
+// Work that outlasts a call. Jobs start in order, and each is on disk from its start until newer
+// ones push it out. One that a stop or a crash cuts short ends as ABORTED. Thread-safe.
+class Jobs {
+ public:
+  // At most this many are kept, ended or not.
+  static constexpr size_t kKept = 1000;
+
+  using Body = std::function<absl::StatusOr<std::string>(const WorkContext&)>;
+
+  struct State {
+    JobRecord record;
+    bool started = false;
+    double progress = 0;
+  };
+
+  struct Stats {
+    size_t queued = 0;
+    size_t running = 0;
+    uint64_t succeeded = 0;  // These three since the start.
+    uint64_t failed = 0;
+    uint64_t cancelled = 0;
+  };
+
+  // Jobs leave one of the pool's threads to other work, if it has more than one. The pool is not
+  // used before the first Start().
+  Jobs(JobLog& log, WorkerPool& pool) : log_(log), pool_(pool) {}
+
+  // Call it once, first.
+  absl::Status Load();
+
+  // Cancels all jobs and starts no more. Call it before the pool is destroyed.
+  void Stop();
+
+  // Sets the record's id and time. It waits for the disk. UNAVAILABLE if all kept jobs are
+  // unfinished.
+  absl::StatusOr<State> Start(JobRecord record, Body body);
+
+  absl::StatusOr<State> Get(uint64_t id) const;
+
+  // Up to `limit` with ids below `before`, newest first, without their results.
+  std::vector<State> List(uint64_t before, size_t limit) const;
+
+  // A running job ends soon after, and an ended one stays as it is. It may wait for the disk.
+  absl::StatusOr<State> Cancel(uint64_t id);
+
+  Stats stats() const;
+
+ private:
+  struct Job {
+    JobRecord record;      // Guarded by mutex_.
+    bool started = false;  // Likewise.
+    Body body;
+    Cancellation cancellation;
+    std::atomic<double> progress = 0;
+  };
+
+  static State StateOf(const Job& job) { return {job.record, job.started, job.progress}; }
+  void StartWaiting();
+  void Run(Job& job);
+  void Finish(Job& job, const absl::StatusOr<std::string>& outcome);
+
+  JobLog& log_;
+  WorkerPool& pool_;
+  std::mutex start_mutex_;  // Held through a disk write.
+  mutable std::mutex mutex_;
+  std::map<uint64_t, std::shared_ptr<Job>> jobs_;
+  std::deque<std::shared_ptr<Job>> waiting_;
+  size_t running_ = 0;
+  Stats ended_;
+  bool stopping_ = false;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_RUNTIME_JOBS_H_

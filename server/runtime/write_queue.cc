@@ -1,0 +1,111 @@
+#include "server/runtime/write_queue.h"
+
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "base/fair_share.h"
+#include "base/node_key.h"
+
+namespace snapgraph {
+namespace {
+
+// Beyond this a larger group saves no syncs worth having, and only delays its first batches.
+constexpr size_t kGroupMutations = 10'000;
+
+absl::Status Validate(const Mutation& mutation) {
+  SG_RETURN_IF_ERROR(ValidateKey(mutation.node));
+  if (!mutation.is_edge()) return absl::OkStatus();
+  SG_RETURN_IF_ERROR(ValidateKey(mutation.target));
+  if (!std::isfinite(mutation.weight))
+    return InvalidArgument("a weight must be finite, not %g", mutation.weight);
+  if (mutation.weight < 0 && mutation.type == Mutation::Type::kSetEdge) {
+    return InvalidArgument(
+        "a weight must be at least 0, not %g; to subtract, add to the edge instead",
+        mutation.weight);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status ValidateBatch(const Batch& batch) {
+  SG_RETURN_IF_ERROR(
+      CheckRange("the number of mutations", batch.mutations.size(), 1, kMaxMutations));
+  SG_RETURN_IF_ERROR(CheckRange("the length of request_id", batch.request_id.size(), 0, 256));
+  for (size_t i = 0; i < batch.mutations.size(); ++i) {
+    if (const absl::Status status = Validate(batch.mutations[i]); !status.ok()) {
+      return InvalidArgument("mutation %d: %s", i + 1, status.message());
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status WriteQueue::Submit(std::string_view graph, Batch batch,
+                                const Cancellation& cancellation, Done done) {
+  const std::lock_guard lock(mutex_);
+  const auto own = lines_.find(std::string(graph));
+  if (!HasFairPlace(own == lines_.end() ? 0 : own->second.size(), stats_.waiting, limit_)) {
+    return absl::UnavailableError("the server's write queue is full; retry after a pause");
+  }
+  ++stats_.waiting;
+  const auto [line, is_new] = lines_.try_emplace(std::string(graph));
+  line->second.push_back({std::move(batch), &cancellation, std::move(done)});
+  if (is_new) pool_.Continue([this, name = line->first] { CommitGroup(name); }, FlowOfGraph(graph));
+  return absl::OkStatus();
+}
+
+std::vector<WriteQueue::Waiter> WriteQueue::TakeGroup(const std::string& graph) {
+  const std::lock_guard lock(mutex_);
+  std::deque<Waiter>& line = lines_.at(graph);
+  std::vector<Waiter> group;
+  for (size_t mutations = 0; !line.empty() && mutations < kGroupMutations; line.pop_front()) {
+    mutations += group.emplace_back(std::move(line.front())).batch.mutations.size();
+  }
+  stats_.waiting -= group.size();
+  return group;
+}
+
+WriteQueue::Stats WriteQueue::stats() const {
+  const std::lock_guard lock(mutex_);
+  return stats_;
+}
+
+void WriteQueue::Count(std::span<const Batch* const> batches,
+                       std::span<const absl::StatusOr<Receipt>> outcomes) {
+  const std::lock_guard lock(mutex_);
+  const uint64_t before = stats_.batches;
+  for (size_t i = 0; i < batches.size(); ++i) {
+    if (!outcomes[i].ok() || outcomes[i]->repeated) continue;
+    ++stats_.batches;
+    stats_.mutations += batches[i]->mutations.size();
+  }
+  stats_.commits += stats_.batches > before ? 1 : 0;
+}
+
+void WriteQueue::CommitGroup(const std::string& graph) {
+  std::vector<Waiter> group = TakeGroup(graph);
+  std::vector<const Batch*> batches;
+  std::vector<const Done*> replies;
+  for (const Waiter& waiter : group) {
+    if (const absl::Status status = waiter.cancellation->Check(); !status.ok()) {
+      waiter.done(status);
+      continue;
+    }
+    batches.push_back(&waiter.batch);
+    replies.push_back(&waiter.done);
+  }
+  std::vector<absl::StatusOr<Receipt>> outcomes = store_.Write(graph, batches);
+  Count(batches, outcomes);
+  for (size_t i = 0; i < outcomes.size(); ++i) (*replies[i])(std::move(outcomes[i]));
+
+  // The next group goes to the back of the pool's queue, so that other graphs get their turns.
+  const std::lock_guard lock(mutex_);
+  if (lines_.at(graph).empty()) {
+    lines_.erase(graph);
+  } else {
+    pool_.Continue([this, graph] { CommitGroup(graph); }, FlowOfGraph(graph));
+  }
+}
+
+}  // namespace snapgraph

@@ -1,0 +1,24 @@
+// Signatures and their options, to and from messages.
+
+#ifndef SNAPGRAPH_SERVER_SIGNATURES_SIGNATURE_MESSAGES_H_
+#define SNAPGRAPH_SERVER_SIGNATURES_SIGNATURE_MESSAGES_H_
+
+#include <cstdint>
+
+#include "server/signatures/descriptors.h"
+#include "snapgraph/v1/snapgraph.pb.h"
+
+namespace snapgraph::handlers {
+
+absl::StatusOr<SignatureOptions> ConvertOptions(const v1::SignatureOptions& message);
+absl::StatusOr<Metric> ConvertMetric(v1::Metric metric, Descriptor descriptor);
+absl::StatusOr<Signature> ConvertSignature(const v1::Signature& message);
+
+void FillSignature(const Signature& signature, v1::Signature& message);
+void FillSignature(const DatedSignature& dated, v1::Signature& message);
+void FillDistance(const Comparison& comparison, v1::GraphDistance& message);
+void FillTime(int64_t milliseconds, google::protobuf::Timestamp& message);
+
+}  // namespace snapgraph::handlers
+
+#endif  // SNAPGRAPH_SERVER_SIGNATURES_SIGNATURE_MESSAGES_H_

@@ -1,0 +1,224 @@
+#include "storage/bulk/graph_builder.h"
+
+#include <algorithm>
+#include <future>
+#include <limits>
+#include <utility>
+
+#include "storage/kv/bytes.h"
+#include "storage/nodes/node_blocks.h"
+#include "storage/rows/row_codec.h"
+
+namespace snapgraph {
+namespace {
+
+// Cuts ascending, distinct arcs into chunks.
+class ChunkWriter {
+ public:
+  ChunkWriter(GenerationId generation, Direction direction, Database::Loader& loader)
+      : generation_(generation), direction_(direction), loader_(loader) {}
+
+  absl::Status Add(NodeId source, NodeId target, float weight) {
+    if (source != node_ || chunk_.neighbors.size() == kChunkNeighbors) {
+      SG_RETURN_IF_ERROR(Flush());
+      floor_ = source == node_ ? target : 0;
+      node_ = source;
+    }
+    chunk_.neighbors.push_back(target);
+    chunk_.weights.push_back(weight);
+    return absl::OkStatus();
+  }
+
+  absl::Status Flush() {
+    if (chunk_.neighbors.empty()) return absl::OkStatus();
+    EncodeChunk(node_, chunk_.neighbors, chunk_.weights, bytes_);
+    chunk_.Clear();
+    return loader_.Add(ChunkKey(generation_, direction_, node_, floor_), bytes_);
+  }
+
+ private:
+  const GenerationId generation_;
+  const Direction direction_;
+  Database::Loader& loader_;
+  NodeId node_ = 0;
+  NodeId floor_ = 0;
+  DecodedRow chunk_;
+  std::string bytes_;
+};
+
+// Calls emit(source, target, weight) once for each pair. A pair's weights arrive ascending, so the
+// last is the largest, and their sum rounds alike for every order of the input.
+template <class Emit>
+absl::Status MergeRepeats(ArcSorter& sorter, Duplicates duplicates,
+                          const Cancellation& cancellation, Emit emit) {
+  Arc pair;
+  double weight = 0;    // 0 before the first pair.
+  double mirrored = 0;  // The sum of the negative weights, without their sign.
+  const auto flush = [&] {
+    weight = std::max(weight, std::exchange(mirrored, 0));
+    if (weight == 0) return absl::OkStatus();
+    if (weight > std::numeric_limits<float>::max()) {
+      return InvalidArgument(
+          "a repeated edge's weights sum to %g, more than a float32 holds; scale "
+          "the weights down",
+          weight);
+    }
+    return emit(pair.source, pair.target, static_cast<float>(std::exchange(weight, 0)));
+  };
+  SG_RETURN_IF_ERROR(sorter.Drain([&](std::span<const Arc> arcs) {
+    for (const Arc& arc : arcs) {
+      if (arc.source != pair.source || arc.target != pair.target) SG_RETURN_IF_ERROR(flush());
+      pair = arc;
+      if (arc.weight < 0) {
+        mirrored -= arc.weight;
+      } else {
+        weight = duplicates == Duplicates::kMax ? arc.weight : weight + arc.weight;
+      }
+    }
+    return cancellation.Check();
+  }));
+  return flush();
+}
+
+}  // namespace
+
+GraphBuilder::GraphBuilder(Database& database, const GraphRecord& record, Duplicates duplicates,
+                           size_t sort_bytes)
+    : database_(database),
+      duplicates_(duplicates),
+      result_{record, NodeTable(record.directed), {}},
+      blocks_(database.NewLoader(Family::kNodes)),
+      out_arcs_(result_.record.directed ? sort_bytes / 2 : sort_bytes, database.NewScratchPath()),
+      in_arcs_(result_.record.directed ? sort_bytes / 2 : 0, database.NewScratchPath()) {}
+
+absl::Status GraphBuilder::Add(std::span<const KeyedEdge> edges) {
+  // Lists are often sorted by source, and a key that comes again need not be looked up again.
+  const auto repeats = [&](size_t i) { return i > 0 && edges[i].source == edges[i - 1].source; };
+  digests_.resize(2 * edges.size());
+  for (size_t i = 0; i < edges.size(); ++i) {
+    digests_[2 * i] = repeats(i) ? digests_[2 * i - 2]
+                                 : KeyDigest::Of(edges[i].source, result_.record.generation);
+    digests_[2 * i + 1] = KeyDigest::Of(edges[i].target, result_.record.generation);
+  }
+  result_.counts.rows += edges.size();
+  constexpr size_t kLookahead = 16;
+  NodeId source = 0;
+  for (size_t i = 0; i < edges.size(); ++i) {
+    for (size_t k = 2 * i + kLookahead; k < std::min(2 * i + kLookahead + 2, digests_.size()); ++k)
+      ids_.prefetch(digests_[k]);
+    const KeyedEdge& edge = edges[i];
+    if (i == 0 || digests_[2 * i] != digests_[2 * i - 2]) {
+      SG_ASSIGN_OR_RETURN(source, Intern(edge.source, digests_[2 * i]));
+    }
+    SG_ASSIGN_OR_RETURN(const NodeId target, Intern(edge.target, digests_[2 * i + 1]));
+    if (edge.weight == 0) {
+      ++result_.counts.zero_weights;
+      continue;
+    }
+    SG_RETURN_IF_ERROR(out_arcs_.Add(Arc::Of(source, target, edge.weight)));
+    if (result_.record.directed) {
+      SG_RETURN_IF_ERROR(in_arcs_.Add(Arc::Of(target, source, edge.weight)));
+    } else if (source != target) {
+      // The sign tells MergeRepeats() that the pair was listed the other way.
+      const float weight = duplicates_ == Duplicates::kSumEachWay ? -edge.weight : edge.weight;
+      SG_RETURN_IF_ERROR(out_arcs_.Add(Arc::Of(target, source, weight)));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status GraphBuilder::AddNodes(std::span<const KeyedNode> nodes) {
+  for (const auto& [key, hidden] : nodes) {
+    SG_ASSIGN_OR_RETURN(const NodeId id,
+                        Intern(key, KeyDigest::Of(key, result_.record.generation)));
+    if (!hidden || result_.nodes.hidden(id)) continue;
+    result_.nodes.SetHidden(id, true);
+    ++result_.record.hidden;
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<NodeId> GraphBuilder::Intern(std::string_view key, const KeyDigest& digest) {
+  GraphRecord& record = result_.record;
+  const auto [entry, is_new] = ids_.try_emplace(digest, static_cast<NodeId>(record.nodes));
+  if (!is_new) return entry->second;
+  SG_RETURN_IF_ERROR(CheckRoomForNode(record));
+  record.ids = ++record.nodes;
+  const KindId kind = record.KindOfKey(key);
+  if (kind != 0) ++record.kinds[kind - 1].nodes;
+  result_.nodes.Occupy(entry->second, HashKey(key), kind);
+  AppendText(key, key_block_);
+  if (record.nodes % kBlockNodes == 0) SG_RETURN_IF_ERROR(WriteKeyBlock());
+  return entry->second;
+}
+
+absl::Status GraphBuilder::WriteKeyBlock() {
+  if (key_block_.empty()) return absl::OkStatus();
+  const auto block = static_cast<uint32_t>((result_.record.nodes - 1) / kBlockNodes);
+  return blocks_->Add(BlockKey(result_.record.generation, BlockKind::kKeys, block),
+                      std::exchange(key_block_, {}));
+}
+
+absl::Status GraphBuilder::WriteIndex(const Cancellation& cancellation) {
+  std::vector<std::pair<KeyDigest, NodeId>> sorted(ids_.begin(), ids_.end());
+  ids_ = {};
+  ids_.rehash(0);
+  std::ranges::sort(sorted);
+  const auto loader = database_.NewLoader(Family::kIndex);
+  for (const auto& [digest, id] : sorted) {
+    if (id % 4096 == 0) SG_RETURN_IF_ERROR(cancellation.Check());
+    SG_RETURN_IF_ERROR(loader->Add(IndexKey(result_.record.generation, digest), EncodeNumber(id)));
+  }
+  return loader->Finish();
+}
+
+absl::Status GraphBuilder::WriteRows(Direction direction, Database::Loader& loader,
+                                     const Cancellation& cancellation) {
+  GraphRecord& record = result_.record;
+  ChunkWriter writer(record.generation, direction, loader);
+  NodeId node = 0;
+  uint32_t degree = 0;
+  const auto end_row = [&] {
+    if (degree > 0) result_.nodes.SetRow(node, direction, std::exchange(degree, 0));
+  };
+  const auto emit = [&](NodeId source, NodeId target, float weight) {
+    if (source != node) end_row();
+    node = source;
+    ++degree;
+    if (direction == Direction::kOut && (record.directed || source <= target)) {
+      record.weighted_edges += weight != 1 ? 1 : 0;
+      ++record.edges;
+      result_.counts.self_loops += source == target ? 1 : 0;
+    }
+    return writer.Add(source, target, weight);
+  };
+  SG_RETURN_IF_ERROR(MergeRepeats(direction == Direction::kOut ? out_arcs_ : in_arcs_, duplicates_,
+                                  cancellation, emit));
+  end_row();
+  return writer.Flush();
+}
+
+absl::StatusOr<GraphBuilder::Result> GraphBuilder::Finish(const Cancellation& cancellation) {
+  // The index shares nothing with the rows, and takes about as long.
+  std::future<absl::Status> index =
+      std::async(std::launch::async, [&] { return WriteIndex(cancellation); });
+
+  const auto rows = database_.NewLoader(Family::kRows);
+  SG_RETURN_IF_ERROR(WriteRows(Direction::kOut, *rows, cancellation));
+  SG_RETURN_IF_ERROR(WriteRows(Direction::kIn, *rows, cancellation));
+  SG_RETURN_IF_ERROR(rows->Finish());
+
+  SG_RETURN_IF_ERROR(WriteKeyBlock());
+  for (uint32_t block = 0; block * kBlockNodes < result_.record.nodes; ++block) {
+    SG_RETURN_IF_ERROR(blocks_->Add(BlockKey(result_.record.generation, BlockKind::kDegrees, block),
+                                    EncodeDegreeBlock(result_.nodes, block)));
+  }
+  SG_RETURN_IF_ERROR(blocks_->Finish());
+  SG_RETURN_IF_ERROR(index.get());
+
+  ImportCounts& counts = result_.counts;
+  counts.repeats = counts.rows - counts.zero_weights - result_.record.edges;
+  return std::move(result_);
+}
+
+}  // namespace snapgraph

@@ -1,0 +1,101 @@
+#ifndef SNAPGRAPH_STORAGE_BULK_GRAPH_BUILDER_H_
+#define SNAPGRAPH_STORAGE_BULK_GRAPH_BUILDER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "base/cancellation.h"
+#include "base/status.h"
+#include "storage/bulk/arc_sorter.h"
+#include "storage/graph_record.h"
+#include "storage/kv/database.h"
+#include "storage/kv/keys.h"
+#include "storage/nodes/node_table.h"
+
+namespace snapgraph {
+
+struct KeyedEdge {
+  std::string_view source;
+  std::string_view target;
+  float weight = 1;  // Finite and at least 0. At 0 there is no edge, but both nodes are kept.
+};
+
+struct KeyedNode {
+  std::string_view key;
+  bool hidden = false;
+};
+
+// What becomes of a pair of nodes that is listed more than once.
+enum class Duplicates {
+  kMax,
+  kSum,
+  kSumEachWay,  // Sums each direction's weights; an undirected edge keeps the larger sum.
+};
+
+struct ImportCounts {
+  uint64_t rows = 0;
+  uint64_t repeats = 0;  // Rows merged into another of the same pair.
+  uint64_t zero_weights = 0;
+  uint64_t self_loops = 0;
+};
+
+// Writes a graph's data under its generation, where nothing refers to it yet. Edges are sorted in
+// `sort_bytes` of memory; each node takes up to 100 bytes until the end, whatever its key's length.
+// One thread at a time, and no calls after one has failed.
+class GraphBuilder {
+ public:
+  struct Result {
+    GraphRecord record;
+    NodeTable nodes;
+    ImportCounts counts;
+  };
+
+  // `record` gives the name, generation, direction, kinds and scale; the rest is counted.
+  GraphBuilder(Database& database, const GraphRecord& record, Duplicates duplicates,
+               size_t sort_bytes);
+
+  // The most that it takes beside the node table, which is when its index of keys doubles.
+  static uint64_t Memory(size_t sort_bytes, uint64_t nodes) {
+    constexpr uint64_t kBufferBytes = uint64_t{4} << 20;
+    return sort_bytes + kBufferBytes + 86 * nodes;
+  }
+
+  absl::Status Add(std::span<const KeyedEdge> edges);
+  absl::Status AddNodes(std::span<const KeyedNode> nodes);
+
+  uint64_t nodes() const { return result_.record.nodes; }
+
+  // Makes the data durable. Call it once.
+  absl::StatusOr<Result> Finish(const Cancellation& cancellation);
+
+ private:
+  struct DigestHash {
+    size_t operator()(const KeyDigest& digest) const { return digest.low; }
+  };
+
+  absl::StatusOr<NodeId> Intern(std::string_view key, const KeyDigest& digest);
+  absl::Status WriteKeyBlock();
+  absl::Status WriteIndex(const Cancellation& cancellation);
+  absl::Status WriteRows(Direction direction, Database::Loader& loader,
+                         const Cancellation& cancellation);
+
+  Database& database_;
+  const Duplicates duplicates_;
+  Result result_;
+  absl::flat_hash_map<KeyDigest, NodeId, DigestHash> ids_;
+  std::vector<KeyDigest> digests_;
+  std::string key_block_;
+  std::unique_ptr<Database::Loader> blocks_;
+  ArcSorter out_arcs_;
+  ArcSorter in_arcs_;  // Directed graphs only.
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_STORAGE_BULK_GRAPH_BUILDER_H_

@@ -1,0 +1,45 @@
+#include "storage/cache/cached_row.h"
+
+#include <algorithm>
+#include <span>
+
+namespace snapgraph {
+namespace {
+
+Row PutRow(RingCache::Pin& pin, const NodeTable::Slot& slot, std::span<const std::byte> prefix,
+           const DecodedRow& row) {
+  const auto neighbors = std::as_bytes(std::span(row.neighbors));
+  const auto weights = std::as_bytes(std::span(row.weights));
+  const bool weighted = !weights.empty();
+  const double sum = Strength(row.weights);
+  const auto strength = std::as_bytes(std::span(&sum, weighted ? 1 : 0));
+
+  const RingCache::Block block =
+      pin.Allocate(prefix.size() + strength.size() + neighbors.size() + weights.size());
+  std::byte* next = block.bytes;
+  for (const auto part : {prefix, strength, neighbors, weights})
+    next = std::ranges::copy(part, next).out;
+  if (block.position != 0) slot.Store(block.position | (weighted ? kWeightedRow : 0));
+  return RowAt(block.bytes + prefix.size(), static_cast<uint32_t>(row.neighbors.size()), weighted);
+}
+
+}  // namespace
+
+Row CacheRow(RingCache::Pin& pin, const NodeTable& nodes, NodeId id, const DecodedRow& row) {
+  return PutRow(pin, nodes.row(id), {}, row);
+}
+
+std::optional<Row> FindWalkRow(const RingCache::Pin& pin, const NodeTable::Slot& slot) {
+  const RingCache::Position position = slot.Load();
+  const std::byte* bytes = pin.Find(position & ~kWeightedRow);
+  if (bytes == nullptr) return std::nullopt;
+  const auto length = static_cast<uint32_t>(*reinterpret_cast<const uint64_t*>(bytes));
+  return RowAt(bytes + sizeof(uint64_t), length, (position & kWeightedRow) != 0);
+}
+
+Row CacheWalkRow(RingCache::Pin& pin, const NodeTable::Slot& slot, const DecodedRow& row) {
+  const uint64_t length = row.neighbors.size();
+  return PutRow(pin, slot, std::as_bytes(std::span(&length, 1)), row);
+}
+
+}  // namespace snapgraph

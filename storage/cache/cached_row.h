@@ -1,0 +1,53 @@
+// A row as it lies in the cache: its neighbours, or, with kWeightedRow in its position, its
+// strength, its neighbours and their weights. The row for a walk of kIn or kBoth has its length
+// before that, in 8 bytes.
+
+#ifndef SNAPGRAPH_STORAGE_CACHE_CACHED_ROW_H_
+#define SNAPGRAPH_STORAGE_CACHE_CACHED_ROW_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "graph/row.h"
+#include "storage/cache/ring_cache.h"
+#include "storage/nodes/node_table.h"
+#include "storage/rows/row_codec.h"
+
+namespace snapgraph {
+
+inline constexpr RingCache::Position kWeightedRow = 1;
+
+inline Row RowAt(const std::byte* bytes, uint32_t degree, bool weighted) {
+  if (!weighted) {
+    return {{reinterpret_cast<const NodeId*>(bytes), degree}, nullptr, static_cast<double>(degree)};
+  }
+  const auto* neighbors = reinterpret_cast<const NodeId*>(bytes + sizeof(double));
+  return {{neighbors, degree},
+          reinterpret_cast<const float*>(neighbors + degree),
+          *reinterpret_cast<const double*>(bytes)};
+}
+
+// Absent on a miss. The row is valid until the pin is renewed.
+[[gnu::always_inline]] inline std::optional<Row> FindCachedRow(const RingCache::Pin& pin,
+                                                               const NodeTable& nodes, NodeId id) {
+  const uint32_t degree = nodes.info(id).degree;
+
+  const RingCache::Position position = nodes.row(id).Load();
+  if (const std::byte* bytes = pin.Find(position & ~kWeightedRow)) {
+    return RowAt(bytes, degree, (position & kWeightedRow) != 0);
+  }
+  return degree == 0 ? std::optional(Row{}) : std::nullopt;
+}
+
+// `row` is all of the node's out-edges, and not empty. The result is valid until the pin is
+// renewed.
+Row CacheRow(RingCache::Pin& pin, const NodeTable& nodes, NodeId id, const DecodedRow& row);
+
+// The same two for a walk of kIn or kBoth.
+std::optional<Row> FindWalkRow(const RingCache::Pin& pin, const NodeTable::Slot& slot);
+Row CacheWalkRow(RingCache::Pin& pin, const NodeTable::Slot& slot, const DecodedRow& row);
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_STORAGE_CACHE_CACHED_ROW_H_

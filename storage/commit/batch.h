@@ -1,0 +1,56 @@
+// The unit of every live write. Its text belongs to the caller.
+
+#ifndef SNAPGRAPH_STORAGE_COMMIT_BATCH_H_
+#define SNAPGRAPH_STORAGE_COMMIT_BATCH_H_
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace snapgraph {
+
+struct Mutation {
+  // The numbers are part of a batch's stored digest.
+  enum class Type : uint8_t {
+    kSetEdge = 0,  // Adds both nodes. A weight of 0 removes the edge.
+    kAddToEdge =
+        1,  // Removes the edge if the sum is not above 0. A positive weight adds the nodes.
+    kRemoveEdge = 2,  // The nodes stay.
+    kAddNode = 3,
+    kRemoveNode = 4,  // With its edges.
+    kHideNode = 5,    // Adds the node, so that the flag can precede its first edge.
+    kUnhideNode = 6,
+  };
+
+  bool is_edge() const { return type <= Type::kRemoveEdge; }
+
+  Type type = Type::kSetEdge;
+  std::string_view node;    // Or an edge's source.
+  std::string_view target;  // Edges only.
+  float weight = 1;         // Finite; negative only to add.
+};
+
+// Mutations that apply in order, all or none. Removing what is not there is no error.
+struct Batch {
+  std::vector<Mutation> mutations;
+  std::string_view request_id;  // Unless empty, a repeat within a day is not applied again.
+  bool requires_kinds = false;  // Whether to refuse a key without a kind where all nodes have one.
+};
+
+// What a batch did.
+struct Receipt {
+  bool operator==(const Receipt&) const = default;
+
+  uint64_t revision = 0;
+  uint64_t nodes_added = 0;
+  uint64_t nodes_removed = 0;
+  uint64_t nodes_changed = 0;  // Hidden or unhidden.
+  uint64_t edges_added = 0;
+  uint64_t edges_removed = 0;
+  uint64_t edges_changed = 0;  // Given another weight.
+  bool repeated = false;       // Whether an earlier batch with this request id did it.
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_STORAGE_COMMIT_BATCH_H_

@@ -1,0 +1,79 @@
+#include "storage/local/signature_history.h"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <utility>
+
+namespace snapgraph {
+
+absl::Status Archive::Put(std::string_view graph, std::string_view topic, Item item,
+                          TimeOf time_of) {
+  if (database_.read_only()) return absl::OkStatus();
+  const Catalog::Turn turn(catalog_, graph);
+  SG_ASSIGN_OR_RETURN(const uint64_t dropped, catalog_.LastDrop(graph));
+  if (item.revision < dropped) return absl::OkStatus();
+  SG_RETURN_IF_ERROR(database_.CheckSpace());
+  std::vector<Database::Change> changes;
+  SG_ASSIGN_OR_RETURN(const auto earlier,
+                      Latest(graph, topic, std::numeric_limits<uint64_t>::max()));
+  if (!earlier) {
+    SG_ASSIGN_OR_RETURN(const std::optional<KeyRange> evicted, TopicToEvict(graph, time_of));
+    if (evicted) {
+      SG_ASSIGN_OR_RETURN(changes, Deletions(*evicted));
+    }
+  }
+  changes.push_back({Family::kResults, ArchiveKey(graph, KeyDigest::Of(topic, 0), item.revision),
+                     std::move(item.value)});
+  return database_.Write(changes);
+}
+
+absl::StatusOr<std::optional<Archive::Item>> Archive::Latest(std::string_view graph,
+                                                             std::string_view topic,
+                                                             uint64_t revision) const {
+  const KeyDigest digest = KeyDigest::Of(topic, 0);
+  const KeyRange range{ArchiveKey(graph, digest, 0), ArchiveKey(graph, digest, revision) + '\0'};
+  SG_ASSIGN_OR_RETURN(std::optional<Database::Entry> entry,
+                      database_.Latest()->Last(Family::kResults, range));
+  if (!entry) return std::optional<Item>();
+  return std::optional(Item{NumberOfResultKey(entry->key), std::move(entry->value)});
+}
+
+absl::StatusOr<std::optional<KeyRange>> Archive::TopicToEvict(std::string_view graph,
+                                                              TimeOf time_of) const {
+  struct Topic {
+    KeyRange range;
+    int64_t first_time = 0;
+    int64_t last_time = 0;
+  };
+  std::vector<Topic> topics;
+  const auto view = database_.Latest();
+  for (KeyRange rest = ArchiveRange(graph);; rest.begin = topics.back().range.end) {
+    SG_ASSIGN_OR_RETURN(const auto first, view->First(Family::kResults, rest));
+    if (!first) break;
+    const std::string prefix = first->key.substr(0, first->key.size() - sizeof(uint64_t));
+    const KeyRange range{prefix, prefix + std::string(sizeof(uint64_t) + 1, '\xff')};
+    SG_ASSIGN_OR_RETURN(const auto last, view->Last(Family::kResults, range));
+    topics.push_back({range, time_of(first->value), time_of(last.value_or(*first).value)});
+  }
+  if (topics.size() < 2 * kKeptTopics) return std::optional<KeyRange>();
+  std::ranges::sort(topics, {}, &Topic::first_time);
+  const auto rest = std::span(topics).subspan(kKeptTopics);
+  return std::optional(std::ranges::min_element(rest, {}, &Topic::last_time)->range);
+}
+
+absl::StatusOr<std::vector<Database::Change>> Archive::Deletions(std::string_view graph) const {
+  return Deletions(ArchiveRange(graph));
+}
+
+absl::StatusOr<std::vector<Database::Change>> Archive::Deletions(const KeyRange& range) const {
+  std::vector<Database::Change> changes;
+  SG_RETURN_IF_ERROR(database_.Latest()->Scan(
+      Family::kResults, range, [&](std::string_view key, std::string_view /*value*/) {
+        changes.push_back({Family::kResults, std::string(key)});
+        return absl::OkStatus();
+      }));
+  return changes;
+}
+
+}  // namespace snapgraph

@@ -1,0 +1,67 @@
+#include "storage/nodes/node_blocks.h"
+
+#include <algorithm>
+
+#include "storage/kv/bytes.h"
+#include "storage/kv/keys.h"
+
+namespace snapgraph {
+namespace {
+
+// Calls decode(id, reader) once for each of the graph's nodes, to consume that node's item.
+template <class Decode>
+absl::Status ScanBlocks(const Database::View& view, const GraphRecord& record, BlockKind kind,
+                        Decode decode) {
+  size_t next = 0;
+  SG_RETURN_IF_ERROR(view.Scan(
+      Family::kNodes, BlockRange(record.generation, kind),
+      [&](std::string_view /*key*/, std::string_view block) {
+        ByteReader reader(block);
+        for (const size_t end = std::min(next + kBlockNodes, record.ids); next < end; ++next) {
+          decode(static_cast<NodeId>(next), reader);
+        }
+        return reader.finished() ? absl::OkStatus() : Damaged("a block of nodes does not decode");
+      }));
+  return next == record.ids ? absl::OkStatus() : Damaged("nodes are missing");
+}
+
+}  // namespace
+
+std::string EncodeDegreeBlock(const NodeTable& nodes, uint32_t block) {
+  std::string out;
+  const size_t first = size_t{block} * kBlockNodes;
+  const size_t end = std::min(first + kBlockNodes, nodes.size());
+  for (auto id = static_cast<NodeId>(first); id < end; ++id) {
+    AppendVarint(2 * uint64_t{nodes.info(id).degree} + (nodes.hidden(id) ? 1 : 0), out);
+    if (nodes.directed()) AppendVarint(nodes.degree(id, Direction::kIn), out);
+  }
+  return out;
+}
+
+absl::StatusOr<std::string_view> KeyInBlock(std::string_view block, NodeId id) {
+  ByteReader reader(block);
+  for (size_t skipped = 0; skipped < id % kBlockNodes; ++skipped) reader.Text();
+  const std::string_view key = reader.Text();
+  if (!reader.ok()) return Damaged("a block of keys does not decode");
+  return key;
+}
+
+absl::StatusOr<NodeTable> LoadNodeTable(const Database::View& view, const GraphRecord& record) {
+  NodeTable nodes(record.directed);
+  SG_RETURN_IF_ERROR(ScanBlocks(view, record, BlockKind::kKeys, [&](NodeId id, ByteReader& reader) {
+    const std::string_view key = reader.Text();
+    nodes.Occupy(id, HashKey(key), record.KindOfKey(key));
+    if (key.empty()) nodes.Vacate(id);
+  }));
+  SG_RETURN_IF_ERROR(
+      ScanBlocks(view, record, BlockKind::kDegrees, [&](NodeId id, ByteReader& reader) {
+        const uint64_t packed = reader.Varint();
+        nodes.SetRow(id, Direction::kOut, static_cast<uint32_t>(packed / 2));
+        nodes.SetHidden(id, packed % 2 == 1);
+        if (record.directed)
+          nodes.SetRow(id, Direction::kIn, static_cast<uint32_t>(reader.Varint()));
+      }));
+  return nodes;
+}
+
+}  // namespace snapgraph

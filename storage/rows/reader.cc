@@ -1,0 +1,182 @@
+#include "storage/rows/reader.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "storage/cache/cached_row.h"
+#include "storage/kv/bytes.h"
+#include "storage/kv/keys.h"
+#include "storage/nodes/node_blocks.h"
+
+namespace snapgraph {
+
+// `side` is the stored row that counts for a walk of kOut.
+DegreeRange Reader::DegreeRangeOf(NodeId id, Direction side) const {
+  const uint32_t own = nodes_.degree(id, side);
+  if (direction_ == WalkDirection::kOut) return {own, own};
+  const uint32_t other =
+      nodes_.degree(id, side == Direction::kOut ? Direction::kIn : Direction::kOut);
+  if (direction_ == WalkDirection::kIn) return {other, other};
+  return {std::max(own, other), static_cast<uint32_t>(std::min(size_t{own} + other, node_count()))};
+}
+
+absl::Status Reader::ReadRows(std::span<const NodeId> nodes, std::span<Row> rows) {
+  pin_.Renew();
+  misses_.clear();
+  if (direction_ != WalkDirection::kOut) return ReadWalkRows(nodes, rows);
+  for (const NodeId id : nodes) __builtin_prefetch(&nodes_.row(id));
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    if (const std::optional<Row> row = FindCachedRow(pin_, nodes_, nodes[i])) {
+      rows[i] = *row;
+    } else {
+      misses_.push_back(i);
+    }
+  }
+  pin_.Count(nodes.size() - misses_.size(), misses_.size());
+  return misses_.empty() ? absl::OkStatus() : FetchMisses(nodes, rows);
+}
+
+absl::Status Reader::FetchMisses(std::span<const NodeId> nodes, std::span<Row> rows) {
+  std::vector<std::string> keys;
+  keys.reserve(misses_.size());
+  for (const size_t i : misses_) {
+    keys.push_back(ChunkKey(snapshot_.record.generation, Direction::kOut, nodes[i]));
+  }
+  return snapshot_.view->Get(
+      Family::kRows, keys, [&](size_t miss, std::optional<std::string_view> chunk) -> absl::Status {
+        const NodeId id = nodes[misses_[miss]];
+        SG_RETURN_IF_ERROR(FetchRest({Direction::kOut, id}, chunk, decoded_));
+        rows[misses_[miss]] = CacheRow(pin_, nodes_, id, decoded_);
+        return absl::OkStatus();
+      });
+}
+
+absl::Status Reader::ReadWalkRows(std::span<const NodeId> nodes, std::span<Row> rows) {
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    if (const std::optional<Row> row = FindWalkRow(pin_, nodes_.walk_row(nodes[i], direction_))) {
+      rows[i] = *row;
+    } else if (degree_range(nodes[i]).most == 0) {
+      rows[i] = {};
+    } else {
+      misses_.push_back(i);
+    }
+  }
+  pin_.Count(nodes.size() - misses_.size(), misses_.size());
+  return misses_.empty() ? absl::OkStatus() : FetchWalkMisses(nodes, rows);
+}
+
+absl::Status Reader::FetchWalkMisses(std::span<const NodeId> nodes, std::span<Row> rows) {
+  std::vector<std::array<DecodedRow, 2>> sides(misses_.size());  // By Direction.
+  std::vector<std::pair<RowId, DecodedRow*>> wanted;
+  std::vector<std::string> keys;
+  for (const Direction side : {Direction::kOut, Direction::kIn}) {
+    if (side == Direction::kOut && direction_ == WalkDirection::kIn) continue;
+    for (size_t miss = 0; miss < misses_.size(); ++miss) {
+      const NodeId id = nodes[misses_[miss]];
+      if (nodes_.degree(id, side) == 0) continue;
+      wanted.emplace_back(RowId{side, id}, &sides[miss][static_cast<size_t>(side)]);
+      keys.push_back(ChunkKey(snapshot_.record.generation, side, id));
+    }
+  }
+  SG_RETURN_IF_ERROR(snapshot_.view->Get(
+      Family::kRows, keys, [&](size_t i, std::optional<std::string_view> chunk) {
+        return FetchRest(wanted[i].first, chunk, *wanted[i].second);
+      }));
+  const auto view = [](const DecodedRow& row) {
+    return Row{row.neighbors, row.weights.empty() ? nullptr : row.weights.data()};
+  };
+  for (size_t miss = 0; miss < misses_.size(); ++miss) {
+    MergeRows(view(sides[miss][0]), view(sides[miss][1]), decoded_.neighbors, decoded_.weights);
+    const size_t i = misses_[miss];
+    rows[i] = CacheWalkRow(pin_, nodes_.walk_row(nodes[i], direction_), decoded_);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Reader::FetchRest(RowId row, std::optional<std::string_view> first_chunk,
+                               DecodedRow& edges) const {
+  const uint32_t degree = nodes_.degree(row.node, row.direction);
+  edges.Clear();
+  const auto decode = [&](std::string_view /*key*/, std::string_view chunk) {
+    return DecodeChunk(row.node, node_count(), chunk, edges);
+  };
+  if (first_chunk) SG_RETURN_IF_ERROR(decode({}, *first_chunk));
+  if (edges.neighbors.size() < degree) {
+    const GenerationId generation = snapshot_.record.generation;
+    const KeyRange rest{ChunkKey(generation, row.direction, row.node, 1),
+                        ChunkKey(generation, row.direction, row.node + 1)};
+    SG_RETURN_IF_ERROR(snapshot_.view->Scan(Family::kRows, rest, decode));
+  }
+  if (edges.neighbors.size() != degree) return Damaged("a row disagrees with its degree");
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::optional<NodeId>> Reader::Find(std::string_view key) const {
+  SG_ASSIGN_OR_RETURN(const std::vector<std::optional<NodeId>> ids, FindAll({&key, 1}));
+  return ids[0];
+}
+
+absl::StatusOr<std::vector<std::optional<NodeId>>> Reader::FindAll(
+    std::span<const std::string_view> keys) const {
+  const GenerationId generation = snapshot_.record.generation;
+  const auto is_node_of = [&](size_t i, uint64_t id) {
+    return id < node_count() && node(static_cast<NodeId>(id)).key_hash == HashKey(keys[i]) &&
+           !nodes_.vacant(static_cast<NodeId>(id));
+  };
+  std::vector<std::optional<NodeId>> ids(keys.size());
+  std::vector<std::pair<size_t, KeyDigest>> misses;
+  std::vector<std::string> index_keys;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    const KeyDigest digest = KeyDigest::Of(keys[i], generation);
+    ids[i] = snapshot_.id_cache.Find(digest, [&](NodeId id) { return is_node_of(i, id); });
+    if (ids[i]) continue;
+    misses.emplace_back(i, digest);
+    index_keys.push_back(IndexKey(generation, digest));
+  }
+  if (misses.empty()) return ids;
+
+  const auto note = [&](size_t miss, std::optional<std::string_view> value) {
+    if (!value) return absl::OkStatus();
+    const auto& [i, digest] = misses[miss];
+    const uint64_t id = ByteReader(*value).Varint();
+    if (!is_node_of(i, id)) return Damaged("the index names the wrong node");
+    ids[i] = static_cast<NodeId>(id);
+    snapshot_.id_cache.Insert(digest, static_cast<NodeId>(id));
+    return absl::OkStatus();
+  };
+  SG_RETURN_IF_ERROR(snapshot_.view->Get(Family::kIndex, index_keys, note));
+  return ids;
+}
+
+absl::StatusOr<std::string> Reader::Key(NodeId id) {
+  SG_ASSIGN_OR_RETURN(const std::string_view block, KeyBlock(id));
+  SG_ASSIGN_OR_RETURN(const std::string_view key, KeyInBlock(block, id));
+  return std::string(key);
+}
+
+// In the cache, a block is its size and then its stored bytes.
+absl::StatusOr<std::string_view> Reader::KeyBlock(NodeId id) {
+  pin_.Renew();
+  const NodeTable::Slot& slot = nodes_.key_block(id);
+  const std::byte* bytes = pin_.Find(slot.Load());
+  const auto cache = [&](size_t, std::optional<std::string_view> value) {
+    if (!value) return Damaged("a block of keys is missing");
+    const size_t size = value->size();
+    const RingCache::Block block = pin_.Allocate(sizeof size + size);
+    std::memcpy(block.bytes, &size, sizeof size);
+    std::memcpy(block.bytes + sizeof size, value->data(), size);
+    if (block.position != 0) slot.Store(block.position);
+    bytes = block.bytes;
+    return absl::OkStatus();
+  };
+  if (bytes == nullptr) {
+    const std::string key =
+        BlockKey(snapshot_.record.generation, BlockKind::kKeys, id / kBlockNodes);
+    SG_RETURN_IF_ERROR(snapshot_.view->Get(Family::kNodes, {&key, 1}, cache));
+  }
+  return std::string_view(reinterpret_cast<const char*>(bytes + sizeof(size_t)),
+                          *reinterpret_cast<const size_t*>(bytes));
+}
+
+}  // namespace snapgraph
