@@ -23,7 +23,7 @@ absl::Status Restore(const Settings& settings) {
   SG_ASSIGN_OR_RETURN(
       const Backup backup,
       Backups(*settings.engine.backups)
-          .Restore(id, settings.engine.store.directory / kDatabaseFolder, ModelView::CheckSheet));
+          .Restore(id, settings.engine.store.directory / kDatabaseFolder, ModelView::CheckColumn));
   Log(Severity::kInfo, "restored",
       {{"backup", std::to_string(backup.id)}, {"graphs", std::to_string(backup.graphs.size())}});
   return absl::OkStatus();

@@ -88,13 +88,13 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(const StoreOptions& options,
                                                    std::unique_ptr<Database> database) {
   std::unique_ptr<Store> store(new Store(options, std::move(database)));
   SG_RETURN_IF_ERROR(store->catalog_.Load(store->generations_));
-  SG_RETURN_IF_ERROR(store->sheets_.Load());
+  SG_RETURN_IF_ERROR(store->columns_.Load());
   SG_RETURN_IF_ERROR(store->generations_.Start());
   return store;
 }
 
 absl::StatusOr<std::unique_ptr<Store::Import>> Store::BeginImport(ImportOptions options) {
-  const Catalog::Turn turn(catalog_, options.name);
+  const Catalog::GraphWriteLock turn(catalog_, options.name);
   const std::shared_ptr<const Revision> current = catalog_.Find(options.name);
   if (!options.base_revision) options.base_revision = RevisionOf(current);
   SG_RETURN_IF_ERROR(CheckMayReplace(options, current));
@@ -169,7 +169,7 @@ absl::StatusOr<ImportResult> Store::Import::SwitchIn(GraphBuilder::Result built,
     SG_RETURN_IF_ERROR(receipts.CopyBulk(old->record, cancellation));
   }
 
-  Catalog::Turn turn(catalog, options_.name);
+  Catalog::GraphWriteLock turn(catalog, options_.name);
   const std::shared_ptr<const Revision> old = catalog.Find(options_.name);
   SG_RETURN_IF_ERROR(CheckMayReplace(options_, old));
   std::vector<std::string> hidden;
@@ -180,15 +180,15 @@ absl::StatusOr<ImportResult> Store::Import::SwitchIn(GraphBuilder::Result built,
   for (const std::string& key : hidden) hide.mutations.push_back({Mutation::Type::kHideNode, key});
 
   SG_ASSIGN_OR_RETURN(const uint64_t last_revision, catalog.LastRevision(options_.name));
-  built.record.revision = catalog.RevisionAfter(last_revision) - 1;  // The draft adds one.
+  built.record.revision = catalog.RevisionAfter(last_revision) - 1;  // The transaction adds one.
   const Snapshot imported{store_.database_->Latest(),
                           std::make_shared<const Revision>(Revision{
                               std::move(built.record), std::move(built.nodes), generation_}),
                           store_.row_cache_, store_.id_cache_};
-  Draft draft(imported, store_.options_.memory);
-  SG_ASSIGN_OR_RETURN(const Receipt hiding, draft.Apply(hide));
+  Transaction transaction(imported, store_.options_.memory);
+  SG_ASSIGN_OR_RETURN(const Receipt hiding, transaction.Apply(hide));
   std::vector<Database::Change> changes;
-  SG_ASSIGN_OR_RETURN(const std::shared_ptr<const Revision> next, draft.Finish(changes));
+  SG_ASSIGN_OR_RETURN(const std::shared_ptr<const Revision> next, transaction.Finish(changes));
   ImportResult result{next->record, built.counts};
   if (old && !HaveSameKinds(old->record, next->record))
     result.hidden_of_other_kinds = hiding.nodes_added;
@@ -204,16 +204,16 @@ absl::StatusOr<ImportResult> Store::Import::SwitchIn(GraphBuilder::Result built,
 std::vector<absl::StatusOr<Receipt>> Store::Write(std::string_view name,
                                                   std::span<const Batch* const> batches) {
   std::vector<absl::StatusOr<Receipt>> outcomes(batches.size());
-  Catalog::Turn turn(catalog_, name);
+  Catalog::GraphWriteLock turn(catalog_, name);
   for (size_t done = 0; done < batches.size();) {
     done += CommitPrefix(turn, batches.subspan(done), std::span(outcomes).subspan(done));
   }
   return outcomes;
 }
 
-// Settles at least one batch, and returns how many. A batch that fails halfway spoils the draft, so
-// those before it are then committed without it.
-size_t Store::CommitPrefix(Catalog::Turn& turn, std::span<const Batch* const> batches,
+// Settles at least one batch, and returns how many. A batch that fails halfway spoils the
+// transaction, so those before it are then committed without it.
+size_t Store::CommitPrefix(Catalog::GraphWriteLock& turn, std::span<const Batch* const> batches,
                            std::span<absl::StatusOr<Receipt>> outcomes) {
   const auto fail_all = [&](const absl::Status& status) {
     std::ranges::fill(outcomes, status);
@@ -223,7 +223,7 @@ size_t Store::CommitPrefix(Catalog::Turn& turn, std::span<const Batch* const> ba
   if (!base.ok()) return fail_all(base.status());
   if (const absl::Status space = database_->CheckSpace(); !space.ok()) return fail_all(space);
 
-  Draft draft(**base, options_.memory);
+  Transaction transaction(**base, options_.memory);
   Receipts receipts(**base, options_.clock());
   bool any_applied = false;
   for (size_t i = 0; i < batches.size(); ++i) {
@@ -232,7 +232,7 @@ size_t Store::CommitPrefix(Catalog::Turn& turn, std::span<const Batch* const> ba
       outcomes[i] = earlier.status();
     } else if (earlier->has_value()) {
       outcomes[i] = **earlier;
-    } else if (outcomes[i] = draft.Apply(*batches[i]); outcomes[i].ok()) {
+    } else if (outcomes[i] = transaction.Apply(*batches[i]); outcomes[i].ok()) {
       receipts.Add(*batches[i], *outcomes[i]);
       any_applied = true;
     } else {
@@ -243,40 +243,40 @@ size_t Store::CommitPrefix(Catalog::Turn& turn, std::span<const Batch* const> ba
 
   std::vector<Database::Change> changes;
   receipts.Finish(changes);
-  absl::StatusOr<std::shared_ptr<const Revision>> next = draft.Finish(changes);
+  absl::StatusOr<std::shared_ptr<const Revision>> next = transaction.Finish(changes);
   const absl::Status status =
-      next.ok()
-          ? sheets_.CommitRemovals(turn, *std::move(next), std::move(changes), draft.removed())
-          : next.status();
+      next.ok() ? columns_.CommitRemovals(turn, *std::move(next), std::move(changes),
+                                          transaction.removed())
+                : next.status();
   return status.ok() ? batches.size() : fail_all(status);
 }
 
 absl::Status Store::Purge(std::string_view name, const Cancellation& cancellation) {
   std::set<GenerationId> in_use;
-  const auto note_sheets = [&] {
-    for (const auto& sheet : sheets_.List(name)) in_use.insert(sheet->generation->id());
+  const auto note_columns = [&] {
+    for (const auto& column : columns_.List(name)) in_use.insert(column->generation->id());
   };
   {
-    const Catalog::Turn turn(catalog_, name);
+    const Catalog::GraphWriteLock turn(catalog_, name);
     SG_ASSIGN_OR_RETURN(const uint64_t last_revision, catalog_.LastRevision(name));
     if (last_revision == 0) return NoSuchGraph(name);
     if (const auto current = catalog_.Find(name)) in_use.insert(current->record.generation);
-    note_sheets();
+    note_columns();
   }
   SG_RETURN_IF_ERROR(database_->AwaitOlderViews(cancellation));
-  note_sheets();  // Some may have been half written.
-  SG_RETURN_IF_ERROR(sheets_.DeleteStrays(name, cancellation));
+  note_columns();  // Some may have been half written.
+  SG_RETURN_IF_ERROR(columns_.DeleteStrays(name, cancellation));
   SG_ASSIGN_OR_RETURN(std::vector<KeyRange> ranges, generations_.EraseUnused());
   for (const GenerationId id : in_use) ranges.push_back(GenerationRange(id, id + 1));
   return database_->Scrub(ranges, cancellation);
 }
 
 absl::StatusOr<GraphRecord> Store::Drop(std::string_view name) {
-  Catalog::Turn turn(catalog_, name);
+  Catalog::GraphWriteLock turn(catalog_, name);
   const std::shared_ptr<const Revision> old = catalog_.Find(name);
   if (!old) return NoSuchGraph(name);
-  SG_ASSIGN_OR_RETURN(std::vector<Database::Change> deletions, archive_.Deletions(name));
-  SG_RETURN_IF_ERROR(sheets_.CommitDrop(turn, std::move(deletions)));
+  SG_ASSIGN_OR_RETURN(std::vector<Database::Change> deletions, signature_history_.Deletions(name));
+  SG_RETURN_IF_ERROR(columns_.CommitDrop(turn, std::move(deletions)));
   return old->record;
 }
 

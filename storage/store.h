@@ -131,16 +131,16 @@ class Store {
 
   // Returns once no file holds anything that was removed from this graph before the call, or
   // anything of a graph that was dropped or replaced. It waits for every older snapshot and import,
-  // and rewrites the graph and its sheets. NOT_FOUND for a name that was never used.
+  // and rewrites the graph and its columns. NOT_FOUND for a name that was never used.
   absl::Status Purge(std::string_view name, const Cancellation& cancellation);
 
-  // Its sheets go too. Returns the graph as it last was. Its disk space is freed once its snapshots
-  // are released.
+  // Its columns go too. Returns the graph as it last was. Its disk space is freed once its
+  // snapshots are released.
   absl::StatusOr<GraphRecord> Drop(std::string_view name);
 
-  Archive& archive() { return archive_; }
-  Sheets& sheets() { return sheets_; }
-  const Sheets& sheets() const { return sheets_; }
+  SignatureHistory& signature_history() { return signature_history_; }
+  NodeColumns& columns() { return columns_; }
+  const NodeColumns& columns() const { return columns_; }
   JobLog& job_log() { return job_log_; }
 
   Database& database() { return *database_; }
@@ -150,7 +150,7 @@ class Store {
  private:
   Store(const StoreOptions& options, std::unique_ptr<Database> database);
 
-  size_t CommitPrefix(Catalog::Turn& turn, std::span<const Batch* const> batches,
+  size_t CommitPrefix(Catalog::GraphWriteLock& turn, std::span<const Batch* const> batches,
                       std::span<absl::StatusOr<Receipt>> outcomes);
 
   const StoreOptions options_;
@@ -159,8 +159,8 @@ class Store {
   IdCache id_cache_;
   Generations generations_;
   Catalog catalog_;
-  Archive archive_{*database_, catalog_};
-  Sheets sheets_{*database_, catalog_, generations_};
+  SignatureHistory signature_history_{*database_, catalog_};
+  NodeColumns columns_{*database_, catalog_, generations_};
   JobLog job_log_{*database_};
 };
 

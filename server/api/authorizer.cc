@@ -43,14 +43,14 @@ absl::Status Decide(const Access* rule, Role role, bool read_only) {
 
 }  // namespace
 
-absl::Status Gate::ReadTokens(const std::filesystem::path& path) {
+absl::Status Authorizer::ReadTokens(const std::filesystem::path& path) {
   SG_ASSIGN_OR_RETURN(Tokens tokens, Tokens::Read(path));
   const std::lock_guard lock(mutex_);
   tokens_ = std::make_shared<const Tokens>(std::move(tokens));
   return absl::OkStatus();
 }
 
-Role Gate::RoleOf(std::string_view authorization) const {
+Role Authorizer::RoleOf(std::string_view authorization) const {
   std::unique_lock lock(mutex_);
   const std::shared_ptr<const Tokens> tokens = tokens_;
   lock.unlock();
@@ -59,18 +59,19 @@ Role Gate::RoleOf(std::string_view authorization) const {
   return tokens->RoleOf(TrimBlanks(authorization));
 }
 
-absl::StatusOr<Role> Gate::Authorize(const Access& access, std::string_view authorization) const {
+absl::StatusOr<Role> Authorizer::Authorize(const Access& access,
+                                           std::string_view authorization) const {
   const Role role = RoleOf(authorization);
   SG_RETURN_IF_ERROR(Decide(&access, role, read_only_));
   return role;
 }
 
-absl::Status Gate::CheckIsProbe(std::string_view path) {
+absl::Status Authorizer::CheckIsProbe(std::string_view path) {
   if (path == kHealthCheckPath || path == kHealthWatchPath) return absl::OkStatus();
   return absl::PermissionDeniedError("this address answers health checks only");
 }
 
-absl::Status Gate::Check(std::string_view path, std::string_view authorization) const {
+absl::Status Authorizer::Check(std::string_view path, std::string_view authorization) const {
   if (CheckIsProbe(path).ok()) return absl::OkStatus();
   absl::Status status = Decide(AccessOf(path), RoleOf(authorization), read_only_);
   if (!status.ok())

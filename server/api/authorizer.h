@@ -15,10 +15,10 @@ namespace snapgraph {
 
 // Decides who may make which call. Every call to every service passes it before its request is
 // read, and a method that it has no rule for is refused. Thread-safe.
-class Gate {
+class Authorizer {
  public:
   // Without tokens, every caller is an admin.
-  Gate(Metrics& metrics, bool read_only) : metrics_(metrics), read_only_(read_only) {}
+  Authorizer(Metrics& metrics, bool read_only) : metrics_(metrics), read_only_(read_only) {}
 
   // On an error, any earlier tokens stay.
   absl::Status ReadTokens(const std::filesystem::path& path);

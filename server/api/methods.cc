@@ -146,10 +146,10 @@ std::vector<Method> ListMethods() {
       {"ListJobs", kRead, &Engine::queries, OnPool(h::ListJobs)},
       {"CancelJob", kRead, &Engine::writes, Unary(h::CancelJob)},
 
-      {"CreateBackup", kAdmin, &Engine::copies, Unary(h::CreateBackup)},
-      {"ListBackups", kAdminRead, &Engine::copies, Unary(h::ListBackups)},
-      {"VerifyBackup", kAdminRead, &Engine::copies, Unary(h::VerifyBackup)},
-      {"DeleteBackup", kAdmin, &Engine::copies, Unary(h::DeleteBackup)},
+      {"CreateBackup", kAdmin, &Engine::backup_pool, Unary(h::CreateBackup)},
+      {"ListBackups", kAdminRead, &Engine::backup_pool, Unary(h::ListBackups)},
+      {"VerifyBackup", kAdminRead, &Engine::backup_pool, Unary(h::VerifyBackup)},
+      {"DeleteBackup", kAdmin, &Engine::backup_pool, Unary(h::DeleteBackup)},
   };
 }
 

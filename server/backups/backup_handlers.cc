@@ -39,7 +39,7 @@ absl::StatusOr<Work> CreateBackup(Engine& engine, const v1::CreateBackupRequest&
   }
   return [&engine, &reply, backups, keep](const Cancellation& cancellation) -> absl::Status {
     SG_ASSIGN_OR_RETURN(const Backup backup, backups->Create(engine.store().database(), keep,
-                                                             ModelView::CheckSheet, cancellation));
+                                                             ModelView::CheckColumn, cancellation));
     Log(Severity::kInfo, "backed_up",
         {{"backup", std::to_string(backup.id)}, {"bytes", std::to_string(backup.bytes)}});
     FillBackup(backup, reply);
@@ -71,7 +71,7 @@ absl::StatusOr<Work> VerifyBackup(Engine& engine, const v1::VerifyBackupRequest&
     SG_ASSIGN_OR_RETURN(
         const Backup backup,
         backups->Verify(request.has_id() ? std::optional(request.id()) : std::nullopt,
-                        ModelView::CheckSheet));
+                        ModelView::CheckColumn));
     FillBackup(backup, reply);
     return absl::OkStatus();
   };

@@ -50,12 +50,12 @@ Call::Call(CallEnvironment& environment, const Method& method, grpc::CallbackSer
       reply_(method.empty_reply->New()),
       cancellation_(context.deadline()),
       ticket_(environment.admission, context.c_call(), connection_, [this] {
-        return environment_.gate.Authorize(method_.access, authorization_).status();
+        return environment_.authorizer.Authorize(method_.access, authorization_).status();
       }) {}
 
-// The tokens may have changed since the gate saw the call's headers.
+// The tokens may have changed since the authorizer saw the call's headers.
 absl::Status Call::Admit() {
-  SG_ASSIGN_OR_RETURN(role_, environment_.gate.Authorize(method_.access, authorization_));
+  SG_ASSIGN_OR_RETURN(role_, environment_.authorizer.Authorize(method_.access, authorization_));
   if (method_.descriptor->client_streaming() || method_.descriptor->server_streaming())
     SG_RETURN_IF_ERROR(ticket_.Take(Admission::kStream));
   if (method_.pool == &Engine::imports) SG_RETURN_IF_ERROR(ticket_.Take(Admission::kImport));

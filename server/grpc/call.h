@@ -23,7 +23,7 @@ struct CallEnvironment {
   Engine& engine;
   Metrics& metrics;
   Admission& admission;
-  const Gate& gate;
+  const Authorizer& authorizer;
   SlowQueryHints hints;
 };
 

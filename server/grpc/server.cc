@@ -96,15 +96,15 @@ struct Server::State {
       : options(given),
         admission(given.limits, engine.memory()),
         metrics(engine, admission),
-        gate(metrics, engine.store().database().read_only()),
-        calls{engine, metrics, admission, gate},
+        authorizer(metrics, engine.store().database().read_only()),
+        calls{engine, metrics, admission, authorizer},
         service(calls),
         health(admission) {}
 
   const ServerOptions options;
   Admission admission;
   Metrics metrics;
-  Gate gate;
+  Authorizer authorizer;
   CallEnvironment calls;
   Service service;
   HealthService health;
@@ -118,7 +118,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Engine& engine,
                                                       const ServerOptions& options) {
   SG_RETURN_IF_ERROR(options.Validate());
   auto state = std::make_unique<State>(engine, options);
-  if (options.tokens) SG_RETURN_IF_ERROR(state->gate.ReadTokens(*options.tokens));
+  if (options.tokens) SG_RETURN_IF_ERROR(state->authorizer.ReadTokens(*options.tokens));
   if (options.metrics) {
     SG_ASSIGN_OR_RETURN(const int port, state->metrics.Expose(*options.metrics));
     state->metrics_address = WithPort(*options.metrics, port);
@@ -129,12 +129,13 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Engine& engine,
   grpc::ServerBuilder builder;
   int port = 0;
   int health_port = 0;
-  SG_ASSIGN_OR_RETURN(const auto guarded,
-                      GuardedCredentials(options.tls, std::bind_front(&Gate::Check, &state->gate)));
+  SG_ASSIGN_OR_RETURN(
+      const auto guarded,
+      GuardedCredentials(options.tls, std::bind_front(&Authorizer::Check, &state->authorizer)));
   builder.AddListeningPort(options.listen, guarded, &port);
   if (options.health) {
     const auto only_probes = [](std::string_view path, std::string_view) {
-      return Gate::CheckIsProbe(path);
+      return Authorizer::CheckIsProbe(path);
     };
     SG_ASSIGN_OR_RETURN(const auto open, GuardedCredentials(std::nullopt, only_probes));
     builder.AddListeningPort(*options.health, open, &health_port);
@@ -164,7 +165,7 @@ void Server::BeginDrain() { state_->health.Enter(HealthService::Stage::kDraining
 absl::Status Server::ReloadTokens() {
   if (!state_->options.tokens)
     return absl::FailedPreconditionError("the server was started without --tokens");
-  SG_RETURN_IF_ERROR(state_->gate.ReadTokens(*state_->options.tokens));
+  SG_RETURN_IF_ERROR(state_->authorizer.ReadTokens(*state_->options.tokens));
   state_->admission.Reauthorize();
   return absl::OkStatus();
 }

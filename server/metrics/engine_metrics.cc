@@ -14,7 +14,7 @@
 namespace snapgraph {
 namespace {
 
-class Sheet {
+class MetricFamilies {
  public:
   using Labels = std::vector<prometheus::ClientMetric::Label>;
 
@@ -42,16 +42,16 @@ class Sheet {
   std::vector<prometheus::MetricFamily> families_;
 };
 
-void AddPool(const WorkerPool& pool, Sheet& sheet) {
+void AddPool(const WorkerPool& pool, MetricFamilies& families) {
   const WorkerPool::Stats stats = pool.stats();
-  const Sheet::Labels labels = {{"pool", pool.name()}};
-  sheet.Add("snapgraph_pool_threads", "A pool's threads.", pool.threads(), labels);
-  sheet.Add("snapgraph_pool_queued", "Tasks that wait for a thread.", stats.queued, labels);
-  sheet.Add("snapgraph_pool_running", "Tasks that have a thread.", stats.running, labels);
-  sheet.Add("snapgraph_pool_refused_total", "Calls that the queue shed.", stats.refused, labels);
-  sheet.Add("snapgraph_pool_run_seconds_total", "The time of the tasks that have ended.",
-            stats.run_seconds, labels);
-  auto& waits = sheet
+  const MetricFamilies::Labels labels = {{"pool", pool.name()}};
+  families.Add("snapgraph_pool_threads", "A pool's threads.", pool.threads(), labels);
+  families.Add("snapgraph_pool_queued", "Tasks that wait for a thread.", stats.queued, labels);
+  families.Add("snapgraph_pool_running", "Tasks that have a thread.", stats.running, labels);
+  families.Add("snapgraph_pool_refused_total", "Calls that the queue shed.", stats.refused, labels);
+  families.Add("snapgraph_pool_run_seconds_total", "The time of the tasks that have ended.",
+               stats.run_seconds, labels);
+  auto& waits = families
                     .NewSeries("snapgraph_pool_wait_seconds", "A task's time in the queue.",
                                prometheus::MetricType::Histogram, labels)
                     .histogram;
@@ -64,33 +64,34 @@ void AddPool(const WorkerPool& pool, Sheet& sheet) {
   }
 }
 
-void AddWork(Engine& engine, Sheet& sheet) {
-  sheet.Add("snapgraph_pushes_total", "PageRank pushes.", engine.push_meter().pushes.load());
-  sheet.Add("snapgraph_push_edge_visits_total", "The edges that pushes visited.",
-            engine.push_meter().visits.load());
+void AddWork(Engine& engine, MetricFamilies& families) {
+  families.Add("snapgraph_pushes_total", "PageRank pushes.", engine.push_meter().pushes.load());
+  families.Add("snapgraph_push_edge_visits_total", "The edges that pushes visited.",
+               engine.push_meter().visits.load());
   const WriteQueue::Stats writes = engine.write_queue().stats();
-  sheet.Add("snapgraph_writes_queued", "Batches that wait for a commit.", writes.waiting);
-  sheet.Add("snapgraph_write_commits_total", "Synced commits of batches.", writes.commits);
-  sheet.Add("snapgraph_write_batches_total", "Batches that were applied.", writes.batches);
-  sheet.Add("snapgraph_write_mutations_total", "The changes in those batches.", writes.mutations);
+  families.Add("snapgraph_writes_queued", "Batches that wait for a commit.", writes.waiting);
+  families.Add("snapgraph_write_commits_total", "Synced commits of batches.", writes.commits);
+  families.Add("snapgraph_write_batches_total", "Batches that were applied.", writes.batches);
+  families.Add("snapgraph_write_mutations_total", "The changes in those batches.",
+               writes.mutations);
   const Jobs::Stats jobs = engine.jobs().stats();
   for (const auto& [state, count] : {std::pair("queued", jobs.queued), {"running", jobs.running}})
-    sheet.Add("snapgraph_jobs", "Jobs that have not ended.", count, {{"state", state}});
+    families.Add("snapgraph_jobs", "Jobs that have not ended.", count, {{"state", state}});
   for (const auto& [state, count] : {std::pair("succeeded", jobs.succeeded),
                                      {"failed", jobs.failed},
                                      {"cancelled", jobs.cancelled}})
-    sheet.Add("snapgraph_jobs_ended_total", "Jobs that have ended.", count, {{"state", state}});
-  sheet.Add("snapgraph_memory_limit_bytes", "--memory-mb, which defaults to the container's limit.",
-            engine.process_bytes());
-  sheet.Add("snapgraph_work_bytes", "The part of --work-mb that is taken.",
-            engine.work_memory().used());
-  sheet.Add("snapgraph_shared_memory_bytes", "What node tables and all work have taken.",
-            engine.memory().used());
-  sheet.Add("snapgraph_shared_memory_limit_bytes", "The most that they may take.",
-            engine.memory().size());
+    families.Add("snapgraph_jobs_ended_total", "Jobs that have ended.", count, {{"state", state}});
+  families.Add("snapgraph_memory_limit_bytes",
+               "--memory-mb, which defaults to the container's limit.", engine.process_bytes());
+  families.Add("snapgraph_work_bytes", "The part of --work-mb that is taken.",
+               engine.work_memory().used());
+  families.Add("snapgraph_shared_memory_bytes", "What node tables and all work have taken.",
+               engine.memory().used());
+  families.Add("snapgraph_shared_memory_limit_bytes", "The most that they may take.",
+               engine.memory().size());
 }
 
-void AddStore(Store& store, Sheet& sheet) {
+void AddStore(Store& store, MetricFamilies& families) {
   const std::vector<GraphRecord> graphs = store.List("", std::numeric_limits<size_t>::max());
   uint64_t nodes = 0;
   uint64_t edges = 0;
@@ -98,69 +99,74 @@ void AddStore(Store& store, Sheet& sheet) {
     nodes += graph.nodes;
     edges += graph.edges;
   }
-  sheet.Add("snapgraph_graphs", "Stored graphs.", graphs.size());
-  sheet.Add("snapgraph_nodes", "The nodes of all graphs.", nodes);
-  sheet.Add("snapgraph_edges", "The edges of all graphs.", edges);
+  families.Add("snapgraph_graphs", "Stored graphs.", graphs.size());
+  families.Add("snapgraph_nodes", "The nodes of all graphs.", nodes);
+  families.Add("snapgraph_edges", "The edges of all graphs.", edges);
   const RingCache::Stats cache = store.row_cache().stats();
-  sheet.Add("snapgraph_cache_hits_total", "Rows that were found in the cache.", cache.hits);
-  sheet.Add("snapgraph_cache_misses_total", "Rows that were fetched from RocksDB.", cache.misses);
-  sheet.Add("snapgraph_cache_bytes", "The memory that the row cache has taken.", cache.bytes);
-  sheet.Add("snapgraph_cache_capacity_bytes", "The most that it takes.", cache.capacity);
+  families.Add("snapgraph_cache_hits_total", "Rows that were found in the cache.", cache.hits);
+  families.Add("snapgraph_cache_misses_total", "Rows that were fetched from RocksDB.",
+               cache.misses);
+  families.Add("snapgraph_cache_bytes", "The memory that the row cache has taken.", cache.bytes);
+  families.Add("snapgraph_cache_capacity_bytes", "The most that it takes.", cache.capacity);
   const Database::Stats disk = store.database().stats();
-  sheet.Add("snapgraph_store_read_only", "1 on a replica.", store.database().read_only());
-  sheet.Add("snapgraph_store_writable", "1 while the store takes writes.", disk.writable);
-  sheet.Add("snapgraph_store_disk_bytes", "The size of the store's file system.", disk.disk_bytes);
-  sheet.Add("snapgraph_store_disk_free_bytes", "Its free space.", disk.disk_free_bytes);
-  sheet.Add("snapgraph_rocksdb_table_bytes", "The size of the table files.", disk.table_bytes);
-  sheet.Add("snapgraph_rocksdb_memtable_bytes", "Recent writes in memory.", disk.memtable_bytes);
-  sheet.Add("snapgraph_rocksdb_block_cache_bytes", "Cached disk blocks.", disk.block_cache_bytes);
-  sheet.Add("snapgraph_rocksdb_pending_compaction_bytes", "What compactions are behind by.",
-            disk.pending_compaction_bytes);
-  sheet.Add("snapgraph_rocksdb_stalls_total", "The times that writes were slowed or stopped.",
-            disk.stalls);
-  sheet.Add("snapgraph_rocksdb_stalled", "1 while they are.", disk.stalled);
-  sheet.Add("snapgraph_rocksdb_snapshots", "The store's states that are held; 1 when idle.",
-            disk.views);
+  families.Add("snapgraph_store_read_only", "1 on a replica.", store.database().read_only());
+  families.Add("snapgraph_store_writable", "1 while the store takes writes.", disk.writable);
+  families.Add("snapgraph_store_disk_bytes", "The size of the store's file system.",
+               disk.disk_bytes);
+  families.Add("snapgraph_store_disk_free_bytes", "Its free space.", disk.disk_free_bytes);
+  families.Add("snapgraph_rocksdb_table_bytes", "The size of the table files.", disk.table_bytes);
+  families.Add("snapgraph_rocksdb_memtable_bytes", "Recent writes in memory.", disk.memtable_bytes);
+  families.Add("snapgraph_rocksdb_block_cache_bytes", "Cached disk blocks.",
+               disk.block_cache_bytes);
+  families.Add("snapgraph_rocksdb_pending_compaction_bytes", "What compactions are behind by.",
+               disk.pending_compaction_bytes);
+  families.Add("snapgraph_rocksdb_stalls_total", "The times that writes were slowed or stopped.",
+               disk.stalls);
+  families.Add("snapgraph_rocksdb_stalled", "1 while they are.", disk.stalled);
+  families.Add("snapgraph_rocksdb_snapshots", "The store's states that are held; 1 when idle.",
+               disk.views);
 }
 
 // By the names that all of Prometheus's clients use.
-void AddProcess(Sheet& sheet) {
+void AddProcess(MetricFamilies& families) {
   uint64_t pages = 0;
   std::ifstream("/proc/self/statm") >> pages >> pages;
-  sheet.Add("process_resident_memory_bytes", "Resident memory.", pages * sysconf(_SC_PAGESIZE));
+  families.Add("process_resident_memory_bytes", "Resident memory.", pages * sysconf(_SC_PAGESIZE));
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   const auto microseconds = [](const timeval& time) {
     return time.tv_sec * 1'000'000 + time.tv_usec;
   };
-  sheet.Add("process_cpu_seconds_total", "User and system time.",
-            static_cast<double>(microseconds(usage.ru_utime) + microseconds(usage.ru_stime)) / 1e6);
+  families.Add(
+      "process_cpu_seconds_total", "User and system time.",
+      static_cast<double>(microseconds(usage.ru_utime) + microseconds(usage.ru_stime)) / 1e6);
 }
 
-class Figures final : public prometheus::Collectable {
+class EngineMetrics final : public prometheus::Collectable {
  public:
-  Figures(Engine& engine, const Admission& admission) : engine_(engine), admission_(admission) {}
+  EngineMetrics(Engine& engine, const Admission& admission)
+      : engine_(engine), admission_(admission) {}
 
   std::vector<prometheus::MetricFamily> Collect() const override {
-    Sheet sheet;
+    MetricFamilies families;
     for (const WorkerPool* pool :
          {&engine_.queries(), &engine_.slow_queries(), &engine_.writes(), &engine_.imports(),
-          &engine_.heavy(), &engine_.purges(), &engine_.publishes(), &engine_.copies()})
-      AddPool(*pool, sheet);
+          &engine_.heavy(), &engine_.purges(), &engine_.publishes(), &engine_.backup_pool()})
+      AddPool(*pool, families);
     const Admission::Stats open = admission_.stats();
-    sheet.Add("snapgraph_streams", "Open streams.", open.streams);
-    sheet.Add("snapgraph_request_bytes", "The part of --request-mb that is taken.",
-              open.request_bytes);
-    sheet.Add("snapgraph_idle_streams_cancelled_total", "Streams that outlasted --idle-seconds.",
-              open.idle_streams_cancelled);
-    AddWork(engine_, sheet);
-    AddStore(engine_.store(), sheet);
+    families.Add("snapgraph_streams", "Open streams.", open.streams);
+    families.Add("snapgraph_request_bytes", "The part of --request-mb that is taken.",
+                 open.request_bytes);
+    families.Add("snapgraph_idle_streams_cancelled_total", "Streams that outlasted --idle-seconds.",
+                 open.idle_streams_cancelled);
+    AddWork(engine_, families);
+    AddStore(engine_.store(), families);
     if (engine_.backups() != nullptr && !engine_.store().database().read_only())
-      sheet.Add("snapgraph_last_backup_timestamp_seconds",
-                "When the newest backup began; 0 if there is none.",
-                engine_.backups()->newest_time());
-    AddProcess(sheet);
-    return sheet.Take();
+      families.Add("snapgraph_last_backup_timestamp_seconds",
+                   "When the newest backup began; 0 if there is none.",
+                   engine_.backups()->newest_time());
+    AddProcess(families);
+    return families.Take();
   }
 
  private:
@@ -170,8 +176,9 @@ class Figures final : public prometheus::Collectable {
 
 }  // namespace
 
-std::shared_ptr<prometheus::Collectable> NewFigures(Engine& engine, const Admission& admission) {
-  return std::make_shared<Figures>(engine, admission);
+std::shared_ptr<prometheus::Collectable> NewEngineMetrics(Engine& engine,
+                                                          const Admission& admission) {
+  return std::make_shared<EngineMetrics>(engine, admission);
 }
 
 }  // namespace snapgraph

@@ -14,7 +14,8 @@ namespace snapgraph {
 
 // The metrics that are read off the engine at each scrape, so that nothing below the transport
 // knows of Prometheus. Both arguments must outlive it.
-std::shared_ptr<prometheus::Collectable> NewFigures(Engine& engine, const Admission& admission);
+std::shared_ptr<prometheus::Collectable> NewEngineMetrics(Engine& engine,
+                                                          const Admission& admission);
 
 }  // namespace snapgraph
 

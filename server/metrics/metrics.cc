@@ -39,12 +39,12 @@ struct Metrics::State {
           .Help("Time from a call's arrival to its status, queueing included.")
           .Register(*registry);
   std::map<std::string, Method, std::less<>> methods;
-  std::shared_ptr<prometheus::Collectable> figures;
+  std::shared_ptr<prometheus::Collectable> engine_metrics;
   std::optional<prometheus::Exposer> exposer;
 };
 
 Metrics::Metrics(Engine& engine, const Admission& admission) : state_(std::make_unique<State>()) {
-  state_->figures = NewFigures(engine, admission);
+  state_->engine_metrics = NewEngineMetrics(engine, admission);
   const prometheus::Histogram::BucketBoundaries seconds = {
       0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05,
       0.1,    0.25,    0.5,    1,     2.5,    10,    60,   600};
@@ -69,7 +69,7 @@ absl::StatusOr<int> Metrics::Expose(const std::string& address) {
     prometheus::Exposer& exposer = state_->exposer.emplace(std::vector<std::string>{
         "listening_ports", address, "num_threads", "8", "request_timeout_ms", "2000"});
     exposer.RegisterCollectable(state_->registry);
-    exposer.RegisterCollectable(state_->figures);
+    exposer.RegisterCollectable(state_->engine_metrics);
     return exposer.GetListeningPorts().at(0);
   } catch (const std::exception&) {
     return Error(absl::StatusCode::kFailedPrecondition,

@@ -26,7 +26,7 @@ class Metrics {
   // `method` is the short name of one of the service's methods.
   void RecordCall(std::string_view method, absl::StatusCode code, double seconds);
 
-  // For a call that the gate turned away. Any other `method` counts as "other".
+  // For a call that the authorizer turned away. Any other `method` counts as "other".
   void RecordRefusal(std::string_view method, absl::StatusCode code);
 
  private:

@@ -12,8 +12,8 @@
 namespace snapgraph {
 
 absl::StatusOr<FeatureImport> FeatureImport::Begin(Engine& engine, std::string_view graph) {
-  SG_ASSIGN_OR_RETURN(Sheets::Begun begun, engine.store().sheets().Begin(graph));
-  SG_RETURN_IF_ERROR(begun.writer->CheckRoom(kFeatureSheet));
+  SG_ASSIGN_OR_RETURN(NodeColumns::Begun begun, engine.store().columns().Begin(graph));
+  SG_RETURN_IF_ERROR(begun.writer->CheckRoom(kFeatureColumn));
   return FeatureImport(engine, std::move(begun));
 }
 
@@ -87,7 +87,7 @@ absl::StatusOr<FeatureImport::Result> FeatureImport::Commit(const Cancellation& 
   const auto encode = [&](size_t i, std::string& out) { out += rows_[i]; };
   SG_RETURN_IF_ERROR(
       begun_.writer
-          ->Publish(kFeatureSheet,
+          ->Publish(kFeatureColumn,
                     EncodeNumber(result_.counts.values) + EncodeNumber(result_.counts.indices),
                     keys_, encode, cancellation)
           .status());
@@ -96,13 +96,13 @@ absl::StatusOr<FeatureImport::Result> FeatureImport::Commit(const Cancellation& 
 
 absl::StatusOr<FeatureView> FeatureView::Pin(const Store& store, std::string_view graph) {
   FeatureView features;
-  SG_ASSIGN_OR_RETURN(features.view_, store.sheets().Pin(graph, kFeatureSheet));
-  if (!features.view_.sheet) {
+  SG_ASSIGN_OR_RETURN(features.view_, store.columns().Pin(graph, kFeatureColumn));
+  if (!features.view_.column) {
     return Error(absl::StatusCode::kFailedPrecondition,
                  "DMoN learns from the nodes' features, and graph %s has none; import them first",
                  Quoted(graph));
   }
-  ByteReader reader(features.view_.sheet->about);
+  ByteReader reader(features.view_.column->about);
   features.counts_ = {reader.Varint(), reader.Varint()};
   return features;
 }

@@ -1,4 +1,4 @@
-// Nodes' features, as they lie in their graph's sheet. A node's row is pairs of a varint index and
+// Nodes' features, as they lie in their graph's column. A node's row is pairs of a varint index and
 // a float32 that is not 0.
 
 #ifndef SNAPGRAPH_SERVER_MODELS_FEATURES_H_
@@ -16,7 +16,7 @@
 
 namespace snapgraph {
 
-inline constexpr std::string_view kFeatureSheet = "(features)";  // No model can have this name.
+inline constexpr std::string_view kFeatureColumn = "(features)";  // No model can have this name.
 
 struct FeatureCounts {
   uint64_t values = 0;
@@ -48,13 +48,13 @@ class FeatureImport {
   absl::StatusOr<Result> Commit(const Cancellation& cancellation);
 
  private:
-  FeatureImport(Engine& engine, Sheets::Begun begun)
+  FeatureImport(Engine& engine, NodeColumns::Begun begun)
       : engine_(&engine), begun_(std::move(begun)), seen_(begun_.snapshot->record.ids) {}
 
   absl::StatusOr<std::string> Encode(const NodeRow& row);
 
   Engine* engine_;
-  Sheets::Begun begun_;
+  NodeColumns::Begun begun_;
   std::vector<bool> seen_;
   std::vector<std::string> keys_;
   std::vector<std::string> rows_;
@@ -77,7 +77,7 @@ class FeatureView {
                                             const Cancellation& cancellation) const;
 
  private:
-  SheetView view_;
+  ColumnView view_;
   FeatureCounts counts_;
 };
 

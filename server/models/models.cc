@@ -38,16 +38,16 @@ std::string ModelInfo::Encode() const {
   return out;
 }
 
-absl::StatusOr<ModelInfo> ModelInfo::Of(const Sheet& sheet) {
-  ByteReader reader(sheet.about);
+absl::StatusOr<ModelInfo> ModelInfo::Of(const NodeColumn& column) {
+  ByteReader reader(column.about);
   ModelInfo info{.method = std::string(reader.Text()),
                  .revision = reader.Varint(),
                  .dim = reader.Varint(),
                  .clusters = reader.Varint(),
                  .time = static_cast<int64_t>(reader.Varint()),
-                 .name = sheet.name,
-                 .nodes = sheet.rows,
-                 .id = sheet.generation->id()};
+                 .name = column.name,
+                 .nodes = column.rows,
+                 .id = column.generation->id()};
   const uint64_t parameter_count = reader.Varint();
   const uint64_t metric_count = reader.Varint();
   for (uint64_t i = 0; i < parameter_count + metric_count && reader.ok(); ++i) {
@@ -66,9 +66,9 @@ absl::StatusOr<ModelInfo> ModelInfo::Of(const Sheet& sheet) {
 absl::StatusOr<ModelView> ModelView::Pin(const Store& store, std::string_view graph,
                                          std::string_view name) {
   SG_RETURN_IF_ERROR(ValidateName("model", name));
-  SG_ASSIGN_OR_RETURN(SheetView view, store.sheets().Pin(graph, name));
-  if (!view.sheet) return NoSuchModel(graph, name);
-  SG_ASSIGN_OR_RETURN(ModelInfo info, ModelInfo::Of(*view.sheet));
+  SG_ASSIGN_OR_RETURN(ColumnView view, store.columns().Pin(graph, name));
+  if (!view.column) return NoSuchModel(graph, name);
+  SG_ASSIGN_OR_RETURN(ModelInfo info, ModelInfo::Of(*view.column));
   return ModelView(std::move(view), std::move(info));
 }
 
@@ -105,10 +105,10 @@ absl::Status ModelView::Scan(
   return absl::OkStatus();
 }
 
-absl::Status ModelView::CheckSheet(const SheetView& view) {
+absl::Status ModelView::CheckColumn(const ColumnView& view) {
   const auto ignore = [](std::string_view /*key*/, auto /*row*/) { return absl::OkStatus(); };
-  if (view.sheet->name == kFeatureSheet) return view.Scan(ignore);
-  SG_ASSIGN_OR_RETURN(ModelInfo info, ModelInfo::Of(*view.sheet));
+  if (view.column->name == kFeatureColumn) return view.Scan(ignore);
+  SG_ASSIGN_OR_RETURN(ModelInfo info, ModelInfo::Of(*view.column));
   return ModelView(view, std::move(info)).Scan(ignore);
 }
 
@@ -122,18 +122,19 @@ absl::Status ModelView::NewerThanModel(std::string_view key) const {
 absl::StatusOr<std::vector<ModelInfo>> ListModels(const Store& store, std::string_view graph) {
   SG_RETURN_IF_ERROR(store.Pin(graph).status());
   std::vector<ModelInfo> models;
-  for (const auto& sheet : store.sheets().List(graph)) {
-    if (sheet->name == kFeatureSheet) continue;
-    SG_ASSIGN_OR_RETURN(models.emplace_back(), ModelInfo::Of(*sheet));
+  for (const auto& column : store.columns().List(graph)) {
+    if (column->name == kFeatureColumn) continue;
+    SG_ASSIGN_OR_RETURN(models.emplace_back(), ModelInfo::Of(*column));
   }
   return models;
 }
 
 absl::StatusOr<ModelInfo> DropModel(Store& store, std::string_view graph, std::string_view name) {
   SG_RETURN_IF_ERROR(ValidateName("model", name));
-  SG_ASSIGN_OR_RETURN(const std::shared_ptr<const Sheet> sheet, store.sheets().Drop(graph, name));
-  if (!sheet) return NoSuchModel(graph, name);
-  return ModelInfo::Of(*sheet);
+  SG_ASSIGN_OR_RETURN(const std::shared_ptr<const NodeColumn> column,
+                      store.columns().Drop(graph, name));
+  if (!column) return NoSuchModel(graph, name);
+  return ModelInfo::Of(*column);
 }
 
 }  // namespace snapgraph

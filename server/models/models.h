@@ -1,4 +1,4 @@
-// Trained models, as they lie in their graph's sheets. A node's row is its vector, and for DMoN
+// Trained models, as they lie in their graph's columns. A node's row is its vector, and for DMoN
 // then its soft assignment, as float32.
 
 #ifndef SNAPGRAPH_SERVER_MODELS_MODELS_H_
@@ -17,8 +17,8 @@
 namespace snapgraph {
 
 struct ModelInfo {
-  std::string Encode() const;  // All but the name, the nodes and the id, which the sheet has.
-  static absl::StatusOr<ModelInfo> Of(const Sheet& sheet);
+  std::string Encode() const;  // All but the name, the nodes and the id, which the column has.
+  static absl::StatusOr<ModelInfo> Of(const NodeColumn& column);
 
   std::string method;
   uint64_t revision = 0;  // Of the graph that it was trained on.
@@ -43,24 +43,24 @@ class ModelView {
   const ModelInfo& info() const { return info_; }
   const std::shared_ptr<const Snapshot>& snapshot() const { return view_.snapshot; }
 
-  // As SheetView's. A row is valid during the call.
+  // As ColumnView's. A row is valid during the call.
   absl::Status Get(std::span<const std::string_view> keys,
                    absl::FunctionRef<void(size_t, std::span<const float>)> visit) const;
   absl::Status Scan(
       absl::FunctionRef<absl::Status(std::string_view, std::span<const float>)> visit) const;
 
-  // Reads a whole sheet, as a model unless it holds the features. It is a Backups::SheetCheck.
-  static absl::Status CheckSheet(const SheetView& view);
+  // Reads a whole column, as a model unless it holds the features. It is a Backups::ColumnCheck.
+  static absl::Status CheckColumn(const ColumnView& view);
 
   // NOT_FOUND, for a node of the graph that the model lacks.
   absl::Status NewerThanModel(std::string_view key) const;
 
  private:
-  ModelView(SheetView view, ModelInfo info) : view_(std::move(view)), info_(std::move(info)) {}
+  ModelView(ColumnView view, ModelInfo info) : view_(std::move(view)), info_(std::move(info)) {}
 
   absl::Status Decode(std::string_view bytes, std::vector<float>& row) const;
 
-  SheetView view_;
+  ColumnView view_;
   ModelInfo info_;
 };
 

@@ -155,7 +155,7 @@ Work DropFeatures(Engine& engine, const v1::DropFeaturesRequest& request,
                   v1::DropFeaturesResponse& reply) {
   return [&engine, &request, &reply](const Cancellation&) -> absl::Status {
     SG_ASSIGN_OR_RETURN(const auto old,
-                        engine.store().sheets().Drop(request.graph(), kFeatureSheet));
+                        engine.store().columns().Drop(request.graph(), kFeatureColumn));
     reply.set_dropped(old != nullptr);
     return absl::OkStatus();
   };

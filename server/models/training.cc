@@ -29,7 +29,7 @@ absl::StatusOr<uint64_t> MeanKeyBytes(const Snapshot& snapshot) {
 absl::StatusOr<std::shared_ptr<Training>> Training::Begin(Engine& engine, std::string_view graph,
                                                           std::string_view model) {
   SG_RETURN_IF_ERROR(ValidateName("model", model));
-  SG_ASSIGN_OR_RETURN(Sheets::Begun begun, engine.store().sheets().Begin(graph));
+  SG_ASSIGN_OR_RETURN(NodeColumns::Begun begun, engine.store().columns().Begin(graph));
   SG_RETURN_IF_ERROR(begun.writer->CheckRoom(model));
   if (begun.snapshot->record.edges == 0) {
     return Error(absl::StatusCode::kFailedPrecondition,
@@ -92,9 +92,9 @@ absl::StatusOr<ModelInfo> Training::Publish(ModelInfo info, std::span<const std:
         out.append(reinterpret_cast<const char*>((*part)[node].data()), (*part)[node].size_bytes());
     }
   };
-  SG_ASSIGN_OR_RETURN(const auto sheet,
+  SG_ASSIGN_OR_RETURN(const auto column,
                       begun_.writer->Publish(model_, info.Encode(), keys, encode, cancellation));
-  return ModelInfo::Of(*sheet);
+  return ModelInfo::Of(*column);
 }
 
 }  // namespace snapgraph

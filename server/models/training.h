@@ -55,13 +55,13 @@ class Training {
                                     const Cancellation& cancellation);
 
  private:
-  Training(Engine& engine, std::string_view model, Sheets::Begun begun)
+  Training(Engine& engine, std::string_view model, NodeColumns::Begun begun)
       : engine_(engine), graph_(begun.snapshot->record), model_(model), begun_(std::move(begun)) {}
 
   Engine& engine_;
   const GraphRecord graph_;
   const std::string model_;
-  Sheets::Begun begun_;
+  NodeColumns::Begun begun_;
 };
 
 }  // namespace snapgraph

@@ -57,7 +57,7 @@ Engine::Engine(const EngineOptions& options, std::unique_ptr<MemoryBudget> memor
           *memory_, 0)),
       purges_(PoolOptions(options, "purge", 1, 0, /*niceness=*/0)),
       publishes_(PoolOptions(options, "publish", 1, 3, /*niceness=*/0)),
-      copies_(PoolOptions(options, "backup", 1, 0, /*niceness=*/10)) {}
+      backup_pool_(PoolOptions(options, "backup", 1, 0, /*niceness=*/10)) {}
 
 absl::StatusOr<std::unique_ptr<Engine>> Engine::Open(const EngineOptions& options) {
   auto memory = std::make_unique<MemoryBudget>(

@@ -56,7 +56,7 @@ class Engine {
   PublishRequests& publish_requests() { return publish_requests_; }
   WriteQueue& write_queue() { return write_queue_; }
   PushMeter& push_meter() { return push_meter_; }
-  Backups* backups() { return backups_ ? &*backups_ : nullptr; }  // For use on copies() only.
+  Backups* backups() { return backups_ ? &*backups_ : nullptr; }  // For use on backup_pool() only.
 
   // Separate pools keep one kind of load from starving another.
   WorkerPool& queries() { return queries_; }            // Single nodes and batches.
@@ -66,7 +66,7 @@ class Engine {
   WorkerPool& heavy() { return heavy_; }                // Whole graphs, at a lower CPU priority.
   WorkerPool& purges() { return purges_; }              // They wait for work on the other pools.
   WorkerPool& publishes() { return publishes_; }        // They wait for a training.
-  WorkerPool& copies() { return copies_; }              // Backups, one at a time.
+  WorkerPool& backup_pool() { return backup_pool_; }    // Backups, one at a time.
 
   // The one of the two pools for queries that the calling thread works in.
   WorkerPool& current_queries() {
@@ -97,7 +97,7 @@ class Engine {
   WorkerPool heavy_;
   WorkerPool purges_;
   WorkerPool publishes_;
-  WorkerPool copies_;
+  WorkerPool backup_pool_;
 };
 
 }  // namespace snapgraph

@@ -45,11 +45,11 @@ absl::StatusOr<Signature> SignatureQuery::Compute(std::shared_ptr<const Snapshot
 }
 
 absl::StatusOr<DatedSignature> SignatureQuery::Run(IfBusy if_busy, const WorkContext& context) {
-  Archive& archive = engine_->store().archive();
+  SignatureHistory& signature_history = engine_->store().signature_history();
   std::shared_ptr<const Snapshot> snapshot = std::move(snapshot_);
   if (!recompute_) {
     SG_ASSIGN_OR_RETURN(std::optional<DatedSignature> kept,
-                        LatestSignature(archive, graph_, options_, revision_));
+                        LatestSignature(signature_history, graph_, options_, revision_));
     if (kept && kept->revision == revision_) return *std::move(kept);
   }
   if (!snapshot) {
@@ -63,7 +63,8 @@ absl::StatusOr<DatedSignature> SignatureQuery::Run(IfBusy if_busy, const WorkCon
   SG_ASSIGN_OR_RETURN(Signature signature, Compute(std::move(snapshot), context));
   DatedSignature dated{std::move(signature), revision_, Now()};
   // A full disk does not stop reads.
-  if (const absl::Status status = KeepSignature(archive, graph_, options_, dated); !status.ok()) {
+  if (const absl::Status status = KeepSignature(signature_history, graph_, options_, dated);
+      !status.ok()) {
     Log(Severity::kError, "signature_not_kept", {{"graph", graph_}, {"error", status.ToString()}});
   }
   return dated;
@@ -110,9 +111,9 @@ absl::StatusOr<std::vector<Comparison>> MeasureDrift(Engine& engine, const Signa
                                                      uint64_t revision, size_t limit) {
   std::vector<Comparison> history;
   while (history.size() < limit) {
-    SG_ASSIGN_OR_RETURN(
-        const std::optional<DatedSignature> past,
-        LatestSignature(engine.store().archive(), query.graph(), query.options(), revision));
+    SG_ASSIGN_OR_RETURN(const std::optional<DatedSignature> past,
+                        LatestSignature(engine.store().signature_history(), query.graph(),
+                                        query.options(), revision));
     if (!past) break;
     SG_ASSIGN_OR_RETURN(const Distance distance,
                         SignatureDistance(current, past->signature, metric));

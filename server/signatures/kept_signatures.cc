@@ -28,7 +28,7 @@ std::string Topic(const SignatureOptions& options) {
 
 }  // namespace
 
-absl::Status KeepSignature(Archive& archive, std::string_view graph,
+absl::Status KeepSignature(SignatureHistory& signature_history, std::string_view graph,
                            const SignatureOptions& options, const DatedSignature& dated) {
   const Signature& signature = dated.signature;
   std::string value = Varints(dated.time, signature.method, signature.sampled_nodes,
@@ -40,15 +40,14 @@ absl::Status KeepSignature(Archive& archive, std::string_view graph,
   const auto time_of = [](std::string_view kept) {
     return static_cast<int64_t>(ByteReader(kept).Varint());
   };
-  return archive.Put(graph, Topic(options), {dated.revision, std::move(value)}, time_of);
+  return signature_history.Put(graph, Topic(options), {dated.revision, std::move(value)}, time_of);
 }
 
-absl::StatusOr<std::optional<DatedSignature>> LatestSignature(const Archive& archive,
-                                                              std::string_view graph,
-                                                              const SignatureOptions& options,
-                                                              uint64_t revision) {
-  SG_ASSIGN_OR_RETURN(const std::optional<Archive::Item> item,
-                      archive.Latest(graph, Topic(options), revision));
+absl::StatusOr<std::optional<DatedSignature>> LatestSignature(
+    const SignatureHistory& signature_history, std::string_view graph,
+    const SignatureOptions& options, uint64_t revision) {
+  SG_ASSIGN_OR_RETURN(const std::optional<SignatureHistory::Item> item,
+                      signature_history.Latest(graph, Topic(options), revision));
   if (!item) return std::optional<DatedSignature>();
   const auto [its_revision, value] = *item;
   ByteReader reader(value);

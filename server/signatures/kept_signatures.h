@@ -1,4 +1,4 @@
-// Signatures in the archive, with their options as the topic.
+// Signatures in the signature_history, with their options as the topic.
 
 #ifndef SNAPGRAPH_SERVER_SIGNATURES_KEPT_SIGNATURES_H_
 #define SNAPGRAPH_SERVER_SIGNATURES_KEPT_SIGNATURES_H_
@@ -16,18 +16,17 @@ struct DatedSignature {
   Signature signature;
   uint64_t revision = 0;
   int64_t time = 0;   // When it was computed; see Now().
-  bool kept = false;  // Whether it was read from the archive.
+  bool kept = false;  // Whether it was read from the signature_history.
 };
 
 // `options` are resolved.
-absl::Status KeepSignature(Archive& archive, std::string_view graph,
+absl::Status KeepSignature(SignatureHistory& signature_history, std::string_view graph,
                            const SignatureOptions& options, const DatedSignature& dated);
 
 // The latest with just these options, up to and including `revision`.
-absl::StatusOr<std::optional<DatedSignature>> LatestSignature(const Archive& archive,
-                                                              std::string_view graph,
-                                                              const SignatureOptions& options,
-                                                              uint64_t revision);
+absl::StatusOr<std::optional<DatedSignature>> LatestSignature(
+    const SignatureHistory& signature_history, std::string_view graph,
+    const SignatureOptions& options, uint64_t revision);
 
 }  // namespace snapgraph
 

@@ -93,7 +93,7 @@ absl::StatusOr<rocksdb::BackupID> FindBackup(const rocksdb::BackupEngineReadOnly
 }
 
 // Opens the backup where it lies, as a replica would.
-absl::Status LoadBackup(const rocksdb::BackupInfo& info, SheetCheck check_sheet, Backup& backup) {
+absl::Status LoadBackup(const rocksdb::BackupInfo& info, ColumnCheck check_column, Backup& backup) {
   SG_ASSIGN_OR_RETURN(const auto database,
                       Database::OpenReadOnly(info.name_for_open, kStoreFormat, kBackupReads,
                                              info.env_for_open->GetFileSystem()));
@@ -103,17 +103,17 @@ absl::Status LoadBackup(const rocksdb::BackupInfo& info, SheetCheck check_sheet,
     backup.changes = db.GetLatestSequenceNumber();
     return rocks::Convert(db.VerifyChecksum());
   }));
-  SG_ASSIGN_OR_RETURN(backup.graphs, VerifyGraphs(*database, check_sheet));
+  SG_ASSIGN_OR_RETURN(backup.graphs, VerifyGraphs(*database, check_column));
   return absl::OkStatus();
 }
 
 absl::StatusOr<Backup> VerifyBackup(const rocksdb::BackupEngineReadOnlyBase& engine,
-                                    rocksdb::BackupID id, SheetCheck check_sheet) {
+                                    rocksdb::BackupID id, ColumnCheck check_column) {
   SG_RETURN_IF_ERROR(BackupStatus(engine.VerifyBackup(id, /*verify_with_checksum=*/true)));
   rocksdb::BackupInfo info;
   SG_RETURN_IF_ERROR(BackupStatus(engine.GetBackupInfo(id, &info, /*include_file_details=*/true)));
   Backup backup{id, info.timestamp, info.size};
-  const absl::Status status = LoadBackup(info, check_sheet, backup);
+  const absl::Status status = LoadBackup(info, check_column, backup);
   if (status.ok()) return backup;
   if (!absl::IsDataLoss(status)) return status;
   // The remedy that follows the cause is a store's, and not a backup's.
@@ -200,13 +200,13 @@ absl::Status Backups::Prepare() {
 }
 
 absl::StatusOr<Backup> Backups::Create(Database& database, std::optional<uint32_t> keep,
-                                       SheetCheck check_sheet, const Cancellation& cancellation) {
+                                       ColumnCheck check_column, const Cancellation& cancellation) {
   absl::StatusOr<Backup> backup;
   SG_RETURN_IF_ERROR(WithLockedBackups(directory_, [&]() -> absl::Status {
     SG_ASSIGN_OR_RETURN(const Backup copy, CopyDatabase(directory_, database, cancellation));
     const auto id = static_cast<rocksdb::BackupID>(copy.id);
     SG_ASSIGN_OR_RETURN(const auto engine, OpenBackups<rocksdb::BackupEngine>(directory_));
-    backup = VerifyBackup(*engine, id, check_sheet);
+    backup = VerifyBackup(*engine, id, check_column);
     if (backup.ok() && backup->changes < copy.changes)
       backup = Damaged("its log lacks the latest writes");
     if (!backup.ok()) {
@@ -229,10 +229,10 @@ absl::StatusOr<std::vector<Backup>> Backups::List() {
   return backups;
 }
 
-absl::StatusOr<Backup> Backups::Verify(std::optional<uint64_t> id, SheetCheck check_sheet) const {
+absl::StatusOr<Backup> Backups::Verify(std::optional<uint64_t> id, ColumnCheck check_column) const {
   SG_ASSIGN_OR_RETURN(const auto engine, OpenBackups<rocksdb::BackupEngineReadOnly>(directory_));
   SG_ASSIGN_OR_RETURN(const rocksdb::BackupID found, FindBackup(*engine, id));
-  return VerifyBackup(*engine, found, check_sheet);
+  return VerifyBackup(*engine, found, check_column);
 }
 
 absl::Status Backups::Delete(uint64_t id) {
@@ -248,7 +248,7 @@ absl::Status Backups::Delete(uint64_t id) {
 
 absl::StatusOr<Backup> Backups::Restore(std::optional<uint64_t> id,
                                         const std::filesystem::path& folder,
-                                        SheetCheck check_sheet) const {
+                                        ColumnCheck check_column) const {
   const auto refuse = [&](const std::string& cause) {
     return Error(absl::StatusCode::kFailedPrecondition, "cannot restore into %s: %s",
                  Quoted(folder.parent_path().string()), cause);
@@ -259,7 +259,7 @@ absl::StatusOr<Backup> Backups::Restore(std::optional<uint64_t> id,
 
   SG_ASSIGN_OR_RETURN(const auto engine, OpenBackups<rocksdb::BackupEngineReadOnly>(directory_));
   SG_ASSIGN_OR_RETURN(const rocksdb::BackupID found, FindBackup(*engine, id));
-  SG_ASSIGN_OR_RETURN(Backup backup, VerifyBackup(*engine, found, check_sheet));
+  SG_ASSIGN_OR_RETURN(Backup backup, VerifyBackup(*engine, found, check_column));
   const std::filesystem::path partial = folder.string() + ".partial";
   std::filesystem::remove_all(partial, error);
   if (!error) std::filesystem::create_directories(partial, error);

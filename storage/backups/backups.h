@@ -26,8 +26,8 @@ struct Backup {
 // A directory of backups, by RocksDB's BackupEngine. They share the table files that they have in
 // common. One thread at a time, and one process at a time may change it. Where an id may be absent,
 // that stands for the newest. No id is used twice. An unknown one is NOT_FOUND, and damage
-// DATA_LOSS. To verify a backup is to check its checksums and load its graphs, whose sheets go to
-// `check_sheet`.
+// DATA_LOSS. To verify a backup is to check its checksums and load its graphs, whose columns go to
+// `check_column`.
 class Backups {
  public:
   // They go in a folder of their own, since the engine deletes whatever it does not know.
@@ -40,18 +40,18 @@ class Backups {
   // does it delete the oldest, down to `keep`. FAILED_PRECONDITION if the backups are another
   // store's.
   absl::StatusOr<Backup> Create(Database& database, std::optional<uint32_t> keep,
-                                SheetCheck check_sheet, const Cancellation& cancellation);
+                                ColumnCheck check_column, const Cancellation& cancellation);
 
   // Newest first.
   absl::StatusOr<std::vector<Backup>> List();
 
-  absl::StatusOr<Backup> Verify(std::optional<uint64_t> id, SheetCheck check_sheet) const;
+  absl::StatusOr<Backup> Verify(std::optional<uint64_t> id, ColumnCheck check_column) const;
   absl::Status Delete(uint64_t id);
 
   // Makes a database in `folder`, which must not exist. It appears whole or not at all. Its
   // new revisions are above all that were given out after the backup.
   absl::StatusOr<Backup> Restore(std::optional<uint64_t> id, const std::filesystem::path& folder,
-                                 SheetCheck check_sheet) const;
+                                 ColumnCheck check_column) const;
 
   // As of the last call; 0 if there is none. Any thread may ask.
   int64_t newest_time() const { return newest_time_; }

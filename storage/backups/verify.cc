@@ -33,15 +33,16 @@ absl::Status VerifyIndex(const Snapshot& snapshot) {
 
 }  // namespace
 
-absl::StatusOr<std::vector<GraphRecord>> VerifyGraphs(Database& database, SheetCheck check_sheet) {
+absl::StatusOr<std::vector<GraphRecord>> VerifyGraphs(Database& database,
+                                                      ColumnCheck check_column) {
   // Scans do not use these caches, and the catalog is not loaded: it would hold every graph at
   // once.
   RingCache row_cache(size_t{1} << 16);
   IdCache id_cache(size_t{1} << 10);
   Generations generations(database);
   Catalog catalog(database, row_cache, id_cache);
-  Sheets sheets(database, catalog, generations);
-  SG_RETURN_IF_ERROR(sheets.Load());
+  NodeColumns columns(database, catalog, generations);
+  SG_RETURN_IF_ERROR(columns.Load());
 
   const auto view = database.Latest();
   const auto verify = [&](const GraphRecord& record) -> absl::Status {
@@ -51,8 +52,8 @@ absl::StatusOr<std::vector<GraphRecord>> VerifyGraphs(Database& database, SheetC
     SG_RETURN_IF_ERROR(VerifyRows(*snapshot, Direction::kOut));
     if (record.directed) SG_RETURN_IF_ERROR(VerifyRows(*snapshot, Direction::kIn));
     SG_RETURN_IF_ERROR(VerifyIndex(*snapshot));
-    for (const auto& sheet : sheets.List(record.name))
-      SG_RETURN_IF_ERROR(check_sheet({snapshot, sheet}));
+    for (const auto& column : columns.List(record.name))
+      SG_RETURN_IF_ERROR(check_column({snapshot, column}));
     return absl::OkStatus();
   };
   std::vector<GraphRecord> graphs;

@@ -8,12 +8,12 @@
 
 namespace snapgraph {
 
-// Reads a whole sheet, whose rows only the caller understands.
-using SheetCheck = absl::FunctionRef<absl::Status(const SheetView&)>;
+// Reads a whole column, whose rows only the caller understands.
+using ColumnCheck = absl::FunctionRef<absl::Status(const ColumnView&)>;
 
-// Loads every graph, one at a time, and reads its rows, its index and its sheets. DATA_LOSS if a
+// Loads every graph, one at a time, and reads its rows, its index and its columns. DATA_LOSS if a
 // part is missing, which no checksum shows. Returns the graphs, by name.
-absl::StatusOr<std::vector<GraphRecord>> VerifyGraphs(Database& database, SheetCheck check_sheet);
+absl::StatusOr<std::vector<GraphRecord>> VerifyGraphs(Database& database, ColumnCheck check_column);
 
 }  // namespace snapgraph
 

@@ -11,14 +11,14 @@
 namespace snapgraph {
 namespace {
 
-constexpr size_t kSheetBatch = 4096;
+constexpr size_t kColumnBatch = 4096;
 
-std::string SheetKey(std::string_view graph, std::string_view name) {
-  return CatalogKey(kSheetPrefix, graph).append("/").append(name);
+std::string ColumnKey(std::string_view graph, std::string_view name) {
+  return CatalogKey(kColumnPrefix, graph).append("/").append(name);
 }
 
-std::string SheetRowKey(const Sheet& sheet, std::string_view key) {
-  return IndexKey(sheet.generation->id(), KeyDigest::Of(key, sheet.generation->id()));
+std::string ColumnRowKey(const NodeColumn& column, std::string_view key) {
+  return IndexKey(column.generation->id(), KeyDigest::Of(key, column.generation->id()));
 }
 
 // A stored row is the node's key, after its length, and then the row's own bytes.
@@ -34,9 +34,9 @@ absl::StatusOr<std::vector<bool>> AreNodes(const Snapshot& snapshot,
                                            std::span<const std::string> keys,
                                            const Cancellation& cancellation) {
   std::vector<bool> found;
-  for (; !keys.empty(); keys = keys.subspan(std::min(kSheetBatch, keys.size()))) {
+  for (; !keys.empty(); keys = keys.subspan(std::min(kColumnBatch, keys.size()))) {
     SG_RETURN_IF_ERROR(cancellation.Check());
-    const auto batch = keys.first(std::min(kSheetBatch, keys.size()));
+    const auto batch = keys.first(std::min(kColumnBatch, keys.size()));
     SG_ASSIGN_OR_RETURN(const auto ids, Reader(snapshot).FindAll(std::vector<std::string_view>(
                                             batch.begin(), batch.end())));
     for (const std::optional<NodeId>& id : ids) found.push_back(id.has_value());
@@ -46,12 +46,13 @@ absl::StatusOr<std::vector<bool>> AreNodes(const Snapshot& snapshot,
 
 }  // namespace
 
-absl::Status SheetView::Get(std::span<const std::string_view> keys,
-                            absl::FunctionRef<absl::Status(size_t, std::string_view)> visit) const {
-  for (size_t first = 0; first < keys.size(); first += kSheetBatch) {
+absl::Status ColumnView::Get(
+    std::span<const std::string_view> keys,
+    absl::FunctionRef<absl::Status(size_t, std::string_view)> visit) const {
+  for (size_t first = 0; first < keys.size(); first += kColumnBatch) {
     std::vector<std::string> row_keys;
-    for (size_t i = first; i < std::min(first + kSheetBatch, keys.size()); ++i)
-      row_keys.push_back(SheetRowKey(*sheet, keys[i]));
+    for (size_t i = first; i < std::min(first + kColumnBatch, keys.size()); ++i)
+      row_keys.push_back(ColumnRowKey(*column, keys[i]));
     const auto take = [&](size_t i, std::optional<std::string_view> stored) {
       if (!stored) return absl::OkStatus();
       return VisitRow(
@@ -62,19 +63,19 @@ absl::Status SheetView::Get(std::span<const std::string_view> keys,
   return absl::OkStatus();
 }
 
-absl::Status SheetView::Scan(Database::View::EntryVisitor visit) const {
-  const GenerationId id = sheet->generation->id();
+absl::Status ColumnView::Scan(Database::View::EntryVisitor visit) const {
+  const GenerationId id = column->generation->id();
   return snapshot->view->Scan(
       Family::kIndex, GenerationRange(id, id + 1),
       [&](std::string_view, std::string_view stored) { return VisitRow(stored, visit); });
 }
 
-Sheets::Writer::~Writer() {
+NodeColumns::Writer::~Writer() {
   const std::lock_guard lock(owner_.mutex_);
   owner_.writers_.erase(this);
 }
 
-absl::Status Sheets::Writer::CheckRoom(std::string_view name) const {
+absl::Status NodeColumns::Writer::CheckRoom(std::string_view name) const {
   SG_RETURN_IF_ERROR(owner_.database_.CheckSpace());
   if (owner_.Find(graph_, name) || owner_.List(graph_).size() < kMostPerGraph)
     return absl::OkStatus();
@@ -83,29 +84,29 @@ absl::Status Sheets::Writer::CheckRoom(std::string_view name) const {
                Quoted(graph_), kMostPerGraph);
 }
 
-absl::Status Sheets::Writer::CheckNotDropped() const {
+absl::Status NodeColumns::Writer::CheckNotDropped() const {
   SG_ASSIGN_OR_RETURN(const uint64_t dropped, owner_.catalog_.LastDrop(graph_));
   if (dropped < revision_) return absl::OkStatus();
   return Error(absl::StatusCode::kAborted, "graph %s was dropped meanwhile, so nothing was kept",
                Quoted(graph_));
 }
 
-absl::StatusOr<std::shared_ptr<const Sheet>> Sheets::Writer::Publish(
+absl::StatusOr<std::shared_ptr<const NodeColumn>> NodeColumns::Writer::Publish(
     std::string_view name, std::string about, std::span<const std::string> keys, Encoder encode,
     const Cancellation& cancellation) {
   // No file may get a key that a purge has finished with. A later purge waits for this snapshot.
   std::shared_ptr<const Snapshot> snapshot;
   absl::flat_hash_set<std::string> left_out;
   {
-    const Catalog::Turn turn(owner_.catalog_, graph_);
+    const Catalog::GraphWriteLock turn(owner_.catalog_, graph_);
     SG_RETURN_IF_ERROR(CheckNotDropped());
     SG_RETURN_IF_ERROR(CheckRoom(name));
     SG_ASSIGN_OR_RETURN(snapshot, owner_.catalog_.Pin(graph_));
     left_out = removed_;
   }
-  auto sheet = std::make_shared<Sheet>(Sheet{std::string(name), 0, std::move(about)});
-  SG_ASSIGN_OR_RETURN(sheet->generation, owner_.generations_.Create());
-  const GenerationId id = sheet->generation->id();
+  auto column = std::make_shared<NodeColumn>(NodeColumn{std::string(name), 0, std::move(about)});
+  SG_ASSIGN_OR_RETURN(column->generation, owner_.generations_.Create());
+  const GenerationId id = column->generation->id();
   SG_ASSIGN_OR_RETURN(const std::vector<bool> is_node, AreNodes(*snapshot, keys, cancellation));
   std::vector<std::pair<KeyDigest, size_t>> order;
   for (size_t i = 0; i < keys.size(); ++i) {
@@ -116,7 +117,7 @@ absl::StatusOr<std::shared_ptr<const Sheet>> Sheets::Writer::Publish(
   const auto loader = owner_.database_.NewLoader(Family::kIndex);
   std::string bytes;
   for (const auto& [digest, i] : order) {
-    if (sheet->rows++ % kSheetBatch == 0) {
+    if (column->rows++ % kColumnBatch == 0) {
       SG_RETURN_IF_ERROR(cancellation.Check());
       SG_RETURN_IF_ERROR(owner_.database_.CheckSpace());
     }
@@ -127,27 +128,27 @@ absl::StatusOr<std::shared_ptr<const Sheet>> Sheets::Writer::Publish(
   }
   SG_RETURN_IF_ERROR(loader->Finish());
 
-  const Catalog::Turn turn(owner_.catalog_, graph_);
+  const Catalog::GraphWriteLock turn(owner_.catalog_, graph_);
   SG_RETURN_IF_ERROR(CheckNotDropped());
   SG_RETURN_IF_ERROR(CheckRoom(name));
   SG_RETURN_IF_ERROR(cancellation.Check());
   std::vector<Database::Change> changes = {
-      {Family::kCatalog, SheetKey(graph_, name),
-       EncodeNumber(id) + EncodeNumber(sheet->rows) + sheet->about}};
+      {Family::kCatalog, ColumnKey(graph_, name),
+       EncodeNumber(id) + EncodeNumber(column->rows) + column->about}};
   for (const std::string& key : removed_) {
-    if (!left_out.contains(key)) changes.push_back({Family::kIndex, SheetRowKey(*sheet, key)});
+    if (!left_out.contains(key)) changes.push_back({Family::kIndex, ColumnRowKey(*column, key)});
   }
-  sheet->generation->set_in_catalog(true);  // Even a failed write may be on disk.
+  column->generation->set_in_catalog(true);  // Even a failed write may be on disk.
   SG_RETURN_IF_ERROR(owner_.database_.Write(changes));
-  owner_.Replace(graph_, name, sheet);
-  return sheet;
+  owner_.Replace(graph_, name, column);
+  return column;
 }
 
-absl::Status Sheets::Load() {
+absl::Status NodeColumns::Load() {
   return database_.Latest()->Scan(
-      Family::kCatalog, PrefixRange(kSheetPrefix),
+      Family::kCatalog, PrefixRange(kColumnPrefix),
       [&](std::string_view key, std::string_view value) {
-        key.remove_prefix(kSheetPrefix.size());
+        key.remove_prefix(kColumnPrefix.size());
         const size_t slash = key.find('/');
         ByteReader reader(value);
         const GenerationId id = reader.Varint();
@@ -156,15 +157,15 @@ absl::Status Sheets::Load() {
           return Damaged("a catalog entry does not decode");
         const std::string name(key.substr(slash + 1));
         Replace(key.substr(0, slash), name,
-                std::make_shared<Sheet>(
-                    Sheet{name, rows, std::string(value.substr(value.size() - reader.remaining())),
-                          generations_.Adopt(id)}));
+                std::make_shared<NodeColumn>(NodeColumn{
+                    name, rows, std::string(value.substr(value.size() - reader.remaining())),
+                    generations_.Adopt(id)}));
         return absl::OkStatus();
       });
 }
 
-absl::StatusOr<Sheets::Begun> Sheets::Begin(std::string_view graph) {
-  const Catalog::Turn turn(catalog_, graph);
+absl::StatusOr<NodeColumns::Begun> NodeColumns::Begin(std::string_view graph) {
+  const Catalog::GraphWriteLock turn(catalog_, graph);
   Begun begun;
   SG_ASSIGN_OR_RETURN(begun.snapshot, catalog_.Pin(graph));
   begun.writer.reset(new Writer(*this, begun.snapshot->record));
@@ -173,62 +174,64 @@ absl::StatusOr<Sheets::Begun> Sheets::Begin(std::string_view graph) {
   return begun;
 }
 
-std::shared_ptr<const Sheet> Sheets::Find(std::string_view graph, std::string_view name) const {
+std::shared_ptr<const NodeColumn> NodeColumns::Find(std::string_view graph,
+                                                    std::string_view name) const {
   const std::lock_guard lock(mutex_);
-  const auto found = sheets_.find(Name(graph, name));
-  return found == sheets_.end() ? nullptr : found->second;
+  const auto found = columns_.find(Name(graph, name));
+  return found == columns_.end() ? nullptr : found->second;
 }
 
-// The sheet must be current both before and after: then the view holds it, and it lacks every node
+// The column must be current both before and after: then the view holds it, and it lacks every node
 // that was removed up to the view's revision.
-absl::StatusOr<SheetView> Sheets::Pin(std::string_view graph, std::string_view name) const {
+absl::StatusOr<ColumnView> NodeColumns::Pin(std::string_view graph, std::string_view name) const {
   while (true) {
-    SheetView view{.sheet = Find(graph, name)};
+    ColumnView view{.column = Find(graph, name)};
     SG_ASSIGN_OR_RETURN(view.snapshot, catalog_.Pin(graph));
-    if (view.sheet == Find(graph, name)) return view;
+    if (view.column == Find(graph, name)) return view;
   }
 }
 
-std::vector<std::shared_ptr<const Sheet>> Sheets::List(std::string_view graph) const {
+std::vector<std::shared_ptr<const NodeColumn>> NodeColumns::List(std::string_view graph) const {
   const std::lock_guard lock(mutex_);
-  std::vector<std::shared_ptr<const Sheet>> sheets;
-  for (auto it = sheets_.lower_bound(Name(graph, ""));
-       it != sheets_.end() && it->first.first == graph; ++it)
-    sheets.push_back(it->second);
-  return sheets;
+  std::vector<std::shared_ptr<const NodeColumn>> columns;
+  for (auto it = columns_.lower_bound(Name(graph, ""));
+       it != columns_.end() && it->first.first == graph; ++it)
+    columns.push_back(it->second);
+  return columns;
 }
 
-void Sheets::Replace(std::string_view graph, std::string_view name,
-                     std::shared_ptr<const Sheet> next) {
-  const std::shared_ptr<const Sheet> old = Find(graph, name);
+void NodeColumns::Replace(std::string_view graph, std::string_view name,
+                          std::shared_ptr<const NodeColumn> next) {
+  const std::shared_ptr<const NodeColumn> old = Find(graph, name);
   if (old) old->generation->set_in_catalog(false);
   const std::lock_guard lock(mutex_);
   if (next) {
-    sheets_[Name(graph, name)] = std::move(next);
+    columns_[Name(graph, name)] = std::move(next);
   } else {
-    sheets_.erase(Name(graph, name));
+    columns_.erase(Name(graph, name));
   }
 }
 
-absl::StatusOr<std::shared_ptr<const Sheet>> Sheets::Drop(std::string_view graph,
-                                                          std::string_view name) {
-  const Catalog::Turn turn(catalog_, graph);
+absl::StatusOr<std::shared_ptr<const NodeColumn>> NodeColumns::Drop(std::string_view graph,
+                                                                    std::string_view name) {
+  const Catalog::GraphWriteLock turn(catalog_, graph);
   if (!catalog_.Find(graph)) return NoSuchGraph(graph);
-  std::shared_ptr<const Sheet> old = Find(graph, name);
+  std::shared_ptr<const NodeColumn> old = Find(graph, name);
   if (!old) return old;
   SG_RETURN_IF_ERROR(database_.Write(
-      std::array<Database::Change, 1>{{{Family::kCatalog, SheetKey(graph, name)}}}));
+      std::array<Database::Change, 1>{{{Family::kCatalog, ColumnKey(graph, name)}}}));
   Replace(graph, name, nullptr);
   return old;
 }
 
-absl::Status Sheets::CommitRemovals(Catalog::Turn& turn, std::shared_ptr<const Revision> next,
-                                    std::vector<Database::Change> changes,
-                                    std::span<const std::string_view> removed) {
+absl::Status NodeColumns::CommitRemovals(Catalog::GraphWriteLock& turn,
+                                         std::shared_ptr<const Revision> next,
+                                         std::vector<Database::Change> changes,
+                                         std::span<const std::string_view> removed) {
   if (removed.empty()) return turn.Commit(std::move(next), std::move(changes));
-  for (const auto& sheet : List(turn.name())) {
+  for (const auto& column : List(turn.name())) {
     for (const std::string_view key : removed)
-      changes.push_back({Family::kIndex, SheetRowKey(*sheet, key)});
+      changes.push_back({Family::kIndex, ColumnRowKey(*column, key)});
   }
   SG_RETURN_IF_ERROR(turn.Commit(std::move(next), std::move(changes)));
   const std::lock_guard lock(mutex_);
@@ -239,19 +242,20 @@ absl::Status Sheets::CommitRemovals(Catalog::Turn& turn, std::shared_ptr<const R
   return absl::OkStatus();
 }
 
-absl::Status Sheets::CommitDrop(Catalog::Turn& turn, std::vector<Database::Change> changes) {
-  const std::vector<std::shared_ptr<const Sheet>> sheets = List(turn.name());
-  for (const auto& sheet : sheets)
-    changes.push_back({Family::kCatalog, SheetKey(turn.name(), sheet->name)});
+absl::Status NodeColumns::CommitDrop(Catalog::GraphWriteLock& turn,
+                                     std::vector<Database::Change> changes) {
+  const std::vector<std::shared_ptr<const NodeColumn>> columns = List(turn.name());
+  for (const auto& column : columns)
+    changes.push_back({Family::kCatalog, ColumnKey(turn.name(), column->name)});
   SG_RETURN_IF_ERROR(turn.Commit(nullptr, std::move(changes)));
-  for (const auto& sheet : sheets) Replace(turn.name(), sheet->name, nullptr);
+  for (const auto& column : columns) Replace(turn.name(), column->name, nullptr);
   return absl::OkStatus();
 }
 
-absl::Status Sheets::DeleteStrays(std::string_view graph, const Cancellation& cancellation) {
-  for (const auto& sheet : List(graph)) {
-    const absl::StatusOr<SheetView> view = Pin(graph, sheet->name);
-    if (absl::IsNotFound(view.status()) || (view.ok() && !view->sheet)) continue;
+absl::Status NodeColumns::DeleteStrays(std::string_view graph, const Cancellation& cancellation) {
+  for (const auto& column : List(graph)) {
+    const absl::StatusOr<ColumnView> view = Pin(graph, column->name);
+    if (absl::IsNotFound(view.status()) || (view.ok() && !view->column)) continue;
     SG_RETURN_IF_ERROR(view.status());
     std::vector<std::string> keys;
     const auto flush = [&]() -> absl::Status {
@@ -259,14 +263,14 @@ absl::Status Sheets::DeleteStrays(std::string_view graph, const Cancellation& ca
                           AreNodes(*view->snapshot, keys, cancellation));
       std::vector<Database::Change> changes;
       for (size_t i = 0; i < keys.size(); ++i) {
-        if (!is_node[i]) changes.push_back({Family::kIndex, SheetRowKey(*view->sheet, keys[i])});
+        if (!is_node[i]) changes.push_back({Family::kIndex, ColumnRowKey(*view->column, keys[i])});
       }
       keys.clear();
       return changes.empty() ? absl::OkStatus() : database_.Write(changes);
     };
     SG_RETURN_IF_ERROR(view->Scan([&](std::string_view key, std::string_view) {
       keys.emplace_back(key);
-      return keys.size() < kSheetBatch ? absl::OkStatus() : flush();
+      return keys.size() < kColumnBatch ? absl::OkStatus() : flush();
     }));
     SG_RETURN_IF_ERROR(flush());
   }

@@ -19,16 +19,16 @@ namespace snapgraph {
 // Some bytes for each of a graph's nodes, by key: a model's vectors, or features. It has a
 // generation of its own, so it outlives a replace of the graph. A node's row goes when the node is
 // removed, in the same write.
-struct Sheet {
+struct NodeColumn {
   std::string name;
   uint64_t rows = 0;  // As published.
   std::string about;  // Opaque here. It must not name nodes.
   std::shared_ptr<Generation> generation;
 };
 
-// A sheet with one revision of its graph. It may have rows of nodes that a replace took away.
+// A column with one revision of its graph. It may have rows of nodes that a replace took away.
 // Thread-safe.
-struct SheetView {
+struct ColumnView {
   // Visits the index and the row of each key that has one.
   absl::Status Get(std::span<const std::string_view> keys,
                    absl::FunctionRef<absl::Status(size_t, std::string_view)> visit) const;
@@ -37,11 +37,11 @@ struct SheetView {
   absl::Status Scan(Database::View::EntryVisitor visit) const;
 
   std::shared_ptr<const Snapshot> snapshot;  // Released last, as its view must be.
-  std::shared_ptr<const Sheet> sheet;
+  std::shared_ptr<const NodeColumn> column;
 };
 
-// Every graph's sheets, by name. Thread-safe; readers never wait for a disk write.
-class Sheets {
+// Every graph's columns, by name. Thread-safe; readers never wait for a disk write.
+class NodeColumns {
  public:
   static constexpr size_t kMostPerGraph = 100;
 
@@ -55,23 +55,24 @@ class Sheets {
     Writer(const Writer&) = delete;
     ~Writer();
 
-    // Atomically makes or replaces a sheet. `keys` are distinct. ABORTED if the graph was dropped.
-    absl::StatusOr<std::shared_ptr<const Sheet>> Publish(std::string_view name, std::string about,
-                                                         std::span<const std::string> keys,
-                                                         Encoder encode,
-                                                         const Cancellation& cancellation);
+    // Atomically makes or replaces a column. `keys` are distinct. ABORTED if the graph was dropped.
+    absl::StatusOr<std::shared_ptr<const NodeColumn>> Publish(std::string_view name,
+                                                              std::string about,
+                                                              std::span<const std::string> keys,
+                                                              Encoder encode,
+                                                              const Cancellation& cancellation);
 
-    // RESOURCE_EXHAUSTED if the graph has no room for a sheet of this name.
+    // RESOURCE_EXHAUSTED if the graph has no room for a column of this name.
     absl::Status CheckRoom(std::string_view name) const;
 
    private:
-    friend class Sheets;
-    Writer(Sheets& owner, const GraphRecord& graph)
+    friend class NodeColumns;
+    Writer(NodeColumns& owner, const GraphRecord& graph)
         : owner_(owner), graph_(graph.name), revision_(graph.revision) {}
 
     absl::Status CheckNotDropped() const;
 
-    Sheets& owner_;
+    NodeColumns& owner_;
     const std::string graph_;
     const uint64_t revision_;
     absl::flat_hash_set<std::string> removed_;  // Guarded by the graph's turn.
@@ -82,7 +83,7 @@ class Sheets {
     std::unique_ptr<Writer> writer;
   };
 
-  Sheets(Database& database, Catalog& catalog, Generations& generations)
+  NodeColumns(Database& database, Catalog& catalog, Generations& generations)
       : database_(database), catalog_(catalog), generations_(generations) {}
 
   // Call it once, before the generations start.
@@ -91,35 +92,37 @@ class Sheets {
   // Pins the graph's current revision. It waits for the graph's turn.
   absl::StatusOr<Begun> Begin(std::string_view graph);
 
-  // NOT_FOUND if there is no such graph; the view's sheet is null if it has no such sheet.
-  absl::StatusOr<SheetView> Pin(std::string_view graph, std::string_view name) const;
+  // NOT_FOUND if there is no such graph; the view's column is null if it has no such column.
+  absl::StatusOr<ColumnView> Pin(std::string_view graph, std::string_view name) const;
 
   // In order of name.
-  std::vector<std::shared_ptr<const Sheet>> List(std::string_view graph) const;
+  std::vector<std::shared_ptr<const NodeColumn>> List(std::string_view graph) const;
 
-  // Returns the sheet as it was, or null if there was none.
-  absl::StatusOr<std::shared_ptr<const Sheet>> Drop(std::string_view graph, std::string_view name);
+  // Returns the column as it was, or null if there was none.
+  absl::StatusOr<std::shared_ptr<const NodeColumn>> Drop(std::string_view graph,
+                                                         std::string_view name);
 
-  // The rest are for the store. These two commit as the turn does, and change the sheets to match.
-  absl::Status CommitRemovals(Catalog::Turn& turn, std::shared_ptr<const Revision> next,
+  // The rest are for the store. These two commit as the turn does, and change the columns to match.
+  absl::Status CommitRemovals(Catalog::GraphWriteLock& turn, std::shared_ptr<const Revision> next,
                               std::vector<Database::Change> changes,
                               std::span<const std::string_view> removed);
-  absl::Status CommitDrop(Catalog::Turn& turn, std::vector<Database::Change> changes);
+  absl::Status CommitDrop(Catalog::GraphWriteLock& turn, std::vector<Database::Change> changes);
 
   // Deletes the rows of nodes that the graph lacks.
   absl::Status DeleteStrays(std::string_view graph, const Cancellation& cancellation);
 
  private:
-  using Name = std::pair<std::string, std::string>;  // The graph's, and the sheet's.
+  using Name = std::pair<std::string, std::string>;  // The graph's, and the column's.
 
-  std::shared_ptr<const Sheet> Find(std::string_view graph, std::string_view name) const;
-  void Replace(std::string_view graph, std::string_view name, std::shared_ptr<const Sheet> next);
+  std::shared_ptr<const NodeColumn> Find(std::string_view graph, std::string_view name) const;
+  void Replace(std::string_view graph, std::string_view name,
+               std::shared_ptr<const NodeColumn> next);
 
   Database& database_;
   Catalog& catalog_;
   Generations& generations_;
   mutable std::mutex mutex_;
-  std::map<Name, std::shared_ptr<const Sheet>> sheets_;
+  std::map<Name, std::shared_ptr<const NodeColumn>> columns_;
   std::set<Writer*> writers_;
 };
 

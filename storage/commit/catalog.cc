@@ -74,22 +74,23 @@ absl::StatusOr<uint64_t> Catalog::LastDrop(std::string_view name) const {
   return ReadNumber(*database_.Latest(), Family::kCatalog, CatalogKey(kDroppedPrefix, name));
 }
 
-Catalog::Turn::Turn(Catalog& catalog, std::string_view name) : catalog_(catalog), name_(name) {
+Catalog::GraphWriteLock::GraphWriteLock(Catalog& catalog, std::string_view name)
+    : catalog_(catalog), name_(name) {
   std::unique_lock lock(catalog_.mutex_);
   Line& line = catalog_.lines_[name_];
   const uint64_t ticket = line.tickets++;
   catalog_.turn_ended_.wait(lock, [&] { return line.serving == ticket; });
 }
 
-Catalog::Turn::~Turn() {
+Catalog::GraphWriteLock::~GraphWriteLock() {
   const std::lock_guard lock(catalog_.mutex_);
   Line& line = catalog_.lines_[name_];
   if (++line.serving == line.tickets) catalog_.lines_.erase(name_);
   catalog_.turn_ended_.notify_all();
 }
 
-absl::Status Catalog::Turn::Commit(std::shared_ptr<const Revision> next,
-                                   std::vector<Database::Change> changes) {
+absl::Status Catalog::GraphWriteLock::Commit(std::shared_ptr<const Revision> next,
+                                             std::vector<Database::Change> changes) {
   Entry old;  // Its copies keep the last releases, which may be slow, outside the lock.
   std::unique_lock lock(catalog_.mutex_);
   if (const auto found = catalog_.graphs_.find(name_); found != catalog_.graphs_.end()) {

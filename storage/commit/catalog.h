@@ -22,11 +22,11 @@ namespace snapgraph {
 class Catalog {
  public:
   // The sole right to change one name. Those who ask for it get it in order.
-  class Turn {
+  class GraphWriteLock {
    public:
-    Turn(Catalog& catalog, std::string_view name);
-    Turn(const Turn&) = delete;
-    ~Turn();
+    GraphWriteLock(Catalog& catalog, std::string_view name);
+    GraphWriteLock(const GraphWriteLock&) = delete;
+    ~GraphWriteLock();
 
     const std::string& name() const { return name_; }
 

@@ -17,7 +17,7 @@ using Type = Mutation::Type;
 // A commit of the usual size goes on even while large work has taken all that it may.
 constexpr uint64_t kSmallCommitBytes = uint64_t{32} << 20;
 
-Draft::Draft(const Snapshot& base, MemoryBudget* memory)
+Transaction::Transaction(const Snapshot& base, MemoryBudget* memory)
     : base_(base),
       budget_(memory),
       memory_(memory, kSmallCommitBytes),
@@ -25,7 +25,7 @@ Draft::Draft(const Snapshot& base, MemoryBudget* memory)
       nodes_(base.nodes.Fork()),
       rows_(base, nodes_, memory_) {}
 
-absl::StatusOr<Receipt> Draft::Apply(const Batch& batch) {
+absl::StatusOr<Receipt> Transaction::Apply(const Batch& batch) {
   if (batch.requires_kinds) SG_RETURN_IF_ERROR(CheckKinds(batch.mutations));
   record_.revision = std::max(record_.revision, base_.revision_floor) + 1;
   receipt_ = {.revision = record_.revision};
@@ -35,7 +35,7 @@ absl::StatusOr<Receipt> Draft::Apply(const Batch& batch) {
 }
 
 // Judges by the graph as the batches before this one left it.
-absl::Status Draft::CheckKinds(std::span<const Mutation> mutations) const {
+absl::Status Transaction::CheckKinds(std::span<const Mutation> mutations) const {
   KindCheck check(record_.nodes);
   for (const auto& [name, nodes] : record_.kinds) check.AddKind(name, nodes);
   for (const Mutation& mutation : mutations) {
@@ -46,7 +46,7 @@ absl::Status Draft::CheckKinds(std::span<const Mutation> mutations) const {
 }
 
 // Binds every key that the mutations name, and loads their edges' rows.
-absl::Status Draft::Prefetch(std::span<const Mutation> mutations) {
+absl::Status Transaction::Prefetch(std::span<const Mutation> mutations) {
   constexpr uint64_t kMutationBytes = 300;  // Its keys' bindings, and any new index entries.
   SG_RETURN_IF_ERROR(memory_.GrowBy(kMutationBytes * mutations.size()));
   bindings_.reserve(bindings_.size() + 2 * mutations.size());
@@ -70,7 +70,7 @@ absl::Status Draft::Prefetch(std::span<const Mutation> mutations) {
   return rows_.Prefetch(rows);
 }
 
-absl::Status Draft::Apply(const Mutation& mutation) {
+absl::Status Transaction::Apply(const Mutation& mutation) {
   const Type type = mutation.type;
   const bool adds = type == Type::kSetEdge || type == Type::kAddNode || type == Type::kHideNode ||
                     (type == Type::kAddToEdge && mutation.weight > 0);
@@ -86,7 +86,7 @@ absl::Status Draft::Apply(const Mutation& mutation) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::optional<NodeId>> Draft::Resolve(std::string_view key, bool add) {
+absl::StatusOr<std::optional<NodeId>> Transaction::Resolve(std::string_view key, bool add) {
   std::optional<NodeId>& bound = bindings_[key].id;
   if (bound || !add) return bound;
   SG_RETURN_IF_ERROR(CheckRoomForNode(record_));
@@ -105,12 +105,12 @@ absl::StatusOr<std::optional<NodeId>> Draft::Resolve(std::string_view key, bool 
 }
 
 // The neighbour's row that holds the same edge as a row of this direction.
-RowId Draft::Mirror(Direction direction, NodeId neighbor) const {
+RowId Transaction::Mirror(Direction direction, NodeId neighbor) const {
   return {record_.directed && direction == Direction::kOut ? Direction::kIn : Direction::kOut,
           neighbor};
 }
 
-absl::Status Draft::ChangeEdge(NodeId source, NodeId target, const Mutation& mutation) {
+absl::Status Transaction::ChangeEdge(NodeId source, NodeId target, const Mutation& mutation) {
   const RowId row{Direction::kOut, source};
   SG_ASSIGN_OR_RETURN(const float before, rows_.Weight(row, target));
   float after = mutation.type == Type::kRemoveEdge ? 0 : mutation.weight;
@@ -127,7 +127,7 @@ absl::Status Draft::ChangeEdge(NodeId source, NodeId target, const Mutation& mut
   return rows_.Set(Mirror(Direction::kOut, target), source, after);
 }
 
-void Draft::CountEdge(float before, float after) {
+void Transaction::CountEdge(float before, float after) {
   if (before != 0 && before != 1) --record_.weighted_edges;
   if (after != 0 && after != 1) ++record_.weighted_edges;
   if (before == 0) {
@@ -141,7 +141,7 @@ void Draft::CountEdge(float before, float after) {
   }
 }
 
-absl::Status Draft::RemoveEdges(RowId row) {
+absl::Status Transaction::RemoveEdges(RowId row) {
   SG_ASSIGN_OR_RETURN(const DecodedRow edges, rows_.Take(row));
   std::vector<RowId> mirrors;
   mirrors.reserve(edges.neighbors.size());
@@ -155,7 +155,7 @@ absl::Status Draft::RemoveEdges(RowId row) {
   return absl::OkStatus();
 }
 
-absl::Status Draft::RemoveNode(std::string_view key, NodeId id) {
+absl::Status Transaction::RemoveNode(std::string_view key, NodeId id) {
   SG_RETURN_IF_ERROR(RemoveEdges({Direction::kOut, id}));
   if (record_.directed) SG_RETURN_IF_ERROR(RemoveEdges({Direction::kIn, id}));
   SetHidden(id, false);
@@ -170,7 +170,7 @@ absl::Status Draft::RemoveNode(std::string_view key, NodeId id) {
 }
 
 // Returns whether the flag changed.
-bool Draft::SetHidden(NodeId id, bool hidden) {
+bool Transaction::SetHidden(NodeId id, bool hidden) {
   if (nodes_.hidden(id) == hidden) return false;
   nodes_.SetHidden(id, hidden);
   new_degrees_.push_back(id);
@@ -178,7 +178,7 @@ bool Draft::SetHidden(NodeId id, bool hidden) {
   return true;
 }
 
-absl::Status Draft::FinishKeys(std::vector<Database::Change>& changes) {
+absl::Status Transaction::FinishKeys(std::vector<Database::Change>& changes) {
   for (const auto& [key, binding] : bindings_) {
     if (binding.id == binding.stored) continue;
     const KeyDigest digest = KeyDigest::Of(key, record_.generation);
@@ -210,7 +210,7 @@ absl::Status Draft::FinishKeys(std::vector<Database::Change>& changes) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::shared_ptr<const Revision>> Draft::Finish(
+absl::StatusOr<std::shared_ptr<const Revision>> Transaction::Finish(
     std::vector<Database::Change>& changes) {
   SG_RETURN_IF_ERROR(rows_.Finish(changes));
   SG_RETURN_IF_ERROR(FinishKeys(changes));

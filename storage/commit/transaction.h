@@ -20,12 +20,12 @@ namespace snapgraph {
 // The revision after a snapshot, as it is being made. Apply() defines what every mutation means.
 // It is deterministic, and how batches are grouped into drafts changes nothing, not even an id.
 //
-// One thread at a time. After a failure the draft is of no use. The snapshot and the mutations'
-// text must outlive it.
-class Draft {
+// One thread at a time. After a failure the transaction is of no use. The snapshot and the
+// mutations' text must outlive it.
+class Transaction {
  public:
   // Its memory counts against `memory`, unless that is null.
-  explicit Draft(const Snapshot& base, MemoryBudget* memory = nullptr);
+  explicit Transaction(const Snapshot& base, MemoryBudget* memory = nullptr);
 
   // Applies one batch, as one revision. Requires valid keys and weights.
   absl::StatusOr<Receipt> Apply(const Batch& batch);

@@ -91,11 +91,11 @@ KeyRange ReceiptsBefore(GenerationId generation, uint32_t day) {
 
 std::string JobKey(uint64_t id) { return CatalogKey(kJobPrefix, BigEndian(id)); }
 
-std::string ArchiveKey(std::string_view graph, const KeyDigest& topic, uint64_t revision) {
-  return ArchiveRange(graph).begin + BigEndian(topic.high, topic.low, revision);
+std::string SignatureKey(std::string_view graph, const KeyDigest& topic, uint64_t revision) {
+  return SignatureRange(graph).begin + BigEndian(topic.high, topic.low, revision);
 }
 
-KeyRange ArchiveRange(std::string_view graph) {
+KeyRange SignatureRange(std::string_view graph) {
   return PrefixRange(CatalogKey("archive/", graph) + "/");
 }
 

@@ -35,7 +35,7 @@ inline constexpr std::string_view kIdentityKey = "identity";
 inline constexpr std::string_view kRevisionFloorKey = "floor";
 inline constexpr std::string_view kGraphPrefix = "graph/";
 inline constexpr std::string_view kDroppedPrefix = "dropped/";
-inline constexpr std::string_view kSheetPrefix = "sheet/";  // Then a slash and the sheet's name.
+inline constexpr std::string_view kColumnPrefix = "sheet/";  // Then a slash and the column's name.
 std::string CatalogKey(std::string_view prefix, std::string_view name);
 KeyRange PrefixRange(std::string_view prefix);
 
@@ -46,7 +46,7 @@ KeyRange GenerationRange(GenerationId first, GenerationId end);
 std::string BlockKey(GenerationId generation, BlockKind kind, uint32_t block);
 KeyRange BlockRange(GenerationId generation, BlockKind kind);
 
-// Family::kIndex, for a graph's ids and for a sheet's rows.
+// Family::kIndex, for a graph's ids and for a column's rows.
 std::string IndexKey(GenerationId generation, const KeyDigest& digest);
 
 // Family::kRows. A chunk holds the neighbours from its `floor` up to the next chunk's. A row's
@@ -63,8 +63,8 @@ KeyRange ReceiptsBefore(GenerationId generation, uint32_t day);
 // Family::kResults. Each key ends with its number.
 inline constexpr std::string_view kJobPrefix = "job/";
 std::string JobKey(uint64_t id);
-std::string ArchiveKey(std::string_view graph, const KeyDigest& topic, uint64_t revision);
-KeyRange ArchiveRange(std::string_view graph);
+std::string SignatureKey(std::string_view graph, const KeyDigest& topic, uint64_t revision);
+KeyRange SignatureRange(std::string_view graph);
 uint64_t NumberOfResultKey(std::string_view key);
 
 }  // namespace snapgraph

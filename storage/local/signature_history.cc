@@ -7,10 +7,10 @@
 
 namespace snapgraph {
 
-absl::Status Archive::Put(std::string_view graph, std::string_view topic, Item item,
-                          TimeOf time_of) {
+absl::Status SignatureHistory::Put(std::string_view graph, std::string_view topic, Item item,
+                                   TimeOf time_of) {
   if (database_.read_only()) return absl::OkStatus();
-  const Catalog::Turn turn(catalog_, graph);
+  const Catalog::GraphWriteLock turn(catalog_, graph);
   SG_ASSIGN_OR_RETURN(const uint64_t dropped, catalog_.LastDrop(graph));
   if (item.revision < dropped) return absl::OkStatus();
   SG_RETURN_IF_ERROR(database_.CheckSpace());
@@ -23,24 +23,24 @@ absl::Status Archive::Put(std::string_view graph, std::string_view topic, Item i
       SG_ASSIGN_OR_RETURN(changes, Deletions(*evicted));
     }
   }
-  changes.push_back({Family::kResults, ArchiveKey(graph, KeyDigest::Of(topic, 0), item.revision),
+  changes.push_back({Family::kResults, SignatureKey(graph, KeyDigest::Of(topic, 0), item.revision),
                      std::move(item.value)});
   return database_.Write(changes);
 }
 
-absl::StatusOr<std::optional<Archive::Item>> Archive::Latest(std::string_view graph,
-                                                             std::string_view topic,
-                                                             uint64_t revision) const {
+absl::StatusOr<std::optional<SignatureHistory::Item>> SignatureHistory::Latest(
+    std::string_view graph, std::string_view topic, uint64_t revision) const {
   const KeyDigest digest = KeyDigest::Of(topic, 0);
-  const KeyRange range{ArchiveKey(graph, digest, 0), ArchiveKey(graph, digest, revision) + '\0'};
+  const KeyRange range{SignatureKey(graph, digest, 0),
+                       SignatureKey(graph, digest, revision) + '\0'};
   SG_ASSIGN_OR_RETURN(std::optional<Database::Entry> entry,
                       database_.Latest()->Last(Family::kResults, range));
   if (!entry) return std::optional<Item>();
   return std::optional(Item{NumberOfResultKey(entry->key), std::move(entry->value)});
 }
 
-absl::StatusOr<std::optional<KeyRange>> Archive::TopicToEvict(std::string_view graph,
-                                                              TimeOf time_of) const {
+absl::StatusOr<std::optional<KeyRange>> SignatureHistory::TopicToEvict(std::string_view graph,
+                                                                       TimeOf time_of) const {
   struct Topic {
     KeyRange range;
     int64_t first_time = 0;
@@ -48,7 +48,7 @@ absl::StatusOr<std::optional<KeyRange>> Archive::TopicToEvict(std::string_view g
   };
   std::vector<Topic> topics;
   const auto view = database_.Latest();
-  for (KeyRange rest = ArchiveRange(graph);; rest.begin = topics.back().range.end) {
+  for (KeyRange rest = SignatureRange(graph);; rest.begin = topics.back().range.end) {
     SG_ASSIGN_OR_RETURN(const auto first, view->First(Family::kResults, rest));
     if (!first) break;
     const std::string prefix = first->key.substr(0, first->key.size() - sizeof(uint64_t));
@@ -62,11 +62,13 @@ absl::StatusOr<std::optional<KeyRange>> Archive::TopicToEvict(std::string_view g
   return std::optional(std::ranges::min_element(rest, {}, &Topic::last_time)->range);
 }
 
-absl::StatusOr<std::vector<Database::Change>> Archive::Deletions(std::string_view graph) const {
-  return Deletions(ArchiveRange(graph));
+absl::StatusOr<std::vector<Database::Change>> SignatureHistory::Deletions(
+    std::string_view graph) const {
+  return Deletions(SignatureRange(graph));
 }
 
-absl::StatusOr<std::vector<Database::Change>> Archive::Deletions(const KeyRange& range) const {
+absl::StatusOr<std::vector<Database::Change>> SignatureHistory::Deletions(
+    const KeyRange& range) const {
   std::vector<Database::Change> changes;
   SG_RETURN_IF_ERROR(database_.Latest()->Scan(
       Family::kResults, range, [&](std::string_view key, std::string_view /*value*/) {

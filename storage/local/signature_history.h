@@ -13,14 +13,14 @@ namespace snapgraph {
 
 // What was computed from a graph's revisions, by topic. It outlives writes and replaces, and goes
 // when the graph is dropped. Values must not name nodes, since a purge leaves them. Thread-safe.
-class Archive {
+class SignatureHistory {
  public:
   struct Item {
     uint64_t revision = 0;
     std::string value;
   };
 
-  Archive(Database& database, Catalog& catalog) : database_(database), catalog_(catalog) {}
+  SignatureHistory(Database& database, Catalog& catalog) : database_(database), catalog_(catalog) {}
 
   // When an item was made, by any clock.
   using TimeOf = absl::FunctionRef<int64_t(std::string_view value)>;

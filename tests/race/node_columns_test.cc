@@ -8,7 +8,7 @@
 namespace snapgraph {
 namespace {
 
-TEST(SheetRace, AReaderSeesOnePublishingWholeButForTheNodesThatWereErased) {
+TEST(ColumnRace, AReaderSeesOnePublishingWholeButForTheNodesThatWereErased) {
   constexpr size_t kNodes = 150;
   const auto store =
       Must(Store::Open({.cache_bytes = 1 << 20}, std::make_unique<MemoryDatabase>()));
@@ -16,7 +16,7 @@ TEST(SheetRace, AReaderSeesOnePublishingWholeButForTheNodesThatWereErased) {
   std::vector<std::string> keys;
   for (size_t i = 0; i < kNodes; ++i) graph.rows[keys.emplace_back(std::to_string(i))];
   Must(graph.Import(*store, "g"));
-  const auto writer = Must(store->sheets().Begin("g")).writer;
+  const auto writer = Must(store->columns().Begin("g")).writer;
   const auto publish = [&](size_t round) {
     const std::string text = std::to_string(round);
     Must(writer->Publish(
@@ -36,12 +36,12 @@ TEST(SheetRace, AReaderSeesOnePublishingWholeButForTheNodesThatWereErased) {
     }
   });
   for (size_t gone = 0; gone < kNodes;) {
-    const SheetView view = Must(store->sheets().Pin("g", "s"));
+    const ColumnView view = Must(store->columns().Pin("g", "s"));
     gone = view.snapshot->record.revision - 1;
     size_t rows = 0;
     Must(view.Scan([&](std::string_view key, std::string_view row) {
       EXPECT_GE(std::stoul(std::string(key)), gone);
-      EXPECT_EQ(row, view.sheet->about);
+      EXPECT_EQ(row, view.column->about);
       ++rows;
       return absl::OkStatus();
     }));

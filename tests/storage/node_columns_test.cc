@@ -8,7 +8,7 @@
 namespace snapgraph {
 namespace {
 
-class SheetsTest : public testing::Test {
+class ColumnsTest : public testing::Test {
  protected:
   using Rows = std::map<std::string, std::string>;
 
@@ -32,10 +32,10 @@ class SheetsTest : public testing::Test {
     Must(WriteOne(*store_, "g", {{{type, key}}}));
   }
 
-  std::unique_ptr<Sheets::Writer> Begin() { return Must(store_->sheets().Begin("g")).writer; }
+  std::unique_ptr<NodeColumns::Writer> Begin() { return Must(store_->columns().Begin("g")).writer; }
 
   // Each of the first three keys gets the same row.
-  static absl::Status Publish(Sheets::Writer& writer, const std::string& row,
+  static absl::Status Publish(NodeColumns::Writer& writer, const std::string& row,
                               const std::string& name = "s") {
     const auto encode = [&](size_t, std::string& out) { out += row; };
     return writer
@@ -44,10 +44,10 @@ class SheetsTest : public testing::Test {
   }
 
   Rows Read() {
-    const SheetView view = Must(store_->sheets().Pin("g", "s"));
+    const ColumnView view = Must(store_->columns().Pin("g", "s"));
     Rows scanned;
     Rows found;
-    if (!view.sheet) return {};
+    if (!view.column) return {};
     Must(view.Scan([&](std::string_view key, std::string_view row) {
       scanned.emplace(key, row);
       return absl::OkStatus();
@@ -65,10 +65,10 @@ class SheetsTest : public testing::Test {
   std::unique_ptr<Store> store_;
 };
 
-TEST_F(SheetsTest, AReaderKeepsItsSheetWhileAnotherTakesItsNameForGood) {
+TEST_F(ColumnsTest, AReaderKeepsItsColumnWhileAnotherTakesItsNameForGood) {
   Must(Publish(*Begin(), "old"));
   {
-    const SheetView view = Must(store_->sheets().Pin("g", "s"));
+    const ColumnView view = Must(store_->columns().Pin("g", "s"));
     Must(Publish(*Begin(), "new"));
     std::string rows;
     Must(view.Scan([&](std::string_view, std::string_view row) {
@@ -79,12 +79,12 @@ TEST_F(SheetsTest, AReaderKeepsItsSheetWhileAnotherTakesItsNameForGood) {
   }
   Reopen();
   EXPECT_EQ(Read(), (Rows{{"x", "new"}, {"y", "new"}, {"z", "new"}}));
-  EXPECT_EQ(Must(store_->sheets().Drop("g", "s"))->about, "about");
+  EXPECT_EQ(Must(store_->columns().Drop("g", "s"))->about, "about");
   Reopen();
   EXPECT_EQ(Read(), Rows());
 }
 
-TEST_F(SheetsTest, ARemovedNodesRowDoesNotComeBackWithItsKey) {
+TEST_F(ColumnsTest, ARemovedNodesRowDoesNotComeBackWithItsKey) {
   Must(Publish(*Begin(), "old"));
   auto writer = Begin();
   Write(Mutation::Type::kRemoveNode, "x");
@@ -96,7 +96,7 @@ TEST_F(SheetsTest, ARemovedNodesRowDoesNotComeBackWithItsKey) {
   EXPECT_EQ(Read(), (Rows{{"y", "new"}, {"z", "new"}}));
 }
 
-TEST_F(SheetsTest, ANodeThatIsRemovedWhileTheRowsAreWrittenHasNone) {
+TEST_F(ColumnsTest, ANodeThatIsRemovedWhileTheRowsAreWrittenHasNone) {
   bool removed = false;
   const auto encode = [&](size_t, std::string&) {
     if (!std::exchange(removed, true)) Write(Mutation::Type::kRemoveNode, "y");
@@ -105,7 +105,7 @@ TEST_F(SheetsTest, ANodeThatIsRemovedWhileTheRowsAreWrittenHasNone) {
   EXPECT_EQ(Read(), (Rows{{"x", ""}}));
 }
 
-TEST_F(SheetsTest, ASheetOutlivesAReplaceAndAPurgeTakesTheRowsOfNodesThatWent) {
+TEST_F(ColumnsTest, AColumnOutlivesAReplaceAndAPurgeTakesTheRowsOfNodesThatWent) {
   Must(Publish(*Begin(), "row"));
   Import({"w", "z"});
   EXPECT_EQ(Read().size(), 3);
@@ -113,7 +113,7 @@ TEST_F(SheetsTest, ASheetOutlivesAReplaceAndAPurgeTakesTheRowsOfNodesThatWent) {
   EXPECT_EQ(Read(), (Rows{{"z", "row"}}));
 }
 
-TEST_F(SheetsTest, ErasingANodeThatAReplaceTookAwayStillTakesItsRow) {
+TEST_F(ColumnsTest, ErasingANodeThatAReplaceTookAwayStillTakesItsRow) {
   Must(Publish(*Begin(), "row"));
   Import({"y", "z"});
   Write(Mutation::Type::kRemoveNode, "x");
@@ -121,7 +121,7 @@ TEST_F(SheetsTest, ErasingANodeThatAReplaceTookAwayStillTakesItsRow) {
   EXPECT_FALSE(Read().contains("x"));
 }
 
-TEST_F(SheetsTest, NothingOfADroppedGraphReachesTheNextOfItsName) {
+TEST_F(ColumnsTest, NothingOfADroppedGraphReachesTheNextOfItsName) {
   Must(Publish(*Begin(), "old"));
   auto writer = Begin();
   Must(store_->Drop("g"));
@@ -133,9 +133,10 @@ TEST_F(SheetsTest, NothingOfADroppedGraphReachesTheNextOfItsName) {
   EXPECT_EQ(Read(), Rows());
 }
 
-TEST_F(SheetsTest, AtTheLimitASheetCanBeReplacedButNotAdded) {
+TEST_F(ColumnsTest, AtTheLimitAColumnCanBeReplacedButNotAdded) {
   const auto writer = Begin();
-  for (size_t i = 0; i < Sheets::kMostPerGraph; ++i) Must(Publish(*writer, "", std::to_string(i)));
+  for (size_t i = 0; i < NodeColumns::kMostPerGraph; ++i)
+    Must(Publish(*writer, "", std::to_string(i)));
   EXPECT_THAT(Publish(*writer, ""), Fails(absl::StatusCode::kResourceExhausted, "drop one"));
   EXPECT_TRUE(Publish(*writer, "", "7").ok());
 }
