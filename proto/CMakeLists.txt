@@ -2,15 +2,21 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)  # Users may link the client into a shar
 set(CMAKE_UNITY_BUILD OFF)
 set(generated "${CMAKE_CURRENT_BINARY_DIR}")
 
+set(protos backups embed graphs jobs models nodes recommend signatures snapgraph writes)
+list(TRANSFORM protos PREPEND snapgraph/v1/)
+list(TRANSFORM protos APPEND .pb.cc OUTPUT_VARIABLE sources)
+list(TRANSFORM protos APPEND .pb.h OUTPUT_VARIABLE headers)
+list(TRANSFORM protos APPEND .proto)
+
 add_custom_command(
-  OUTPUT snapgraph/v1/snapgraph.pb.cc snapgraph/v1/snapgraph.pb.h
-         snapgraph/v1/snapgraph.grpc.pb.cc snapgraph/v1/snapgraph.grpc.pb.h
-  COMMAND protobuf::protoc -I "${CMAKE_CURRENT_SOURCE_DIR}" --cpp_out "${generated}"
-          --grpc_out "${generated}" --plugin protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>
+  OUTPUT ${sources} ${headers} snapgraph/v1/snapgraph.grpc.pb.cc snapgraph/v1/snapgraph.grpc.pb.h
+  COMMAND protobuf::protoc -I "${CMAKE_CURRENT_SOURCE_DIR}" --cpp_out "${generated}" ${protos}
+  COMMAND protobuf::protoc -I "${CMAKE_CURRENT_SOURCE_DIR}" --grpc_out "${generated}"
+          --plugin protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>
           snapgraph/v1/snapgraph.proto
-  DEPENDS snapgraph/v1/snapgraph.proto)
-add_custom_target(snapgraph_proto_sources DEPENDS snapgraph/v1/snapgraph.pb.h)
-add_library(snapgraph_proto STATIC snapgraph/v1/snapgraph.pb.cc snapgraph/v1/snapgraph.grpc.pb.cc)
+  DEPENDS ${protos})
+add_custom_target(snapgraph_proto_sources DEPENDS ${headers})
+add_library(snapgraph_proto STATIC ${sources} snapgraph/v1/snapgraph.grpc.pb.cc)
 add_dependencies(snapgraph_proto snapgraph_proto_sources)
 add_library(snapgraph::proto ALIAS snapgraph_proto)
 target_include_directories(snapgraph_proto SYSTEM PUBLIC "$<BUILD_INTERFACE:${generated}>")

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-PROTO = ("snapgraph/v1/", "google/protobuf/")
+PROTO = ("proto/", "snapgraph/v1/", "google/protobuf/")
 GRPC = ("grpcpp/", "grpc/")
 CORE = ("base/", "graph/")
 
@@ -18,6 +18,7 @@ ALLOWED: dict[str, tuple[str, ...]] = {
     "base/": ("arpa/", "unicode/"),
     "formats/": ("base/", "unicode/"),
     "graph/": ("base/",),
+    "proto/": PROTO,
     "algorithms/": (*CORE, "Eigen/", "Spectra/", "hnswlib/", "hwy/"),
     "storage/kv/rocks/": (*CORE, "storage/kv/", "rocksdb/"),
     "storage/backups/": (*CORE, "storage/", "rocksdb/"),

@@ -14,13 +14,13 @@
 #include "absl/strings/strip.h"
 #include "base/endpoint.h"
 #include "base/text.h"
-#include "snapgraph/v1/snapgraph.pb.h"
+#include "proto/service.h"
 
 namespace snapgraph {
 namespace {
 
 std::string ServiceConfig() {
-  const auto& service = *v1::Graph::descriptor()->file()->service(0);
+  const auto& service = SnapgraphService();
   std::vector<std::string> repeatable;
   for (int i = 0; i < service.method_count(); ++i) {
     const auto& method = *service.method(i);

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "proto/service.h"
 #include "server/api/handlers.h"
 
 namespace snapgraph {
@@ -154,7 +155,7 @@ std::vector<Method> ListMethods() {
 }
 
 std::vector<Method> WithDescriptors(std::vector<Method> methods) {
-  const auto& service = *v1::Graph::descriptor()->file()->service(0);
+  const auto& service = SnapgraphService();
   auto& factory = *google::protobuf::MessageFactory::generated_factory();
   for (Method& method : methods) {
     method.descriptor = service.FindMethodByName(std::string(method.name));

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "base/text.h"
+#include "proto/service.h"
 #include "server/metrics/engine_metrics.h"
-#include "snapgraph/v1/snapgraph.pb.h"
 
 namespace snapgraph {
 
@@ -49,7 +49,7 @@ Metrics::Metrics(Engine& engine, const Admission& admission) : state_(std::make_
       0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05,
       0.1,    0.25,    0.5,    1,     2.5,    10,    60,   600};
   // Series exist from the start, so that rate() sees the first call.
-  const auto* service = v1::Graph::descriptor()->file()->service(0);
+  const auto* service = &SnapgraphService();
   for (int i = 0; i < service->method_count(); ++i) {
     const std::string& name = service->method(i)->name();
     state_->methods.emplace(name,

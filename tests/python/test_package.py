@@ -26,10 +26,11 @@ def run(*command, **options):
 
 def test_the_messages_are_those_of_the_proto_file(tmp_path):
     run(ROOT / "scripts/python-stubs", tmp_path)
-    for name in ["snapgraph/v1/snapgraph_pb2.py", "snapgraph/v1/snapgraph_pb2.pyi"]:
-        assert (PACKAGE / "src" / name).read_text() == (tmp_path / name).read_text(), (
-            "run scripts/python-stubs"
-        )
+    committed, generated = (
+        {path.name: path.read_text() for path in root.glob("snapgraph/v1/*_pb2.py*")}
+        for root in (PACKAGE / "src", tmp_path)
+    )
+    assert committed == generated, "run scripts/python-stubs"
 
 
 def test_every_method_of_the_service_is_called():

@@ -24,6 +24,7 @@ Json ToJson(const v1::Graph& graph) {
                {"directed", graph.directed()}, {"weighted", graph.weighted()},
                {"hidden", graph.hidden()},     {"kinds", Json::object()}};
   for (const v1::Graph::Kind& kind : graph.kinds()) json["kinds"][kind.name()] = kind.nodes();
+  json["structure_revision"] = graph.structure_revision();
   if (graph.has_scale()) json["scale"] = graph.scale();
   return json;
 }

@@ -1,4 +1,4 @@
-"""What calls return. snapgraph.proto says more of each field of the same name."""
+"""What calls return. The .proto files document each field of the same name."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -33,6 +33,8 @@ class GraphInfo:
     """The nodes of each declared kind."""
     hidden: int
     scale: float | None
+    structure_revision: int = 0
+    """The last revision that changed nodes or edges."""
 
     @classmethod
     def of(cls, graph: pb.Graph) -> Self:
@@ -48,6 +50,7 @@ class GraphInfo:
             kinds,
             graph.hidden,
             scale,
+            graph.structure_revision,
         )
 
 

@@ -11,20 +11,33 @@ from google.protobuf import symbol_database as _symbol_database
 _sym_db = _symbol_database.Default()
 
 
-from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
+from snapgraph.v1 import backups_pb2 as snapgraph_dot_v1_dot_backups__pb2
+from snapgraph.v1 import embed_pb2 as snapgraph_dot_v1_dot_embed__pb2
+from snapgraph.v1 import graphs_pb2 as snapgraph_dot_v1_dot_graphs__pb2
+from snapgraph.v1 import jobs_pb2 as snapgraph_dot_v1_dot_jobs__pb2
+from snapgraph.v1 import models_pb2 as snapgraph_dot_v1_dot_models__pb2
+from snapgraph.v1 import nodes_pb2 as snapgraph_dot_v1_dot_nodes__pb2
+from snapgraph.v1 import recommend_pb2 as snapgraph_dot_v1_dot_recommend__pb2
+from snapgraph.v1 import signatures_pb2 as snapgraph_dot_v1_dot_signatures__pb2
+from snapgraph.v1 import writes_pb2 as snapgraph_dot_v1_dot_writes__pb2
 
+from snapgraph.v1.backups_pb2 import *
+from snapgraph.v1.embed_pb2 import *
+from snapgraph.v1.graphs_pb2 import *
+from snapgraph.v1.jobs_pb2 import *
+from snapgraph.v1.models_pb2 import *
+from snapgraph.v1.nodes_pb2 import *
+from snapgraph.v1.recommend_pb2 import *
+from snapgraph.v1.signatures_pb2 import *
+from snapgraph.v1.writes_pb2 import *
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1csnapgraph/v1/snapgraph.proto\x12\x0csnapgraph.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xe5\x01\n\x05Graph\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\r\n\x05nodes\x18\x03 \x01(\x04\x12\r\n\x05\x65\x64ges\x18\x04 \x01(\x04\x12\x10\n\x08\x64irected\x18\x05 \x01(\x08\x12\x10\n\x08weighted\x18\x06 \x01(\x08\x12\'\n\x05kinds\x18\x07 \x03(\x0b\x32\x18.snapgraph.v1.Graph.Kind\x12\x12\n\x05scale\x18\x08 \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06hidden\x18\t \x01(\x04\x1a#\n\x04Kind\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05nodes\x18\x02 \x01(\x04\x42\x08\n\x06_scale\"\x8e\x08\n\x12ImportGraphRequest\x12\x39\n\x06header\x18\x01 \x01(\x0b\x32\'.snapgraph.v1.ImportGraphRequest.HeaderH\x00\x12\x37\n\x05\x65\x64ges\x18\x02 \x01(\x0b\x32&.snapgraph.v1.ImportGraphRequest.EdgesH\x00\x12\x39\n\x06\x63ommit\x18\x03 \x01(\x0b\x32\'.snapgraph.v1.ImportGraphRequest.CommitH\x00\x12\x0e\n\x04\x64\x61ta\x18\x04 \x01(\x0cH\x00\x1a\xc4\x02\n\x06Header\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x10\n\x08\x64irected\x18\x02 \x01(\x08\x12\r\n\x05kinds\x18\x03 \x03(\t\x12?\n\nduplicates\x18\x04 \x01(\x0e\x32+.snapgraph.v1.ImportGraphRequest.Duplicates\x12\x0f\n\x07replace\x18\x05 \x01(\x08\x12\r\n\x05\x66orce\x18\x06 \x01(\x08\x12\x12\n\x05scale\x18\x07 \x01(\x01H\x00\x88\x01\x01\x12\x0f\n\x07\x64ry_run\x18\x08 \x01(\x08\x12\x33\n\x04\x66ile\x18\t \x01(\x0b\x32%.snapgraph.v1.ImportGraphRequest.File\x12\x1a\n\rbase_revision\x18\n \x01(\x04H\x01\x88\x01\x01\x12\x17\n\x0f\x63heck_numbering\x18\x0b \x01(\x08\x42\x08\n\x06_scaleB\x10\n\x0e_base_revision\x1a\xb2\x02\n\x04\x46ile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\x12\x10\n\x08\x65ncoding\x18\x03 \x01(\t\x12\x0c\n\x04skip\x18\x04 \x01(\r\x12\x16\n\tseparator\x18\x05 \x01(\tH\x00\x88\x01\x01\x12\x15\n\x08\x63omments\x18\x06 \x01(\tH\x01\x88\x01\x01\x12\x13\n\x06header\x18\x07 \x01(\x08H\x02\x88\x01\x01\x12\x0f\n\x07\x63olumns\x18\x08 \x03(\t\x12\x12\n\nunweighted\x18\t \x01(\x08\x12\x0f\n\x07\x64\x65\x63imal\x18\n \x01(\t\x12\x10\n\x08no_kinds\x18\x0b \x01(\x08\x12\x12\n\nundirected\x18\x0c \x01(\x08\x12\x11\n\tkeys_from\x18\r \x01(\t\x12\x13\n\x0bweight_from\x18\x0e \x01(\tB\x0c\n\n_separatorB\x0b\n\t_commentsB\t\n\x07_header\x1aY\n\x05\x45\x64ges\x12\x0f\n\x07sources\x18\x01 \x03(\t\x12\x0f\n\x07targets\x18\x02 \x03(\t\x12\x0f\n\x07weights\x18\x03 \x03(\x02\x12\r\n\x05nodes\x18\x04 \x03(\t\x12\x0e\n\x06hidden\x18\x05 \x03(\t\x1a\x08\n\x06\x43ommit\"P\n\nDuplicates\x12\x1a\n\x16\x44UPLICATES_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x44UPLICATES_MAX\x10\x01\x12\x12\n\x0e\x44UPLICATES_SUM\x10\x02\x42\x06\n\x04part\"\xb1\x01\n\x13ImportGraphResponse\x12\"\n\x05graph\x18\x01 \x01(\x0b\x32\x13.snapgraph.v1.Graph\x12\x0c\n\x04rows\x18\x02 \x01(\x04\x12\x0f\n\x07repeats\x18\x03 \x01(\x04\x12\x14\n\x0czero_weights\x18\x04 \x01(\x04\x12\x12\n\nself_loops\x18\x05 \x01(\x04\x12\x0e\n\x06\x66ormat\x18\x06 \x01(\t\x12\x0e\n\x06layout\x18\x07 \x01(\t\x12\r\n\x05notes\x18\x08 \x03(\t\"#\n\x12\x45xportGraphRequest\x12\r\n\x05graph\x18\x01 \x01(\t\"p\n\x13\x45xportGraphResponse\x12\"\n\x05graph\x18\x01 \x01(\x0b\x32\x13.snapgraph.v1.Graph\x12\x35\n\x05\x65\x64ges\x18\x02 \x01(\x0b\x32&.snapgraph.v1.ImportGraphRequest.Edges\"b\n\x12\x43reateGraphRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x10\n\x08\x64irected\x18\x02 \x01(\x08\x12\r\n\x05kinds\x18\x03 \x03(\t\x12\x12\n\x05scale\x18\x04 \x01(\x01H\x00\x88\x01\x01\x42\x08\n\x06_scale\" \n\x0fGetGraphRequest\x12\r\n\x05graph\x18\x01 \x01(\t\":\n\x11ListGraphsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"R\n\x12ListGraphsResponse\x12#\n\x06graphs\x18\x01 \x03(\x0b\x32\x13.snapgraph.v1.Graph\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"!\n\x10\x44ropGraphRequest\x12\r\n\x05graph\x18\x01 \x01(\t\"\xcc\x02\n\x08Mutation\x12/\n\x08set_edge\x18\x01 \x01(\x0b\x32\x1b.snapgraph.v1.Mutation.EdgeH\x00\x12\x32\n\x0b\x61\x64\x64_to_edge\x18\x02 \x01(\x0b\x32\x1b.snapgraph.v1.Mutation.EdgeH\x00\x12\x32\n\x0bremove_edge\x18\x03 \x01(\x0b\x32\x1b.snapgraph.v1.Mutation.EdgeH\x00\x12\x12\n\x08\x61\x64\x64_node\x18\x04 \x01(\tH\x00\x12\x15\n\x0bremove_node\x18\x05 \x01(\tH\x00\x12\x13\n\thide_node\x18\x06 \x01(\tH\x00\x12\x15\n\x0bunhide_node\x18\x07 \x01(\tH\x00\x1a\x46\n\x04\x45\x64ge\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x13\n\x06weight\x18\x03 \x01(\x02H\x00\x88\x01\x01\x42\t\n\x07_weightB\x08\n\x06\x63hange\"}\n\x0cWriteRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12)\n\tmutations\x18\x02 \x03(\x0b\x32\x16.snapgraph.v1.Mutation\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x1f\n\x17\x61llow_keys_without_kind\x18\x04 \x01(\x08\"\xb9\x01\n\rWriteResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x10\n\x08repeated\x18\x02 \x01(\x08\x12\x13\n\x0bnodes_added\x18\x03 \x01(\x04\x12\x15\n\rnodes_removed\x18\x04 \x01(\x04\x12\x15\n\rnodes_changed\x18\x05 \x01(\x04\x12\x13\n\x0b\x65\x64ges_added\x18\x06 \x01(\x04\x12\x15\n\redges_removed\x18\x07 \x01(\x04\x12\x15\n\redges_changed\x18\x08 \x01(\x04\"\"\n\x11PurgeGraphRequest\x12\r\n\x05graph\x18\x01 \x01(\t\"\x14\n\x12PurgeGraphResponse\"l\n\x14ListNeighborsRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x0c\n\x04node\x18\x02 \x01(\t\x12\x10\n\x08incoming\x18\x03 \x01(\x08\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"\xcc\x01\n\x15ListNeighborsResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12?\n\tneighbors\x18\x02 \x03(\x0b\x32,.snapgraph.v1.ListNeighborsResponse.Neighbor\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\r\n\x05total\x18\x04 \x01(\x04\x12\x0e\n\x06hidden\x18\x05 \x01(\x08\x1a(\n\x08Neighbor\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\x0e\n\x06weight\x18\x02 \x01(\x02\"4\n\x04Seed\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\x13\n\x06weight\x18\x02 \x01(\x01H\x00\x88\x01\x01\x42\t\n\x07_weight\"\xd7\x01\n\x0fPageRankRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12!\n\x05seeds\x18\x02 \x03(\x0b\x32\x12.snapgraph.v1.Seed\x12\x12\n\x05\x61lpha\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x14\n\x07\x65psilon\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\x10\n\x03top\x18\x05 \x01(\x03H\x02\x88\x01\x01\x12\x0c\n\x04kind\x18\x06 \x01(\t\x12*\n\tdirection\x18\x07 \x01(\x0e\x32\x17.snapgraph.v1.DirectionB\x08\n\x06_alphaB\n\n\x08_epsilonB\x06\n\x04_top\")\n\nScoredNode\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\r\n\x05score\x18\x02 \x01(\x01\"\x83\x01\n\x10PageRankResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12)\n\x07results\x18\x02 \x03(\x0b\x32\x18.snapgraph.v1.ScoredNode\x12\r\n\x05\x65rror\x18\x03 \x01(\x01\x12\x15\n\runknown_seeds\x18\x04 \x03(\t\x12\x0c\n\x04note\x18\x05 \x01(\t\"\x9c\x02\n\x10RecommendOptions\x12\x10\n\x03top\x18\x01 \x01(\x03H\x00\x88\x01\x01\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x14\n\x0cinclude_seen\x18\x03 \x01(\x08\x12\x0f\n\x07\x64\x61mping\x18\x04 \x01(\x01\x12\x0f\n\x07reasons\x18\x05 \x01(\x03\x12\x18\n\x10popular_fallback\x18\x06 \x01(\x08\x12\x12\n\x05\x61lpha\x18\x07 \x01(\x01H\x01\x88\x01\x01\x12\x14\n\x07\x65psilon\x18\x08 \x01(\x01H\x02\x88\x01\x01\x12\x15\n\x08max_work\x18\t \x01(\x03H\x03\x88\x01\x01\x12*\n\tdirection\x18\n \x01(\x0e\x32\x17.snapgraph.v1.DirectionB\x06\n\x04_topB\x08\n\x06_alphaB\n\n\x08_epsilonB\x0b\n\t_max_work\"q\n\x0eRecommendQuery\x12!\n\x05seeds\x18\x01 \x03(\x0b\x32\x12.snapgraph.v1.Seed\x12\x0f\n\x07\x65xclude\x18\x02 \x03(\t\x12\x12\n\ncandidates\x18\x03 \x03(\t\x12\x17\n\x0fonly_candidates\x18\x04 \x01(\x08\"\x90\x03\n\x0eRecommendation\x12\x34\n\x07results\x18\x01 \x03(\x0b\x32#.snapgraph.v1.Recommendation.Result\x12\r\n\x05\x66ound\x18\x02 \x01(\x08\x12\x10\n\x08\x66\x61llback\x18\x03 \x01(\x08\x12\x11\n\ttruncated\x18\x04 \x01(\x08\x12\x15\n\runknown_seeds\x18\x05 \x03(\t\x12\x1a\n\x12unknown_candidates\x18\x06 \x03(\t\x12\x0f\n\x07\x65psilon\x18\x07 \x01(\x01\x12\x0c\n\x04work\x18\x08 \x01(\x04\x12\r\n\x05\x65rror\x18\t \x01(\x01\x12\x0c\n\x04note\x18\n \x01(\t\x12\x1e\n\x16unknown_excluded_count\x18\x0b \x01(\r\x12\x18\n\x10unknown_excluded\x18\x0c \x03(\t\x12\x19\n\x11reasons_truncated\x18\r \x01(\x08\x1aP\n\x06Result\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\r\n\x05score\x18\x02 \x01(\x01\x12)\n\x07reasons\x18\x03 \x03(\x0b\x32\x18.snapgraph.v1.ScoredNode\"\x7f\n\x10RecommendRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12+\n\x05query\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.RecommendQuery\x12/\n\x07options\x18\x03 \x01(\x0b\x32\x1e.snapgraph.v1.RecommendOptions\"[\n\x11RecommendResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x34\n\x0erecommendation\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.Recommendation\"\x86\x01\n\x15\x42\x61tchRecommendRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12-\n\x07queries\x18\x02 \x03(\x0b\x32\x1c.snapgraph.v1.RecommendQuery\x12/\n\x07options\x18\x03 \x01(\x0b\x32\x1e.snapgraph.v1.RecommendOptions\"Z\n\x0fRecommendations\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x35\n\x0frecommendations\x18\x02 \x03(\x0b\x32\x1c.snapgraph.v1.Recommendation\"\xfe\x01\n\x0c\x45mbedOptions\x12\x10\n\x03\x64im\x18\x01 \x01(\x03H\x00\x88\x01\x01\x12\x12\n\x05\x61lpha\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x14\n\x07\x65psilon\x18\x03 \x01(\x01H\x02\x88\x01\x01\x12\x11\n\thash_seed\x18\x04 \x01(\x04\x12\x12\n\x05scale\x18\x05 \x01(\x01H\x03\x88\x01\x01\x12\x14\n\x0csettled_only\x18\x06 \x01(\x08\x12\r\n\x05model\x18\x07 \x01(\t\x12\x12\n\nassignment\x18\x08 \x01(\x08\x12*\n\tdirection\x18\t \x01(\x0e\x32\x17.snapgraph.v1.DirectionB\x06\n\x04_dimB\x08\n\x06_alphaB\n\n\x08_epsilonB\x08\n\x06_scale\"A\n\x0e\x45mbeddingSpace\x12\x0b\n\x03\x64im\x18\x01 \x01(\x03\x12\r\n\x05scale\x18\x02 \x01(\x01\x12\x13\n\x0b\x66ingerprint\x18\x03 \x01(\t\"\x86\x01\n\tEmbedding\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\r\n\x05\x66ound\x18\x02 \x01(\x08\x12\x0e\n\x06vector\x18\x03 \x03(\x02\x12\x10\n\x08residual\x18\x04 \x01(\x01\x12\x18\n\x10newer_than_model\x18\x05 \x01(\x08\x12\x14\n\x07\x63luster\x18\x06 \x01(\rH\x00\x88\x01\x01\x42\n\n\x08_cluster\"{\n\x0c\x45mbedRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x0c\n\x04node\x18\x02 \x01(\t\x12+\n\x07options\x18\x03 \x01(\x0b\x32\x1a.snapgraph.v1.EmbedOptions\x12!\n\x05seeds\x18\x04 \x03(\x0b\x32\x12.snapgraph.v1.Seed\"\x91\x01\n\rEmbedResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12+\n\x05space\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.EmbeddingSpace\x12*\n\tembedding\x18\x03 \x01(\x0b\x32\x17.snapgraph.v1.Embedding\x12\x15\n\runknown_seeds\x18\x04 \x03(\t\"^\n\x11\x42\x61tchEmbedRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\r\n\x05nodes\x18\x02 \x03(\t\x12+\n\x07options\x18\x03 \x01(\x0b\x32\x1a.snapgraph.v1.EmbedOptions\"M\n\x0f\x45mbedAllRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12+\n\x07options\x18\x02 \x01(\x0b\x32\x1a.snapgraph.v1.EmbedOptions\"\x87\x01\n\nEmbeddings\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12+\n\x05space\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.EmbeddingSpace\x12+\n\nembeddings\x18\x03 \x03(\x0b\x32\x17.snapgraph.v1.Embedding\x12\r\n\x05total\x18\x04 \x01(\x04\"\xb7\x01\n\x11ScoreLinksRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x0f\n\x07sources\x18\x02 \x03(\t\x12\x0f\n\x07targets\x18\x03 \x03(\t\x12+\n\x07options\x18\x04 \x01(\x0b\x32\x1a.snapgraph.v1.EmbedOptions\x12\x31\n\redge_operator\x18\x05 \x01(\x0e\x32\x1a.snapgraph.v1.EdgeOperator\x12\x11\n\tnormalize\x18\x06 \x01(\x08\"|\n\x04Link\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\r\n\x05\x66ound\x18\x03 \x01(\x08\x12\x0b\n\x03\x64ot\x18\x04 \x01(\x01\x12\x0e\n\x06\x63osine\x18\x05 \x01(\x01\x12\x0e\n\x06vector\x18\x06 \x03(\x02\x12\x18\n\x10newer_than_model\x18\x07 \x01(\x08\"i\n\x05Links\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12+\n\x05space\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.EmbeddingSpace\x12!\n\x05links\x18\x03 \x03(\x0b\x32\x12.snapgraph.v1.Link\"\xec\x02\n\x10SignatureOptions\x12$\n\x06method\x18\x01 \x01(\x0e\x32\x14.snapgraph.v1.Method\x12\x32\n\rnormalization\x18\x02 \x01(\x0e\x32\x1b.snapgraph.v1.Normalization\x12\x13\n\x06probes\x18\x03 \x01(\x03H\x00\x88\x01\x01\x12\x12\n\x05steps\x18\x04 \x01(\x03H\x01\x88\x01\x01\x12\x0c\n\x04seed\x18\x05 \x01(\x04\x12\x35\n\x0f\x64\x65scriptor_type\x18\x06 \x01(\x0e\x32\x1c.snapgraph.v1.DescriptorType\x12*\n\tlaplacian\x18\x07 \x01(\x0e\x32\x17.snapgraph.v1.Laplacian\x12\r\n\x05times\x18\x08 \x03(\x01\x12\x16\n\ttolerance\x18\t \x01(\x01H\x02\x88\x01\x01\x12\x11\n\x04\x65nds\x18\n \x01(\x03H\x03\x88\x01\x01\x42\t\n\x07_probesB\x08\n\x06_stepsB\x0c\n\n_toleranceB\x07\n\x05_ends\"\xba\x02\n\tSignature\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12$\n\x06method\x18\x02 \x01(\x0e\x32\x14.snapgraph.v1.Method\x12\r\n\x05times\x18\x03 \x03(\x01\x12\x0e\n\x06values\x18\x04 \x03(\x01\x12\x0e\n\x06\x65rrors\x18\x05 \x03(\x01\x12\x35\n\x0f\x64\x65scriptor_type\x18\x06 \x01(\x0e\x32\x1c.snapgraph.v1.DescriptorType\x12\x15\n\rsampled_nodes\x18\x07 \x01(\x04\x12\x0e\n\x06probes\x18\x08 \x01(\x04\x12\r\n\x05steps\x18\t \x01(\x04\x12\x18\n\x10missed_tolerance\x18\n \x01(\x08\x12\x0e\n\x06\x63\x61\x63hed\x18\x0b \x01(\x08\x12/\n\x0b\x63reate_time\x18\x0c \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x8d\x01\n\x14\x44\x65scribeGraphRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12/\n\x07options\x18\x02 \x01(\x0b\x32\x1e.snapgraph.v1.SignatureOptions\x12\x15\n\x08revision\x18\x03 \x01(\x04H\x00\x88\x01\x01\x12\x11\n\trecompute\x18\x04 \x01(\x08\x42\x0b\n\t_revision\"\x8c\x01\n\x14\x43ompareGraphsRequest\x12\r\n\x05\x66irst\x18\x01 \x01(\t\x12\x0e\n\x06second\x18\x02 \x01(\t\x12/\n\x07options\x18\x03 \x01(\x0b\x32\x1e.snapgraph.v1.SignatureOptions\x12$\n\x06metric\x18\x04 \x01(\x0e\x32\x14.snapgraph.v1.Metric\"\x89\x01\n\x15\x43ompareGraphsResponse\x12\x10\n\x08\x64istance\x18\x01 \x01(\x01\x12\r\n\x05\x65rror\x18\x02 \x01(\x01\x12&\n\x05\x66irst\x18\x03 \x01(\x0b\x32\x17.snapgraph.v1.Signature\x12\'\n\x06second\x18\x04 \x01(\x0b\x32\x17.snapgraph.v1.Signature\"\x91\x01\n\x18\x43ompareSignaturesRequest\x12&\n\x05\x66irst\x18\x01 \x01(\x0b\x32\x17.snapgraph.v1.Signature\x12\'\n\x06second\x18\x02 \x01(\x0b\x32\x17.snapgraph.v1.Signature\x12$\n\x06metric\x18\x03 \x01(\x0e\x32\x14.snapgraph.v1.Metric\"<\n\x19\x43ompareSignaturesResponse\x12\x10\n\x08\x64istance\x18\x01 \x01(\x01\x12\r\n\x05\x65rror\x18\x02 \x01(\x01\"\x82\x01\n\rGraphDistance\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12/\n\x0b\x63reate_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08\x64istance\x18\x04 \x01(\x01\x12\r\n\x05\x65rror\x18\x05 \x01(\x01\"\x9a\x01\n\x18\x46indNearestGraphsRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12/\n\x07options\x18\x02 \x01(\x0b\x32\x1e.snapgraph.v1.SignatureOptions\x12$\n\x06metric\x18\x03 \x01(\x0e\x32\x14.snapgraph.v1.Metric\x12\x10\n\x03top\x18\x04 \x01(\x03H\x00\x88\x01\x01\x42\x06\n\x04_top\"\xc6\x01\n\x19\x46indNearestGraphsResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12+\n\x06graphs\x18\x02 \x03(\x0b\x32\x1b.snapgraph.v1.GraphDistance\x12@\n\x07skipped\x18\x03 \x03(\x0b\x32/.snapgraph.v1.FindNearestGraphsResponse.Skipped\x1a(\n\x07Skipped\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"\xa2\x01\n\x13MeasureDriftRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12/\n\x07options\x18\x02 \x01(\x0b\x32\x1e.snapgraph.v1.SignatureOptions\x12$\n\x06metric\x18\x03 \x01(\x0e\x32\x14.snapgraph.v1.Metric\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"o\n\x14MeasureDriftResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12,\n\x07\x65\x61rlier\x18\x02 \x03(\x0b\x32\x1b.snapgraph.v1.GraphDistance\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\"O\n\x0bInlineGraph\x12\r\n\x05nodes\x18\x01 \x01(\r\x12\x0f\n\x07sources\x18\x02 \x03(\r\x12\x0f\n\x07targets\x18\x03 \x03(\r\x12\x0f\n\x07weights\x18\x04 \x03(\x02\"w\n\x19\x44\x65scribeCollectionRequest\x12)\n\x06graphs\x18\x01 \x03(\x0b\x32\x19.snapgraph.v1.InlineGraph\x12/\n\x07options\x18\x02 \x01(\x0b\x32\x1e.snapgraph.v1.SignatureOptions\"H\n\nSignatures\x12\r\n\x05times\x18\x01 \x03(\x01\x12+\n\nsignatures\x18\x02 \x03(\x0b\x32\x17.snapgraph.v1.Signature\"\xbc\x03\n\x15\x44\x65scribePointsRequest\x12<\n\x06header\x18\x01 \x01(\x0b\x32*.snapgraph.v1.DescribePointsRequest.HeaderH\x00\x12<\n\x06values\x18\x02 \x01(\x0b\x32*.snapgraph.v1.DescribePointsRequest.ValuesH\x00\x1a\xb8\x01\n\x06Header\x12\x0e\n\x06points\x18\x01 \x01(\x04\x12\x0b\n\x03\x64im\x18\x02 \x01(\x04\x12\x16\n\tneighbors\x18\x03 \x01(\x03H\x00\x88\x01\x01\x12:\n\x06search\x18\x04 \x01(\x0e\x32*.snapgraph.v1.DescribePointsRequest.Search\x12/\n\x07options\x18\x05 \x01(\x0b\x32\x1e.snapgraph.v1.SignatureOptionsB\x0c\n\n_neighbors\x1a\x18\n\x06Values\x12\x0e\n\x06values\x18\x01 \x03(\x02\"J\n\x06Search\x12\x16\n\x12SEARCH_UNSPECIFIED\x10\x00\x12\x10\n\x0cSEARCH_EXACT\x10\x01\x12\x16\n\x12SEARCH_APPROXIMATE\x10\x02\x42\x06\n\x04part\"\xb8\x05\n\x0cTrainOptions\x12)\n\x06method\x18\x01 \x01(\x0e\x32\x19.snapgraph.v1.TrainMethod\x12\x10\n\x03\x64im\x18\x02 \x01(\x03H\x00\x88\x01\x01\x12\x11\n\x04seed\x18\x03 \x01(\x04H\x01\x88\x01\x01\x12\x12\n\x05\x61lpha\x18\x04 \x01(\x01H\x02\x88\x01\x01\x12\x11\n\x04rate\x18\x05 \x01(\x01H\x03\x88\x01\x01\x12\x13\n\x06\x65pochs\x18\x06 \x01(\x03H\x04\x88\x01\x01\x12\x30\n\nsimilarity\x18\x07 \x01(\x0e\x32\x1c.snapgraph.v1.NodeSimilarity\x12\x12\n\x05order\x18\x08 \x01(\x03H\x05\x88\x01\x01\x12\x14\n\x07samples\x18\t \x01(\x03H\x06\x88\x01\x01\x12\x16\n\tnegatives\x18\n \x01(\x03H\x07\x88\x01\x01\x12\x12\n\none_thread\x18\x0b \x01(\x08\x12\x11\n\x04rows\x18\x0c \x01(\x01H\x08\x88\x01\x01\x12\x13\n\x06shards\x18\r \x01(\x03H\t\x88\x01\x01\x12\x12\n\x05shard\x18\x0e \x01(\x03H\n\x88\x01\x01\x12\x1f\n\x12\x63heckpoint_seconds\x18\x0f \x01(\x01H\x0b\x88\x01\x01\x12\x0e\n\x06resume\x18\x10 \x01(\x08\x12\r\n\x05merge\x18\x11 \x03(\t\x12\x15\n\x08\x63lusters\x18\x12 \x01(\x03H\x0c\x88\x01\x01\x12\x14\n\x07\x64ropout\x18\x13 \x01(\x01H\r\x88\x01\x01\x12\x17\n\nresolution\x18\x14 \x01(\x01H\x0e\x88\x01\x01\x12\x15\n\x08\x63ollapse\x18\x15 \x01(\x01H\x0f\x88\x01\x01\x42\x06\n\x04_dimB\x07\n\x05_seedB\x08\n\x06_alphaB\x07\n\x05_rateB\t\n\x07_epochsB\x08\n\x06_orderB\n\n\x08_samplesB\x0c\n\n_negativesB\x07\n\x05_rowsB\t\n\x07_shardsB\x08\n\x06_shardB\x15\n\x13_checkpoint_secondsB\x0b\n\t_clustersB\n\n\x08_dropoutB\r\n\x0b_resolutionB\x0b\n\t_collapse\"\xf4\x02\n\x05Model\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06method\x18\x03 \x01(\t\x12\x10\n\x08revision\x18\x04 \x01(\x04\x12\r\n\x05nodes\x18\x05 \x01(\x04\x12\x0b\n\x03\x64im\x18\x06 \x01(\x04\x12\x10\n\x08\x63lusters\x18\x07 \x01(\x04\x12\x37\n\nparameters\x18\x08 \x03(\x0b\x32#.snapgraph.v1.Model.ParametersEntry\x12\x31\n\x07metrics\x18\t \x03(\x0b\x32 .snapgraph.v1.Model.MetricsEntry\x12/\n\x0b\x63reate_time\x18\n \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x1a\x31\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a.\n\x0cMetricsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"^\n\x11TrainModelRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12+\n\x07options\x18\x03 \x01(\x0b\x32\x1a.snapgraph.v1.TrainOptions\"3\n\x13PublishModelRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"/\n\x0fGetModelRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"0\n\x10\x44ropModelRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"\"\n\x11ListModelsRequest\x12\r\n\x05graph\x18\x01 \x01(\t\"9\n\x12ListModelsResponse\x12#\n\x06models\x18\x01 \x03(\x0b\x32\x13.snapgraph.v1.Model\"n\n\x17\x46indNearestNodesRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\r\n\x05nodes\x18\x03 \x03(\t\x12\x10\n\x03top\x18\x04 \x01(\x03H\x00\x88\x01\x01\x12\x0c\n\x04kind\x18\x05 \x01(\tB\x06\n\x04_top\"\xd8\x01\n\x18\x46indNearestNodesResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12>\n\x07\x61nswers\x18\x02 \x03(\x0b\x32-.snapgraph.v1.FindNearestNodesResponse.Answer\x1aj\n\x06\x41nswer\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\r\n\x05\x66ound\x18\x02 \x01(\x08\x12\x18\n\x10newer_than_model\x18\x03 \x01(\x08\x12)\n\x07results\x18\x04 \x03(\x0b\x32\x18.snapgraph.v1.ScoredNode\"\xa7\x02\n\x15ImportFeaturesRequest\x12\x0f\n\x05graph\x18\x01 \x01(\tH\x00\x12\x38\n\x04rows\x18\x02 \x01(\x0b\x32(.snapgraph.v1.ImportFeaturesRequest.RowsH\x00\x12<\n\x06\x63ommit\x18\x03 \x01(\x0b\x32*.snapgraph.v1.ImportFeaturesRequest.CommitH\x00\x1a\x34\n\x03Row\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\x0f\n\x07indices\x18\x02 \x03(\r\x12\x0e\n\x06values\x18\x03 \x03(\x02\x1a=\n\x04Rows\x12\x35\n\x04rows\x18\x01 \x03(\x0b\x32\'.snapgraph.v1.ImportFeaturesRequest.Row\x1a\x08\n\x06\x43ommitB\x06\n\x04part\"\x88\x01\n\x16ImportFeaturesResponse\x12\r\n\x05nodes\x18\x01 \x01(\x04\x12\x15\n\rnodes_without\x18\x02 \x01(\x04\x12\x10\n\x08\x66\x65\x61tures\x18\x03 \x01(\x04\x12\x0e\n\x06values\x18\x04 \x01(\x04\x12\x0f\n\x07unknown\x18\x05 \x01(\x04\x12\x15\n\rfirst_unknown\x18\x06 \x01(\t\"$\n\x13\x44ropFeaturesRequest\x12\r\n\x05graph\x18\x01 \x01(\t\"\'\n\x14\x44ropFeaturesResponse\x12\x0f\n\x07\x64ropped\x18\x01 \x01(\x08\"\xdc\x01\n\x0fStartJobRequest\x12<\n\x0e\x64\x65scribe_graph\x18\x01 \x01(\x0b\x32\".snapgraph.v1.DescribeGraphRequestH\x00\x12<\n\x0e\x63ompare_graphs\x18\x02 \x01(\x0b\x32\".snapgraph.v1.CompareGraphsRequestH\x00\x12\x45\n\x13\x66ind_nearest_graphs\x18\x03 \x01(\x0b\x32&.snapgraph.v1.FindNearestGraphsRequestH\x00\x42\x06\n\x04work\"\xfa\x01\n\tJobResult\x12\x31\n\x0e\x64\x65scribe_graph\x18\x01 \x01(\x0b\x32\x17.snapgraph.v1.SignatureH\x00\x12=\n\x0e\x63ompare_graphs\x18\x02 \x01(\x0b\x32#.snapgraph.v1.CompareGraphsResponseH\x00\x12\x46\n\x13\x66ind_nearest_graphs\x18\x03 \x01(\x0b\x32\'.snapgraph.v1.FindNearestGraphsResponseH\x00\x12*\n\x0btrain_model\x18\x04 \x01(\x0b\x32\x13.snapgraph.v1.ModelH\x00\x42\x07\n\x05reply\"\xc4\x03\n\x03Job\x12\n\n\x02id\x18\x01 \x01(\x04\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\r\n\x05graph\x18\x03 \x01(\t\x12\x10\n\x08revision\x18\x04 \x01(\x04\x12&\n\x05state\x18\x05 \x01(\x0e\x32\x17.snapgraph.v1.Job.State\x12\x10\n\x08progress\x18\x06 \x01(\x01\x12\x14\n\x0cmemory_bytes\x18\x07 \x01(\x04\x12/\n\x0b\x63reate_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nerror_code\x18\n \x01(\x05\x12\x15\n\rerror_message\x18\x0b \x01(\t\x12\'\n\x06result\x18\x0c \x01(\x0b\x32\x17.snapgraph.v1.JobResult\"\x7f\n\x05State\x12\x15\n\x11STATE_UNSPECIFIED\x10\x00\x12\x10\n\x0cSTATE_QUEUED\x10\x01\x12\x11\n\rSTATE_RUNNING\x10\x02\x12\x13\n\x0fSTATE_SUCCEEDED\x10\x03\x12\x10\n\x0cSTATE_FAILED\x10\x04\x12\x13\n\x0fSTATE_CANCELLED\x10\x05\"\x1b\n\rGetJobRequest\x12\n\n\x02id\x18\x01 \x01(\x04\"\x1e\n\x10\x43\x61ncelJobRequest\x12\n\n\x02id\x18\x01 \x01(\x04\"8\n\x0fListJobsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"L\n\x10ListJobsResponse\x12\x1f\n\x04jobs\x18\x01 \x03(\x0b\x32\x11.snapgraph.v1.Job\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"y\n\x06\x42\x61\x63kup\x12\n\n\x02id\x18\x01 \x01(\x04\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x62ytes\x18\x03 \x01(\x04\x12#\n\x06graphs\x18\x04 \x03(\x0b\x32\x13.snapgraph.v1.Graph\"1\n\x13\x43reateBackupRequest\x12\x11\n\x04keep\x18\x01 \x01(\x03H\x00\x88\x01\x01\x42\x07\n\x05_keep\";\n\x12ListBackupsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"U\n\x13ListBackupsResponse\x12%\n\x07\x62\x61\x63kups\x18\x01 \x03(\x0b\x32\x14.snapgraph.v1.Backup\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"-\n\x13VerifyBackupRequest\x12\x0f\n\x02id\x18\x01 \x01(\x04H\x00\x88\x01\x01\x42\x05\n\x03_id\"!\n\x13\x44\x65leteBackupRequest\x12\n\n\x02id\x18\x01 \x01(\x04\"\x16\n\x14\x44\x65leteBackupResponse*_\n\tDirection\x12\x19\n\x15\x44IRECTION_UNSPECIFIED\x10\x00\x12\x11\n\rDIRECTION_OUT\x10\x01\x12\x10\n\x0c\x44IRECTION_IN\x10\x02\x12\x12\n\x0e\x44IRECTION_BOTH\x10\x03*\xaf\x01\n\x0c\x45\x64geOperator\x12\x1d\n\x19\x45\x44GE_OPERATOR_UNSPECIFIED\x10\x00\x12\x19\n\x15\x45\x44GE_OPERATOR_AVERAGE\x10\x01\x12\x1d\n\x19\x45\x44GE_OPERATOR_CONCATENATE\x10\x02\x12\x1a\n\x16\x45\x44GE_OPERATOR_HADAMARD\x10\x03\x12\x14\n\x10\x45\x44GE_OPERATOR_L1\x10\x04\x12\x14\n\x10\x45\x44GE_OPERATOR_L2\x10\x05*\x94\x02\n\x0e\x44\x65scriptorType\x12\x1f\n\x1b\x44\x45SCRIPTOR_TYPE_UNSPECIFIED\x10\x00\x12\x18\n\x14\x44\x45SCRIPTOR_TYPE_HEAT\x10\x01\x12\x18\n\x14\x44\x45SCRIPTOR_TYPE_WAVE\x10\x02\x12\x1b\n\x17\x44\x45SCRIPTOR_TYPE_ENTROPY\x10\x03\x12\x1b\n\x17\x44\x45SCRIPTOR_TYPE_ESTRADA\x10\x04\x12\x1c\n\x18\x44\x45SCRIPTOR_TYPE_SPECTRUM\x10\x05\x12\x17\n\x13\x44\x45SCRIPTOR_TYPE_SGR\x10\x06\x12\x1d\n\x19\x44\x45SCRIPTOR_TYPE_SGR_LOCAL\x10\x07\x12\x1d\n\x19\x44\x45SCRIPTOR_TYPE_SGR_JOINT\x10\x08*\x96\x01\n\x06Method\x12\x16\n\x12METHOD_UNSPECIFIED\x10\x00\x12\x10\n\x0cMETHOD_EXACT\x10\x01\x12\x0f\n\x0bMETHOD_SLAQ\x10\x02\x12\x11\n\rMETHOD_TAYLOR\x10\x03\x12\x11\n\rMETHOD_LINEAR\x10\x04\x12\x11\n\rMETHOD_FINGER\x10\x05\x12\x18\n\x14METHOD_FINGER_DEGREE\x10\x06*{\n\rNormalization\x12\x1d\n\x19NORMALIZATION_UNSPECIFIED\x10\x00\x12\x17\n\x13NORMALIZATION_EMPTY\x10\x01\x12\x1a\n\x16NORMALIZATION_COMPLETE\x10\x02\x12\x16\n\x12NORMALIZATION_NONE\x10\x03*]\n\tLaplacian\x12\x19\n\x15LAPLACIAN_UNSPECIFIED\x10\x00\x12\x18\n\x14LAPLACIAN_NORMALIZED\x10\x01\x12\x1b\n\x17LAPLACIAN_COMBINATORIAL\x10\x02*e\n\x06Metric\x12\x16\n\x12METRIC_UNSPECIFIED\x10\x00\x12\x14\n\x10METRIC_EUCLIDEAN\x10\x01\x12\x1d\n\x19METRIC_GROMOV_WASSERSTEIN\x10\x02\x12\x0e\n\nMETRIC_IMD\x10\x03*\x8b\x01\n\x0bTrainMethod\x12\x1c\n\x18TRAIN_METHOD_UNSPECIFIED\x10\x00\x12\x16\n\x12TRAIN_METHOD_VERSE\x10\x01\x12\x17\n\x13TRAIN_METHOD_FVERSE\x10\x02\x12\x16\n\x12TRAIN_METHOD_FREDE\x10\x03\x12\x15\n\x11TRAIN_METHOD_DMON\x10\x04*\x8b\x01\n\x0eNodeSimilarity\x12\x1f\n\x1bNODE_SIMILARITY_UNSPECIFIED\x10\x00\x12\x1c\n\x18NODE_SIMILARITY_PAGERANK\x10\x01\x12\x1d\n\x19NODE_SIMILARITY_ADJACENCY\x10\x02\x12\x1b\n\x17NODE_SIMILARITY_SIMRANK\x10\x03\x32\xc4\x19\n\tSnapgraph\x12T\n\x0bImportGraph\x12 .snapgraph.v1.ImportGraphRequest\x1a!.snapgraph.v1.ImportGraphResponse(\x01\x12Y\n\x0b\x45xportGraph\x12 .snapgraph.v1.ExportGraphRequest\x1a!.snapgraph.v1.ExportGraphResponse\"\x03\x90\x02\x02\x30\x01\x12\x44\n\x0b\x43reateGraph\x12 .snapgraph.v1.CreateGraphRequest\x1a\x13.snapgraph.v1.Graph\x12\x43\n\x08GetGraph\x12\x1d.snapgraph.v1.GetGraphRequest\x1a\x13.snapgraph.v1.Graph\"\x03\x90\x02\x02\x12T\n\nListGraphs\x12\x1f.snapgraph.v1.ListGraphsRequest\x1a .snapgraph.v1.ListGraphsResponse\"\x03\x90\x02\x02\x12@\n\tDropGraph\x12\x1e.snapgraph.v1.DropGraphRequest\x1a\x13.snapgraph.v1.Graph\x12@\n\x05Write\x12\x1a.snapgraph.v1.WriteRequest\x1a\x1b.snapgraph.v1.WriteResponse\x12K\n\x0cStreamWrites\x12\x1a.snapgraph.v1.WriteRequest\x1a\x1b.snapgraph.v1.WriteResponse(\x01\x30\x01\x12O\n\nPurgeGraph\x12\x1f.snapgraph.v1.PurgeGraphRequest\x1a .snapgraph.v1.PurgeGraphResponse\x12]\n\rListNeighbors\x12\".snapgraph.v1.ListNeighborsRequest\x1a#.snapgraph.v1.ListNeighborsResponse\"\x03\x90\x02\x02\x12Q\n\tRecommend\x12\x1e.snapgraph.v1.RecommendRequest\x1a\x1f.snapgraph.v1.RecommendResponse\"\x03\x90\x02\x02\x12[\n\x0e\x42\x61tchRecommend\x12#.snapgraph.v1.BatchRecommendRequest\x1a\x1d.snapgraph.v1.Recommendations\"\x03\x90\x02\x02\x30\x01\x12P\n\x08PageRank\x12\x1d.snapgraph.v1.PageRankRequest\x1a\x1e.snapgraph.v1.PageRankResponse\"\x03\x90\x02\x02\x30\x01\x12\x45\n\x05\x45mbed\x12\x1a.snapgraph.v1.EmbedRequest\x1a\x1b.snapgraph.v1.EmbedResponse\"\x03\x90\x02\x02\x12N\n\nBatchEmbed\x12\x1f.snapgraph.v1.BatchEmbedRequest\x1a\x18.snapgraph.v1.Embeddings\"\x03\x90\x02\x02\x30\x01\x12J\n\x08\x45mbedAll\x12\x1d.snapgraph.v1.EmbedAllRequest\x1a\x18.snapgraph.v1.Embeddings\"\x03\x90\x02\x02\x30\x01\x12I\n\nScoreLinks\x12\x1f.snapgraph.v1.ScoreLinksRequest\x1a\x13.snapgraph.v1.Links\"\x03\x90\x02\x02\x30\x01\x12Q\n\rDescribeGraph\x12\".snapgraph.v1.DescribeGraphRequest\x1a\x17.snapgraph.v1.Signature\"\x03\x90\x02\x02\x12]\n\rCompareGraphs\x12\".snapgraph.v1.CompareGraphsRequest\x1a#.snapgraph.v1.CompareGraphsResponse\"\x03\x90\x02\x02\x12i\n\x11\x46indNearestGraphs\x12&.snapgraph.v1.FindNearestGraphsRequest\x1a\'.snapgraph.v1.FindNearestGraphsResponse\"\x03\x90\x02\x02\x12Z\n\x0cMeasureDrift\x12!.snapgraph.v1.MeasureDriftRequest\x1a\".snapgraph.v1.MeasureDriftResponse\"\x03\x90\x02\x02\x12^\n\x12\x44\x65scribeCollection\x12\'.snapgraph.v1.DescribeCollectionRequest\x1a\x18.snapgraph.v1.Signatures\"\x03\x90\x02\x02\x30\x01\x12U\n\x0e\x44\x65scribePoints\x12#.snapgraph.v1.DescribePointsRequest\x1a\x17.snapgraph.v1.Signature\"\x03\x90\x02\x02(\x01\x12i\n\x11\x43ompareSignatures\x12&.snapgraph.v1.CompareSignaturesRequest\x1a\'.snapgraph.v1.CompareSignaturesResponse\"\x03\x90\x02\x02\x12@\n\nTrainModel\x12\x1f.snapgraph.v1.TrainModelRequest\x1a\x11.snapgraph.v1.Job\x12\x46\n\x0cPublishModel\x12!.snapgraph.v1.PublishModelRequest\x1a\x13.snapgraph.v1.Model\x12\x43\n\x08GetModel\x12\x1d.snapgraph.v1.GetModelRequest\x1a\x13.snapgraph.v1.Model\"\x03\x90\x02\x02\x12T\n\nListModels\x12\x1f.snapgraph.v1.ListModelsRequest\x1a .snapgraph.v1.ListModelsResponse\"\x03\x90\x02\x02\x12@\n\tDropModel\x12\x1e.snapgraph.v1.DropModelRequest\x1a\x13.snapgraph.v1.Model\x12h\n\x10\x46indNearestNodes\x12%.snapgraph.v1.FindNearestNodesRequest\x1a&.snapgraph.v1.FindNearestNodesResponse\"\x03\x90\x02\x02\x30\x01\x12]\n\x0eImportFeatures\x12#.snapgraph.v1.ImportFeaturesRequest\x1a$.snapgraph.v1.ImportFeaturesResponse(\x01\x12U\n\x0c\x44ropFeatures\x12!.snapgraph.v1.DropFeaturesRequest\x1a\".snapgraph.v1.DropFeaturesResponse\x12<\n\x08StartJob\x12\x1d.snapgraph.v1.StartJobRequest\x1a\x11.snapgraph.v1.Job\x12=\n\x06GetJob\x12\x1b.snapgraph.v1.GetJobRequest\x1a\x11.snapgraph.v1.Job\"\x03\x90\x02\x02\x12N\n\x08ListJobs\x12\x1d.snapgraph.v1.ListJobsRequest\x1a\x1e.snapgraph.v1.ListJobsResponse\"\x03\x90\x02\x02\x12>\n\tCancelJob\x12\x1e.snapgraph.v1.CancelJobRequest\x1a\x11.snapgraph.v1.Job\x12G\n\x0c\x43reateBackup\x12!.snapgraph.v1.CreateBackupRequest\x1a\x14.snapgraph.v1.Backup\x12W\n\x0bListBackups\x12 .snapgraph.v1.ListBackupsRequest\x1a!.snapgraph.v1.ListBackupsResponse\"\x03\x90\x02\x02\x12L\n\x0cVerifyBackup\x12!.snapgraph.v1.VerifyBackupRequest\x1a\x14.snapgraph.v1.Backup\"\x03\x90\x02\x02\x12U\n\x0c\x44\x65leteBackup\x12!.snapgraph.v1.DeleteBackupRequest\x1a\".snapgraph.v1.DeleteBackupResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1csnapgraph/v1/snapgraph.proto\x12\x0csnapgraph.v1\x1a\x1asnapgraph/v1/backups.proto\x1a\x18snapgraph/v1/embed.proto\x1a\x19snapgraph/v1/graphs.proto\x1a\x17snapgraph/v1/jobs.proto\x1a\x19snapgraph/v1/models.proto\x1a\x18snapgraph/v1/nodes.proto\x1a\x1csnapgraph/v1/recommend.proto\x1a\x1dsnapgraph/v1/signatures.proto\x1a\x19snapgraph/v1/writes.proto2\xc4\x19\n\tSnapgraph\x12T\n\x0bImportGraph\x12 .snapgraph.v1.ImportGraphRequest\x1a!.snapgraph.v1.ImportGraphResponse(\x01\x12Y\n\x0b\x45xportGraph\x12 .snapgraph.v1.ExportGraphRequest\x1a!.snapgraph.v1.ExportGraphResponse\"\x03\x90\x02\x02\x30\x01\x12\x44\n\x0b\x43reateGraph\x12 .snapgraph.v1.CreateGraphRequest\x1a\x13.snapgraph.v1.Graph\x12\x43\n\x08GetGraph\x12\x1d.snapgraph.v1.GetGraphRequest\x1a\x13.snapgraph.v1.Graph\"\x03\x90\x02\x02\x12T\n\nListGraphs\x12\x1f.snapgraph.v1.ListGraphsRequest\x1a .snapgraph.v1.ListGraphsResponse\"\x03\x90\x02\x02\x12@\n\tDropGraph\x12\x1e.snapgraph.v1.DropGraphRequest\x1a\x13.snapgraph.v1.Graph\x12@\n\x05Write\x12\x1a.snapgraph.v1.WriteRequest\x1a\x1b.snapgraph.v1.WriteResponse\x12K\n\x0cStreamWrites\x12\x1a.snapgraph.v1.WriteRequest\x1a\x1b.snapgraph.v1.WriteResponse(\x01\x30\x01\x12O\n\nPurgeGraph\x12\x1f.snapgraph.v1.PurgeGraphRequest\x1a .snapgraph.v1.PurgeGraphResponse\x12]\n\rListNeighbors\x12\".snapgraph.v1.ListNeighborsRequest\x1a#.snapgraph.v1.ListNeighborsResponse\"\x03\x90\x02\x02\x12Q\n\tRecommend\x12\x1e.snapgraph.v1.RecommendRequest\x1a\x1f.snapgraph.v1.RecommendResponse\"\x03\x90\x02\x02\x12[\n\x0e\x42\x61tchRecommend\x12#.snapgraph.v1.BatchRecommendRequest\x1a\x1d.snapgraph.v1.Recommendations\"\x03\x90\x02\x02\x30\x01\x12P\n\x08PageRank\x12\x1d.snapgraph.v1.PageRankRequest\x1a\x1e.snapgraph.v1.PageRankResponse\"\x03\x90\x02\x02\x30\x01\x12\x45\n\x05\x45mbed\x12\x1a.snapgraph.v1.EmbedRequest\x1a\x1b.snapgraph.v1.EmbedResponse\"\x03\x90\x02\x02\x12N\n\nBatchEmbed\x12\x1f.snapgraph.v1.BatchEmbedRequest\x1a\x18.snapgraph.v1.Embeddings\"\x03\x90\x02\x02\x30\x01\x12J\n\x08\x45mbedAll\x12\x1d.snapgraph.v1.EmbedAllRequest\x1a\x18.snapgraph.v1.Embeddings\"\x03\x90\x02\x02\x30\x01\x12I\n\nScoreLinks\x12\x1f.snapgraph.v1.ScoreLinksRequest\x1a\x13.snapgraph.v1.Links\"\x03\x90\x02\x02\x30\x01\x12Q\n\rDescribeGraph\x12\".snapgraph.v1.DescribeGraphRequest\x1a\x17.snapgraph.v1.Signature\"\x03\x90\x02\x02\x12]\n\rCompareGraphs\x12\".snapgraph.v1.CompareGraphsRequest\x1a#.snapgraph.v1.CompareGraphsResponse\"\x03\x90\x02\x02\x12i\n\x11\x46indNearestGraphs\x12&.snapgraph.v1.FindNearestGraphsRequest\x1a\'.snapgraph.v1.FindNearestGraphsResponse\"\x03\x90\x02\x02\x12Z\n\x0cMeasureDrift\x12!.snapgraph.v1.MeasureDriftRequest\x1a\".snapgraph.v1.MeasureDriftResponse\"\x03\x90\x02\x02\x12^\n\x12\x44\x65scribeCollection\x12\'.snapgraph.v1.DescribeCollectionRequest\x1a\x18.snapgraph.v1.Signatures\"\x03\x90\x02\x02\x30\x01\x12U\n\x0e\x44\x65scribePoints\x12#.snapgraph.v1.DescribePointsRequest\x1a\x17.snapgraph.v1.Signature\"\x03\x90\x02\x02(\x01\x12i\n\x11\x43ompareSignatures\x12&.snapgraph.v1.CompareSignaturesRequest\x1a\'.snapgraph.v1.CompareSignaturesResponse\"\x03\x90\x02\x02\x12@\n\nTrainModel\x12\x1f.snapgraph.v1.TrainModelRequest\x1a\x11.snapgraph.v1.Job\x12\x46\n\x0cPublishModel\x12!.snapgraph.v1.PublishModelRequest\x1a\x13.snapgraph.v1.Model\x12\x43\n\x08GetModel\x12\x1d.snapgraph.v1.GetModelRequest\x1a\x13.snapgraph.v1.Model\"\x03\x90\x02\x02\x12T\n\nListModels\x12\x1f.snapgraph.v1.ListModelsRequest\x1a .snapgraph.v1.ListModelsResponse\"\x03\x90\x02\x02\x12@\n\tDropModel\x12\x1e.snapgraph.v1.DropModelRequest\x1a\x13.snapgraph.v1.Model\x12h\n\x10\x46indNearestNodes\x12%.snapgraph.v1.FindNearestNodesRequest\x1a&.snapgraph.v1.FindNearestNodesResponse\"\x03\x90\x02\x02\x30\x01\x12]\n\x0eImportFeatures\x12#.snapgraph.v1.ImportFeaturesRequest\x1a$.snapgraph.v1.ImportFeaturesResponse(\x01\x12U\n\x0c\x44ropFeatures\x12!.snapgraph.v1.DropFeaturesRequest\x1a\".snapgraph.v1.DropFeaturesResponse\x12<\n\x08StartJob\x12\x1d.snapgraph.v1.StartJobRequest\x1a\x11.snapgraph.v1.Job\x12=\n\x06GetJob\x12\x1b.snapgraph.v1.GetJobRequest\x1a\x11.snapgraph.v1.Job\"\x03\x90\x02\x02\x12N\n\x08ListJobs\x12\x1d.snapgraph.v1.ListJobsRequest\x1a\x1e.snapgraph.v1.ListJobsResponse\"\x03\x90\x02\x02\x12>\n\tCancelJob\x12\x1e.snapgraph.v1.CancelJobRequest\x1a\x11.snapgraph.v1.Job\x12G\n\x0c\x43reateBackup\x12!.snapgraph.v1.CreateBackupRequest\x1a\x14.snapgraph.v1.Backup\x12W\n\x0bListBackups\x12 .snapgraph.v1.ListBackupsRequest\x1a!.snapgraph.v1.ListBackupsResponse\"\x03\x90\x02\x02\x12L\n\x0cVerifyBackup\x12!.snapgraph.v1.VerifyBackupRequest\x1a\x14.snapgraph.v1.Backup\"\x03\x90\x02\x02\x12U\n\x0c\x44\x65leteBackup\x12!.snapgraph.v1.DeleteBackupRequest\x1a\".snapgraph.v1.DeleteBackupResponseP\x00P\x01P\x02P\x03P\x04P\x05P\x06P\x07P\x08\x62\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'snapgraph.v1.snapgraph_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
-  _MODEL_PARAMETERSENTRY._options = None
-  _MODEL_PARAMETERSENTRY._serialized_options = b'8\001'
-  _MODEL_METRICSENTRY._options = None
-  _MODEL_METRICSENTRY._serialized_options = b'8\001'
   _SNAPGRAPH.methods_by_name['ExportGraph']._options = None
   _SNAPGRAPH.methods_by_name['ExportGraph']._serialized_options = b'\220\002\002'
   _SNAPGRAPH.methods_by_name['GetGraph']._options = None
@@ -75,230 +88,6 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _SNAPGRAPH.methods_by_name['ListBackups']._serialized_options = b'\220\002\002'
   _SNAPGRAPH.methods_by_name['VerifyBackup']._options = None
   _SNAPGRAPH.methods_by_name['VerifyBackup']._serialized_options = b'\220\002\002'
-  _DIRECTION._serialized_start=12825
-  _DIRECTION._serialized_end=12920
-  _EDGEOPERATOR._serialized_start=12923
-  _EDGEOPERATOR._serialized_end=13098
-  _DESCRIPTORTYPE._serialized_start=13101
-  _DESCRIPTORTYPE._serialized_end=13377
-  _METHOD._serialized_start=13380
-  _METHOD._serialized_end=13530
-  _NORMALIZATION._serialized_start=13532
-  _NORMALIZATION._serialized_end=13655
-  _LAPLACIAN._serialized_start=13657
-  _LAPLACIAN._serialized_end=13750
-  _METRIC._serialized_start=13752
-  _METRIC._serialized_end=13853
-  _TRAINMETHOD._serialized_start=13856
-  _TRAINMETHOD._serialized_end=13995
-  _NODESIMILARITY._serialized_start=13998
-  _NODESIMILARITY._serialized_end=14137
-  _GRAPH._serialized_start=80
-  _GRAPH._serialized_end=309
-  _GRAPH_KIND._serialized_start=264
-  _GRAPH_KIND._serialized_end=299
-  _IMPORTGRAPHREQUEST._serialized_start=312
-  _IMPORTGRAPHREQUEST._serialized_end=1350
-  _IMPORTGRAPHREQUEST_HEADER._serialized_start=526
-  _IMPORTGRAPHREQUEST_HEADER._serialized_end=850
-  _IMPORTGRAPHREQUEST_FILE._serialized_start=853
-  _IMPORTGRAPHREQUEST_FILE._serialized_end=1159
-  _IMPORTGRAPHREQUEST_EDGES._serialized_start=1161
-  _IMPORTGRAPHREQUEST_EDGES._serialized_end=1250
-  _IMPORTGRAPHREQUEST_COMMIT._serialized_start=1252
-  _IMPORTGRAPHREQUEST_COMMIT._serialized_end=1260
-  _IMPORTGRAPHREQUEST_DUPLICATES._serialized_start=1262
-  _IMPORTGRAPHREQUEST_DUPLICATES._serialized_end=1342
-  _IMPORTGRAPHRESPONSE._serialized_start=1353
-  _IMPORTGRAPHRESPONSE._serialized_end=1530
-  _EXPORTGRAPHREQUEST._serialized_start=1532
-  _EXPORTGRAPHREQUEST._serialized_end=1567
-  _EXPORTGRAPHRESPONSE._serialized_start=1569
-  _EXPORTGRAPHRESPONSE._serialized_end=1681
-  _CREATEGRAPHREQUEST._serialized_start=1683
-  _CREATEGRAPHREQUEST._serialized_end=1781
-  _GETGRAPHREQUEST._serialized_start=1783
-  _GETGRAPHREQUEST._serialized_end=1815
-  _LISTGRAPHSREQUEST._serialized_start=1817
-  _LISTGRAPHSREQUEST._serialized_end=1875
-  _LISTGRAPHSRESPONSE._serialized_start=1877
-  _LISTGRAPHSRESPONSE._serialized_end=1959
-  _DROPGRAPHREQUEST._serialized_start=1961
-  _DROPGRAPHREQUEST._serialized_end=1994
-  _MUTATION._serialized_start=1997
-  _MUTATION._serialized_end=2329
-  _MUTATION_EDGE._serialized_start=2249
-  _MUTATION_EDGE._serialized_end=2319
-  _WRITEREQUEST._serialized_start=2331
-  _WRITEREQUEST._serialized_end=2456
-  _WRITERESPONSE._serialized_start=2459
-  _WRITERESPONSE._serialized_end=2644
-  _PURGEGRAPHREQUEST._serialized_start=2646
-  _PURGEGRAPHREQUEST._serialized_end=2680
-  _PURGEGRAPHRESPONSE._serialized_start=2682
-  _PURGEGRAPHRESPONSE._serialized_end=2702
-  _LISTNEIGHBORSREQUEST._serialized_start=2704
-  _LISTNEIGHBORSREQUEST._serialized_end=2812
-  _LISTNEIGHBORSRESPONSE._serialized_start=2815
-  _LISTNEIGHBORSRESPONSE._serialized_end=3019
-  _LISTNEIGHBORSRESPONSE_NEIGHBOR._serialized_start=2979
-  _LISTNEIGHBORSRESPONSE_NEIGHBOR._serialized_end=3019
-  _SEED._serialized_start=3021
-  _SEED._serialized_end=3073
-  _PAGERANKREQUEST._serialized_start=3076
-  _PAGERANKREQUEST._serialized_end=3291
-  _SCOREDNODE._serialized_start=3293
-  _SCOREDNODE._serialized_end=3334
-  _PAGERANKRESPONSE._serialized_start=3337
-  _PAGERANKRESPONSE._serialized_end=3468
-  _RECOMMENDOPTIONS._serialized_start=3471
-  _RECOMMENDOPTIONS._serialized_end=3755
-  _RECOMMENDQUERY._serialized_start=3757
-  _RECOMMENDQUERY._serialized_end=3870
-  _RECOMMENDATION._serialized_start=3873
-  _RECOMMENDATION._serialized_end=4273
-  _RECOMMENDATION_RESULT._serialized_start=4193
-  _RECOMMENDATION_RESULT._serialized_end=4273
-  _RECOMMENDREQUEST._serialized_start=4275
-  _RECOMMENDREQUEST._serialized_end=4402
-  _RECOMMENDRESPONSE._serialized_start=4404
-  _RECOMMENDRESPONSE._serialized_end=4495
-  _BATCHRECOMMENDREQUEST._serialized_start=4498
-  _BATCHRECOMMENDREQUEST._serialized_end=4632
-  _RECOMMENDATIONS._serialized_start=4634
-  _RECOMMENDATIONS._serialized_end=4724
-  _EMBEDOPTIONS._serialized_start=4727
-  _EMBEDOPTIONS._serialized_end=4981
-  _EMBEDDINGSPACE._serialized_start=4983
-  _EMBEDDINGSPACE._serialized_end=5048
-  _EMBEDDING._serialized_start=5051
-  _EMBEDDING._serialized_end=5185
-  _EMBEDREQUEST._serialized_start=5187
-  _EMBEDREQUEST._serialized_end=5310
-  _EMBEDRESPONSE._serialized_start=5313
-  _EMBEDRESPONSE._serialized_end=5458
-  _BATCHEMBEDREQUEST._serialized_start=5460
-  _BATCHEMBEDREQUEST._serialized_end=5554
-  _EMBEDALLREQUEST._serialized_start=5556
-  _EMBEDALLREQUEST._serialized_end=5633
-  _EMBEDDINGS._serialized_start=5636
-  _EMBEDDINGS._serialized_end=5771
-  _SCORELINKSREQUEST._serialized_start=5774
-  _SCORELINKSREQUEST._serialized_end=5957
-  _LINK._serialized_start=5959
-  _LINK._serialized_end=6083
-  _LINKS._serialized_start=6085
-  _LINKS._serialized_end=6190
-  _SIGNATUREOPTIONS._serialized_start=6193
-  _SIGNATUREOPTIONS._serialized_end=6557
-  _SIGNATURE._serialized_start=6560
-  _SIGNATURE._serialized_end=6874
-  _DESCRIBEGRAPHREQUEST._serialized_start=6877
-  _DESCRIBEGRAPHREQUEST._serialized_end=7018
-  _COMPAREGRAPHSREQUEST._serialized_start=7021
-  _COMPAREGRAPHSREQUEST._serialized_end=7161
-  _COMPAREGRAPHSRESPONSE._serialized_start=7164
-  _COMPAREGRAPHSRESPONSE._serialized_end=7301
-  _COMPARESIGNATURESREQUEST._serialized_start=7304
-  _COMPARESIGNATURESREQUEST._serialized_end=7449
-  _COMPARESIGNATURESRESPONSE._serialized_start=7451
-  _COMPARESIGNATURESRESPONSE._serialized_end=7511
-  _GRAPHDISTANCE._serialized_start=7514
-  _GRAPHDISTANCE._serialized_end=7644
-  _FINDNEARESTGRAPHSREQUEST._serialized_start=7647
-  _FINDNEARESTGRAPHSREQUEST._serialized_end=7801
-  _FINDNEARESTGRAPHSRESPONSE._serialized_start=7804
-  _FINDNEARESTGRAPHSRESPONSE._serialized_end=8002
-  _FINDNEARESTGRAPHSRESPONSE_SKIPPED._serialized_start=7962
-  _FINDNEARESTGRAPHSRESPONSE_SKIPPED._serialized_end=8002
-  _MEASUREDRIFTREQUEST._serialized_start=8005
-  _MEASUREDRIFTREQUEST._serialized_end=8167
-  _MEASUREDRIFTRESPONSE._serialized_start=8169
-  _MEASUREDRIFTRESPONSE._serialized_end=8280
-  _INLINEGRAPH._serialized_start=8282
-  _INLINEGRAPH._serialized_end=8361
-  _DESCRIBECOLLECTIONREQUEST._serialized_start=8363
-  _DESCRIBECOLLECTIONREQUEST._serialized_end=8482
-  _SIGNATURES._serialized_start=8484
-  _SIGNATURES._serialized_end=8556
-  _DESCRIBEPOINTSREQUEST._serialized_start=8559
-  _DESCRIBEPOINTSREQUEST._serialized_end=9003
-  _DESCRIBEPOINTSREQUEST_HEADER._serialized_start=8709
-  _DESCRIBEPOINTSREQUEST_HEADER._serialized_end=8893
-  _DESCRIBEPOINTSREQUEST_VALUES._serialized_start=8895
-  _DESCRIBEPOINTSREQUEST_VALUES._serialized_end=8919
-  _DESCRIBEPOINTSREQUEST_SEARCH._serialized_start=8921
-  _DESCRIBEPOINTSREQUEST_SEARCH._serialized_end=8995
-  _TRAINOPTIONS._serialized_start=9006
-  _TRAINOPTIONS._serialized_end=9702
-  _MODEL._serialized_start=9705
-  _MODEL._serialized_end=10077
-  _MODEL_PARAMETERSENTRY._serialized_start=9980
-  _MODEL_PARAMETERSENTRY._serialized_end=10029
-  _MODEL_METRICSENTRY._serialized_start=10031
-  _MODEL_METRICSENTRY._serialized_end=10077
-  _TRAINMODELREQUEST._serialized_start=10079
-  _TRAINMODELREQUEST._serialized_end=10173
-  _PUBLISHMODELREQUEST._serialized_start=10175
-  _PUBLISHMODELREQUEST._serialized_end=10226
-  _GETMODELREQUEST._serialized_start=10228
-  _GETMODELREQUEST._serialized_end=10275
-  _DROPMODELREQUEST._serialized_start=10277
-  _DROPMODELREQUEST._serialized_end=10325
-  _LISTMODELSREQUEST._serialized_start=10327
-  _LISTMODELSREQUEST._serialized_end=10361
-  _LISTMODELSRESPONSE._serialized_start=10363
-  _LISTMODELSRESPONSE._serialized_end=10420
-  _FINDNEARESTNODESREQUEST._serialized_start=10422
-  _FINDNEARESTNODESREQUEST._serialized_end=10532
-  _FINDNEARESTNODESRESPONSE._serialized_start=10535
-  _FINDNEARESTNODESRESPONSE._serialized_end=10751
-  _FINDNEARESTNODESRESPONSE_ANSWER._serialized_start=10645
-  _FINDNEARESTNODESRESPONSE_ANSWER._serialized_end=10751
-  _IMPORTFEATURESREQUEST._serialized_start=10754
-  _IMPORTFEATURESREQUEST._serialized_end=11049
-  _IMPORTFEATURESREQUEST_ROW._serialized_start=10916
-  _IMPORTFEATURESREQUEST_ROW._serialized_end=10968
-  _IMPORTFEATURESREQUEST_ROWS._serialized_start=10970
-  _IMPORTFEATURESREQUEST_ROWS._serialized_end=11031
-  _IMPORTFEATURESREQUEST_COMMIT._serialized_start=1252
-  _IMPORTFEATURESREQUEST_COMMIT._serialized_end=1260
-  _IMPORTFEATURESRESPONSE._serialized_start=11052
-  _IMPORTFEATURESRESPONSE._serialized_end=11188
-  _DROPFEATURESREQUEST._serialized_start=11190
-  _DROPFEATURESREQUEST._serialized_end=11226
-  _DROPFEATURESRESPONSE._serialized_start=11228
-  _DROPFEATURESRESPONSE._serialized_end=11267
-  _STARTJOBREQUEST._serialized_start=11270
-  _STARTJOBREQUEST._serialized_end=11490
-  _JOBRESULT._serialized_start=11493
-  _JOBRESULT._serialized_end=11743
-  _JOB._serialized_start=11746
-  _JOB._serialized_end=12198
-  _JOB_STATE._serialized_start=12071
-  _JOB_STATE._serialized_end=12198
-  _GETJOBREQUEST._serialized_start=12200
-  _GETJOBREQUEST._serialized_end=12227
-  _CANCELJOBREQUEST._serialized_start=12229
-  _CANCELJOBREQUEST._serialized_end=12259
-  _LISTJOBSREQUEST._serialized_start=12261
-  _LISTJOBSREQUEST._serialized_end=12317
-  _LISTJOBSRESPONSE._serialized_start=12319
-  _LISTJOBSRESPONSE._serialized_end=12395
-  _BACKUP._serialized_start=12397
-  _BACKUP._serialized_end=12518
-  _CREATEBACKUPREQUEST._serialized_start=12520
-  _CREATEBACKUPREQUEST._serialized_end=12569
-  _LISTBACKUPSREQUEST._serialized_start=12571
-  _LISTBACKUPSREQUEST._serialized_end=12630
-  _LISTBACKUPSRESPONSE._serialized_start=12632
-  _LISTBACKUPSRESPONSE._serialized_end=12717
-  _VERIFYBACKUPREQUEST._serialized_start=12719
-  _VERIFYBACKUPREQUEST._serialized_end=12764
-  _DELETEBACKUPREQUEST._serialized_start=12766
-  _DELETEBACKUPREQUEST._serialized_end=12799
-  _DELETEBACKUPRESPONSE._serialized_start=12801
-  _DELETEBACKUPRESPONSE._serialized_end=12823
-  _SNAPGRAPH._serialized_start=14140
-  _SNAPGRAPH._serialized_end=17408
+  _SNAPGRAPH._serialized_start=294
+  _SNAPGRAPH._serialized_end=3562
 # @@protoc_insertion_point(module_scope)

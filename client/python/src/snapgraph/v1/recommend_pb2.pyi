@@ -1,0 +1,150 @@
+from snapgraph.v1 import nodes_pb2 as _nodes_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class BatchRecommendRequest(_message.Message):
+    __slots__ = ["graph", "options", "queries"]
+    GRAPH_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    QUERIES_FIELD_NUMBER: _ClassVar[int]
+    graph: str
+    options: RecommendOptions
+    queries: _containers.RepeatedCompositeFieldContainer[RecommendQuery]
+    def __init__(self, graph: _Optional[str] = ..., queries: _Optional[_Iterable[_Union[RecommendQuery, _Mapping]]] = ..., options: _Optional[_Union[RecommendOptions, _Mapping]] = ...) -> None: ...
+
+class PageRankRequest(_message.Message):
+    __slots__ = ["alpha", "direction", "epsilon", "graph", "kind", "seeds", "top"]
+    ALPHA_FIELD_NUMBER: _ClassVar[int]
+    DIRECTION_FIELD_NUMBER: _ClassVar[int]
+    EPSILON_FIELD_NUMBER: _ClassVar[int]
+    GRAPH_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    SEEDS_FIELD_NUMBER: _ClassVar[int]
+    TOP_FIELD_NUMBER: _ClassVar[int]
+    alpha: float
+    direction: _nodes_pb2.Direction
+    epsilon: float
+    graph: str
+    kind: str
+    seeds: _containers.RepeatedCompositeFieldContainer[_nodes_pb2.Seed]
+    top: int
+    def __init__(self, graph: _Optional[str] = ..., seeds: _Optional[_Iterable[_Union[_nodes_pb2.Seed, _Mapping]]] = ..., alpha: _Optional[float] = ..., epsilon: _Optional[float] = ..., top: _Optional[int] = ..., kind: _Optional[str] = ..., direction: _Optional[_Union[_nodes_pb2.Direction, str]] = ...) -> None: ...
+
+class PageRankResponse(_message.Message):
+    __slots__ = ["error", "note", "results", "revision", "unknown_seeds"]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    UNKNOWN_SEEDS_FIELD_NUMBER: _ClassVar[int]
+    error: float
+    note: str
+    results: _containers.RepeatedCompositeFieldContainer[_nodes_pb2.ScoredNode]
+    revision: int
+    unknown_seeds: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, revision: _Optional[int] = ..., results: _Optional[_Iterable[_Union[_nodes_pb2.ScoredNode, _Mapping]]] = ..., error: _Optional[float] = ..., unknown_seeds: _Optional[_Iterable[str]] = ..., note: _Optional[str] = ...) -> None: ...
+
+class RecommendOptions(_message.Message):
+    __slots__ = ["alpha", "damping", "direction", "epsilon", "include_seen", "kind", "max_work", "popular_fallback", "reasons", "top"]
+    ALPHA_FIELD_NUMBER: _ClassVar[int]
+    DAMPING_FIELD_NUMBER: _ClassVar[int]
+    DIRECTION_FIELD_NUMBER: _ClassVar[int]
+    EPSILON_FIELD_NUMBER: _ClassVar[int]
+    INCLUDE_SEEN_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    MAX_WORK_FIELD_NUMBER: _ClassVar[int]
+    POPULAR_FALLBACK_FIELD_NUMBER: _ClassVar[int]
+    REASONS_FIELD_NUMBER: _ClassVar[int]
+    TOP_FIELD_NUMBER: _ClassVar[int]
+    alpha: float
+    damping: float
+    direction: _nodes_pb2.Direction
+    epsilon: float
+    include_seen: bool
+    kind: str
+    max_work: int
+    popular_fallback: bool
+    reasons: int
+    top: int
+    def __init__(self, top: _Optional[int] = ..., kind: _Optional[str] = ..., include_seen: bool = ..., damping: _Optional[float] = ..., reasons: _Optional[int] = ..., popular_fallback: bool = ..., alpha: _Optional[float] = ..., epsilon: _Optional[float] = ..., max_work: _Optional[int] = ..., direction: _Optional[_Union[_nodes_pb2.Direction, str]] = ...) -> None: ...
+
+class RecommendQuery(_message.Message):
+    __slots__ = ["candidates", "exclude", "only_candidates", "seeds"]
+    CANDIDATES_FIELD_NUMBER: _ClassVar[int]
+    EXCLUDE_FIELD_NUMBER: _ClassVar[int]
+    ONLY_CANDIDATES_FIELD_NUMBER: _ClassVar[int]
+    SEEDS_FIELD_NUMBER: _ClassVar[int]
+    candidates: _containers.RepeatedScalarFieldContainer[str]
+    exclude: _containers.RepeatedScalarFieldContainer[str]
+    only_candidates: bool
+    seeds: _containers.RepeatedCompositeFieldContainer[_nodes_pb2.Seed]
+    def __init__(self, seeds: _Optional[_Iterable[_Union[_nodes_pb2.Seed, _Mapping]]] = ..., exclude: _Optional[_Iterable[str]] = ..., candidates: _Optional[_Iterable[str]] = ..., only_candidates: bool = ...) -> None: ...
+
+class RecommendRequest(_message.Message):
+    __slots__ = ["graph", "options", "query"]
+    GRAPH_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    QUERY_FIELD_NUMBER: _ClassVar[int]
+    graph: str
+    options: RecommendOptions
+    query: RecommendQuery
+    def __init__(self, graph: _Optional[str] = ..., query: _Optional[_Union[RecommendQuery, _Mapping]] = ..., options: _Optional[_Union[RecommendOptions, _Mapping]] = ...) -> None: ...
+
+class RecommendResponse(_message.Message):
+    __slots__ = ["recommendation", "revision"]
+    RECOMMENDATION_FIELD_NUMBER: _ClassVar[int]
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    recommendation: Recommendation
+    revision: int
+    def __init__(self, revision: _Optional[int] = ..., recommendation: _Optional[_Union[Recommendation, _Mapping]] = ...) -> None: ...
+
+class Recommendation(_message.Message):
+    __slots__ = ["epsilon", "error", "fallback", "found", "note", "reasons_truncated", "results", "truncated", "unknown_candidates", "unknown_excluded", "unknown_excluded_count", "unknown_seeds", "work"]
+    class Result(_message.Message):
+        __slots__ = ["node", "reasons", "score"]
+        NODE_FIELD_NUMBER: _ClassVar[int]
+        REASONS_FIELD_NUMBER: _ClassVar[int]
+        SCORE_FIELD_NUMBER: _ClassVar[int]
+        node: str
+        reasons: _containers.RepeatedCompositeFieldContainer[_nodes_pb2.ScoredNode]
+        score: float
+        def __init__(self, node: _Optional[str] = ..., score: _Optional[float] = ..., reasons: _Optional[_Iterable[_Union[_nodes_pb2.ScoredNode, _Mapping]]] = ...) -> None: ...
+    EPSILON_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    FALLBACK_FIELD_NUMBER: _ClassVar[int]
+    FOUND_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    REASONS_TRUNCATED_FIELD_NUMBER: _ClassVar[int]
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    TRUNCATED_FIELD_NUMBER: _ClassVar[int]
+    UNKNOWN_CANDIDATES_FIELD_NUMBER: _ClassVar[int]
+    UNKNOWN_EXCLUDED_COUNT_FIELD_NUMBER: _ClassVar[int]
+    UNKNOWN_EXCLUDED_FIELD_NUMBER: _ClassVar[int]
+    UNKNOWN_SEEDS_FIELD_NUMBER: _ClassVar[int]
+    WORK_FIELD_NUMBER: _ClassVar[int]
+    epsilon: float
+    error: float
+    fallback: bool
+    found: bool
+    note: str
+    reasons_truncated: bool
+    results: _containers.RepeatedCompositeFieldContainer[Recommendation.Result]
+    truncated: bool
+    unknown_candidates: _containers.RepeatedScalarFieldContainer[str]
+    unknown_excluded: _containers.RepeatedScalarFieldContainer[str]
+    unknown_excluded_count: int
+    unknown_seeds: _containers.RepeatedScalarFieldContainer[str]
+    work: int
+    def __init__(self, results: _Optional[_Iterable[_Union[Recommendation.Result, _Mapping]]] = ..., found: bool = ..., fallback: bool = ..., truncated: bool = ..., unknown_seeds: _Optional[_Iterable[str]] = ..., unknown_candidates: _Optional[_Iterable[str]] = ..., epsilon: _Optional[float] = ..., work: _Optional[int] = ..., error: _Optional[float] = ..., note: _Optional[str] = ..., unknown_excluded_count: _Optional[int] = ..., unknown_excluded: _Optional[_Iterable[str]] = ..., reasons_truncated: bool = ...) -> None: ...
+
+class Recommendations(_message.Message):
+    __slots__ = ["recommendations", "revision"]
+    RECOMMENDATIONS_FIELD_NUMBER: _ClassVar[int]
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    recommendations: _containers.RepeatedCompositeFieldContainer[Recommendation]
+    revision: int
+    def __init__(self, revision: _Optional[int] = ..., recommendations: _Optional[_Iterable[_Union[Recommendation, _Mapping]]] = ...) -> None: ...
