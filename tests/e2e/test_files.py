@@ -161,10 +161,10 @@ def test_an_export_imports_back_to_the_same_graph(server, client, tmp_path, seed
     graph.remove_nodes(rng.sample(keys, 5), kinds=())
     graph.hide(rng.sample(keys, 15), kinds=())
     server.json("export", graph.name, tmp_path / name)
-    server.json("import", "back", tmp_path / name, "--replace")
-    assert contents(client, "back") == contents(client, graph.name)
-    client.load("back", graph.export(), replace=True)
-    assert contents(client, "back") == contents(client, graph.name)
+    server.json("import", f"file{seed}", tmp_path / name)
+    assert contents(client, f"file{seed}") == contents(client, graph.name)
+    client.load(f"python{seed}", graph.export())
+    assert contents(client, f"python{seed}") == contents(client, graph.name)
 
 
 def test_a_large_export_is_whole_and_of_one_revision(server, client, load):
@@ -244,4 +244,5 @@ def test_vectors_are_the_same_in_every_format(server, load, tmp_path, packing):
     np.testing.assert_array_equal(
         np.array([each["vector"] for each in objects], np.float32), expected
     )
-    assert len(list(tmp_path.iterdir())) == 4
+    names = {"x.npy", "x.keys.txt", "x.meta.json", f"x.vec{packing}", f"x.jsonl{packing}"}
+    assert {path.name for path in tmp_path.iterdir()} == names

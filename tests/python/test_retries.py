@@ -25,10 +25,14 @@ class Relay(grpc.GenericRpcHandler):
                 context.abort(grpc.StatusCode.UNAVAILABLE, "the queue is full")
             if fault == "slow":
                 time.sleep(0.7)
-            for reply in self.channel.stream_stream(details.method)(requests):
-                if fault == "lost":
-                    context.abort(grpc.StatusCode.UNAVAILABLE, "the connection broke")
-                yield reply
+            try:
+                for reply in self.channel.stream_stream(details.method)(requests):
+                    if fault == "lost":
+                        context.abort(grpc.StatusCode.UNAVAILABLE, "the connection broke")
+                    yield reply
+            except grpc.RpcError as error:
+                context.set_trailing_metadata(error.trailing_metadata())
+                context.abort(error.code(), error.details())
 
         return grpc.stream_stream_rpc_method_handler(relay)
 
@@ -58,6 +62,13 @@ def test_reads_are_tried_again(relay):
     graph = relay.client.load("g", [("a", "b")], replace=True)
     relay.faults = {"BatchEmbed": ["lost", "busy"], "GetGraph": ["lost"]}
     assert (graph.embed(["a", "b"]).shape, graph.info().edges) == ((2, 512), 1)
+
+
+def test_a_purge_is_tried_again(relay):
+    graph = relay.client.load("g", [("a", "b")], replace=True)
+    relay.faults = {"PurgeGraph": ["lost", None]}
+    graph.purge()
+    assert relay.faults == {"PurgeGraph": []}
 
 
 def test_what_may_have_taken_effect_is_tried_again_only_after_a_refusal(relay):
