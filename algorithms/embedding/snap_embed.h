@@ -29,8 +29,8 @@ struct EmbedOptions {
   bool settled_only = false;  // Leaves the residual mass out, as the published method does.
 
   // These two say where the graph's rows and the scale came from, for the fingerprint alone.
-  WalkDirection direction = WalkDirection::kOut;  // kOut for an undirected graph.
-  bool scale_is_default = false;                  // It then counts only by its power of two.
+  WalkDirection direction = WalkDirection::kOut;
+  bool scale_is_default = false;  // It then counts only by its power of two.
 };
 
 struct Embedding {

@@ -35,7 +35,13 @@ absl::StatusOr<Embedder> Embedder::Prepare(ModelView model, bool assignment) {
 }
 
 uint64_t Embedder::Fingerprint() const {
-  if (!model_) return options_.Fingerprint();
+  if (!model_) {
+    // An undirected graph is walked both ways. With a pinned scale it has the fingerprint of kOut
+    // all the same, because users have stored that.
+    EmbedOptions walked = options_;
+    if (!graph().directed && walked.scale_is_default) walked.direction = WalkDirection::kBoth;
+    return walked.Fingerprint();
+  }
   return SplitMix64(SplitMix64(model_->info().time) + 2 * model_->info().id +
                     (assignment_ ? 1 : 0));
 }

@@ -96,14 +96,27 @@ def test_vectors_walk_both_ways_and_rankings_walk_out_by_default(server, load):
         assert ask(command) != ask(command, "--direction", "in")
 
 
-def test_the_direction_is_in_the_fingerprint_only_where_it_changes_vectors(server, load):
+def test_with_the_default_scale_fingerprints_are_equal_just_where_vectors_are(server, load):
+    lines = []
+    for flags in [[], ["--directed"]]:
+        load("a b\nb c\nd b\nd e\n", *flags)
+        for direction in ["out", "in", "both"]:
+            lines += server.json("embed", "g", "b", "--direction", direction)
+    assert len({line["fingerprint"] for line in lines}) == 3
+    for first in lines:
+        for second in lines:
+            same = first["vector"] == second["vector"]
+            assert (first["fingerprint"] == second["fingerprint"]) == same
+
+
+def test_with_a_pinned_scale_each_direction_of_a_directed_graph_has_its_fingerprint(server, load):
     def fingerprints():
         lines = (server.json("embed", "g", "a", "--direction", d) for d in ["out", "in", "both"])
         return {line["fingerprint"] for (line,) in lines}
 
-    load("a b\nb c\n")
+    load("a b\nb c\n", "--scale", 6)
     assert len(fingerprints()) == 1
-    load("a b\nb c\n", "--directed")
+    load("a b\nb c\n", "--scale", 6, "--directed")
     assert len(fingerprints()) == 3
 
 
