@@ -47,6 +47,18 @@ absl::StatusOr<std::string> ReadToken(const ClientOptions& options) {
   return InvalidArgument("a token is one word of ASCII; give it alone, without its role");
 }
 
+// The CAs in the files that OpenSSL's variable and gRPC's name; gRPC would read only its own. Empty
+// stands for the system's CAs.
+std::string RootsFromEnvironment() {
+  std::string roots;
+  for (const char* name : {"SSL_CERT_FILE", "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH"}) {
+    const char* path = std::getenv(name);
+    if (path == nullptr) continue;
+    if (const auto pem = ReadCredential("CA", path); pem.ok()) roots += *pem + "\n";
+  }
+  return roots;
+}
+
 absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> TlsCredentials(
     const ClientOptions& options) {
   if (options.cert_file.empty() != options.key_file.empty())
@@ -60,6 +72,7 @@ absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> TlsCredentials(
     if (pem->find("-----BEGIN ") == std::string::npos)
       return InvalidArgument("the %s in %s is not in PEM; convert it", what, Quoted(*path));
   }
+  if (options.ca_file.empty()) ssl.pem_root_certs = RootsFromEnvironment();
   return grpc::SslCredentials(ssl);
 }
 

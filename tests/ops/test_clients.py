@@ -67,7 +67,8 @@ def test_calls_outlast_a_silent_server_but_not_a_frozen_one(tmp_path):
         assert long_add.returncode == 0, error
 
 
-def test_python_trusts_the_systems_cas(tmp_path, monkeypatch):
+@pytest.mark.parametrize("variable", ["SSL_CERT_FILE", "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH"])
+def test_both_clients_trust_the_cas_that_the_environment_names(tmp_path, monkeypatch, variable):
     command = (
         "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -subj /CN=server"
         " -keyout key -out crt -addext subjectAltName=IP:127.0.0.1"
@@ -79,6 +80,8 @@ def test_python_trusts_the_systems_cas(tmp_path, monkeypatch):
             pytest.raises(snapgraph.Unavailable),
         ):
             client.graphs()
-        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "crt"))  # Where OpenSSL finds them.
+        assert "UNAVAILABLE" in server.run("list", "--tls").stderr
+        monkeypatch.setenv(variable, str(tmp_path / "crt"))
         with snapgraph.Client(server.address, tls=True) as client:
             assert client.graphs() == []
+        assert server.json("list", "--tls") == []

@@ -1,5 +1,6 @@
 """The connection itself: its address, its token and its TLS."""
 
+import contextlib
 import ipaddress
 import os
 import ssl
@@ -97,8 +98,13 @@ class Endpoint:
 
 
 def _system_roots() -> bytes | None:
-    """The CAs that Python's ssl trusts, or None if it lists none. gRPC would use its own."""
-    certificates = ssl.create_default_context().get_ca_certs(binary_form=True)
+    """The CAs that Python's ssl trusts, and those that gRPC's variable names. None if there are
+    none, which leaves gRPC to use its own."""
+    context = ssl.create_default_context()
+    if file := os.environ.get("GRPC_DEFAULT_SSL_ROOTS_FILE_PATH"):
+        with contextlib.suppress(OSError):
+            context.load_verify_locations(file)
+    certificates = context.get_ca_certs(binary_form=True)
     return "".join(map(ssl.DER_cert_to_PEM_cert, certificates)).encode() or None
 
 
