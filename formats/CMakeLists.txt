@@ -9,6 +9,7 @@ snapgraph_library(formats
     graphs/format_detection.cc
     graphs/graph_feed.cc
     graphs/graph_file.cc
+    graphs/kind_prefixer.cc
     graphs/markup/gml.cc
     graphs/markup/gml_lexer.cc
     graphs/markup/graphml.cc
@@ -30,6 +31,7 @@ snapgraph_library(formats
     tables/column_names.cc
     tables/column_types.cc
     tables/field_splitter.cc
+    tables/header.cc
     tables/key_list.cc
     tables/table_sample.cc
     tables/weights.cc

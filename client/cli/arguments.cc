@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "client/cli/output/output.h"
+#include "formats/graphs/kind_prefixer.h"
 #include "formats/tables/key_list.h"
 
 namespace snapgraph::cli {
@@ -134,10 +135,6 @@ absl::StatusOr<std::vector<std::string>> KeyArguments::ReadAll() const {
   return all;
 }
 
-std::string WithKind(const std::string& kind, const std::string& key) {
-  return key.starts_with(kind + ":") ? key : kind + ":" + key;
-}
-
 void PairArguments::AddTo(CLI::App& command) {
   command
       .add_option("A", first, "One node's key; or, alone, an edge list, with - for standard input")
@@ -146,13 +143,12 @@ void PairArguments::AddTo(CLI::App& command) {
   AddFileOptions(command, file);
 }
 
-std::pair<std::string, std::string> PairArguments::Keys() const {
-  if (!file.kinds || file.kinds->empty()) return {first, *second};
-  const auto complete = [&](const std::string& kind, const std::string& key) {
-    const auto has = [&](const std::string& each) { return key.starts_with(each + ":"); };
-    return std::ranges::any_of(*file.kinds, has) ? key : WithKind(kind, key);
-  };
-  return {complete(file.kinds->front(), first), complete(file.kinds->back(), *second)};
+absl::StatusOr<std::array<std::string, 2>> PairArguments::Keys() const {
+  KindPrefixer prefixer;
+  SG_ASSIGN_OR_RETURN(
+      const auto keys,
+      prefixer.PrefixPair(file.kinds.value_or(std::vector<std::string>()), first, *second));
+  return std::array{std::string(keys.first), std::string(keys.second)};
 }
 
 void AddWeights(CLI::App& command, std::vector<double>& weights) {

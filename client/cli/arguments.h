@@ -4,6 +4,7 @@
 #define SNAPGRAPH_CLIENT_CLI_ARGUMENTS_H_
 
 #include <CLI/CLI.hpp>
+#include <array>
 #include <charconv>
 #include <map>
 #include <optional>
@@ -123,15 +124,12 @@ struct KeyArguments {
   std::string encoding = "UTF-8";
 };
 
-// The key with the kind's prefix, which it may have already.
-std::string WithKind(const std::string& kind, const std::string& key);
-
 // Two keys on the command line, or an edge list.
 struct PairArguments {
   void AddTo(CLI::App& command);
 
-  // For two keys, with the prefixes that --kinds asks for. A key of either kind stays as it is.
-  std::pair<std::string, std::string> Keys() const;
+  // The two keys, with the prefixes that --kinds asks for. Requires `second`.
+  absl::StatusOr<std::array<std::string, 2>> Keys() const;
 
   std::string first;  // A file's path, if there is no second.
   std::optional<std::string> second;

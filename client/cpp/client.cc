@@ -150,30 +150,6 @@ absl::Status Client::DescribeCollection(const v1::DescribeCollectionRequest& req
   return connection_->Stream(&Stub::DescribeCollection, request, sink);
 }
 
-absl::StatusOr<v1::Signature> Client::DescribePoints(
-    const v1::DescribePointsRequest::Header& header, std::span<const float> values) const {
-  constexpr size_t kBatchValues = size_t{1} << 18;
-  if (values.size() != header.points() * header.dim()) {
-    return InvalidArgument("%d values are not %d points of %d dimensions", values.size(),
-                           header.points(), header.dim());
-  }
-  grpc::ClientContext context;
-  SG_RETURN_IF_ERROR(connection_->Prepare(context));
-  v1::Signature reply;
-  const auto writer = connection_->stub().DescribePoints(&context, &reply);
-  v1::DescribePointsRequest message;
-  *message.mutable_header() = header;
-  // A write fails when the call is over, and only Finish() tells why.
-  while (writer->Write(message) && !values.empty()) {
-    const auto batch = values.first(std::min(kBatchValues, values.size()));
-    message.mutable_values()->mutable_values()->Assign(batch.begin(), batch.end());
-    values = values.subspan(batch.size());
-  }
-  writer->WritesDone();
-  SG_RETURN_IF_ERROR(connection_->Convert(writer->Finish(), context));
-  return reply;
-}
-
 absl::StatusOr<v1::Backup> Client::CreateBackup(const v1::CreateBackupRequest& request) const {
   return connection_->Call(&Stub::CreateBackup, request);
 }

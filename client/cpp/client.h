@@ -16,8 +16,8 @@
 
 namespace snapgraph {
 
-// A blocking client for one server, or for replicas. It hides batching and paging; snapgraph.proto
-// documents the messages and the status codes, and ReasonOf() in base/reason.h gives an error's
+// A blocking client for one server, or for replicas. It hides batching and paging. The .proto files
+// document the messages and the status codes, and ReasonOf() in base/reason.h gives an error's
 // reason. It connects on first use, and reconnects as needed. Thread-safe, and cheap to copy:
 // copies share the connection.
 class Client {
@@ -55,8 +55,9 @@ class Client {
   // If the options are bad, as with a file that cannot be read, every call says so.
   explicit Client(ClientOptions options = {});
 
-  absl::StatusOr<std::unique_ptr<Import>> BeginImport(
-      const v1::ImportGraphRequest::Header& header) const;
+  // If the header has kinds, each key must have one, unless `allow_keys_without_kind` is set.
+  absl::StatusOr<std::unique_ptr<Import>> BeginImport(const v1::ImportGraphRequest::Header& header,
+                                                      bool allow_keys_without_kind = false) const;
   absl::Status ExportGraph(std::string_view graph, Sink<v1::ExportGraphResponse> sink) const;
   absl::StatusOr<v1::Graph> CreateGraph(const v1::CreateGraphRequest& request) const;
   absl::StatusOr<v1::Graph> GetGraph(std::string_view graph) const;
@@ -132,6 +133,8 @@ class Client {
 
  private:
   class Connection;
+  template <class Request, class Reply>
+  class Upload;
   class ImportStream;
   class WriteCall;
 

@@ -1,101 +1,81 @@
-// The calls that a client feeds bit by bit.
+// The calls whose requests are streams: imports, features, points and writes.
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
 #include "base/node_key.h"
 #include "client/cpp/connection.h"
+#include "client/cpp/upload.h"
 
 namespace snapgraph {
 
 class Client::ImportStream final : public Client::Import {
  public:
-  explicit ImportStream(std::shared_ptr<Connection> connection)
-      : connection_(std::move(connection)) {
-    if (status_ = connection_->Prepare(context_); status_.ok())
-      writer_ = connection_->stub().ImportGraph(&context_, &reply_);
-  }
+  using Request = v1::ImportGraphRequest;
 
-  ~ImportStream() override {
-    if (writer_) Abandon(absl::CancelledError()).IgnoreError();
-  }
+  ImportStream(std::shared_ptr<Connection> connection, bool allow_keys_without_kind)
+      : upload_(std::move(connection), &Stub::ImportGraph),
+        allow_keys_without_kind_(allow_keys_without_kind) {}
 
-  absl::Status Send(const v1::ImportGraphRequest& message) {
-    // A write fails when the call is over, and only Finish() tells why.
-    if (writer_ && !writer_->Write(message)) Finish().IgnoreError();
-    return status_;
+  absl::Status Begin(const Request::Header& header) {
+    Request message;
+    *message.mutable_header() = header;
+    return upload_.Send(message);
   }
 
   absl::Status Add(std::string_view source, std::string_view target, float weight) override {
-    if (!writer_) return status_;
-    for (const std::string_view key : {source, target}) {
-      if (absl::Status status = ValidateKey(key); !status.ok()) return Abandon(std::move(status));
-    }
-    v1::ImportGraphRequest::Edges& edges = *batch_.mutable_edges();
+    SG_RETURN_IF_ERROR(CheckKey(source));
+    SG_RETURN_IF_ERROR(CheckKey(target));
+    Request::Edges& edges = *batch_.mutable_edges();
     edges.add_sources()->assign(source);
     edges.add_targets()->assign(target);
     edges.add_weights(weight);
     batch_bytes_ += source.size() + target.size() + 8;
-    return batch_bytes_ < kBatchBytes ? absl::OkStatus() : SendBatch();
+    return batch_bytes_ < kUploadBatchBytes ? absl::OkStatus() : SendBatch();
   }
 
   absl::Status AddNode(std::string_view key, bool hidden) override {
-    if (!writer_) return status_;
-    if (absl::Status status = ValidateKey(key); !status.ok()) return Abandon(std::move(status));
-    v1::ImportGraphRequest::Edges& edges = *batch_.mutable_edges();
+    SG_RETURN_IF_ERROR(CheckKey(key));
+    Request::Edges& edges = *batch_.mutable_edges();
     (hidden ? edges.add_hidden() : edges.add_nodes())->assign(key);
     batch_bytes_ += key.size() + 2;
-    return batch_bytes_ < kBatchBytes ? absl::OkStatus() : SendBatch();
+    return batch_bytes_ < kUploadBatchBytes ? absl::OkStatus() : SendBatch();
   }
 
   absl::Status AddData(std::string_view bytes) override {
-    for (v1::ImportGraphRequest message; !bytes.empty();
-         bytes.remove_prefix(message.data().size())) {
-      message.mutable_data()->assign(bytes.substr(0, kBatchBytes));
-      SG_RETURN_IF_ERROR(Send(message));
+    for (Request message; !bytes.empty(); bytes.remove_prefix(message.data().size())) {
+      message.mutable_data()->assign(bytes.substr(0, kUploadBatchBytes));
+      SG_RETURN_IF_ERROR(upload_.Send(message));
     }
-    return status_;
+    return upload_.status();
   }
 
   absl::StatusOr<v1::ImportGraphResponse> Commit() override {
     SG_RETURN_IF_ERROR(SendBatch());
-    v1::ImportGraphRequest commit;
+    Request commit;
     commit.mutable_commit();
-    writer_->WriteLast(commit, {});
-    SG_RETURN_IF_ERROR(Finish());
-    return std::move(reply_);
+    return upload_.Finish(commit);
   }
 
  private:
-  static constexpr size_t kBatchBytes = size_t{256} << 10;
+  absl::Status CheckKey(std::string_view key) {
+    absl::Status status = ValidateKey(key);
+    return status.ok() ? upload_.status() : upload_.Cancel(std::move(status));
+  }
 
   absl::Status SendBatch() {
-    if (batch_bytes_ == 0) return status_;
-    v1::ImportGraphRequest::Edges& edges = *batch_.mutable_edges();
-    SG_RETURN_IF_ERROR(Send(batch_));
+    if (std::exchange(batch_bytes_, 0) == 0) return upload_.status();
+    Request::Edges& edges = *batch_.mutable_edges();
+    edges.set_allow_keys_without_kind(allow_keys_without_kind_);
+    SG_RETURN_IF_ERROR(upload_.Send(batch_));
     edges.Clear();  // Keeps its strings for the next batch.
-    batch_bytes_ = 0;
     return absl::OkStatus();
   }
 
-  absl::Status Finish() {
-    absl::Status result = connection_->Convert(std::exchange(writer_, nullptr)->Finish(), context_);
-    status_ = result.ok() ? absl::FailedPreconditionError("the import has ended") : result;
-    return result;
-  }
-
-  absl::Status Abandon(absl::Status cause) {
-    context_.TryCancel();
-    Finish().IgnoreError();
-    return status_ = std::move(cause);
-  }
-
-  const std::shared_ptr<Connection> connection_;
-  grpc::ClientContext context_;
-  v1::ImportGraphResponse reply_;
-  std::unique_ptr<grpc::ClientWriter<v1::ImportGraphRequest>> writer_;  // Null once it has ended.
-  absl::Status status_;                                                 // Not OK once it has ended.
-  v1::ImportGraphRequest batch_;
+  Upload<Request, v1::ImportGraphResponse> upload_;
+  const bool allow_keys_without_kind_;
+  Request batch_;
   size_t batch_bytes_ = 0;
 };
 
@@ -134,13 +114,54 @@ class Client::WriteCall final : public Client::WriteStream {
 };
 
 absl::StatusOr<std::unique_ptr<Client::Import>> Client::BeginImport(
-    const v1::ImportGraphRequest::Header& header) const {
+    const v1::ImportGraphRequest::Header& header, bool allow_keys_without_kind) const {
   SG_RETURN_IF_ERROR(ValidateText(header));
-  auto stream = std::make_unique<ImportStream>(connection_);
-  v1::ImportGraphRequest message;
-  *message.mutable_header() = header;
-  SG_RETURN_IF_ERROR(stream->Send(message));
+  auto stream = std::make_unique<ImportStream>(connection_, allow_keys_without_kind);
+  SG_RETURN_IF_ERROR(stream->Begin(header));
   return stream;
+}
+
+absl::StatusOr<v1::ImportFeaturesResponse> Client::ImportFeatures(
+    std::string_view graph, absl::FunctionRef<absl::Status(Sink<FeatureRow>)> produce) const {
+  v1::ImportFeaturesRequest message;
+  message.mutable_graph()->assign(graph);
+  SG_RETURN_IF_ERROR(ValidateText(message));
+  Upload<v1::ImportFeaturesRequest, v1::ImportFeaturesResponse> upload(connection_,
+                                                                       &Stub::ImportFeatures);
+  SG_RETURN_IF_ERROR(upload.Send(message));
+  auto& batch = *message.mutable_rows();
+  size_t bytes = 0;
+  absl::Status status = produce([&](const FeatureRow& row) -> absl::Status {
+    SG_RETURN_IF_ERROR(ValidateText(row));
+    *batch.add_rows() = row;
+    if ((bytes += row.ByteSizeLong()) < kUploadBatchBytes) return absl::OkStatus();
+    SG_RETURN_IF_ERROR(upload.Send(message));
+    batch.Clear();
+    bytes = 0;
+    return absl::OkStatus();
+  });
+  if (!status.ok()) return upload.Cancel(std::move(status));
+  SG_RETURN_IF_ERROR(upload.Send(message));
+  message.mutable_commit();
+  return upload.Finish(message);
+}
+
+absl::StatusOr<v1::Signature> Client::DescribePoints(
+    const v1::DescribePointsRequest::Header& header, std::span<const float> values) const {
+  if (values.size() != header.points() * header.dim()) {
+    return InvalidArgument("%d values are not %d points of %d dimensions", values.size(),
+                           header.points(), header.dim());
+  }
+  Upload<v1::DescribePointsRequest, v1::Signature> upload(connection_, &Stub::DescribePoints);
+  v1::DescribePointsRequest message;
+  *message.mutable_header() = header;
+  while (!values.empty()) {
+    SG_RETURN_IF_ERROR(upload.Send(message));
+    const auto batch = values.first(std::min(kUploadBatchBytes / sizeof(float), values.size()));
+    message.mutable_values()->mutable_values()->Assign(batch.begin(), batch.end());
+    values = values.subspan(batch.size());
+  }
+  return upload.Finish(message);
 }
 
 std::unique_ptr<Client::WriteStream> Client::BeginWrites() const {

@@ -1,32 +1,17 @@
 #include "formats/graphs/graph_feed.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "base/node_key.h"
+#include "base/node_kind.h"
 #include "base/text.h"
 
 namespace snapgraph {
-namespace {
-
-bool HasKind(std::span<const std::string> kinds, std::string_view key) {
-  const size_t colon = key.find(':');
-  return colon != std::string_view::npos && std::ranges::count(kinds, key.substr(0, colon)) > 0;
-}
-
-}  // namespace
-
-std::string_view PrefixKind(std::span<const std::string> kinds, size_t side, std::string_view key,
-                            std::string& buffer) {
-  if (kinds.empty() || key.empty() || HasKind(kinds, key)) return key;
-  return buffer.assign(kinds[side]).append(":").append(key);
-}
 
 GraphFeed::GraphFeed(LineReader& text, const GraphFileOptions& options, GraphSink& sink)
     : text_(text),
       options_(options),
       sink_(sink),
-
       traits_{options.directed.value_or(false), options.kinds.value_or(std::vector<std::string>())},
       keys_need_kinds_(!traits_.kinds.empty()) {}
 
@@ -47,7 +32,7 @@ void GraphFeed::CheckNumbering() {
 }
 
 std::string_view GraphFeed::OnSide(size_t side, std::string_view key) {
-  return PrefixKind(traits_.kinds, side, key, prefixed_[side]);
+  return prefixer_.Prefix(traits_.kinds, side, key);
 }
 
 absl::StatusOr<float> GraphFeed::Weight(std::string_view text) const {
@@ -57,7 +42,8 @@ absl::StatusOr<float> GraphFeed::Weight(std::string_view text) const {
 
 absl::Status GraphFeed::CheckKey(std::string_view key) const {
   SG_RETURN_IF_ERROR(ValidateKey(key));
-  if (!keys_need_kinds_ || HasKind(traits_.kinds, key)) return absl::OkStatus();
+  SG_RETURN_IF_ERROR(CheckKeyHasId(traits_.kinds, key));
+  if (!keys_need_kinds_ || KindOfKey(traits_.kinds, key) != nullptr) return absl::OkStatus();
   return InvalidArgument(
       "the file does not say of which kind %s is; start each key with its kind and a colon, or "
       "leave --kinds out",
@@ -89,6 +75,11 @@ absl::Status GraphFeed::Edge(std::string_view source, std::string_view target, f
   SG_RETURN_IF_ERROR(CheckKey(source));
   SG_RETURN_IF_ERROR(CheckKey(target));
   return CheckedEdge(source, target, weight, way);
+}
+
+absl::Status GraphFeed::Pair(std::string_view source, std::string_view target, float weight) {
+  SG_ASSIGN_OR_RETURN(const auto keys, prefixer_.PrefixPair(traits_.kinds, source, target));
+  return Edge(keys.first, keys.second, weight, Way::kUnstated);
 }
 
 absl::Status GraphFeed::CheckedEdge(std::string_view source, std::string_view target, float weight,

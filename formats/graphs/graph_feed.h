@@ -1,16 +1,15 @@
 #ifndef SNAPGRAPH_FORMATS_GRAPHS_GRAPH_FEED_H_
 #define SNAPGRAPH_FORMATS_GRAPHS_GRAPH_FEED_H_
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
 #include "formats/graphs/edge_lists/id_census.h"
 #include "formats/graphs/graph_file.h"
+#include "formats/graphs/kind_prefixer.h"
 #include "formats/io/line_reader.h"
 
 namespace snapgraph {
@@ -20,11 +19,6 @@ inline constexpr size_t kMaxNesting = 100;
 
 // Which way a file says that an edge runs.
 enum class Way { kUnstated, kOne, kBoth };
-
-// `key` with the prefix of kinds[side], written to `buffer`. It stays as it is if there are no
-// kinds, or if it starts with one of them and a colon.
-std::string_view PrefixKind(std::span<const std::string> kinds, size_t side, std::string_view key,
-                            std::string& buffer);
 
 // What every format's parser works with: the text, the options, and the way out to the sink. It
 // checks keys, and settles direction and kinds, in the same way for all. Its errors name no line.
@@ -58,7 +52,10 @@ class GraphFeed {
   absl::Status Node(std::string_view key);
   absl::Status Edge(std::string_view source, std::string_view target, float weight, Way way);
 
-  // The same, for keys that are known to be valid.
+  // Edge() for a format that lists bare pairs: it puts any kinds before the keys.
+  absl::Status Pair(std::string_view source, std::string_view target, float weight);
+
+  // Node() and Edge() for keys that are known to be valid.
   absl::Status CheckedNode(std::string_view key, bool hidden);
   absl::Status CheckedEdge(std::string_view source, std::string_view target, float weight, Way way);
 
@@ -77,7 +74,7 @@ class GraphFeed {
   GraphSink& sink_;
   GraphTraits traits_;
   GraphFileReport report_;
-  std::array<std::string, 2> prefixed_;
+  KindPrefixer prefixer_;
   absl::Status sink_status_;
   std::optional<IdCensus> census_;
 

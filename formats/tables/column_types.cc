@@ -10,6 +10,15 @@
 
 namespace snapgraph {
 
+std::optional<double> ParseTruth(std::string_view text) {
+  if (text.size() > 5) return std::nullopt;
+  const std::string word = absl::AsciiStrToLower(std::string(text));
+  if (word != "true" && word != "false") return std::nullopt;
+  return word == "true" ? 1 : 0;
+}
+
+bool IsValueCell(std::string_view cell) { return IsNumber(cell) || ParseTruth(cell); }
+
 bool IsMissingCell(std::string_view cell) {
   static constexpr auto kMissing = std::to_array<std::string_view>(
       {"", "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", "null", "None", "\\N"});

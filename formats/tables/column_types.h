@@ -3,6 +3,7 @@
 #ifndef SNAPGRAPH_FORMATS_TABLES_COLUMN_TYPES_H_
 #define SNAPGRAPH_FORMATS_TABLES_COLUMN_TYPES_H_
 
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,12 @@ namespace snapgraph {
 // From narrow to wide. kMissing is an empty cell or a mark such as NA. A Unix time is whole seconds
 // or milliseconds from 2001 to 2065; ids are often large numbers too.
 enum class CellType { kMissing, kDate, kUnixTime, kWhole, kNumber, kText };
+
+// 1 or 0, for True or False in any case.
+std::optional<double> ParseTruth(std::string_view text);
+
+// Whether a cell is a number, True or False.
+bool IsValueCell(std::string_view cell);
 
 bool IsMissingCell(std::string_view cell);
 CellType TypeOfCell(std::string_view cell);

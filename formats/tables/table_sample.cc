@@ -79,6 +79,18 @@ bool MixesTabsAndSpaces(const Fit& tabs, const Fit& blanks, std::span<const Numb
 
 }  // namespace
 
+std::vector<NumberedLine> SampleLines(std::span<const std::string_view> preview, uint64_t skip,
+                                      size_t most,
+                                      absl::FunctionRef<bool(std::string_view)> is_comment) {
+  std::vector<NumberedLine> lines;
+  for (size_t i = skip; i < preview.size() && lines.size() < most; ++i) {
+    const std::string_view text = TrimBlanks(preview[i]);
+    if (text.empty() || (lines.empty() && IsSeparatorHint(text)) || is_comment(text)) continue;
+    lines.push_back({i + 1, preview[i]});
+  }
+  return lines;
+}
+
 bool IsFiller(std::span<const std::string_view> fields) {
   return std::ranges::all_of(fields, [](std::string_view field) {
     const auto is_rule = [](char c) { return c == '-' || c == '=' || c == ':'; };

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "base/status.h"
 
 namespace snapgraph {
@@ -29,6 +30,12 @@ struct SampleRow {
 inline bool IsSeparatorHint(std::string_view line) {
   return line.size() <= 5 && line.starts_with("sep=");
 }
+
+// The first `most` lines of `preview` that may be rows. That leaves out the first `skip` lines,
+// blank lines, comments and a separator hint at the top. `is_comment` is given trimmed lines.
+std::vector<NumberedLine> SampleLines(std::span<const std::string_view> preview, uint64_t skip,
+                                      size_t most,
+                                      absl::FunctionRef<bool(std::string_view)> is_comment);
 
 // Whether a row is empty, or only a rule such as the dashes under a header.
 bool IsFiller(std::span<const std::string_view> fields);

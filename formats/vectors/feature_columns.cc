@@ -8,6 +8,8 @@
 #include "absl/strings/match.h"
 #include "base/text.h"
 #include "formats/tables/column_names.h"
+#include "formats/tables/column_types.h"
+#include "formats/tables/header.h"
 
 namespace snapgraph {
 namespace {
@@ -23,19 +25,9 @@ bool NamesKeys(const std::string& name) {
   return std::regex_match(name, keys);
 }
 
-bool CountsFromZero(const std::vector<std::string>& fields) {
-  for (size_t i = 0; i < fields.size(); ++i) {
-    if (fields[i] != std::to_string(i)) return false;
-  }
-  return fields.size() > 1;
-}
-
-bool IsValue(const std::string& field) { return IsNumber(field) || ParseTruth(field); }
-
 // A header of numbers, such as "node,0,1", passes for the row of a node that the graph lacks.
 bool LooksLikeHeader(const SampleRow& row) {
-  return IsUnnamed(row.fields[0]) ||
-         std::none_of(row.fields.begin() + 1, row.fields.end(), IsValue);
+  return IsUnnamed(row.fields[0]) || NamesValueColumns(std::span(row.fields).subspan(1));
 }
 
 bool NamesFeatures(const std::string& name) {
@@ -85,7 +77,7 @@ absl::StatusOr<size_t> FindKeyColumn(const std::vector<std::string>& header,
   };
   size_t other = std::ranges::find_if(header, NamesKeys) - header.begin();
   const bool is_named = other < header.size() && is_distinct(other);
-  if (!std::ranges::all_of(ColumnOf(rows, 0), IsValue)) return 0;
+  if (!std::ranges::all_of(ColumnOf(rows, 0), IsValueCell)) return 0;
   if (is_named && (IsUnnamed(header[0]) || !all_digits(0) || !is_distinct(0))) return other;
   if (!is_named) {
     other = 1;
@@ -98,13 +90,6 @@ absl::StatusOr<size_t> FindKeyColumn(const std::vector<std::string>& header,
 
 }  // namespace
 
-std::optional<double> ParseTruth(std::string_view text) {
-  if (text.size() > 5) return std::nullopt;
-  const std::string word = absl::AsciiStrToLower(std::string(text));
-  if (word != "true" && word != "false") return std::nullopt;
-  return word == "true" ? 1 : 0;
-}
-
 absl::StatusOr<FeatureColumns> FeatureColumns::Detect(std::span<const NumberedLine> lines,
                                                       const FeatureFileOptions& options) {
   FeatureColumns layout{.first_line = lines[0].number,
@@ -115,7 +100,7 @@ absl::StatusOr<FeatureColumns> FeatureColumns::Detect(std::span<const NumberedLi
   if (sample.empty()) return layout;
   std::span<const SampleRow> rows = BelowTitles(sample, options);
   if (rows.size() < sample.size()) layout.first_line = rows[0].line;
-  if (!options.has_header && CountsFromZero(rows[0].fields)) {
+  if (!options.has_header && rows[0].fields.size() > 1 && CountsUp(rows[0].fields, 0)) {
     return InvalidArgument(
         "the first row looks like the header of a table without keys; add a column of them, or "
         "pass --no-header if it is node 0's");
@@ -123,8 +108,7 @@ absl::StatusOr<FeatureColumns> FeatureColumns::Detect(std::span<const NumberedLi
   // Among named features without values, every row is words.
   if (options.triples == true && !options.has_header && rows[0].fields.size() == 2 &&
       !NamesTriples(std::span(rows[0].fields).subspan(1)) && LooksLikeHeader(rows.back())) {
-    return InvalidArgument(
-        "line %d may be a header or a row; say which with --header or --no-header", rows[0].line);
+    return AskHeaderOrData(rows[0]);
   }
   if (options.has_header.value_or(LooksLikeHeader(rows[0]))) {
     layout.header = rows[0].fields;

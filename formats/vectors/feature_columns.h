@@ -33,9 +33,6 @@ struct FeatureColumns {
   DecimalMark mark = DecimalMark::kPoint;
 };
 
-// 1 or 0, for True or False in any case.
-std::optional<double> ParseTruth(std::string_view text);
-
 }  // namespace snapgraph
 
 #endif  // SNAPGRAPH_FORMATS_VECTORS_FEATURE_COLUMNS_H_

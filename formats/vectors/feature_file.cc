@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "formats/io/compression.h"
 #include "formats/io/line_reader.h"
+#include "formats/tables/column_types.h"
 #include "formats/tables/field_splitter.h"
 #include "formats/tables/key_list.h"
 #include "formats/vectors/feature_columns.h"
@@ -121,12 +122,10 @@ class FeatureText {
       "found no features; give each node a line with its key and its numbers";
 
   absl::Status Detect(std::span<const std::string_view> preview) {
-    std::vector<NumberedLine> lines;
-    for (size_t i = options_.skip_lines; i < preview.size() && lines.size() < 100; ++i) {
-      const std::string_view text = TrimBlanks(preview[i]);
-      if (text.empty() || (lines.empty() && IsSeparatorHint(text)) || IsFeatureComment(text))
-        continue;
-      lines.push_back({i + 1, preview[i]});
+    const std::vector<NumberedLine> lines =
+        SampleLines(preview, options_.skip_lines, 100, IsFeatureComment);
+    for (const NumberedLine& line : lines) {
+      const std::string_view text = TrimBlanks(line.text);
       const size_t pair = FirstPair(text);
       // A key may hold a time of day, but its row of columns then ends in a plain number.
       sparse_ |= pair < text.size() && !IsNumber(text.substr(text.find_last_of(" \t,;") + 1));

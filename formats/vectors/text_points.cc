@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <regex>
 #include <set>
 
@@ -9,6 +8,7 @@
 #include "base/text.h"
 #include "formats/io/line_reader.h"
 #include "formats/tables/field_splitter.h"
+#include "formats/tables/header.h"
 #include "formats/tables/table_sample.h"
 #include "formats/vectors/point_file.h"
 
@@ -31,13 +31,6 @@ bool IsComment(std::string_view line) {
   return !std::regex_match(std::string(line.substr(0, 200)), row);
 }
 
-// As opposed to a number, or the usual marks of a missing one.
-bool IsWord(const std::string& field) {
-  constexpr std::array kMissing = {"",     "nan",  "-nan", "na",  "n/a",
-                                   "#n/a", "null", "none", "inf", "-inf"};
-  return !IsNumber(field) && std::ranges::count(kMissing, absl::AsciiStrToLower(field)) == 0;
-}
-
 bool IsWhole(std::string_view field) {
   return field.find_first_not_of("-0123456789") == std::string_view::npos;
 }
@@ -47,15 +40,13 @@ bool IsFraction(std::string_view field) { return IsNumber(field) && !IsWhole(fie
 // Columns are often named by numbers that count up, such as pandas's 0,1,2 or years.
 absl::StatusOr<bool> IsHeader(std::span<const SampleRow> rows) {
   std::span<const std::string> first = rows[0].fields;
-  if (IsWord(first.back()) && std::ranges::none_of(first, IsNumber)) return true;
-  if (first.size() > 1 && (first[0].empty() || IsWord(first[0]))) first = first.subspan(1);
+  if (NamesValueColumns(first)) return true;
+  if (first.size() > 1 && (first[0].empty() || IsWordCell(first[0]))) first = first.subspan(1);
   int64_t start = 0;
   if (!absl::SimpleAtoi(first[0], &start) || start < 0 || start > 9999 ||
       (first.size() == 1 && start != 0))
     return false;
-  for (size_t i = 0; i < first.size(); ++i) {
-    if (first[i] != std::to_string(start + i)) return false;
-  }
+  if (!CountsUp(first, start)) return false;
   const auto has_fraction = [](const SampleRow& row) {
     return std::ranges::any_of(row.fields, IsFraction);
   };
@@ -63,8 +54,7 @@ absl::StatusOr<bool> IsHeader(std::span<const SampleRow> rows) {
       (first.size() > 1 && std::ranges::all_of(rows.subspan(1), has_fraction)))
     return true;
   if (start != 0 && first.size() < 4) return false;
-  return InvalidArgument(
-      "the first row may be a point or the columns' numbers; pass --header or --no-header");
+  return AskHeaderOrData(rows[0]);
 }
 
 // Names are dropped. A column of numbers that may be names or labels is the user's to decide.
@@ -82,7 +72,8 @@ absl::StatusOr<std::vector<size_t>> NameColumns(std::span<const std::string> hea
       values.insert(column < row.fields.size() ? row.fields[column] : "");
     const std::string name =
         column >= unnamed && column - unnamed < header.size() ? header[column - unnamed] : "";
-    if (column == 0 && ((!header.empty() && name.empty()) || std::ranges::all_of(values, IsWord))) {
+    if (column == 0 &&
+        ((!header.empty() && name.empty()) || std::ranges::all_of(values, IsWordCell))) {
       dropped.push_back(0);
       continue;
     }
@@ -104,11 +95,7 @@ absl::StatusOr<std::vector<size_t>> NameColumns(std::span<const std::string> hea
 
 absl::StatusOr<Layout> DetectLayout(std::span<const std::string_view> preview,
                                     const PointFileOptions& options) {
-  std::vector<NumberedLine> lines;
-  for (size_t i = options.skip_lines; i < preview.size() && lines.size() < 1000; ++i) {
-    if (!TrimBlanks(preview[i]).empty() && !IsComment(preview[i]))
-      lines.push_back({i + 1, preview[i]});
-  }
+  const std::vector<NumberedLine> lines = SampleLines(preview, options.skip_lines, 1000, IsComment);
   if (lines.empty()) return InvalidArgument("found no points; put one on each line");
   Layout layout;
   SG_ASSIGN_OR_RETURN(layout.separator,
@@ -117,9 +104,9 @@ absl::StatusOr<Layout> DetectLayout(std::span<const std::string_view> preview,
   std::span<const SampleRow> rows = sample;
   // Titles are words, above a row that is narrower or is words too.
   const auto is_words = [](const SampleRow& row) {
-    return IsWord(row.fields[0]) && IsWord(row.fields.back());
+    return IsWordCell(row.fields[0]) && IsWordCell(row.fields.back());
   };
-  while (rows.size() > 2 && IsWord(rows[0].fields[0]) &&
+  while (rows.size() > 2 && IsWordCell(rows[0].fields[0]) &&
          (rows[0].fields.size() + 1 < rows.back().fields.size() ||
           (is_words(rows[0]) && is_words(rows[1]) && !is_words(rows.back())) ||
           (rows[0].fields.size() == 1 && rows[1].fields.size() > 1))) {

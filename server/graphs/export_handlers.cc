@@ -15,6 +15,7 @@ absl::StatusOr<Producer<v1::ExportGraphResponse>> ExportGraph(
     constexpr size_t kOverhead = 12;  // Tags, lengths and a weight.
     if (std::exchange(first, false)) FillGraph(scan.record(), *reply.mutable_graph());
     v1::ImportGraphRequest::Edges& batch = *reply.mutable_edges();
+    batch.set_allow_keys_without_kind(true);
     size_t bytes = 0;
     const auto add_edge = [&](const KeyedEdge& edge) {
       batch.add_sources()->assign(edge.source);

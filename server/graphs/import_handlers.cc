@@ -2,6 +2,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/node_kind.h"
 #include "formats/graphs/edge_lists/id_census.h"
 #include "formats/tables/table_sample.h"
 #include "server/api/handlers.h"
@@ -139,6 +140,16 @@ class ImportCall {
     return absl::OkStatus();
   }
 
+  absl::Status CheckKinds(const ImportRequest::Edges& batch) const {
+    if (options_.kinds.empty() || batch.allow_keys_without_kind()) return absl::OkStatus();
+    KindCheck check(/*nodes=*/0);
+    for (const std::string& kind : options_.kinds) check.AddKind(kind, /*nodes=*/0);
+    for (const auto* keys : {&batch.sources(), &batch.targets(), &batch.nodes(), &batch.hidden()}) {
+      for (const std::string& key : *keys) SG_RETURN_IF_ERROR(check(key));
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status Add(const ImportRequest::Edges& batch) {
     std::vector<KeyedNode> nodes;
     for (const std::string& key : batch.nodes()) nodes.push_back({key, false});
@@ -148,7 +159,8 @@ class ImportCall {
     if (census_) {
       for (const KeyedEdge& edge : edges) census_->AddEdge(edge.source, edge.target, edge.weight);
     }
-    return importer_->Add(edges);
+    SG_RETURN_IF_ERROR(importer_->Add(edges));
+    return CheckKinds(batch);
   }
 
   absl::Status Adopt(const GraphTraits& traits) {

@@ -128,6 +128,7 @@ def test_python(graph, expected, arguments):
         ("a 4294967296:1\n", "below 2^32"),
         ("a,1,2\nd,1\n", "line 2"),
         ("a,1,2\nd,1,nan\n", "finite"),
+        ("a,NA,NA\nd,1,2\n", "line 1"),
         ("a,1,2\n,1,2\n", "cell is empty"),
         (",paper,x\n0,20,0.5\n1,10,1\n", "--key-column"),
         ("0,1,2\n0.5,1,1\n", "table without keys"),

@@ -18,6 +18,14 @@ def purchases(users, items, each, seed=1):
     return [(user, item) for user in users for item in rng.sample(items, each)]
 
 
+def by_first_appearance(rows, start):
+    users, items = {}, {}
+    return [
+        (users.setdefault(user, start + len(users)), items.setdefault(item, start + len(items)))
+        for user, item in rows
+    ]
+
+
 @pytest.fixture
 def run(server, tmp_path):
     def imported(content, flags="", name="f.txt"):
@@ -56,6 +64,8 @@ def edges(run, client):
         purchases(range(1, 2001), range(7, 3_000_000, 313), 10),  # Few of the ids collide.
         purchases(range(1, 301), range(1, 40), 3) * 30,
         [(i, j) for i, j in purchases(range(1, 200), range(1, 900), 2) if i != j],
+        by_first_appearance(purchases(range(40), range(40_000), 120), start=0),
+        by_first_appearance(purchases(range(12), range(3000), 40), start=1),
     ],
     ids=len,
 )
@@ -139,6 +149,16 @@ WEIGHT = '<data key="w">2</data>'
         ("Bill,Code,Qty\n1,7A,2\nR2,7A,1\n3,9,1\n", "--columns 1,2", "1-7A 3-9 7A-R2"),
         (VISITS, "--columns 1,3", "7-Bar 7-Deli 8-Deli"),
         ("ann,Deli\n7,Deli\n8,Deli\n9,Bar\n", "", "7-Deli 8-Deli 9-Bar Deli-ann"),
+        ("0345X,u1\n0155,u2\n0446,u3\n0521,u4\n", "", "0155-u2 0345X-u1 0446-u3 0521-u4"),
+        (
+            "u1,0345X,5\nu2,0155,3\nu3,0446,1\nu4,0521,1\n",
+            "",
+            "0155-u2=3 0345X-u1=5 0446-u3 0521-u4",
+        ),
+        ("B0004,jam\n17,tea\n18,fig\n19,tea\n", "", "17-tea 18-fig 19-tea B0004-jam"),
+        ("item:3 7\n4 user:8\n", KINDS, "item:3-user:7 item:4-user:8"),
+        ("item:3 7 8\n", f"--format adjlist {KINDS}", "item:3-user:7 item:3-user:8"),
+        ("item:3 7 {}\n", KINDS, "item:3-user:7"),
         ("ts,visitorid,event,itemid,orderid\n1600000000001,1,buy,1,9\n", KINDS, "item:1-user:1"),
         ("item_id:token\tuser_id:token\trating:float\n2\t1\t4\n", KINDS, "item:2-user:1=4"),
         (":START_ID(Page),:END_ID(Page),weight:int\n1,2,3\n", "", "1-2=3"),
@@ -183,6 +203,10 @@ def test_what_is_read(edges, content, flags, expected):
     [
         ("userId,Id,rating\n1,2,5\n", "--columns 1,2", KINDS),
         (":START_ID(Person),:END_ID(Film)\n1,2\n", "--header --columns 1,2", KINDS),
+        ("guest,u1\n7,u2\n8,u3\n9,u4\n", "", "--header or --no-header"),
+        ("guest,jam,5\n7,tea,1\n8,fig,2\n9,tea,3\n", "", "--header or --no-header"),
+        ("R2,jam\n7,tea\n8,fig\n9,tea\n", "", "--header or --no-header"),
+        ("1,2\nuser:,3\n", KINDS, "line 2: the key 'user:' has a kind and no id"),
         ("Card,Shop\n7,Deli\n", "", "--header or --no-header"),
         ("Card,Shop\n7,Deli\nlost,Deli\n8,Bar\n9,Bar\n", "", "--header or --no-header"),
         (
@@ -214,3 +238,10 @@ def test_what_is_asked_or_refused(run, content, flags, message):
     result = run(content, flags)
     assert result.returncode != 0
     assert message in result.stderr
+
+
+def test_a_header_that_only_the_types_show_is_reported(load):
+    text = "guest,jam\n7,tea\n8,fig\n9,tea\n"
+    (note,) = load(text)["notes"]
+    assert "line 1 was read as a header" in note
+    assert (load(text, "--header")["notes"], load(text, "--no-header")["edges"]) == ([], 4)

@@ -1,5 +1,8 @@
 """Public data sets, against the SciPy reference. Skipped without --data and --reference."""
 
+import gzip
+from itertools import islice
+
 import numpy as np
 import pytest
 
@@ -178,3 +181,23 @@ def test_published_files_read_right_by_name_and_from_a_pipe(
 
 def test_a_matrix_with_negative_values_is_not_read_as_weighted(server, data):
     assert "--unweighted" in server.run("import", "refused", data / "formats/Hamrle1.mtx").stderr
+
+
+@pytest.mark.parametrize("rows", [500, 5000, 50_000])
+@pytest.mark.parametrize(
+    ("name", "header_lines"),
+    [("interactions/gowalla/train.tsv.gz", 0), ("events/lastfm/sequences.tsv.gz", 1)],
+)
+def test_the_start_of_a_log_of_users_and_items_is_asked_about(
+    server, data, name, header_lines, rows
+):
+    with gzip.open(data / name, "rt") as file:
+        text = "".join(islice(file, header_lines, header_lines + rows))
+    assert "--kinds user,item" in server.run("import", "g", "-", "--dry-run", stdin=text).stderr
+
+
+def test_every_plain_graph_imports_with_no_question(server, data):
+    paths = list(data.glob("graphs/*/edges.tsv.gz"))
+    assert paths
+    for path in paths:
+        assert server.json("import", "g", path, "--dry-run")[0]["notes"] == []

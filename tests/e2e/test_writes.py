@@ -13,6 +13,11 @@ from harness import Server
 from snapgraph.v1 import snapgraph_pb2 as pb
 
 
+@pytest.fixture(autouse=True)
+def _start_without_a_graph(server):
+    server.run("drop", "g")  # A replace would keep the keys that an earlier test hid.
+
+
 def neighbors(server, node, *flags):
     return {line["node"]: line["weight"] for line in server.json("neighbors", "g", node, *flags)}
 
@@ -111,14 +116,60 @@ def test_the_server_refuses_a_key_without_a_kind_unless_it_is_allowed(server, lo
             {"add_to_edge": {"source": "movie:1", "target": "item:1"}},
             {"hide_node": "item"},
             {"remove_node": "1"},
+            {"add_node": "user:"},
         ]:
-            with pytest.raises(grpc.RpcError, match="none of the graph's kinds") as caught:
+            with pytest.raises(grpc.RpcError, match=r"none of the graph's kinds|no id") as caught:
                 write(mutation)
             assert caught.value.code() == grpc.StatusCode.INVALID_ARGUMENT
         assert counts(server) == (2, 1)
         write({"add_node": "jam"}, allow_keys_without_kind=True)
         write({"add_node": "tea"})  # Now not every node has a kind.
     assert counts(server) == (5, 1)
+
+
+def test_the_server_checks_the_kinds_in_an_imports_batches_and_takes_its_own_export(server, load):
+    def import_batches(batches):
+        header = {"graph": "copy", "kinds": ["user", "item"], "replace": True}
+        parts = [{"header": header}, *({"edges": batch} for batch in batches), {"commit": {}}]
+        call = channel.stream_unary("/snapgraph.v1.Snapgraph/ImportGraph")
+        reply = call(pb.ImportGraphRequest(**part).SerializeToString() for part in parts)
+        return pb.ImportGraphResponse.FromString(reply).graph
+
+    load("1 1\n", "--kinds", "user,item")
+    server.json("add", "g", "user:1", "jam", "--kinds", "none")
+    with grpc.insecure_channel(server.address, [("grpc.enable_http_proxy", 0)]) as channel:
+        for batch in [
+            {"sources": ["1"], "targets": ["item:1"]},
+            {"sources": ["user:1", "user:1"], "targets": ["item:1", "jam"]},
+            {"nodes": ["jam"]},
+            {"hidden": ["item:"]},
+        ]:
+            with pytest.raises(grpc.RpcError, match=r"none of the graph's kinds|no id") as caught:
+                import_batches([batch])
+            assert caught.value.code() == grpc.StatusCode.INVALID_ARGUMENT
+        export = channel.unary_stream("/snapgraph.v1.Snapgraph/ExportGraph")
+        parts = export(pb.ExportGraphRequest(graph="g").SerializeToString())
+        copy = import_batches([pb.ExportGraphResponse.FromString(part).edges for part in parts])
+    assert (copy.nodes, copy.edges) == (3, 2)
+
+
+def test_the_first_edges_of_a_graph_are_checked_for_two_numberings(server, client, tmp_path):
+    rows = [(user, item) for user in range(1, 5) for item in range(1, 12) if (user + item) % 3]
+    text = "".join(f"{user} {item}\n" for user, item in rows)
+    (tmp_path / "f").write_text(text)
+    graph = client.create("first")
+    assert "--kinds user,item" in server.run("add", "first", tmp_path / "f").stderr
+    assert (
+        "--kinds user,item" in server.run("add", "first", "-", "--request-id", 1, stdin=text).stderr
+    )
+    with pytest.raises(snapgraph.InvalidArgument, match=r"kinds=\(\)"):
+        graph.add_edges(iter(rows))
+    assert graph.info().nodes == 0
+    assert server.json("add", "first", tmp_path / "f", "--kinds", "none")[0]["nodes_added"] == 11
+    assert client.create("second").add_edges(rows, kinds=()).nodes_added == 11
+    # The graph has now shown that its ids are one set.
+    assert server.json("add", "first", tmp_path / "f")[0]["rows"] == len(rows)
+    assert graph.add_edges(rows).nodes_added == 0
 
 
 @pytest.mark.parametrize("command", ["add g user:1 jam", "add-node g jam", "hide g jam"])
@@ -138,7 +189,9 @@ def test_a_key_without_a_kind_stops_a_long_input_before_any_write(server, client
     assert client.graph("g").add_edges(edges, kinds=()).edges_added == 10_001
 
 
-@pytest.mark.parametrize("pair", ["7 3", "user:7 3", "item:3 user:7"])
+@pytest.mark.parametrize(
+    "pair", ["7 3", "user:7 3", "7 item:3", "item:3 user:7", "item:3 7", "3 user:7"]
+)
 def test_a_key_that_has_one_of_the_kinds_gets_no_second(server, client, load, pair):
     load("1 1\n", "--kinds", "user,item")
     for keys, stdin in [(pair.split(), ""), (["-"], pair + "\n")]:
@@ -165,6 +218,10 @@ def test_a_key_that_has_one_of_the_kinds_gets_no_second(server, client, load, pa
             "user:1 item:2\nuser:1 3\n",
             "line 2: the key '3' has none of the graph's kinds",
         ),
+        ("add g user: item:", "", "'user:' has a kind and no id"),
+        ("add g 1 item: --kinds user,item", "", "'item:' has a kind and no id"),
+        ("add g - --kinds user,item", "1 2\nuser: 3\n", "line 2: the key 'user:' has a kind"),
+        ("add-node g user:", "", "has a kind and no id"),
         ("add g 1 2 --kinds user,movie", "", "no kind 'movie'"),
         ("add g - --kinds user,item", "1767000040,3,130\n", "column 1 looks like times"),
         ("add g - --kinds user,item", "3,2026-01-05T10:00,7\n", "column 2 looks like times"),

@@ -51,6 +51,8 @@ def outcome(address, path, authorization=None):
 def least_role(method):
     if method.name in WRITES:
         return "write"
+    if method.name == "PurgeGraph":
+        return "admin"
     repeatable = method.GetOptions().idempotency_level == descriptor_pb2.MethodOptions.IDEMPOTENT
     return (
         "read" if "Backup" not in method.name and (repeatable or "Job" in method.name) else "admin"

@@ -19,6 +19,7 @@ ROWS = [(0, 1, 2), (1, 2, 0.5)]
 MATRIX = np.array([[0, 2, 0], [2, 0, 0.5], [0, 0.5, 0]])
 RATINGS = [(user, item) for user in range(1, 5) for item in range(1, 12) if (user + item) % 3]
 KINDS = ("user", "item")
+MULTIGRAPH = nx.MultiGraph([*nx.karate_club_graph().edges, (0, 1), (0, 1)])
 
 
 @pytest.fixture
@@ -99,6 +100,7 @@ def test_users_and_items_stay_apart(edges):
     assert edges(sparse.csr_array([[0, 0], [1, 1]]), kinds=KINDS) == expected | {"user:0": None}
     assert edges(graph, kinds=KINDS) == expected
     assert edges([("item:1", "user:1"), (1, 0)], kinds=KINDS) == expected
+    assert edges([("item:1", 1), (0, "user:1")], kinds=KINDS) == expected
     assert edges(pd.DataFrame({"items": [1, 0], "users": [1, 1]}), kinds=KINDS) == expected
 
 
@@ -132,6 +134,11 @@ def test_users_and_items_stay_apart(edges):
         (pd.DataFrame(RATINGS, columns=["source", "target"]), r"kinds=\(\)"),
         (list(nx.MultiGraph(nx.karate_club_graph()).edges), "edge keys"),
         (list(nx.MultiGraph([(0, 1), (1, 2), (1, 0)]).edges), "edge keys"),
+        (np.array(list(MULTIGRAPH.edges)), "edge keys"),
+        (sorted(MULTIGRAPH.edges, reverse=True), "edge keys"),
+        (pd.DataFrame({"source": ["a", "\\N"], "target": ["b", "c"]}), "no value in the row 1"),
+        (pd.DataFrame({"source": ["1", "NULL"], "target": ["b", "c"]}), "no value in the row 1"),
+        (pd.DataFrame({"student": [1, 2], "course": [2, 3]}), r"kinds=\(\)"),
         (np.ma.masked_less(ROWS + ROWS, 1), "masked"),
         (MATRIX, "scipy.sparse"),
         (np.arange(10).reshape(2, 5), "transpose"),
@@ -188,6 +195,28 @@ def test_an_answer_ends_the_question(client):
     assert client.dry_run(list(nx.MultiGraph([(0, 1)]).edges), unweighted=True).graph.edges == 1
     assert client.dry_run([(0, 1, 0), (1, 2, 1)]).graph.edges == 1
     assert client.dry_run([(0, 0, 0)]).graph.nodes == 1
+
+
+@pytest.mark.parametrize(
+    "names", [(1, 0), ("b", "a"), ("node1", "node2"), ("to_id", "from_id"), ("geneA", "geneB")]
+)
+def test_a_frame_is_not_asked_about_where_a_file_would_not_be(client, names):
+    frame = pd.DataFrame([(1, 2), (2, 3), (3, 1)], columns=names[::-1])
+    assert client.dry_run(frame, columns=names).graph.edges == 3
+
+
+def test_na_is_a_key_among_words(edges):
+    assert ("NA", "US") in edges(pd.DataFrame({"from": ["NA", "DE"], "to": ["US", "US"]}))
+
+
+@pytest.mark.parametrize("form", [list, lambda edges: np.array(list(edges))])
+def test_a_multigraphs_edge_keys_remove_no_edges(client, form):
+    graph = client.load("g", nx.karate_club_graph(), replace=True)
+    with pytest.raises(snapgraph.InvalidArgument, match="edge keys"):
+        graph.add_edges(form(MULTIGRAPH.edges))
+    assert graph.info().edges == 78
+    assert graph.add_edges([(0, 1, 0)]).edges_removed == 1
+    assert graph.add_edges([(0, 2, 0.0), (0, 3, 0.0)]).edges_removed == 2
 
 
 def test_merged_repeats_are_mentioned_unless_their_rule_is_given(client):

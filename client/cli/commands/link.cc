@@ -2,6 +2,7 @@
 #include <memory>
 #include <optional>
 
+#include "base/newer_than_model.h"
 #include "base/text.h"
 #include "client/cli/command.h"
 #include "client/cli/output/vectors.h"
@@ -43,15 +44,13 @@ absl::Status Link(const Session& session, LinkArguments& arguments) {
     for (const v1::Link& link : part.links()) {
       SG_RETURN_IF_ERROR(Report(link, output));
       if (link.found() || !missing.ok()) continue;
-      missing =
-          link.newer_than_model()
-              ? Error(absl::StatusCode::kNotFound,
-                      "%s or %s is newer than the model; train it again, or score without a model",
-                      Quoted(link.source()), Quoted(link.target()))
-              : Error(absl::StatusCode::kNotFound,
-                      "graph %s lacks %s or %s; keys must match exactly, with any kind's prefix "
-                      "(--kinds)",
-                      Quoted(request.graph()), Quoted(link.source()), Quoted(link.target()));
+      const std::string either = Quoted(link.source()) + " or " + Quoted(link.target());
+      missing = link.newer_than_model()
+                    ? NewerThanModelError(either)
+                    : Error(absl::StatusCode::kNotFound,
+                            "graph %s lacks %s; keys must match exactly, with any kind's prefix "
+                            "(--kinds)",
+                            Quoted(request.graph()), either);
     }
     if (progress) progress->Update(received += part.links_size(), std::nullopt);
     return absl::OkStatus();
@@ -70,8 +69,8 @@ absl::Status Link(const Session& session, LinkArguments& arguments) {
     return absl::OkStatus();
   };
   if (pairs.second) {
-    const auto [source, target] = pairs.Keys();
-    SG_RETURN_IF_ERROR(add(source, target, 1));
+    SG_ASSIGN_OR_RETURN(const auto keys, pairs.Keys());
+    SG_RETURN_IF_ERROR(add(keys[0], keys[1], 1));
   } else {
     pairs.file.unweighted = true;
     SG_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(pairs.first, pairs.file.encoding));

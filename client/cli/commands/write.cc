@@ -1,6 +1,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "absl/strings/str_cat.h"
 #include "base/node_key.h"
 #include "base/node_kind.h"
 #include "base/text.h"
@@ -8,6 +9,7 @@
 #include "client/cli/commands/batch_sender.h"
 #include "client/cli/output/output.h"
 #include "formats/graphs/edge_lists/edge_list.h"
+#include "formats/graphs/edge_lists/id_census.h"
 
 namespace snapgraph::cli {
 namespace {
@@ -30,7 +32,8 @@ struct KeyRules {
   static absl::StatusOr<KeyRules> For(const Client& client, const std::string& name,
                                       const std::optional<std::vector<std::string>>& given) {
     SG_ASSIGN_OR_RETURN(const v1::Graph graph, client.GetGraph(name));
-    KeyRules rules{KindCheck(graph.nodes()), given && given->empty()};
+    KeyRules rules{KindCheck(graph.nodes()), given && given->empty(),
+                   !given && graph.kinds().empty() && graph.edges() == 0};
     for (const v1::Graph::Kind& kind : graph.kinds())
       rules.kinds.AddKind(kind.name(), kind.nodes());
     for (const std::string& kind : given.value_or(std::vector<std::string>())) {
@@ -50,6 +53,9 @@ struct KeyRules {
 
   KindCheck kinds;
   bool allow_keys_without_kind = false;
+
+  // Only a graph's first edges are checked, as an import's are. Later ones are too biased a sample.
+  bool check_numbering = false;
 };
 
 // The server takes the removal of an unknown node for done. Typed by a person, it is a mistake,
@@ -101,21 +107,27 @@ absl::Status SendFile(const EdgeArguments& arguments, const KeyRules& check, Bat
                         EdgeListReader::OpenPairs(lines, options, std::move(on_idle)));
     // A pipe may run for days, so this cannot wait for the summary.
     if (send) absl::FPrintF(stderr, "Reading %s\n", Describe(reader.layout()));
+    std::optional<IdCensus> census;
+    if (check.check_numbering && !arguments.removes && !reader.layout().DeclaresNumbering())
+      census.emplace();
     const auto add_edge = [&](std::string_view source, std::string_view target, float weight) {
       for (const std::string_view key : {source, target})
         SG_RETURN_IF_ERROR(lines.Locate(lines.line_number(), check(key)));
+      if (census) census->AddEdge(source, target, weight);
       if (!send) return absl::OkStatus();
       progress.Update(sender.applied(), lines.fraction_read());
       return sender.Add(arguments.MakeMutation(
           source, target, arguments.given.has_weight() ? arguments.given.weight() : weight));
     };
-    return reader.ReadAll(add_edge, [&](std::string_view key, bool hidden) {
+    const auto add_node = [&](std::string_view key, bool hidden) {
       if (arguments.removes) return absl::OkStatus();
       SG_RETURN_IF_ERROR(lines.Locate(lines.line_number(), check(key)));
       v1::Mutation mutation;
       (hidden ? mutation.mutable_hide_node() : mutation.mutable_add_node())->assign(key);
       return send ? sender.Add(std::move(mutation)) : absl::OkStatus();
-    });
+    };
+    SG_RETURN_IF_ERROR(reader.ReadAll(add_edge, add_node));
+    return census ? lines.Locate(0, census->CheckOneNumbering()) : absl::OkStatus();
   };
   // A file can be read twice, so a bad row anywhere in it stops the command before any write.
   if (std::error_code unknown; path != "-" && std::filesystem::is_regular_file(path, unknown))
@@ -134,12 +146,11 @@ absl::Status WriteEdges(const Session& session, const EdgeArguments& arguments) 
   if (check.allow_keys_without_kind) sender.AllowKeysWithoutKind();
   if (!pairs.second) return sender.Finish(SendFile(arguments, check, sender));
 
-  const auto [first, second] = pairs.Keys();
-  SG_RETURN_IF_ERROR(check(first));
-  SG_RETURN_IF_ERROR(check(second));
-  if (removes) SG_RETURN_IF_ERROR(CheckKnown(session.client, target, std::array{first, second}));
-  return sender.Finish(
-      sender.Add(arguments.MakeMutation(first, second, given.has_weight() ? given.weight() : 1)));
+  SG_ASSIGN_OR_RETURN(const auto keys, pairs.Keys());
+  for (const std::string& key : keys) SG_RETURN_IF_ERROR(check(key));
+  if (removes) SG_RETURN_IF_ERROR(CheckKnown(session.client, target, keys));
+  return sender.Finish(sender.Add(
+      arguments.MakeMutation(keys[0], keys[1], given.has_weight() ? given.weight() : 1)));
 }
 
 Action DeclareEdgeWrite(CLI::App& command, bool removes, const char* relative_flag,
@@ -170,7 +181,7 @@ absl::Status WriteNodes(const Session& session, const NodeArguments& arguments) 
   SG_ASSIGN_OR_RETURN(const KeyRules check, KeyRules::For(session.client, target.graph, kinds));
   SG_ASSIGN_OR_RETURN(std::vector<std::string> keys, nodes.ReadAll());
   for (std::string& key : keys) {
-    if (kinds && !kinds->empty() && !check.kinds.HasKind(key)) key = WithKind(*kind, key);
+    if (kinds && !kinds->empty() && !check.kinds.HasKind(key)) key = absl::StrCat(*kind, ":", key);
     SG_RETURN_IF_ERROR(check(key));
   }
   if (!adds && !nodes.each) SG_RETURN_IF_ERROR(CheckKnown(session.client, target, keys));

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "base/newer_than_model.h"
 #include "base/text.h"
 
 namespace snapgraph::cli {
@@ -50,10 +51,9 @@ void WarnOfUnknown(std::string_view noun,
 absl::Status MissingKeys::Check(std::string_view graph) const {
   if (count() == 0) return absl::OkStatus();
   if (unknown_.count == 0) {
-    return Error(absl::StatusCode::kNotFound,
-                 "the node %s is newer than the model%s; train it again, or embed without a model",
-                 Quoted(newer_.first),
-                 newer_.count > 1 ? absl::StrFormat(", like %d more", newer_.count - 1) : "");
+    return NewerThanModelError(absl::StrFormat(
+        "the node %s%s", Quoted(newer_.first),
+        newer_.count > 1 ? absl::StrFormat(", like %d more,", newer_.count - 1) : ""));
   }
   return Error(absl::StatusCode::kNotFound,
                "graph %s has no node %s%s; keys must match exactly, with any kind's prefix",

@@ -90,8 +90,7 @@ class AdjacencyList {
     }
     SG_RETURN_IF_ERROR(Split(line));
     if (nodes_.empty()) return absl::OkStatus();
-    const std::string_view source = feed_.OnSide(0, nodes_[0]);
-    if (nodes_.size() == 1) return feed_.Node(source);
+    if (nodes_.size() == 1) return feed_.Node(feed_.OnSide(0, nodes_[0]));
     for (const std::string_view target : std::span(nodes_).subspan(1)) {
       if (target.starts_with('{')) {
         return InvalidArgument(
@@ -101,8 +100,7 @@ class AdjacencyList {
         return InvalidArgument("a comment follows the nodes; give it its own line");
       if (target == "->" || target == "--" || target == ":")
         return InvalidArgument("%s would become a node; remove it", Quoted(target));
-      if (!target.empty())
-        SG_RETURN_IF_ERROR(feed_.Edge(source, feed_.OnSide(1, target), 1, Way::kUnstated));
+      if (!target.empty()) SG_RETURN_IF_ERROR(feed_.Pair(nodes_[0], target, 1));
     }
     return absl::OkStatus();
   }

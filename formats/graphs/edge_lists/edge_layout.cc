@@ -11,6 +11,7 @@
 #include "formats/tables/column_names.h"
 #include "formats/tables/column_types.h"
 #include "formats/tables/field_splitter.h"
+#include "formats/tables/header.h"
 
 namespace snapgraph {
 namespace {
@@ -24,13 +25,6 @@ using Rows = std::span<const SampleRow>;
 template <class Test>
 bool Always(const TypedColumn& column, Test test) {
   return !column.values.empty() && std::ranges::all_of(column.values, test);
-}
-
-// Whether the values are `first`, first + 1 and so on.
-template <class Values>
-bool CountsUp(const Values& values, size_t first) {
-  return std::ranges::all_of(
-      values, [&](std::string_view value) { return value == std::to_string(first++); });
 }
 
 // From 1973 on, in seconds or any finer unit.
@@ -47,51 +41,6 @@ size_t IndexOf(const std::string& column, std::span<const std::string> names) {
   const auto found = std::ranges::find_if(
       names, [&](const std::string& name) { return absl::EqualsIgnoreCase(name, column); });
   return found == names.end() ? std::string::npos : found - names.begin();
-}
-
-// Whether the first row's names for the two ends are keys in the rows below it.
-bool ReusesNames(Rows rows, const Endpoints& ends, const std::optional<std::string>& stem = {}) {
-  const std::vector<std::string>& names = rows[0].fields;
-  const auto is_name = [&](const SampleRow& row, size_t i) {
-    const std::string key = i < row.fields.size() && row.fields != names ? row.fields[i] : "";
-    return !key.empty() && (key == names[ends.source] || key == names[ends.target] ||
-                            (stem && absl::StartsWithIgnoreCase(key, *stem)));
-  };
-  return std::ranges::any_of(
-      rows, [&](auto& row) { return is_name(row, ends.source) || is_name(row, ends.target); });
-}
-
-absl::Status HeaderOrEdge(const SampleRow& row) {
-  return InvalidArgument(
-      "line %d, which starts with %s, may be a header or an edge; say which with --header or "
-      "--no-header, and pass over any lines above it with --skip N",
-      row.line, Quoted(row.fields[0]));
-}
-
-// Without known names, a header shows by its words above columns of numbers or dates. Absent if the
-// rows are too few, or too mixed, to tell.
-std::optional<bool> StartsWithHeader(Rows rows) {
-  const std::vector<std::string>& names = rows[0].fields;
-  if (names.size() < 2 || rows.size() < 2) return false;
-  const std::vector<TypedColumn> below = TypeColumns(rows.subspan(1), names.size());
-  // pandas leaves its index's name blank, and numbers the columns that have no names.
-  if (names[0].empty() && below[0].IsWhole() && CountsUp(below[0].values, 0)) return true;
-  if (const auto weight = FindWeight(names); weight >= 2U && below[*weight].IsNumeric())
-    return true;
-  const std::optional<std::string> stem = NumberedStem(names[0], names[1]);
-  if (ReusesNames(rows, {}, stem)) return false;
-  if (CountsUp(names, 0) && below[0].has_text && below[1].has_text) return std::nullopt;
-  if (IsNumber(names[0]) || IsNumber(names[1])) return false;
-  if (stem && IsCommonStem(*stem)) return true;
-  bool doubtful = stem || (names[0] == "u" && names[1] == "v");
-  for (size_t i = 0; i < names.size(); ++i) {
-    const std::vector<std::string_view>& cells = below[i].values;
-    if (TypeOfCell(names[i]) != CellType::kText) continue;
-    const bool proven = !below[i].has_text && cells.size() >= 3 && !WeightRank(names[i]);
-    if (below[i].IsValues() && (stem || proven)) return true;
-    doubtful |= below[i].IsTime() || 2 * std::ranges::count_if(cells, IsNumber) > std::ssize(cells);
-  }
-  return doubtful ? std::nullopt : std::optional(false);
 }
 
 class Detector {
@@ -122,20 +71,22 @@ class Detector {
 
  private:
   absl::Status TakeSample(std::span<const std::string_view> lines) {
+    const std::vector<NumberedLine> sample =
+        SampleLines(lines, options_.skip_lines, kSampleLines,
+                    [&](std::string_view line) { return HasCommentMark(line, options_); });
     layout_.first_line = options_.skip_lines + 1;
-    std::vector<NumberedLine> sample;
     std::optional<NumberedLine> last_comment;
-    for (size_t i = options_.skip_lines; i < lines.size() && sample.size() < kSampleLines; ++i) {
+    // The lines up to the first row.
+    for (size_t i = options_.skip_lines; i < (sample.empty() ? lines.size() : sample[0].number);
+         ++i) {
       const std::string_view line = TrimBlanks(lines[i]);
-      if (sample.empty() && line.find('\0') != std::string_view::npos)
+      if (line.find('\0') != std::string_view::npos)
         return InvalidArgument("this is not plain text; if it is UTF-16, pass --encoding UTF-16LE");
-      if (sample.empty() && IsSeparatorHint(line)) {
+      if (IsSeparatorHint(line)) {
         layout_.first_line = i + 2;
-      } else if (sample.empty() && HasCommentMark(line, options_)) {
+      } else if (HasCommentMark(line, options_)) {
         ReadBanner(line);
         last_comment = {i + 1, line.substr(std::min(line.find_first_not_of("#% \t"), line.size()))};
-      } else if (!line.empty() && !HasCommentMark(line, options_)) {
-        sample.push_back({i + 1, lines[i]});
       }
     }
     if (sample.empty()) {
@@ -201,7 +152,7 @@ class Detector {
             rows_[i].line, rows_[i].line - 1);
       }
       const bool doubtful = !options_.has_header && ReusesNames(data_.subspan(i), *ends);
-      return doubtful ? HeaderOrEdge(rows_[i]) : SetHeader(rows_[i]);
+      return doubtful ? AskHeaderOrData(rows_[i]) : SetHeader(rows_[i]);
     }
     if (options_.has_header == true) return SetHeader(rows_[0]);
     if (!commented_.empty() && commented_[0].fields.size() == UsualWidth(rows_)) {
@@ -211,9 +162,10 @@ class Detector {
     }
     Rows table = rows_;  // Below any titles.
     while (table.size() > 1 && table[0].fields.size() == 1) table = table.subspan(1);
-    const std::optional<bool> is_header = StartsWithHeader(table);
-    if (!is_header) return HeaderOrEdge(table[0]);
-    return *is_header ? SetHeader(table[0]) : absl::OkStatus();
+    const FirstRow first = ClassifyFirstRowOfEdges(table);
+    if (first == FirstRow::kUnclear) return AskHeaderOrData(table[0]);
+    layout_.header_is_guess = first == FirstRow::kLikelyHeader;
+    return first == FirstRow::kData ? absl::OkStatus() : SetHeader(table[0]);
   }
 
   // Whether the rows above row `index` cannot be edges of the table that starts there.
@@ -352,9 +304,13 @@ class Detector {
       doubtful |= IsNeverWeight(header_[layout_.source]) || IsNeverWeight(header_[layout_.target]);
     const bool found = used.size() >= 2;
     if (found && !doubtful && used[1] == layout_.target) return absl::OkStatus();
+    const size_t suspect = columns_[layout_.source].IsTime() ? layout_.source : layout_.target;
     return InvalidArgument(
-        "it is not clear which columns hold the nodes, and not times or labels; name them, as in "
-        "--columns %d,%d, or read an adjacency matrix with --format matrix",
+        "%s; name the nodes' columns, as in --columns %d,%d, or read an adjacency matrix with "
+        "--format matrix",
+        columns_[suspect].IsTime()
+            ? absl::StrFormat("column %d looks like times, and not like nodes", suspect + 1)
+            : "it is not clear which columns hold the nodes, and which hold labels or times",
         found ? used[0] + 1 : 1, found ? used[1] + 1 : 2);
   }
 

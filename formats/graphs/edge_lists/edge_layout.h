@@ -39,8 +39,12 @@ struct EdgeListOptions {
 };
 
 struct EdgeLayout {
+  // Whether the file says that its sources and targets are one set of nodes, or gives their kinds.
+  bool DeclaresNumbering() const { return says_one_kind || exported; }
+
   std::string separator;
   std::vector<std::string> header;  // Empty if there is none.
+  bool header_is_guess = false;     // Its names are unknown, and only the types below tell.
   uint64_t first_line = 1;          // Edges start here; what precedes it is titles and the header.
   size_t width = 2;                 // The fields in a full row.
   size_t source = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <tuple>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -225,8 +226,8 @@ absl::StatusOr<EdgeListReader::Edge> EdgeListReader::ParseEdge() {
     return InvalidArgument("a comment follows the key %s; put it on a line of its own",
                            Quoted(edge.target));
   }
-  edge.source = PrefixKind(layout_.kinds, 0, edge.source, source_);
-  edge.target = PrefixKind(layout_.kinds, 1, edge.target, target_);
+  SG_ASSIGN_OR_RETURN(std::tie(edge.source, edge.target),
+                      prefixer_.PrefixPair(layout_.kinds, edge.source, edge.target));
   SG_RETURN_IF_ERROR(ValidateKey(edge.source));
   SG_RETURN_IF_ERROR(ValidateKey(edge.target));
   if (layout_.weight) {
@@ -247,6 +248,12 @@ absl::Status ParseEdgeList(GraphFeed& feed) {
         "the file calls its edges directed, and they were read as undirected; --directed keeps "
         "their direction");
   }
+  if (reader.layout().header_is_guess) {
+    feed.report().notes.push_back(absl::StrFormat(
+        "line %d was read as a header, since it has words above numbers; if it is an edge, pass "
+        "--no-header",
+        reader.layout().first_line - 1));
+  }
   Way way = Way::kUnstated;
   if (const std::optional<GraphTraits>& exported = reader.layout().exported) {
     if (!feed.options().kinds || !feed.options().kinds->empty())
@@ -254,9 +261,8 @@ absl::Status ParseEdgeList(GraphFeed& feed) {
     feed.traits().scale = exported->scale;
     way = exported->directed ? Way::kOne : Way::kBoth;
     feed.Expect(way);
-  } else if (!reader.layout().says_one_kind) {
-    feed.CheckNumbering();
   }
+  if (!reader.layout().DeclaresNumbering()) feed.CheckNumbering();
   return reader.ReadAll(
       [&](std::string_view source, std::string_view target, float weight) {
         return feed.CheckedEdge(source, target, weight, way);

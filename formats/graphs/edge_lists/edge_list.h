@@ -10,6 +10,7 @@
 #include "absl/functional/function_ref.h"
 #include "base/status.h"
 #include "formats/graphs/edge_lists/edge_layout.h"
+#include "formats/graphs/kind_prefixer.h"
 #include "formats/io/line_reader.h"
 #include "formats/tables/field_splitter.h"
 
@@ -65,8 +66,7 @@ class EdgeListReader {
   FieldSplitter splitter_;
   uint64_t loose_quote_line_ = 0;
   std::string joined_;  // A row that spans lines.
-  std::string source_;  // The keys, where they need a prefix.
-  std::string target_;
+  KindPrefixer prefixer_;
 };
 
 }  // namespace snapgraph

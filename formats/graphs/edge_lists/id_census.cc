@@ -95,17 +95,20 @@ bool IdCensus::ShowsOneGraph(uint64_t first, uint64_t last) const {
   for (const auto& entry : out) expected_loops += chance(entry.first, entry.first);
 
   const bool shuns_loops = loops_ == 0 && expected_loops >= 7;
-  const bool nearly_ordered = rising + falling > 100 * (std::min(rising, falling) + 1);
+  // One graph often lists each edge from its lower id. But items that are numbered as they first
+  // appear outrun their users too; the first user and the first item then make a self-loop.
+  const auto lowest = static_cast<uint32_t>(first);
+  const bool ordered =
+      !pairs_.contains({lowest, lowest}) &&
+      (rising_ == 0 || falling_ == 0 || rising + falling > 100 * (std::min(rising, falling) + 1));
   return shuns_loops || FarAboveChance(loops, expected_loops) ||
-         FarAboveChance(mutual, expected_mutual) || nearly_ordered;
+         FarAboveChance(mutual, expected_mutual) || ordered;
 }
 
 absl::Status IdCensus::CheckOneNumbering() const {
   // A short list without a self-loop could be anything, and most are typed examples.
   constexpr uint64_t kFewRows = 100;
-  const bool ordered = rising_ == 0 || falling_ == 0;
-  if (ordered || (loops_ == 0 && rising_ + falling_ < kFewRows) || !EndApart())
-    return absl::OkStatus();
+  if ((loops_ == 0 && rising_ + falling_ < kFewRows) || !EndApart()) return absl::OkStatus();
   const uint64_t first = std::max(columns_[0].least, columns_[1].least);
   const uint64_t last = std::min({columns_[0].most, columns_[1].most, uint64_t{kLowIds - 1}});
   return CollideByChance(first, last) && !ShowsOneGraph(first, last) ? AskForKinds()

@@ -78,7 +78,7 @@ class Networkx {
       weight_.Offer(Unquote(name), Unquote(UnwrapNumpy(value)));
     }
     SG_ASSIGN_OR_RETURN(const float weight, weight_.Take());
-    return feed_.Edge(feed_.OnSide(0, source), feed_.OnSide(1, target), weight, Way::kUnstated);
+    return feed_.Pair(source, target, weight);
   }
 
   absl::Status Finish() {

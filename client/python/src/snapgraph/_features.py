@@ -93,10 +93,10 @@ def send(
         yield _Request(graph=graph)
         for rows in chunks(_rows(features, nodes), 10_000, _Request.Row.ByteSize, 1 << 20):
             yield _Request(rows=_Request.Rows(rows=rows))
-        yield _Request(commit=_Request.Commit())
 
-    transport.await_server()
-    reply = transport.upload("ImportFeatures", messages(), pb.ImportFeaturesResponse)
+    reply = transport.upload(
+        "ImportFeatures", messages, pb.ImportFeaturesResponse, rereadable=False
+    )
     return FeatureSummary(
         reply.nodes, reply.nodes_without, reply.features, reply.values, reply.unknown
     )

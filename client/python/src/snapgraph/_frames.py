@@ -23,6 +23,20 @@ def _names_kind(column: str, kind: str) -> bool:
     )
 
 
+def _names_suggest_two_kinds(first: Any, second: Any) -> bool:
+    """As in a file's header: "student" and "course" do, while places, single letters, "from_id" and
+    "to_id", or "node1" and "node2" do not."""
+    if not (isinstance(first, str) and isinstance(second, str)) or len(first) == 1:
+        return False
+    a, b = (
+        {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W_]+", name)}
+        for name in (first, second)
+    )
+    if a ^ b in ({"1", "2"}, {"a", "b"}):
+        return False
+    return not ((a & _SOURCES and b & _TARGETS) or (b & _SOURCES and a & _TARGETS))
+
+
 @dataclass(frozen=True)
 class FrameColumns:
     source: Any
@@ -57,9 +71,7 @@ class FrameColumns:
                 return _names_kind(source, first) or _names_kind(target, second)
 
             return kinds[::-1] if fits(*kinds[::-1]) and not fits(*kinds) else kinds
-        one_kind = (source in _SOURCES and target in _TARGETS) or (source, target) == ("0", "1")
-
-        if not stated and not one_kind:
+        if not stated and _names_suggest_two_kinds(self.source, self.target):
             first, second = (
                 set(frame[label].dropna().astype(str).str.removesuffix(".0"))
                 for label in (self.source, self.target)

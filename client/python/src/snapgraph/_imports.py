@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -55,21 +55,36 @@ def run(
 ) -> ImportSummary:
     _set_base_revision(transport, header)
     is_path = isinstance(data, str | os.PathLike)
+    source: _sources.Source | None = None
 
-    def attempt() -> ImportSummary:
+    def messages() -> Iterator[Request]:
+        nonlocal source
         sent = Request.Header()
         sent.CopyFrom(header)
         if is_path:
             with Path(data).expanduser().open("rb") as file:
-                return _send_file(transport, progress, sent, file, options)
-        if hasattr(data, "read"):
-            return _send_file(transport, progress, sent, data, options)
-        return _send_objects(transport, progress, sent, _sources.read(data, options))
+                yield from _file_messages(progress, sent, file, options)
+        elif hasattr(data, "read"):
+            yield from _file_messages(progress, sent, data, options)
+        else:
+            source = _sources.read(data, options)
+            yield from _source_messages(progress, sent, source)
 
-    if isinstance(data, Iterator) or hasattr(data, "read") or (is_path and Path(data).is_fifo()):
-        transport.await_server()
-        return attempt()  # It can be read only once.
-    return transport.retry(attempt, repeatable=False)
+    once = isinstance(data, Iterator) or hasattr(data, "read") or (is_path and Path(data).is_fifo())
+    reply = _upload(transport, messages, rereadable=not once)
+    if source is not None:
+        reply.format, reply.layout = source.format, source.layout
+    return _summary(header, reply)
+
+
+def check_numbering(transport: Transport, batches: Sequence[Request.Edges]) -> None:
+    """Raises as an import would if the sources and the targets look numbered separately."""
+    sources = {key for batch in batches for key in batch.sources if key.isdigit()}
+    if all(sources.isdisjoint(batch.targets) for batch in batches):
+        return  # No id would merge.
+    header = Request.Header(graph="dry-run", dry_run=True, check_numbering=True)
+    messages = [Request(header=header), *(Request(edges=batch) for batch in batches)]
+    _upload(transport, lambda: messages, rereadable=True)
 
 
 def _set_base_revision(transport: Transport, header: Request.Header) -> None:
@@ -85,16 +100,18 @@ def _set_base_revision(transport: Transport, header: Request.Header) -> None:
         pass  # A damaged graph takes no writes.
 
 
-def _upload(transport: Transport, messages: Iterator[Request]) -> pb.ImportGraphResponse:
+def _upload(
+    transport: Transport, messages: Callable[[], Iterable[Request]], *, rereadable: bool
+) -> pb.ImportGraphResponse:
     try:
-        return transport.upload("ImportGraph", messages, pb.ImportGraphResponse)
+        return transport.upload(
+            "ImportGraph", messages, pb.ImportGraphResponse, rereadable=rereadable
+        )
     except InvalidArgument as error:
         raise InvalidArgument(in_python_words(str(error))) from None
 
 
-def _summary(
-    header: Request.Header, reply: pb.ImportGraphResponse, form: str, layout: str
-) -> ImportSummary:
+def _summary(header: Request.Header, reply: pb.ImportGraphResponse) -> ImportSummary:
     notes = [in_python_words(note) for note in reply.notes]
     if reply.repeats and header.duplicates == Request.DUPLICATES_UNSPECIFIED:
         notes.append(
@@ -103,8 +120,8 @@ def _summary(
         )
     return ImportSummary(
         GraphInfo.of(reply.graph),
-        form,
-        layout,
+        reply.format,
+        reply.layout,
         reply.rows,
         reply.repeats,
         reply.zero_weights,
@@ -113,40 +130,33 @@ def _summary(
     )
 
 
-def _send_objects(
-    transport: Transport, progress: Progress, header: Request.Header, source: _sources.Source
-) -> ImportSummary:
+def _source_messages(
+    progress: Progress, header: Request.Header, source: _sources.Source
+) -> Iterator[Request]:
     header.directed = source.directed
     header.kinds.extend(source.kinds)
     header.check_numbering = source.kinds_unknown
     if source.scale is not None and not header.HasField("scale"):
         header.scale = source.scale
-
-    def messages() -> Iterator[Request]:
-        yield Request(header=header)
-        empty = True
-        with progress.bar(f"Importing {header.graph}", source.count, " edges") as bar:
-            for batch in source.batches():
-                yield Request(edges=batch)
-                bar.update(len(batch.sources))
-                empty = False
-        if empty and source.format != "an export":
-            raise InvalidArgument(
-                "found no nodes and no edges; an iterator may have been used up, and create() "
-                "makes an empty graph"
-            )
-        yield Request(commit=Request.Commit())
-
-    return _summary(header, _upload(transport, messages()), source.format, source.layout)
+    yield Request(header=header)
+    empty = True
+    title = f"Importing {header.graph}"
+    for batch in progress.track(
+        source.batches(), lambda part: len(part.sources), title, source.count, " edges"
+    ):
+        batch.allow_keys_without_kind = source.is_export
+        yield Request(edges=batch)
+        empty = False
+    if empty and not source.is_export:
+        raise InvalidArgument(
+            "found no nodes and no edges; an iterator may have been used up, and create() makes an "
+            "empty graph"
+        )
 
 
-def _send_file(
-    transport: Transport,
-    progress: Progress,
-    header: Request.Header,
-    file: Any,
-    options: SourceOptions,
-) -> ImportSummary:
+def _file_messages(
+    progress: Progress, header: Request.Header, file: Any, options: SourceOptions
+) -> Iterator[Request]:
     fields: dict[str, Any] = dict(options)
     directed, kinds, columns = (fields.pop(name, None) for name in ("directed", "kinds", "columns"))
     if isinstance(columns, str):
@@ -166,17 +176,10 @@ def _send_file(
             ],
         )
     )
-
-    def messages() -> Iterator[Request]:
-        yield Request(header=header)
-        size = os.path.getsize(name) if isinstance(name, str) and os.path.isfile(name) else None
-        with progress.bar(f"Importing {header.graph}", size, "B") as bar:
-            while piece := file.read(1 << 18):
-                if isinstance(piece, str) and options.get("encoding"):
-                    raise TypeError("encoding does not apply to a file that was opened as text")
-                yield Request(data=piece.encode() if isinstance(piece, str) else piece)
-                bar.update(len(piece))
-        yield Request(commit=Request.Commit())
-
-    reply = _upload(transport, messages())
-    return _summary(header, reply, reply.format, reply.layout)
+    yield Request(header=header)
+    size = os.path.getsize(name) if isinstance(name, str) and os.path.isfile(name) else None
+    pieces: Iterator[str | bytes] = iter(lambda: file.read(1 << 18) or None, None)
+    for piece in progress.track(pieces, len, f"Importing {header.graph}", size, "B"):
+        if isinstance(piece, str) and options.get("encoding"):
+            raise TypeError("encoding does not apply to a file that was opened as text")
+        yield Request(data=piece.encode() if isinstance(piece, str) else piece)

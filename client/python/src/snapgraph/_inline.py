@@ -97,12 +97,8 @@ def describe_points(
 
     def messages() -> Iterator[pb.DescribePointsRequest]:
         yield pb.DescribePointsRequest(header=header)
-        with progress.bar("Sending", len(values), " numbers") as bar:
-            for start in range(0, len(values), step):
-                piece = values[start : start + step].tolist()
-                yield pb.DescribePointsRequest(values=pb.DescribePointsRequest.Values(values=piece))
-                bar.update(len(piece))
+        pieces = (values[start : start + step].tolist() for start in range(0, len(values), step))
+        for piece in progress.track(pieces, len, "Sending", len(values), " numbers"):
+            yield pb.DescribePointsRequest(values=pb.DescribePointsRequest.Values(values=piece))
 
-    return Signature.of(
-        transport.retry(lambda: transport.upload("DescribePoints", messages(), pb.Signature))
-    )
+    return Signature.of(transport.upload("DescribePoints", messages, pb.Signature))

@@ -70,6 +70,13 @@ def with_kind(kinds: Sequence[str], side: int, key: str) -> str:
     return key if not key or (colon and kind in kinds) else f"{kinds[side]}:{key}"
 
 
+def pair_with_kinds(kinds: Sequence[str], source: str, target: str) -> tuple[str, str]:
+    """An edge's ends with their prefixes. If only one has a kind, the other takes the remaining
+    kind, whichever comes first."""
+    flipped = source.startswith(f"{kinds[1]}:") or target.startswith(f"{kinds[0]}:")
+    return with_kind(kinds, int(flipped), source), with_kind(kinds, 1 - flipped, target)
+
+
 def to_weights(values: Sequence[Any] | np.ndarray[Any, Any]) -> list[float]:
     """Checks what the rounding to float32 would hide."""
     array = np.asarray(values)

@@ -1,7 +1,10 @@
 """Progress bars on standard error."""
 
 import sys
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 
 class Progress:
@@ -23,3 +26,12 @@ class Progress:
             leave=False,
             **style,
         )
+
+    def track(
+        self, parts: Iterable[T], size: Callable[[T], int], what: str, total: int | None, unit: str
+    ) -> Iterator[T]:
+        """Yields the parts, and advances a bar by the size of each."""
+        with self.bar(what, total, unit) as bar:
+            for part in parts:
+                yield part
+                bar.update(size(part))

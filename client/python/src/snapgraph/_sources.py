@@ -4,13 +4,22 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from snapgraph._frames import FrameColumns
-from snapgraph._keys import chunks, key_bytes, refuse_masked, to_key, to_keys, to_weights, with_kind
+from snapgraph._keys import (
+    chunks,
+    key_bytes,
+    pair_with_kinds,
+    refuse_masked,
+    to_key,
+    to_keys,
+    to_weights,
+    with_kind,
+)
 from snapgraph.errors import InvalidArgument
 from snapgraph.graph_data import GraphData
 from snapgraph.options import SourceOptions
@@ -18,6 +27,7 @@ from snapgraph.v1 import snapgraph_pb2 as pb
 
 Edge: TypeAlias = tuple[str, str, Any]
 _SLICE = 1 << 16
+_MISSING_MARKS = ("NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", "null", "None", "\\N")
 
 
 @dataclass
@@ -34,6 +44,7 @@ class Source:
     scale: float | None = None
     count: int | None = None  # Of the edges.
     kinds_unknown: bool = False  # Whether its sources and targets may be numbered separately.
+    is_export: bool = False  # It may then be empty, and may hold keys without a kind.
 
     def batches(self, most: int = 20_000) -> Iterator[pb.ImportGraphRequest.Edges]:
         room = 1 << 20
@@ -70,8 +81,8 @@ def read(data: Any, options: SourceOptions, *, into_directed: bool | None = None
     elif "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(data):
         reader, takes = _read_matrix, {"directed", "kinds", "unweighted", "labels"}
     else:
-        # In a write, a weight of 0 removes an edge, so zeros are no sign of a multigraph's keys.
-        reader = partial(_read_tuples, doubt_keys=into_directed is None)
+        # A write of the single edge (a, b, 0) is a plain way to remove it.
+        reader = partial(_read_tuples, fewest_keys=1 if into_directed is None else 2)
         takes = {"directed", "kinds", "unweighted"}
     for name, value in options.items():
         if name not in takes and value is not None:
@@ -92,10 +103,7 @@ def two_kinds(options: SourceOptions) -> tuple[str, ...]:
 def _with_kinds(edges: Iterable[Edge], kinds: Sequence[str]) -> Iterable[Edge]:
     if not kinds:
         return edges
-    return (
-        (with_kind(kinds, 0, source), with_kind(kinds, 1, target), weight)
-        for source, target, weight in edges
-    )
+    return ((*pair_with_kinds(kinds, source, target), weight) for source, target, weight in edges)
 
 
 def _read_export(data: GraphData, options: SourceOptions) -> Source:
@@ -120,29 +128,33 @@ def _read_export(data: GraphData, options: SourceOptions) -> Source:
         data.hidden,
         info.scale,
         info.edges,
+        is_export=True,
     )
 
 
-def _refuse_edge_keys(edges: Iterator[Edge]) -> Iterator[Edge]:
-    """list(multigraph.edges) numbers each pair's parallel edges from 0, where weights would be."""
-    previous = None
-    joins_nodes = False  # (node, node, 0) only lists a node.
-    for edge in edges:
+def _refuse_edge_keys(edges: Iterator[Edge], fewest: int) -> Iterator[Edge]:
+    """list(multigraph.edges) numbers each pair's parallel edges from 0, where weights would be.
+
+    It judges by the first _SLICE edges, and lets fewer than `fewest` pass.
+    """
+    seen: set[Edge] = set()
+    for edge in islice(edges, _SLICE):
         yield edge
-        source, target, key = edge
-        if type(key) is not int or (key != 0 and previous != (source, target, key - 1)):
+        if not isinstance(edge[2], int | np.integer) or isinstance(edge[2], bool):
             yield from edges
             return
-        previous = edge
-        joins_nodes |= source != target
-    if joins_nodes:
+        seen.add(edge)
+    numbered = all(key == 0 or (source, target, key - 1) in seen for source, target, key in seen)
+    joins_nodes = any(source != target for source, target, _ in seen)  # (a, a, 0) only lists a.
+    if numbered and joins_nodes and len(seen) >= fewest:
         raise InvalidArgument(
-            "the third fields look like a multigraph's edge keys, and an edge of weight 0 is left "
-            "out; pass the graph itself or unweighted=True, or make real weights floats"
+            "the third fields look like a multigraph's edge keys, and a weight of 0 means no "
+            "edge; pass the graph itself or unweighted=True, or make real weights floats"
         )
+    yield from edges
 
 
-def _read_tuples(rows: Any, options: SourceOptions, *, doubt_keys: bool) -> Source:
+def _read_tuples(rows: Any, options: SourceOptions, *, fewest_keys: int) -> Source:
     if isinstance(rows, str | bytes | Mapping) or not isinstance(rows, Iterable):
         raise TypeError(
             f"a {type(rows).__name__} is not a graph; pass (source, target) or (source, target, "
@@ -191,7 +203,7 @@ def _read_tuples(rows: Any, options: SourceOptions, *, doubt_keys: bool) -> Sour
     return Source(
         "tuples",
         layout,
-        _with_kinds(_refuse_edge_keys(edges()) if doubt_keys else edges(), kinds),
+        _with_kinds(_refuse_edge_keys(edges(), fewest_keys), kinds),
         bool(options.get("directed")),
         kinds,
         count=count,
@@ -224,6 +236,8 @@ def _read_frame(frame: Any, options: SourceOptions) -> Source:
 
 def _keys_of(column: Any) -> list[str]:
     missing = column.isna()
+    if column.dtype.kind == "O" and not missing.any():
+        missing = _marked_missing(column.astype(str))
     if missing.any():
         raise InvalidArgument(
             f"the column {column.name!r} has no value in the row {missing.idxmax()!r}; drop such "
@@ -231,6 +245,14 @@ def _keys_of(column: Any) -> list[str]:
         )
     values = column.to_numpy()
     return list(map(str, values.tolist())) if values.dtype.kind in "iu" else to_keys(values)
+
+
+def _marked_missing(texts: Any) -> Any:
+    """As in a file, \\N always marks a missing id, and NA or the like does among whole numbers."""
+    marked = texts.isin(_MISSING_MARKS)
+    if marked.any() and texts[~marked].str.isdigit().mean() >= 0.9:
+        return marked
+    return texts == "\\N"
 
 
 def _distinct(keys: list[str]) -> list[str]:

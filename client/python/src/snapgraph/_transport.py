@@ -6,9 +6,11 @@ import queue
 import random
 import time
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any, TypeVar
 
 import grpc
+from google.protobuf.descriptor_pb2 import MethodOptions
 from google.protobuf.message import Message
 
 from snapgraph import errors
@@ -43,12 +45,18 @@ _ERRORS: dict[str, type[errors.SnapgraphError]] = {
 }
 
 
+def _is_repeatable(method: str, request: Message | None = None) -> bool:
+    """Whether a call may be sent again although it may have taken effect."""
+    level = _SERVICE.methods_by_name[method].GetOptions().idempotency_level
+    return level == MethodOptions.IDEMPOTENT or bool(getattr(request, "request_id", ""))
+
+
 def error_for(code: int, message: str, reason: str = "") -> errors.SnapgraphError:
     name = next(status.name for status in grpc.StatusCode if status.value[0] == code)
     return _ERRORS.get(reason, _ERRORS.get(name, errors.SnapgraphError))(message)
 
 
-class _Outbox:
+class _RequestQueue:
     """Carries messages to the thread on which gRPC reads them.
 
     A user's iterator thus runs on the user's thread, as a database cursor must, and its exceptions
@@ -87,14 +95,14 @@ class Transport:
         self._closed = True
         self._channel.close()
 
-    def retry(self, attempt: Callable[[], T], *, repeatable: bool = True) -> T:
+    def _retry(self, attempt: Callable[[], T], repeatable: bool) -> T:
         """Runs `attempt` until the server takes it, or the patience ends.
 
         A broken connection leaves open whether the call took effect, so one that is not repeatable
         is tried again only after the server's own refusal.
         """
         if not repeatable:
-            self.await_server()
+            self._await_server()
         deadline = None
         pause = 0.02
         while True:
@@ -110,13 +118,11 @@ class Transport:
             time.sleep(pause * random.uniform(0.5, 1.5))
             pause = min(2 * pause, 0.5)
 
-    def await_server(self) -> None:
-        """Spends the patience on a server that is starting."""
+    def _await_server(self) -> None:
+        """Waits for a server that is starting, by a call that is safe to repeat."""
         self.call("ListGraphs", pb.ListGraphsRequest(page_size=1), pb.ListGraphsResponse)
 
-    def call(
-        self, method: str, request: Message, reply: type[Reply], *, repeatable: bool = True
-    ) -> Reply:
+    def call(self, method: str, request: Message, reply: type[Reply]) -> Reply:
         def attempt() -> Reply:
             with self._translating():
                 answer: Reply = self._bind("unary_unary", method, reply)(
@@ -124,7 +130,7 @@ class Transport:
                 )
                 return answer
 
-        return self.retry(attempt, repeatable=repeatable)
+        return self._retry(attempt, _is_repeatable(method, request))
 
     def pages(self, method: str, request: Any, reply: type[Reply]) -> Iterator[Reply]:
         while True:
@@ -153,51 +159,74 @@ class Transport:
             finally:
                 call.cancel()
 
-        return self.retry(attempt)
+        return self._retry(attempt, _is_repeatable(method, request))
 
-    def upload(self, method: str, messages: Iterable[Message], reply: type[Reply]) -> Reply:
-        """One attempt."""
-        start = self._bind("stream_unary", method, reply).future
-        outbox = _Outbox(
-            lambda requests: start(requests, timeout=self.timeout, metadata=self._metadata)
+    def upload(
+        self,
+        method: str,
+        messages: Callable[[], Iterable[Message]],
+        reply: type[Reply],
+        *,
+        rereadable: bool = True,
+    ) -> Reply:
+        """Sends a stream, and ends it with a commit if the method takes one.
+
+        Each attempt calls `messages` anew. There is just one attempt unless it is `rereadable`.
+        """
+        request = _SERVICE.methods_by_name[method].input_type
+        commit = (
+            [getattr(pb, request.name)(commit={})] if "commit" in request.fields_by_name else []
         )
-        try:
-            all(map(outbox.send, messages))
-            with self._translating():
-                answer: Reply = outbox.call.result()
-                return answer
-        finally:
-            outbox.close(cancel=True)
+
+        def attempt() -> Reply:
+            stream = iter(messages())
+            header = next(stream)  # So that bad input fails before it takes a place on the server.
+            start = self._bind("stream_unary", method, reply).future
+            requests = _RequestQueue(
+                lambda queued: start(queued, timeout=self.timeout, metadata=self._metadata)
+            )
+            try:
+                all(map(requests.send, chain([header], stream, commit)))
+                with self._translating():
+                    answer: Reply = requests.call.result()
+                    return answer
+            finally:
+                requests.close(cancel=True)
+
+        if rereadable:
+            return self._retry(attempt, _is_repeatable(method))
+        self._await_server()
+        return attempt()
 
     def exchange(
         self, method: str, requests: Iterable[Message], reply: type[Reply]
     ) -> Iterator[Reply]:
-        """The answer to each request, which must be repeatable, before the next is taken."""
+        """The answer to each request, before the next is taken."""
         start = self._bind("stream_stream", method, reply)
-        outbox: _Outbox | None = None
+        pending: _RequestQueue | None = None
 
         def attempt() -> Reply:
-            nonlocal outbox
-            outbox = outbox or _Outbox(
+            nonlocal pending
+            pending = pending or _RequestQueue(
                 lambda messages: start(messages, timeout=self.timeout, metadata=self._metadata)
             )
-            outbox.send(request)
+            pending.send(request)
             try:
                 with self._translating():
-                    answer: Reply = next(outbox.call)
+                    answer: Reply = next(pending.call)
                     return answer
             except BaseException:
-                outbox.close(cancel=True)
-                outbox = None
+                pending.close(cancel=True)
+                pending = None
                 raise
 
         try:
-            for request in requests:  # noqa: B007 (attempt() reads it)
-                yield self.retry(attempt)
+            for request in requests:
+                yield self._retry(attempt, _is_repeatable(method, request))
         finally:
-            if outbox:
-                outbox.close(cancel=False)
-                outbox.call.exception()  # Waits, so that the server counts a call that ended well.
+            if pending:
+                pending.close(cancel=False)
+                pending.call.exception()  # Waits, so that the server counts a call that ended well.
 
     def _bind(self, shape: str, method: str, reply: type[Message]) -> Any:
         if self._closed:

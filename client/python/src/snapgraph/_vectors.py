@@ -1,7 +1,7 @@
 """Gathers streams of vectors into NumPy arrays."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -27,6 +27,18 @@ def take_vector(message: pb.Embedding | pb.Link) -> Floats:
     message.DiscardUnknownFields()
     data = message.SerializeToString()
     return np.frombuffer(data, "<f4", count, len(data) - 4 * count)
+
+
+def missing_node_error(
+    graph: str, keys: Sequence[str], newer_than_model: bool, other_remedy: str = ""
+) -> NodeNotFound:
+    """For an answer that says that one of `keys` is not in the graph, or not in the model."""
+    either = f"{' or '.join(map(repr, keys)):.300}"
+    if newer_than_model:
+        return NewerThanModel(f"{either} is newer than the model; train it again{other_remedy}")
+    return NodeNotFound(
+        f"graph {graph!r} lacks {either}; give keys exactly, with any kind's prefix{other_remedy}"
+    )
 
 
 class _Table:
@@ -67,15 +79,9 @@ class _Table:
             self.vectors[row] = take_vector(message)
         elif self._missing == "nan":
             self.vectors[row] = self.numbers[:, row] = np.nan
-        elif message.newer_than_model:
-            raise NewerThanModel(
-                f"{' or '.join(map(repr, keys)):.300} is newer than the model; train it again, or "
-                "pass missing='nan'"
-            )
         else:
-            raise NodeNotFound(
-                f"graph {self._graph!r} lacks {' or '.join(map(repr, keys)):.300}; keys must match "
-                "exactly, with any kind's prefix, and missing='nan' fills such rows in"
+            raise missing_node_error(
+                self._graph, keys, message.newer_than_model, ", or pass missing='nan'"
             )
 
 

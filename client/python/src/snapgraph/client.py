@@ -126,7 +126,7 @@ class Client:
         request = fill(
             pb.CreateGraphRequest, graph=name, directed=directed, kinds=kinds, scale=scale
         )
-        self._transport.call("CreateGraph", request, pb.Graph, repeatable=False)
+        self._transport.call("CreateGraph", request, pb.Graph)
         return self.graph(name)
 
     def graph(self, name: str) -> Graph:
@@ -148,9 +148,7 @@ class Client:
     def backup(self, *, keep: int | None = None) -> Backup:
         """Backs up the whole store, and verifies the copy. Then only the newest `keep` are kept."""
         return Backup.of(
-            self._transport.call(
-                "CreateBackup", fill(pb.CreateBackupRequest, keep=keep), pb.Backup, repeatable=False
-            )
+            self._transport.call("CreateBackup", fill(pb.CreateBackupRequest, keep=keep), pb.Backup)
         )
 
     def backups(self) -> list[Backup]:
@@ -170,10 +168,7 @@ class Client:
 
     def delete_backup(self, backup_id: int) -> None:
         self._transport.call(
-            "DeleteBackup",
-            fill(pb.DeleteBackupRequest, id=backup_id),
-            pb.DeleteBackupResponse,
-            repeatable=False,
+            "DeleteBackup", fill(pb.DeleteBackupRequest, id=backup_id), pb.DeleteBackupResponse
         )
 
     def describe_collection(

@@ -7,7 +7,16 @@ import numpy as np
 from google.protobuf.message import Message
 
 from snapgraph import _features, _vectors
-from snapgraph._keys import Key, Seeds, chunks, is_one_key, to_key, to_keys, to_seeds, with_kind
+from snapgraph._keys import (
+    Key,
+    Seeds,
+    chunks,
+    is_one_key,
+    pair_with_kinds,
+    to_key,
+    to_keys,
+    to_seeds,
+)
 from snapgraph._progress import Progress
 from snapgraph._transport import Transport
 from snapgraph._vectors import Missing
@@ -76,7 +85,7 @@ class Graph:
     def drop(self) -> GraphInfo:
         """Deletes the graph, and returns it as it last was."""
         request = pb.DropGraphRequest(graph=self.name)
-        return GraphInfo.of(self._transport.call("DropGraph", request, pb.Graph, repeatable=False))
+        return GraphInfo.of(self._transport.call("DropGraph", request, pb.Graph))
 
     def purge(self) -> None:
         """Returns once no file of the store holds anything that was removed from the graph."""
@@ -360,9 +369,7 @@ class Graph:
         if kinds:
             if isinstance(kinds, str) or len(kinds) != 2:
                 raise InvalidArgument("kinds is two names, as in ('user', 'item')")
-            edges = [
-                [with_kind(kinds, side, key) for side, key in enumerate(pair)] for pair in edges
-            ]
+            edges = [list(pair_with_kinds(kinds, *pair)) for pair in edges]
         return _vectors.score_links(self._transport, self._progress, request, edges, missing)
 
     def model(self, name: str) -> Model:
@@ -385,9 +392,7 @@ class Graph:
     def drop_features(self) -> bool:
         """Returns whether there were any."""
         request = pb.DropFeaturesRequest(graph=self.name)
-        reply = self._transport.call(
-            "DropFeatures", request, pb.DropFeaturesResponse, repeatable=False
-        )
+        reply = self._transport.call("DropFeatures", request, pb.DropFeaturesResponse)
         return reply.dropped
 
     # The whole graph. Each start_ method begins the same work as a job, and returns at once.
@@ -518,9 +523,7 @@ class Graph:
         )
 
     def _start(self, kind: str, work: Message) -> Job[Any]:
-        job = self._transport.call(
-            "StartJob", fill(pb.StartJobRequest, {kind: work}), pb.Job, repeatable=False
-        )
+        job = self._transport.call("StartJob", fill(pb.StartJobRequest, {kind: work}), pb.Job)
         return Job(self._transport, self._progress, job.id)
 
     def _run(self, kind: str, work: Message, reply: type[Message]) -> Any:

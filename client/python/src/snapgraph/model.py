@@ -10,7 +10,7 @@ from snapgraph._keys import Key, chunks, key_bytes, to_key, to_keys
 from snapgraph._progress import Progress
 from snapgraph._transport import Transport
 from snapgraph._vectors import Missing
-from snapgraph.errors import InvalidArgument, NewerThanModel, NodeNotFound
+from snapgraph.errors import InvalidArgument
 from snapgraph.jobs import Job
 from snapgraph.options import TrainMethod, TrainOptions, fill
 from snapgraph.results import Clusters, Embeddings, ModelInfo, Scored
@@ -42,7 +42,7 @@ class Model:
         request = pb.TrainModelRequest(
             graph=self.graph, model=self.name, options=fill(pb.TrainOptions, options, method=method)
         )
-        job = self._transport.call("TrainModel", request, pb.Job, repeatable=False)
+        job = self._transport.call("TrainModel", request, pb.Job)
         return Job(self._transport, self._progress, job.id)
 
     def publish(self) -> ModelInfo:
@@ -53,7 +53,7 @@ class Model:
         return self._call("GetModel", pb.GetModelRequest)
 
     def drop(self) -> ModelInfo:
-        return self._call("DropModel", pb.DropModelRequest, repeatable=False)
+        return self._call("DropModel", pb.DropModelRequest)
 
     def embeddings(
         self, nodes: Key | Iterable[Key] | None = None, *, missing: Missing = "raise"
@@ -96,12 +96,8 @@ class Model:
         return answers
 
     def _scored(self, answer: pb.FindNearestNodesResponse.Answer, revision: int) -> Scored:
-        if answer.newer_than_model:
-            raise NewerThanModel(f"{answer.node!r:.100} is newer than the model; train it again")
         if not answer.found:
-            raise NodeNotFound(
-                f"graph {self.graph!r} lacks {answer.node!r:.100}; keys must match exactly"
-            )
+            raise _vectors.missing_node_error(self.graph, [answer.node], answer.newer_than_model)
         scores = np.array([result.score for result in answer.results], np.float64)
         return Scored([result.node for result in answer.results], scores, revision)
 
@@ -112,6 +108,6 @@ class Model:
         keys = None if nodes is None else to_keys(nodes)
         return _vectors.embed(self._transport, self._progress, self.graph, keys, options, missing)
 
-    def _call(self, method: str, request: Any, *, repeatable: bool = True) -> ModelInfo:
+    def _call(self, method: str, request: Any) -> ModelInfo:
         named = request(graph=self.graph, model=self.name)
-        return ModelInfo.of(self._transport.call(method, named, pb.Model, repeatable=repeatable))
+        return ModelInfo.of(self._transport.call(method, named, pb.Model))

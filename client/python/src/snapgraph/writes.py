@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from typing import Any, Self, TypeAlias, Unpack
 
-from snapgraph import _sources
+from snapgraph import _imports, _sources
 from snapgraph._keys import Key, chunks, to_key, to_keys
 from snapgraph._progress import Progress
 from snapgraph._transport import Transport
@@ -93,7 +93,13 @@ class Batch:
     def _edges(
         self, change: str, sign: int, edges: Any, options: SourceOptions
     ) -> Iterator[pb.Mutation]:
-        for part in _sources.read(edges, options, into_directed=self._graph.directed).batches():
+        graph = self._graph
+        read = _sources.read(edges, options, into_directed=graph.directed)
+        parts = list(read.batches())
+        # Only a graph's first edges are checked. Later ones are too biased a sample.
+        if sign > 0 and read.kinds_unknown and not graph.kinds and graph.edges == 0:
+            _imports.check_numbering(self._transport, parts)
+        for part in parts:
             if sign > 0:
                 yield from _nodes("hide_node", part.hidden)
                 yield from _nodes("add_node", part.nodes)
@@ -115,11 +121,17 @@ class Batch:
     def _check_kinds(self, mutations: list[pb.Mutation]) -> None:
         """The server refuses only the part with the bad key, after the earlier ones are applied."""
         kinds = self._graph.kinds
-        if self._allow_keys_without_kind or not kinds or sum(kinds.values()) < self._graph.nodes:
+        if self._allow_keys_without_kind or not kinds:
             return
         prefixes = tuple(f"{kind}:" for kind in kinds)
+        all_have_kinds = sum(kinds.values()) == self._graph.nodes
         for key in _keys(mutations):
-            if not key.startswith(prefixes):
+            if key in prefixes:
+                raise InvalidArgument(
+                    f"the key {key!r} has a kind and no id; put the id after the colon, or pass "
+                    "kinds=() to take keys as they are"
+                )
+            if all_have_kinds and not key.startswith(prefixes):
                 raise InvalidArgument(
                     f"the key {key!r:.100} has none of the graph's kinds; put one first, as in "
                     f"{prefixes[0] + key!r:.100}, or pass kinds=() to take keys as they are"

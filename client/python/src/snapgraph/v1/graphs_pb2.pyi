@@ -83,18 +83,20 @@ class ImportGraphRequest(_message.Message):
         __slots__ = []
         def __init__(self) -> None: ...
     class Edges(_message.Message):
-        __slots__ = ["hidden", "nodes", "sources", "targets", "weights"]
+        __slots__ = ["allow_keys_without_kind", "hidden", "nodes", "sources", "targets", "weights"]
+        ALLOW_KEYS_WITHOUT_KIND_FIELD_NUMBER: _ClassVar[int]
         HIDDEN_FIELD_NUMBER: _ClassVar[int]
         NODES_FIELD_NUMBER: _ClassVar[int]
         SOURCES_FIELD_NUMBER: _ClassVar[int]
         TARGETS_FIELD_NUMBER: _ClassVar[int]
         WEIGHTS_FIELD_NUMBER: _ClassVar[int]
+        allow_keys_without_kind: bool
         hidden: _containers.RepeatedScalarFieldContainer[str]
         nodes: _containers.RepeatedScalarFieldContainer[str]
         sources: _containers.RepeatedScalarFieldContainer[str]
         targets: _containers.RepeatedScalarFieldContainer[str]
         weights: _containers.RepeatedScalarFieldContainer[float]
-        def __init__(self, sources: _Optional[_Iterable[str]] = ..., targets: _Optional[_Iterable[str]] = ..., weights: _Optional[_Iterable[float]] = ..., nodes: _Optional[_Iterable[str]] = ..., hidden: _Optional[_Iterable[str]] = ...) -> None: ...
+        def __init__(self, sources: _Optional[_Iterable[str]] = ..., targets: _Optional[_Iterable[str]] = ..., weights: _Optional[_Iterable[float]] = ..., nodes: _Optional[_Iterable[str]] = ..., hidden: _Optional[_Iterable[str]] = ..., allow_keys_without_kind: bool = ...) -> None: ...
     class File(_message.Message):
         __slots__ = ["columns", "comments", "decimal", "encoding", "format", "header", "keys_from", "name", "no_kinds", "separator", "skip", "undirected", "unweighted", "weight_from"]
         COLUMNS_FIELD_NUMBER: _ClassVar[int]
