@@ -6,7 +6,7 @@ from pathlib import Path
 import descriptor_speed
 import embedding_speed
 import epsilon_picture
-import greedy
+import greedy_clients
 import import_speed
 import learned
 import locality
@@ -23,7 +23,7 @@ BENCHMARKS = {
     "steady-load": serving.steady_load,
     "epsilon-picture": epsilon_picture.epsilon_picture,
     "overload": overload.overloaded,
-    "greedy-clients": greedy.greedy_clients,
+    "greedy-clients": greedy_clients.greedy_clients,
     "soak": overload.soaked,
     "job-isolation": descriptor_speed.job_isolation,
     "signature-speed": descriptor_speed.signature_speed,
