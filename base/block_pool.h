@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "base/zeroed_memory.h"
@@ -13,7 +14,7 @@
 namespace snapgraph {
 
 // Blocks of one size, packed into huge pages once there are enough of them. A block that is given
-// back is used again, and the memory goes with the pool. Thread-safe.
+// back is kept for reuse until one of the Release functions returns it to the system. Thread-safe.
 class BlockPool {
  public:
   // For std::allocate_shared, whose objects then keep the pool alive.
@@ -32,23 +33,52 @@ class BlockPool {
     std::shared_ptr<BlockPool> pool;
   };
 
-  ~BlockPool() { total_bytes_ -= bytes_; }
-
-  // What all of the process's pools have taken.
-  static const std::atomic<uint64_t>& total_bytes() { return total_bytes_; }
+  BlockPool();
+  BlockPool(const BlockPool&) = delete;
+  ~BlockPool();
 
   // `bytes` is the same in every call, and a multiple of the alignment that blocks need.
   void* Take(size_t bytes);
   void GiveBack(void* block);
 
+  // The rest is about all of the process's pools together.
+
+  // The memory that they occupy, free blocks included.
+  static const std::atomic<uint64_t>& total_bytes() { return total_bytes_; }
+
+  // The blocks that are taken.
+  static uint64_t taken_bytes() { return taken_bytes_; }
+
+  // Returns the free blocks to the system, for when memory is short.
+  static void ReleaseFreeBlocks();
+
+  // The same, but only in pools where many blocks have stayed free since the last call. Call it
+  // every few seconds.
+  static void ReleaseIdleBlocks();
+
  private:
+  struct Chunk {
+    ZeroedArray<std::byte> memory;
+    size_t blocks = 0;
+  };
+
+  void AddChunk();
+  void Release();
+  void SetBytes(size_t bytes);
+
   static inline std::atomic<uint64_t> total_bytes_ = 0;
+  static inline std::atomic<uint64_t> taken_bytes_ = 0;
+  static inline std::atomic<uint64_t> free_bytes_ = 0;
 
   std::mutex mutex_;
-  std::vector<ZeroedArray<std::byte>> chunks_;
-  std::vector<void*> free_;  // The next to be taken is last.
+  std::vector<Chunk> chunks_;
+  // In both lists, the next block to be taken is last.
+  std::vector<std::byte*> free_;       // Given back, and still in memory.
+  std::vector<std::byte*> untouched_;  // Never used, or released.
+  size_t fewest_free_ = 0;             // Since the last ReleaseIdleBlocks().
+  size_t block_bytes_ = 0;
   size_t blocks_ = 0;
-  size_t bytes_ = 0;
+  size_t bytes_ = 0;  // This pool's part of total_bytes_.
 };
 
 }  // namespace snapgraph

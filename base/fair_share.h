@@ -6,9 +6,9 @@
 
 namespace snapgraph {
 
-// Whether a client that holds `own` of the `used` places may take one more. The last eighth of the
-// places is kept for clients that hold few, so that no one client can shut the others out.
-constexpr bool HasFairPlace(size_t own, size_t used, size_t limit) {
+// Whether a client that holds `own` of the `used` slots may take one more. The last eighth of the
+// slots is kept for clients that hold few, so that no one client can shut the others out.
+constexpr bool HasFairShare(size_t own, size_t used, size_t limit) {
   return used < limit - limit / 8 || (used < limit && own < std::max<size_t>(limit / 128, 1));
 }
 

@@ -63,6 +63,19 @@ uint64_t UsableMemory(const std::filesystem::path& root) {
   return std::min<uint64_t>(bytes, AddressSpaceLimit() / 4 * 3);
 }
 
+size_t OpenFileLimit() {
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  return files.rlim_cur;
+}
+
+void RaiseOpenFileLimit() {
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
 void ConserveAddressSpace() {
   if (AddressSpaceLimit() == RLIM_INFINITY) return;
   mallopt(M_ARENA_MAX, 1);  // Each further arena maps 64 MiB.

@@ -16,6 +16,10 @@ size_t UsableCores(const std::filesystem::path& root = "/");
 // unused.
 uint64_t UsableMemory(const std::filesystem::path& root = "/");
 
+// How many files and sockets may be open, and a way to allow as many as the system would.
+size_t OpenFileLimit();
+void RaiseOpenFileLimit();
+
 // Keeps stacks and malloc from mapping far more than they use. Call it before any thread starts.
 void ConserveAddressSpace();
 

@@ -17,6 +17,7 @@ uint64_t MemoryBudget::Room(bool is_small) const {
 }
 
 absl::Status MemoryBudget::CheckFits(uint64_t bytes, bool is_small) const {
+  if (bytes > Room(is_small)) Reclaim();
   if (const uint64_t room = Room(is_small); bytes > room) {
     return Error(absl::StatusCode::kResourceExhausted,
                  "this needs about %d MiB, and the server allows such work %d MiB; %s",
@@ -27,6 +28,7 @@ absl::Status MemoryBudget::CheckFits(uint64_t bytes, bool is_small) const {
 }
 
 bool MemoryBudget::TryReserve(uint64_t bytes, bool is_small) {
+  if (reserved_ + bytes > Room(is_small)) Reclaim();
   const uint64_t room = Room(is_small);
   uint64_t before = reserved_;
   do {

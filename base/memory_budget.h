@@ -24,7 +24,9 @@ class MemoryBudget {
     std::string remedy;              // Ends the error for work that can never fit.
     MemoryBudget* parent = nullptr;  // Must outlive it.
     uint64_t kept_for_small = 0;     // The last bytes, which only small work may take.
-    const std::atomic<uint64_t>* resident = nullptr;  // Taken for good, without a reservation.
+    const std::atomic<uint64_t>* resident = nullptr;  // Taken without a reservation.
+    // Asked to lower `resident` before any work is refused.
+    void (*reclaim)() = nullptr;
   };
 
   // Gives its bytes back when its last copy goes, which must be before the budget does.
@@ -39,12 +41,16 @@ class MemoryBudget {
   absl::StatusOr<Lease> Take(uint64_t bytes, IfBusy if_busy, const Cancellation& cancellation);
 
   uint64_t size() const { return options_.bytes; }
+  uint64_t reserved() const { return reserved_; }
   uint64_t used() const { return reserved_ + resident(); }
 
  private:
   friend class MemoryReservation;
 
   uint64_t resident() const { return options_.resident == nullptr ? 0 : options_.resident->load(); }
+  void Reclaim() const {
+    if (options_.reclaim != nullptr) options_.reclaim();
+  }
   uint64_t Room(bool is_small) const;
   absl::Status CheckFits(uint64_t bytes, bool is_small) const;
   bool TryReserve(uint64_t bytes, bool is_small);

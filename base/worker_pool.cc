@@ -60,7 +60,7 @@ bool WorkerPool::TrySubmit(Task task, Seconds patience, Flow flow) {
   const size_t before = queue_.Ahead(flow) + stats_.running;
   const double rounds = static_cast<double>(before) / static_cast<double>(threads()) - 1;
   const bool gets_spare = queue_.IsIdle(flow) && options_.spare_threads > 0 && !sleepers_.empty();
-  if (!HasFairPlace(queue_.Waiting(flow), queue_.size(), options_.queue_limit) ||
+  if (!HasFairShare(queue_.Waiting(flow), queue_.size(), options_.queue_limit) ||
       (!gets_spare && rounds > 0 && rounds * usual_task_ > patience)) {
     ++stats_.refused;
     return false;

@@ -55,8 +55,8 @@ class WorkerPool {
   // Runs the tasks still queued, then joins the threads.
   ~WorkerPool();
 
-  // Queues new work. Returns false at once if the flow has no fair place in the queue, or if at the
-  // pace of recent tasks this one would wait for longer than `patience`.
+  // Queues new work. Returns false at once if the flow has used up its share of the queue, or if at
+  // the pace of recent tasks this one would wait for longer than `patience`.
   [[nodiscard]] bool TrySubmit(Task task, Seconds patience = Seconds::max(), Flow flow = 0);
 
   // Queues the next step of work that was already admitted, whatever the queue's length.

@@ -36,11 +36,13 @@ snapgraph_library(rpc
     api/message_size.cc
     api/methods.cc
     api/tokens.cc
+    api/watchdog.cc
     backups/backup_handlers.cc
     embed/embedding_handlers.cc
     graphs/catalog_handlers.cc
     graphs/export_handlers.cc
     graphs/import_handlers.cc
+    grpc/acceptor.cc
     grpc/call.cc
     grpc/health.cc
     grpc/listener.cc

@@ -27,6 +27,9 @@ void DivideMemory(const CLI::App& app, Settings& settings) {
   set_default("--work-mb", engine.work_bytes, memory / 2);
   set_default("--request-mb", limits.request_bytes, memory / 16);
   set_default("--max-import-nodes", engine.store.max_import_nodes, memory / 128);
+  // Half of the descriptors stay free for the store's files.
+  set_default("--max-connections", limits.connections,
+              std::min(memory / (2 * kMebibyte), OpenFileLimit() / 2));
   engine.store.sort_bytes = std::min(engine.store.sort_bytes, memory / 32);
 
   // RocksDB's recent writes, the threads' stacks and the program itself.
@@ -128,12 +131,14 @@ void AddLimitFlags(CLI::App& app, Settings& settings) {
   AddNumber(app, "--stream-above-mb", engine.stream_above_bytes, kMebibyte, 0, 1 << 26,
             "A signature that would take more memory streams its graph from the store");
   AddNumber(app, "--request-mb", limits.request_bytes, kMebibyte, 1, 1 << 22,
-            "Memory for the requests and unsent replies of open calls");
+            "Memory for open calls, with their requests and unsent replies");
   AddNumber(app, "--threads", engine.threads, 1, 1, 1024, "Threads in each worker pool");
   AddNumber(app, "--queue-limit", engine.queue_limit, 1, 1, 1 << 20,
             "Calls that may wait for each pool");
   AddNumber(app, "--max-streams", limits.streams, 1, 1, 1 << 20,
             "Streams that may be open at once");
+  AddNumber(app, "--max-connections", limits.connections, 1, 1, 1 << 20,
+            "Connections that may be open at once");
   AddNumber(app, "--connection-calls", limits.connection_calls, 1, 1, 1 << 20,
             "Calls that one connection may have open; further ones wait in the client");
   AddNumber(app, "--max-work", engine.max_work, 1, 1, int64_t{1} << 60,

@@ -4,9 +4,12 @@
 #include <sys/stat.h>
 
 #include <csignal>
+#include <optional>
 #include <string>
+#include <variant>
 
 #include "absl/strings/numbers.h"
+#include "base/block_pool.h"
 #include "base/log.h"
 #include "base/machine.h"
 #include "base/status.h"
@@ -36,6 +39,7 @@ int AwaitSignal(const sigset_t& signals) {
   while (true) {
     if (const int signal = sigtimedwait(&signals, nullptr, &pause); signal > 0) return signal;
     malloc_trim(0);
+    BlockPool::ReleaseIdleBlocks();
   }
 }
 
@@ -73,6 +77,7 @@ absl::Status Serve(const Settings& settings) {
 
 int Main(int argc, char** argv) {
   ConserveAddressSpace();
+  RaiseOpenFileLimit();
   const std::variant<Settings, int> parsed = ParseFlags(argc, argv);
   if (const int* exit_status = std::get_if<int>(&parsed)) return *exit_status;
   const auto& settings = std::get<Settings>(parsed);

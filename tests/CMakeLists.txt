@@ -34,7 +34,7 @@ function(snapgraph_test folder)
 endfunction()
 include(GoogleTest)
 
-snapgraph_test(base SOURCES environment_test.cc text_test.cc)
+snapgraph_test(base SOURCES block_pool_test.cc environment_test.cc text_test.cc)
 snapgraph_test(graph SOURCES csr_graph_test.cc)
 snapgraph_test(algorithms
   SOURCES forward_push_test.cc links_test.cc neighbor_search_test.cc ranking_test.cc
@@ -51,7 +51,7 @@ snapgraph_test(formats
   PRIVATE snapgraph::formats absl::strings ZLIB::ZLIB)
 snapgraph_test(fuzz SOURCES targets_test.cc PRIVATE snapgraph::fuzz_targets)
 snapgraph_test(server
-  SOURCES model_test.cc service_test.cc
+  SOURCES model_test.cc runtime/write_queue_test.cc service_test.cc
   PRIVATE snapgraph::rpc snapgraph::client)
 snapgraph_test(crash SOURCES disk_test.cc faulty_disk.cc PRIVATE RocksDB::rocksdb-shared)
 snapgraph_test(race

@@ -40,6 +40,19 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Node queries wait over a second for a thread. Add cores or replicas.
+      - alert: SnapgraphSlowQueriesWaiting
+        expr: >-
+          rate(snapgraph_pool_wait_seconds_sum{pool="slow"}[5m]) > 100
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: On average over 100 slow queries wait for a thread. Raise their epsilon, or add cores.
+      - alert: SnapgraphSharedMemoryFull
+        expr: snapgraph_shared_memory_bytes > 0.8 * snapgraph_shared_memory_limit_bytes
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Large work is about to be refused for lack of memory. Drop a graph, or raise --memory-mb.
       - alert: SnapgraphDiskFilling
         expr: snapgraph_store_disk_free_bytes < 0.15 * snapgraph_store_disk_bytes
         for: 10m

@@ -3,14 +3,13 @@
 
 #include <array>
 #include <chrono>
-#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <thread>
+#include <string>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
@@ -19,82 +18,102 @@
 #include "base/memory_budget.h"
 #include "base/status.h"
 
-struct grpc_call;
-
 namespace snapgraph {
 
 struct AdmissionLimits {
+  size_t connections = 4096;
   size_t streams = 1024;
-  size_t connection_calls = 256;  // gRPC holds back the rest in the client.
+  size_t connection_calls = 256;  // The transport holds back the rest in the client.
   uint64_t request_bytes = uint64_t{1024} << 20;
   std::chrono::milliseconds idle = std::chrono::minutes(10);
 };
 
+// What the admission knows of one call.
+struct OpenCall {
+  using Clock = std::chrono::steady_clock;
+
+  Flow connection = 0;
+  // Ends the call with a status. A copy may be called from any thread, even after the call's end.
+  std::function<void(const absl::Status&)> cancel;
+  // Whether the caller's token still allows the call. It must not block.
+  std::function<absl::Status()> authorize = absl::OkStatus;
+
+  Clock::time_point arrival = Clock::now();
+  std::optional<Clock::time_point> waiting_since;  // For its client to read or to send.
+  std::string graph;                               // The one that it reads, if it may be repeated.
+  std::optional<uint64_t> revision;  // That graph's, when the watchdog first saw the call.
+};
+
 // Knows every open call, and bounds what the calls hold while no pool is working for them: their
-// messages' memory, and the snapshots of streams. Of each limit, a part is kept for connections
-// that hold little. Thread-safe.
+// memory, and the slots for streams. Of each limit, a part is kept for connections that hold
+// little. Thread-safe.
 class Admission {
  public:
-  // What is counted. An import is a stream too.
-  enum Place { kStream, kImport, kHealthWatch, kPlaces };
+  // The kinds of call whose number is limited. An import is a stream too.
+  enum Slot { kStream, kImport, kHealthWatch, kSlotKinds };
 
-  // One call's share. It gives all back when it goes, which must be before the call does.
+  // One call's share of the limits, which it gives back when it is destroyed.
   class Ticket {
    public:
-    // `authorize` tells whether the caller's token still allows the call. It must not block.
-    Ticket(Admission& admission, grpc_call* call, Flow connection,
-           std::function<absl::Status()> authorize);
+    Ticket(Admission& admission, OpenCall call);
     Ticket(const Ticket&) = delete;
     ~Ticket();
 
-    // These four are UNAVAILABLE past their limits.
-    absl::Status Take(Place place);
-    absl::Status HoldRequest(uint64_t bytes);  // In place of any earlier one.
-    // For a message of the usual size in an upload, which must not cost a long import its place.
+    // These five are UNAVAILABLE past their limits.
+    absl::Status HoldCall();  // Counts what any open call takes, whatever its messages.
+    absl::Status Take(Slot slot);
+    absl::Status HoldRequest(uint64_t bytes);  // In place of any earlier request.
+    // For a message of the usual size in an upload. It may pass --request-mb, so that a long import
+    // does not fail halfway.
     absl::Status HoldUploadPart(uint64_t bytes);
-    // It keeps the room of the largest, so that a stream is seldom refused once it has begun.
+    // Keeps room for the largest reply so far, so that a stream is seldom refused once it has
+    // begun.
     absl::Status HoldReply(uint64_t bytes);
 
-    // A call that waits for its client for longer than the limit is cancelled. `state` is released
-    // then, since gRPC does not end a call while a stopped client blocks its socket.
+    // Says that the call pins a revision of this graph, and may be cancelled to release it.
+    void SetGraph(std::string graph);
+
+    // Brackets a wait for the client. If the call is cancelled meanwhile, `state` is released at
+    // once, since a transport cannot end a call while a stopped client blocks its socket.
     void BeginWait(std::shared_ptr<void> state = nullptr);
     std::shared_ptr<void> EndWait();  // Returns the state, unless it was released.
 
    private:
     friend class Admission;
-    using Clock = std::chrono::steady_clock;
 
     absl::Status Hold(uint64_t request_bytes, uint64_t reply_bytes, bool may_refuse);
 
     Admission& admission_;
-    grpc_call* const call_;
-    const Flow connection_;
-    const std::function<absl::Status()> authorize_;
     uint64_t request_bytes_ = 0;
     uint64_t reply_bytes_ = 0;
-    MemoryReservation memory_;
+    uint64_t held_bytes_ = 0;   // Both messages, and the call itself.
+    MemoryReservation memory_;  // For the large messages.
 
     // Guarded by the admission's mutex.
-    std::array<bool, kPlaces> places_{};
-    std::optional<Clock::time_point> waiting_since_;
+    OpenCall call_;
+    std::array<bool, kSlotKinds> slots_{};
     std::shared_ptr<void> state_;
+    bool is_cancelled_ = false;
   };
 
   struct Stats {
+    size_t calls = 0;
     size_t streams = 0;
     uint64_t request_bytes = 0;
-    uint64_t idle_streams_cancelled = 0;
   };
 
-  // Messages count against `memory` too, which must outlive it.
-  Admission(const AdmissionLimits& limits, MemoryBudget& memory);
-  ~Admission();
+  // Large messages count against `memory` too, which must outlive the admission.
+  Admission(const AdmissionLimits& limits, MemoryBudget& memory)
+      : limits_(limits), memory_(memory) {}
+
+  const AdmissionLimits& limits() const { return limits_; }
 
   // The most that one request may take in memory.
   uint64_t largest_request() const;
 
-  // Cancels the calls that their tokens no longer allow.
-  void Reauthorize();
+  // Shows `verdict` each call that is not yet cancelled, under a lock. Cancels those for which it
+  // returns an error, and returns their number.
+  size_t CancelCalls(absl::FunctionRef<absl::Status(OpenCall&)> verdict);
 
   Stats stats() const;
 
@@ -102,25 +121,20 @@ class Admission {
   struct Usage {
     bool operator==(const Usage&) const = default;
 
-    std::array<size_t, kPlaces> places{};
+    std::array<size_t, kSlotKinds> slots{};
     uint64_t bytes = 0;
   };
 
-  // Cancels each call for which `verdict` is an error, and returns how many.
-  size_t CancelCalls(absl::FunctionRef<absl::Status(const Ticket&)> verdict);
-  void CancelIdleCalls();
+  // What a connection may hold while --request-mb is used up.
+  uint64_t GuaranteedBytes() const;
 
   const AdmissionLimits limits_;
   MemoryBudget& memory_;
 
   mutable std::mutex mutex_;
-  std::condition_variable stop_;
   absl::flat_hash_set<Ticket*> tickets_;
   Usage total_;
   absl::flat_hash_map<Flow, Usage> by_connection_;
-  uint64_t idle_cancelled_ = 0;
-  bool stopping_ = false;
-  std::thread watchdog_;
 };
 
 }  // namespace snapgraph

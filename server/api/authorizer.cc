@@ -5,22 +5,9 @@
 
 #include "absl/strings/match.h"
 #include "formats/tables/field_splitter.h"
-#include "server/grpc/health.h"
 
 namespace snapgraph {
 namespace {
-
-constexpr std::string_view kOwnService = "/snapgraph.v1.Snapgraph/";
-constexpr std::string_view kReflection =
-    "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo";
-
-// Null for an unknown method.
-const Access* AccessOf(std::string_view path) {
-  static constexpr Access kReflectionAccess{Role::kRead};
-  if (path == kReflection) return &kReflectionAccess;
-  const Method* const method = FindMethod(path);
-  return method == nullptr ? nullptr : &method->access;
-}
 
 absl::Status Decide(const Access* rule, Role role, bool read_only) {
   if (role == Role::kNobody) {
@@ -59,25 +46,11 @@ Role Authorizer::RoleOf(std::string_view authorization) const {
   return tokens->RoleOf(TrimBlanks(authorization));
 }
 
-absl::StatusOr<Role> Authorizer::Authorize(const Access& access,
+absl::StatusOr<Role> Authorizer::Authorize(const Access* access,
                                            std::string_view authorization) const {
   const Role role = RoleOf(authorization);
-  SG_RETURN_IF_ERROR(Decide(&access, role, read_only_));
+  SG_RETURN_IF_ERROR(Decide(access, role, read_only_));
   return role;
-}
-
-absl::Status Authorizer::CheckIsProbe(std::string_view path) {
-  if (path == kHealthCheckPath || path == kHealthWatchPath) return absl::OkStatus();
-  return absl::PermissionDeniedError("this address answers health checks only");
-}
-
-absl::Status Authorizer::Check(std::string_view path, std::string_view authorization) const {
-  if (CheckIsProbe(path).ok()) return absl::OkStatus();
-  absl::Status status = Decide(AccessOf(path), RoleOf(authorization), read_only_);
-  if (!status.ok())
-    metrics_.RecordRefusal(path.starts_with(kOwnService) ? path.substr(kOwnService.size()) : "",
-                           status.code());
-  return status;
 }
 
 }  // namespace snapgraph

@@ -46,7 +46,7 @@ absl::Status ListGraphs(Engine& engine, const v1::ListGraphsRequest& request,
 Work DropGraph(Engine& engine, const v1::DropGraphRequest& request, v1::Graph& reply);
 
 // write_handlers.cc
-Starter<v1::WriteRequest, v1::WriteResponse> Write(Engine& engine);
+Starter<v1::WriteRequest, v1::WriteResponse> Write(Engine& engine, const Caller& caller);
 Work PurgeGraph(Engine& engine, const v1::PurgeGraphRequest& request);
 
 // recommend_handlers.cc
@@ -113,7 +113,8 @@ absl::StatusOr<Work> StartJob(Engine& engine, const v1::StartJobRequest& request
 absl::Status GetJob(Engine& engine, const v1::GetJobRequest& request, v1::Job& reply);
 absl::Status ListJobs(Engine& engine, const v1::ListJobsRequest& request,
                       v1::ListJobsResponse& reply);
-Work CancelJob(Engine& engine, Role role, const v1::CancelJobRequest& request, v1::Job& reply);
+Work CancelJob(Engine& engine, const Caller& caller, const v1::CancelJobRequest& request,
+               v1::Job& reply);
 
 // backup_handlers.cc
 absl::StatusOr<Work> CreateBackup(Engine& engine, const v1::CreateBackupRequest& request,

@@ -1,5 +1,7 @@
 #include "server/api/methods.h"
 
+#include <google/protobuf/descriptor.pb.h>
+
 #include <algorithm>
 #include <utility>
 #include <vector>
@@ -16,37 +18,38 @@ using Message = Method::Message;
 
 template <class Request, class Reply, class Result>
 Method::Unary Unary(Result (*handler)(Engine&, const Request&, Reply&)) {
-  return [handler](Engine& engine, Role, const Message& request, Message& reply) {
+  return [handler](Engine& engine, const Caller&, const Message& request, Message& reply) {
     return handler(engine, static_cast<const Request&>(request), static_cast<Reply&>(reply));
   };
 }
 
 template <class Request, class Result>
 Method::Unary Unary(Result (*handler)(Engine&, const Request&)) {
-  return [handler](Engine& engine, Role, const Message& request, Message&) {
+  return [handler](Engine& engine, const Caller&, const Message& request, Message&) {
     return handler(engine, static_cast<const Request&>(request));
   };
 }
 
 template <class Request, class Reply>
 Method::Unary Unary(absl::StatusOr<handlers::Plan<Reply>> (*handler)(Engine&, const Request&)) {
-  return [handler](Engine& engine, Role, const Message& request, Message& reply) {
+  return [handler](Engine& engine, const Caller&, const Message& request, Message& reply) {
     return WithinCall(engine, handler(engine, static_cast<const Request&>(request)),
                       static_cast<Reply&>(reply));
   };
 }
 
 template <class Request, class Reply>
-Method::Unary Unary(Work (*handler)(Engine&, Role, const Request&, Reply&)) {
-  return [handler](Engine& engine, Role role, const Message& request, Message& reply) {
-    return handler(engine, role, static_cast<const Request&>(request), static_cast<Reply&>(reply));
+Method::Unary Unary(Work (*handler)(Engine&, const Caller&, const Request&, Reply&)) {
+  return [handler](Engine& engine, const Caller& caller, const Message& request, Message& reply) {
+    return handler(engine, caller, static_cast<const Request&>(request),
+                   static_cast<Reply&>(reply));
   };
 }
 
 // For a handler that does all of its work itself, on the pool.
 template <class Request, class Reply>
 Method::Unary OnPool(absl::Status (*handler)(Engine&, const Request&, Reply&)) {
-  return [handler](Engine& engine, Role, const Message& request, Message& reply) -> Work {
+  return [handler](Engine& engine, const Caller&, const Message& request, Message& reply) -> Work {
     return [handler, &engine, &request, &reply](const Cancellation&) {
       return handler(engine, static_cast<const Request&>(request), static_cast<Reply&>(reply));
     };
@@ -56,7 +59,7 @@ Method::Unary OnPool(absl::Status (*handler)(Engine&, const Request&, Reply&)) {
 // For one so quick that it answers on the transport's thread.
 template <class Request, class Reply>
 Method::Unary AtOnce(absl::Status (*handler)(Engine&, const Request&, Reply&)) {
-  return [handler](Engine& engine, Role, const Message& request,
+  return [handler](Engine& engine, const Caller&, const Message& request,
                    Message& reply) -> absl::StatusOr<Work> {
     SG_RETURN_IF_ERROR(
         handler(engine, static_cast<const Request&>(request), static_cast<Reply&>(reply)));
@@ -86,10 +89,10 @@ Method::RequestStream Upload(Consumer<Request> (*handler)(Engine&, Reply&)) {
 }
 
 template <class Request, class Reply>
-Method::Queued Queued(Starter<Request, Reply> (*handler)(Engine&)) {
-  return [handler](Engine& engine) -> Starter<Message, Message> {
-    return [start = handler(engine)](const Message& request, Message& reply,
-                                     const Cancellation& cancellation, Done done) {
+Method::Queued Queued(Starter<Request, Reply> (*handler)(Engine&, const Caller&)) {
+  return [handler](Engine& engine, const Caller& caller) -> Starter<Message, Message> {
+    return [start = handler(engine, caller)](const Message& request, Message& reply,
+                                             const Cancellation& cancellation, Done done) {
       return start(static_cast<const Request&>(request), static_cast<Reply&>(reply), cancellation,
                    std::move(done));
     };
@@ -161,6 +164,8 @@ std::vector<Method> WithDescriptors(std::vector<Method> methods) {
     method.descriptor = service.FindMethodByName(std::string(method.name));
     method.path = "/" + service.full_name() + "/" + method.descriptor->name();
     const google::protobuf::Descriptor& request = *method.descriptor->input_type();
+    method.is_idempotent = method.descriptor->options().idempotency_level() ==
+                           google::protobuf::MethodOptions::IDEMPOTENT;
     method.empty_request = factory.GetPrototype(&request);
     method.empty_reply = factory.GetPrototype(method.descriptor->output_type());
     method.graph_field = request.FindFieldByName("graph");

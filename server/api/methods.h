@@ -27,10 +27,12 @@ struct Method {
 
   // The shapes of a handler. Each message is of the method's own type. Work that is null stands for
   // a reply that is filled in already.
-  using Unary = std::function<absl::StatusOr<Work>(Engine&, Role, const Message&, Message&)>;
+  using Unary =
+      std::function<absl::StatusOr<Work>(Engine&, const Caller&, const Message&, Message&)>;
   using ReplyStream = std::function<absl::StatusOr<Producer<Message>>(Engine&, const Message&)>;
   using RequestStream = std::function<Consumer<Message>(Engine&, Message& reply)>;
-  using Queued = std::function<Starter<Message, Message>(Engine&)>;  // Unary, or a stream of pairs.
+  // For a unary call, or a stream that answers each request.
+  using Queued = std::function<Starter<Message, Message>(Engine&, const Caller&)>;
 
   std::string_view name;
   Access access;
@@ -40,6 +42,7 @@ struct Method {
   // The rest is read off the .proto file.
   std::string path;  // As in "/snapgraph.v1.Snapgraph/Embed".
   const google::protobuf::MethodDescriptor* descriptor = nullptr;
+  bool is_idempotent = false;  // Then clients retry it, and the server may cut it short.
   const Message* empty_request = nullptr;
   const Message* empty_reply = nullptr;
   const google::protobuf::FieldDescriptor* graph_field = nullptr;    // Of the request, or null.

@@ -7,9 +7,16 @@
 #include <functional>
 
 #include "base/cancellation.h"
+#include "base/fair_queue.h"
 #include "base/status.h"
+#include "server/api/tokens.h"
 
 namespace snapgraph {
+
+struct Caller {
+  Role role = Role::kNobody;
+  Flow connection = 0;
+};
 
 // Fills in a unary call's reply.
 using Work = std::function<absl::Status(const Cancellation&)>;

@@ -61,19 +61,22 @@ class ParserThread::Sink final : public GraphSink {
 
 ParserThread::ParserThread(std::string name, GraphFileOptions options, MemoryBudget* memory,
                            const Cancellation& cancellation)
-    : cancellation_(cancellation),
-      memory_(memory),
-      thread_([this, file_name = std::move(name), file_options = std::move(options)] {
-        Sink sink(*this);
-        absl::StatusOr<GraphFileReport> outcome =
-            ReadGraph({file_name, std::make_unique<Source>(*this)}, file_options, sink);
-        if (!refusal_.ok()) outcome = refusal_;  // The parser blames the file.
-        memory_.ShrinkTo(0);
-        if (outcome.ok()) sink.Flush().IgnoreError();  // It fails only if nobody is listening.
-        const std::lock_guard lock(mutex_);
-        outcome_ = std::move(outcome);
-        changed_.notify_all();
-      }) {}
+    : name_(std::move(name)),
+      options_(std::move(options)),
+      cancellation_(cancellation),
+      memory_(memory) {}
+
+void ParserThread::Parse() {
+  Sink sink(*this);
+  absl::StatusOr<GraphFileReport> outcome =
+      ReadGraph({name_, std::make_unique<Source>(*this)}, options_, sink);
+  if (!refusal_.ok()) outcome = refusal_;  // The parser would report it as a fault of the file.
+  memory_.ShrinkTo(0);
+  if (outcome.ok()) sink.Flush().IgnoreError();  // It fails only after Stop().
+  const std::lock_guard lock(mutex_);
+  outcome_ = std::move(outcome);
+  changed_.notify_all();
+}
 
 ParserThread::~ParserThread() { Stop(); }
 
@@ -88,7 +91,7 @@ void ParserThread::Stop() {
 
 absl::StatusOr<std::string_view> ParserThread::AwaitBytes() {
   std::unique_lock lock(mutex_);
-  hungry_ = !bytes_;
+  wants_bytes_ = !bytes_;
   changed_.notify_all();
   changed_.wait(lock, [&] { return bytes_ || stopped_; });
   if (stopped_) return absl::CancelledError();
@@ -105,12 +108,13 @@ absl::Status ParserThread::Hand(Batch batch) {
 }
 
 absl::Status ParserThread::Feed(std::string_view bytes, Consumer consume) {
+  if (!thread_.joinable()) thread_ = std::thread([this] { Parse(); });
   std::unique_lock lock(mutex_);
   bytes_ = bytes;
-  hungry_ = false;
+  wants_bytes_ = false;
   changed_.notify_all();
   while (true) {
-    changed_.wait(lock, [&] { return batch_ || hungry_ || outcome_; });
+    changed_.wait(lock, [&] { return batch_ || wants_bytes_ || outcome_; });
     if (!batch_) break;
     const Batch batch = *std::exchange(batch_, std::nullopt);
     changed_.notify_all();
@@ -123,7 +127,7 @@ absl::Status ParserThread::Feed(std::string_view bytes, Consumer consume) {
     }
     lock.lock();
   }
-  SG_RETURN_IF_ERROR(cancellation_.Check());  // To the parser, that was a file it could not read.
+  SG_RETURN_IF_ERROR(cancellation_.Check());  // The parser reports this as an unreadable file.
   return outcome_ ? outcome_->status() : absl::OkStatus();
 }
 

@@ -45,21 +45,24 @@ class ParserThread {
   class Source;
   class Sink;
 
+  void Parse();
   absl::StatusOr<std::string_view> AwaitBytes();
   absl::Status Hand(Batch batch);
   void Stop();
 
+  const std::string name_;
+  const GraphFileOptions options_;
   const Cancellation& cancellation_;
   MemoryReservation memory_;  // The parser's thread alone uses these two.
   absl::Status refusal_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::optional<std::string_view> bytes_;  // Offered, and not yet taken.
-  bool hungry_ = false;                    // The parser is done with the last bytes.
+  bool wants_bytes_ = false;               // The parser is done with the last ones.
   std::optional<Batch> batch_;
   std::optional<absl::StatusOr<GraphFileReport>> outcome_;
   std::atomic<bool> stopped_ = false;
-  std::thread thread_;
+  std::thread thread_;  // Started by the first Feed(), so that a silent upload reserves no memory.
 };
 
 }  // namespace snapgraph

@@ -1,5 +1,6 @@
 #include "server/grpc/call.h"
 
+#include <grpc/grpc.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
 
 #include <ctime>
@@ -40,6 +41,15 @@ Flow ConnectionOf(const grpc::CallbackServerContext& context) {
   return absl::HashOf(context.peer());
 }
 
+std::function<void(const absl::Status&)> CancellerOf(grpc::CallbackServerContext& context) {
+  grpc_call_ref(context.c_call());
+  return [call = std::shared_ptr<grpc_call>(context.c_call(), grpc_call_unref)](
+             const absl::Status& status) {
+    grpc_call_cancel_with_status(call.get(), static_cast<grpc_status_code>(status.code()),
+                                 std::string(status.message()).c_str(), nullptr);
+  };
+}
+
 Call::Call(CallEnvironment& environment, const Method& method, grpc::CallbackServerContext& context)
     : environment_(environment),
       method_(method),
@@ -49,13 +59,15 @@ Call::Call(CallEnvironment& environment, const Method& method, grpc::CallbackSer
       flow_(absl::HashOf(connection_, &method)),
       reply_(method.empty_reply->New()),
       cancellation_(context.deadline()),
-      ticket_(environment.admission, context.c_call(), connection_, [this] {
-        return environment_.authorizer.Authorize(method_.access, authorization_).status();
-      }) {}
+      ticket_(environment.admission,
+              {connection_, CancellerOf(context), [this] {
+                 return environment_.authorizer.Authorize(&method_.access, authorization_).status();
+               }}) {}
 
 // The tokens may have changed since the authorizer saw the call's headers.
 absl::Status Call::Admit() {
-  SG_ASSIGN_OR_RETURN(role_, environment_.authorizer.Authorize(method_.access, authorization_));
+  SG_ASSIGN_OR_RETURN(role_, environment_.authorizer.Authorize(&method_.access, authorization_));
+  SG_RETURN_IF_ERROR(ticket_.HoldCall());
   if (method_.descriptor->client_streaming() || method_.descriptor->server_streaming())
     SG_RETURN_IF_ERROR(ticket_.Take(Admission::kStream));
   if (method_.pool == &Engine::imports) SG_RETURN_IF_ERROR(ticket_.Take(Admission::kImport));
@@ -117,8 +129,9 @@ absl::Status Call::Parse(grpc::ByteBuffer& bytes) {
 void Call::Classify() {
   const google::protobuf::Reflection& fields = *request_->GetReflection();
   if (method_.graph_field != nullptr) {
-    const std::string graph = fields.GetString(*request_, method_.graph_field);
+    std::string graph = fields.GetString(*request_, method_.graph_field);
     flow_ = method_.pool == &Engine::writes ? FlowOfGraph(graph) : absl::HashOf(flow_, graph);
+    if (method_.is_idempotent) ticket_.SetGraph(std::move(graph));
   }
   query_kind_ = flow_;
   if (is_query() && method_.options_field != nullptr) {
@@ -209,13 +222,14 @@ grpc::Status Call::Conclude(const absl::Status& status) {
   next_ = nullptr;
   ReleaseRequest();
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - arrival_;
-  environment_.metrics.RecordCall(method_.name, status.code(), elapsed.count());
+  environment_.metrics.RecordCall(method_, status.code(), elapsed.count());
   if (absl::IsInternal(status) || absl::IsDataLoss(status)) {
     Log(Severity::kError, "call_failed",
         {{"method", std::string(method_.name)}, {"error", status.ToString()}});
   }
   const std::string reason = absl::IsUnavailable(status) ? std::string(kBusy) : ReasonOf(status);
   if (!reason.empty()) context_.AddTrailingMetadata(kReasonKey, reason);
+  ticket_.SetGraph("");
   ticket_.BeginWait();
   // Abseil's codes are gRPC's, number for number.
   return {static_cast<grpc::StatusCode>(status.code()), std::string(status.message())};

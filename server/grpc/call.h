@@ -30,7 +30,10 @@ struct CallEnvironment {
 // Names the caller's connection.
 Flow ConnectionOf(const grpc::CallbackServerContext& context);
 
-// What every call has, whatever its shape: its messages, a place on a pool, a deadline, a share of
+// For OpenCall::cancel.
+std::function<void(const absl::Status&)> CancellerOf(grpc::CallbackServerContext& context);
+
+// What every call has, whatever its shape: its messages, a turn on a pool, a deadline, a share of
 // the server's limits, and a record in the metrics. One thread at a time.
 //
 // A step that returns OK has passed the call on, to gRPC or to another step, so the call may be
@@ -43,7 +46,7 @@ class Call {
  protected:
   Call(CallEnvironment& environment, const Method& method, grpc::CallbackServerContext& context);
 
-  // Call it first. It checks the token again, and takes a stream's place.
+  // Call it first. It checks the token again, and counts the call against the server's limits.
   absl::Status Admit();
 
   // Counts the request's memory, parses it, and runs `next`. A large one is parsed on a pool.
@@ -71,7 +74,7 @@ class Call {
 
   Engine& engine() const { return environment_.engine; }
   const Method& method() const { return method_; }
-  Role role() const { return role_; }
+  Caller caller() const { return {role_, connection_}; }
   const Method::Message& request() const { return *request_; }
   Method::Message& reply() const { return *reply_; }
   Cancellation& cancellation() { return cancellation_; }

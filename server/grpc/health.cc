@@ -39,6 +39,31 @@ grpc::ByteBuffer HealthReply(Health health) {
   return {&slice, 1};
 }
 
+grpc::Status Refusal(const absl::Status& status) {
+  return {grpc::StatusCode::UNAVAILABLE, std::string(status.message())};
+}
+
+// One check. It has a ticket, since it stays open until its client has read the reply.
+class HealthCheck final : public grpc::ServerUnaryReactor {
+ public:
+  HealthCheck(Admission& admission, grpc::CallbackServerContext& context, Health health)
+      : ticket_(admission, {ConnectionOf(context), CancellerOf(context)}) {
+    ticket_.BeginWait();
+    if (const absl::Status admitted = ticket_.HoldCall(); !admitted.ok()) {
+      Finish(Refusal(admitted));
+    } else if (health == HealthCheckResponse::SERVICE_UNKNOWN) {
+      Finish({grpc::StatusCode::NOT_FOUND, "there is no such service"});
+    } else {
+      Finish(grpc::Status::OK);
+    }
+  }
+
+  void OnDone() override { delete this; }
+
+ private:
+  Admission::Ticket ticket_;
+};
+
 }  // namespace
 
 class HealthService::Watch final : public grpc::ServerWriteReactor<Bytes> {
@@ -46,9 +71,11 @@ class HealthService::Watch final : public grpc::ServerWriteReactor<Bytes> {
   Watch(HealthService& owner, Context& context, const Bytes& request)
       : owner_(owner),
         service_(ServiceNamedIn(request)),
-        ticket_(owner.admission_, context.c_call(), ConnectionOf(context), absl::OkStatus) {
-    if (const absl::Status place = ticket_.Take(Admission::kHealthWatch); !place.ok()) {
-      Finish({grpc::StatusCode::UNAVAILABLE, std::string(place.message())});
+        ticket_(owner.admission_, {ConnectionOf(context), CancellerOf(context)}) {
+    absl::Status admitted = ticket_.HoldCall();
+    if (admitted.ok()) admitted = ticket_.Take(Admission::kHealthWatch);
+    if (!admitted.ok()) {
+      Finish(Refusal(admitted));
       return;
     }
     const std::lock_guard lock(owner_.mutex_);
@@ -102,11 +129,7 @@ HealthService::HealthService(Admission& admission) : admission_(admission) {
     const Health health = HealthOf(ServiceNamedIn(*request), stage_);
     lock.unlock();
     *reply = HealthReply(health);
-    grpc::ServerUnaryReactor* const reactor = context->DefaultReactor();
-    reactor->Finish(health == HealthCheckResponse::SERVICE_UNKNOWN
-                        ? grpc::Status(grpc::StatusCode::NOT_FOUND, "there is no such service")
-                        : grpc::Status::OK);
-    return reactor;
+    return new HealthCheck(admission_, *context, health);
   });
   AddReplyStream(kHealthWatchPath, [this](Context* context, const Bytes* request) {
     return new Watch(*this, *context, *request);

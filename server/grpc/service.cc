@@ -34,7 +34,7 @@ class Reactor : public Base, public Call {
 
   // Hands the request to a handler that queues it by itself.
   absl::Status StartQueued(std::function<absl::Status()> next) {
-    return std::get<Method::Queued>(method().handler)(engine())(
+    return std::get<Method::Queued>(method().handler)(engine(), caller())(
         request(), reply(), cancellation(),
         [this, then = std::move(next)](const absl::Status& status) {
           if (const absl::Status end = status.ok() ? then() : status; !end.ok()) Fail(end);
@@ -62,7 +62,7 @@ class UnaryReactor final : public Reactor<grpc::ServerUnaryReactor> {
     const auto finish = [this, &bytes] { return FinishWithReply(bytes); };
     const auto* handler = std::get_if<Method::Unary>(&method().handler);
     if (handler == nullptr) return StartQueued(finish);
-    SG_ASSIGN_OR_RETURN(Work work, (*handler)(engine(), role(), request(), reply()));
+    SG_ASSIGN_OR_RETURN(Work work, (*handler)(engine(), caller(), request(), reply()));
     if (!work) return finish();
     Schedule(std::move(work), finish);
     return absl::OkStatus();

@@ -88,8 +88,9 @@ absl::Status ListJobs(Engine& engine, const v1::ListJobsRequest& request,
   return absl::OkStatus();
 }
 
-Work CancelJob(Engine& engine, Role role, const v1::CancelJobRequest& request, v1::Job& reply) {
-  return [&engine, &request, role, &reply](const Cancellation&) -> absl::Status {
+Work CancelJob(Engine& engine, const Caller& caller, const v1::CancelJobRequest& request,
+               v1::Job& reply) {
+  return [&engine, &request, role = caller.role, &reply](const Cancellation&) -> absl::Status {
     SG_ASSIGN_OR_RETURN(const Jobs::State job, engine.jobs().Get(request.id()));
     if (role < Role::kWrite && job.record.kind == kTrainingJob)
       return absl::PermissionDeniedError(

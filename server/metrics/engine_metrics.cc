@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <fstream>
 #include <limits>
 #include <string>
@@ -144,21 +145,21 @@ void AddProcess(MetricFamilies& families) {
 
 class EngineMetrics final : public prometheus::Collectable {
  public:
-  EngineMetrics(Engine& engine, const Admission& admission)
-      : engine_(engine), admission_(admission) {}
+  EngineMetrics(Engine& engine, const Admission& admission, const Watchdog& watchdog)
+      : engine_(engine), admission_(admission), watchdog_(watchdog) {}
 
   std::vector<prometheus::MetricFamily> Collect() const override {
     MetricFamilies families;
-    for (const WorkerPool* pool :
-         {&engine_.queries(), &engine_.slow_queries(), &engine_.writes(), &engine_.imports(),
-          &engine_.heavy(), &engine_.purges(), &engine_.publishes(), &engine_.backup_pool()})
-      AddPool(*pool, families);
+    for (const WorkerPool* pool : engine_.pools()) AddPool(*pool, families);
     const Admission::Stats open = admission_.stats();
+    families.Add("snapgraph_calls", "Open calls, streams included.", open.calls);
     families.Add("snapgraph_streams", "Open streams.", open.streams);
     families.Add("snapgraph_request_bytes", "The part of --request-mb that is taken.",
                  open.request_bytes);
     families.Add("snapgraph_idle_streams_cancelled_total", "Streams that outlasted --idle-seconds.",
-                 open.idle_streams_cancelled);
+                 watchdog_.idle_calls());
+    families.Add("snapgraph_old_snapshots_cancelled_total", "Calls that ended as snapshot too old.",
+                 watchdog_.old_snapshots());
     AddWork(engine_, families);
     AddStore(engine_.store(), families);
     if (engine_.backups() != nullptr && !engine_.store().database().read_only())
@@ -172,13 +173,15 @@ class EngineMetrics final : public prometheus::Collectable {
  private:
   Engine& engine_;
   const Admission& admission_;
+  const Watchdog& watchdog_;
 };
 
 }  // namespace
 
 std::shared_ptr<prometheus::Collectable> NewEngineMetrics(Engine& engine,
-                                                          const Admission& admission) {
-  return std::make_shared<EngineMetrics>(engine, admission);
+                                                          const Admission& admission,
+                                                          const Watchdog& watchdog) {
+  return std::make_shared<EngineMetrics>(engine, admission, watchdog);
 }
 
 }  // namespace snapgraph

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "server/api/admission.h"
+#include "server/api/watchdog.h"
 #include "server/runtime/engine.h"
 
 namespace prometheus {
@@ -13,9 +14,10 @@ class Collectable;
 namespace snapgraph {
 
 // The metrics that are read off the engine at each scrape, so that nothing below the transport
-// knows of Prometheus. Both arguments must outlive it.
+// knows of Prometheus. The arguments must outlive it.
 std::shared_ptr<prometheus::Collectable> NewEngineMetrics(Engine& engine,
-                                                          const Admission& admission);
+                                                          const Admission& admission,
+                                                          const Watchdog& watchdog);
 
 }  // namespace snapgraph
 

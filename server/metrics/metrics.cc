@@ -11,13 +11,13 @@
 #include <vector>
 
 #include "base/text.h"
-#include "proto/service.h"
+#include "server/api/methods.h"
 #include "server/metrics/engine_metrics.h"
 
 namespace snapgraph {
 
 struct Metrics::State {
-  struct Method {
+  struct Series {
     prometheus::Counter& successes;
     prometheus::Histogram& durations;
   };
@@ -38,23 +38,23 @@ struct Metrics::State {
           .Name("snapgraph_request_duration_seconds")
           .Help("Time from a call's arrival to its status, queueing included.")
           .Register(*registry);
-  std::map<std::string, Method, std::less<>> methods;
+  std::map<const Method*, Series> series;
   std::shared_ptr<prometheus::Collectable> engine_metrics;
   std::optional<prometheus::Exposer> exposer;
 };
 
-Metrics::Metrics(Engine& engine, const Admission& admission) : state_(std::make_unique<State>()) {
-  state_->engine_metrics = NewEngineMetrics(engine, admission);
+Metrics::Metrics(Engine& engine, const Admission& admission, const Watchdog& watchdog)
+    : state_(std::make_unique<State>()) {
+  state_->engine_metrics = NewEngineMetrics(engine, admission, watchdog);
   const prometheus::Histogram::BucketBoundaries seconds = {
       0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05,
       0.1,    0.25,    0.5,    1,     2.5,    10,    60,   600};
   // Series exist from the start, so that rate() sees the first call.
-  const auto* service = &SnapgraphService();
-  for (int i = 0; i < service->method_count(); ++i) {
-    const std::string& name = service->method(i)->name();
-    state_->methods.emplace(name,
-                            State::Method{state_->Requests(name, absl::StatusCode::kOk),
-                                          state_->durations.Add({{"method", name}}, seconds)});
+  for (const Method& method : Methods()) {
+    const std::string name(method.name);
+    state_->series.emplace(&method,
+                           State::Series{state_->Requests(name, absl::StatusCode::kOk),
+                                         state_->durations.Add({{"method", name}}, seconds)});
     for (const absl::StatusCode code :
          {absl::StatusCode::kUnavailable, absl::StatusCode::kDataLoss, absl::StatusCode::kInternal})
       state_->Requests(name, code);
@@ -78,13 +78,14 @@ absl::StatusOr<int> Metrics::Expose(const std::string& address) {
   }
 }
 
-void Metrics::RecordRefusal(std::string_view method, absl::StatusCode code) {
-  state_->Requests(state_->methods.contains(method) ? method : "other", code).Increment();
+void Metrics::RecordRefusal(const Method* method, absl::StatusCode code) {
+  state_->Requests(method != nullptr ? method->name : "other", code).Increment();
 }
 
-void Metrics::RecordCall(std::string_view method, absl::StatusCode code, double seconds) {
-  const State::Method& series = state_->methods.find(method)->second;
-  (code == absl::StatusCode::kOk ? series.successes : state_->Requests(method, code)).Increment();
+void Metrics::RecordCall(const Method& method, absl::StatusCode code, double seconds) {
+  const State::Series& series = state_->series.at(&method);
+  (code == absl::StatusCode::kOk ? series.successes : state_->Requests(method.name, code))
+      .Increment();
   series.durations.Observe(seconds);
 }
 

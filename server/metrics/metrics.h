@@ -3,7 +3,6 @@
 
 #include <memory>
 #include <string>
-#include <string_view>
 
 #include "base/status.h"
 
@@ -11,23 +10,24 @@ namespace snapgraph {
 
 class Admission;
 class Engine;
+class Watchdog;
+struct Method;
 
-// The server's Prometheus metrics. Their labels come from fixed lists, and never from a request.
-// Thread-safe.
+// The server's Prometheus metrics. Their labels come from the method table and other fixed lists,
+// and never from a request. Thread-safe.
 class Metrics {
  public:
-  // Both must outlive it.
-  Metrics(Engine& engine, const Admission& admission);
+  // All three must outlive it.
+  Metrics(Engine& engine, const Admission& admission, const Watchdog& watchdog);
   ~Metrics();
 
   // Starts serving /metrics at HOST:PORT. Returns the port, which matters if 0 was asked for.
   absl::StatusOr<int> Expose(const std::string& address);
 
-  // `method` is the short name of one of the service's methods.
-  void RecordCall(std::string_view method, absl::StatusCode code, double seconds);
+  void RecordCall(const Method& method, absl::StatusCode code, double seconds);
 
-  // For a call that the authorizer turned away. Any other `method` counts as "other".
-  void RecordRefusal(std::string_view method, absl::StatusCode code);
+  // For a call that the authorizer turned away. A null `method` counts as "other".
+  void RecordRefusal(const Method* method, absl::StatusCode code);
 
  private:
   struct State;

@@ -64,7 +64,8 @@ absl::StatusOr<std::unique_ptr<Engine>> Engine::Open(const EngineOptions& option
       MemoryBudget::Options{.bytes = options.shared_bytes,
                             .remedy = "ask for less, drop a graph, or give the server more memory",
                             .kept_for_small = options.shared_bytes / 8,
-                            .resident = &BlockPool::total_bytes()});
+                            .resident = &BlockPool::total_bytes(),
+                            .reclaim = BlockPool::ReleaseFreeBlocks});
   StoreOptions store_options = options.store;
   store_options.memory = memory.get();
   SG_ASSIGN_OR_RETURN(std::unique_ptr<Store> store, Store::Open(store_options));

@@ -2,9 +2,11 @@
 #define SNAPGRAPH_SERVER_RUNTIME_ENGINE_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "algorithms/pagerank/push_options.h"
 #include "base/machine.h"
@@ -67,6 +69,11 @@ class Engine {
   WorkerPool& purges() { return purges_; }              // They wait for work on the other pools.
   WorkerPool& publishes() { return publishes_; }        // They wait for a training.
   WorkerPool& backup_pool() { return backup_pool_; }    // Backups, one at a time.
+
+  std::vector<const WorkerPool*> pools() const {
+    return {&queries_, &slow_queries_, &writes_,    &imports_,
+            &heavy_,   &purges_,       &publishes_, &backup_pool_};
+  }
 
   // The one of the two pools for queries that the calling thread works in.
   WorkerPool& current_queries() {

@@ -1,5 +1,6 @@
 #include "server/runtime/write_queue.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 #include <vector>
@@ -41,26 +42,37 @@ absl::Status ValidateBatch(const Batch& batch) {
   return absl::OkStatus();
 }
 
-absl::Status WriteQueue::Submit(std::string_view graph, Batch batch,
+absl::Status WriteQueue::Submit(std::string_view graph, Flow connection, Batch batch,
                                 const Cancellation& cancellation, Done done) {
   const std::lock_guard lock(mutex_);
-  const auto own = lines_.find(std::string(graph));
-  if (!HasFairPlace(own == lines_.end() ? 0 : own->second.size(), stats_.waiting, limit_)) {
+  const auto own = waiting_.find(connection);
+  if (!HasFairShare(own == waiting_.end() ? 0 : own->second, stats_.waiting, limit_)) {
     return absl::UnavailableError("the server's write queue is full; retry after a pause");
   }
   ++stats_.waiting;
-  const auto [line, is_new] = lines_.try_emplace(std::string(graph));
-  line->second.push_back({std::move(batch), &cancellation, std::move(done)});
-  if (is_new) pool_.Continue([this, name = line->first] { CommitGroup(name); }, FlowOfGraph(graph));
+  ++waiting_[connection];
+  const auto [entry, is_new] = graphs_.try_emplace(std::string(graph));
+  GraphQueue& queue = entry->second;
+  uint64_t& tag = queue.last_tags.try_emplace(connection, queue.last_taken).first->second;
+  tag += std::max<size_t>(batch.mutations.size(), 1);
+  queue.by_tag.emplace(tag, Waiter{connection, std::move(batch), &cancellation, std::move(done)});
+  if (is_new)
+    pool_.Continue([this, name = entry->first] { CommitGroup(name); }, FlowOfGraph(graph));
   return absl::OkStatus();
 }
 
 std::vector<WriteQueue::Waiter> WriteQueue::TakeGroup(const std::string& graph) {
   const std::lock_guard lock(mutex_);
-  std::deque<Waiter>& line = lines_.at(graph);
+  GraphQueue& queue = graphs_.at(graph);
   std::vector<Waiter> group;
-  for (size_t mutations = 0; !line.empty() && mutations < kGroupMutations; line.pop_front()) {
-    mutations += group.emplace_back(std::move(line.front())).batch.mutations.size();
+  for (size_t mutations = 0; !queue.by_tag.empty() && mutations < kGroupMutations;) {
+    auto next = queue.by_tag.extract(queue.by_tag.begin());
+    queue.last_taken = next.key();
+    const Waiter& waiter = group.emplace_back(std::move(next.mapped()));
+    mutations += waiter.batch.mutations.size();
+    if (queue.last_tags.at(waiter.connection) == queue.last_taken)
+      queue.last_tags.erase(waiter.connection);
+    if (--waiting_.at(waiter.connection) == 0) waiting_.erase(waiter.connection);
   }
   stats_.waiting -= group.size();
   return group;
@@ -101,8 +113,8 @@ void WriteQueue::CommitGroup(const std::string& graph) {
 
   // The next group goes to the back of the pool's queue, so that other graphs get their turns.
   const std::lock_guard lock(mutex_);
-  if (lines_.at(graph).empty()) {
-    lines_.erase(graph);
+  if (graphs_.at(graph).by_tag.empty()) {
+    graphs_.erase(graph);
   } else {
     pool_.Continue([this, graph] { CommitGroup(graph); }, FlowOfGraph(graph));
   }

@@ -2,12 +2,14 @@
 #define SNAPGRAPH_SERVER_RUNTIME_WRITE_QUEUE_H_
 
 #include <cstddef>
-#include <deque>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <mutex>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/cancellation.h"
 #include "base/worker_pool.h"
@@ -25,6 +27,9 @@ inline Flow FlowOfGraph(std::string_view graph) { return std::hash<std::string_v
 
 // Gives each graph one writer. The batches that arrive during a commit share the next, so a slow
 // disk lowers the rate of commits and not of batches. A waiting batch holds no thread. Thread-safe.
+//
+// Connections share a graph's writer by fair queueing, weighted by mutations. So a small batch goes
+// ahead of another connection's backlog, and each connection's batches keep their order.
 class WriteQueue {
  public:
   using Done = std::function<void(absl::StatusOr<Receipt>)>;
@@ -43,16 +48,25 @@ class WriteQueue {
   // Never blocks. Unless it fails, with UNAVAILABLE, `done` is called once, on the pool. The batch
   // must be valid, and its text and `cancellation` must live until then. A batch that is cancelled
   // while it waits is not applied.
-  absl::Status Submit(std::string_view graph, Batch batch, const Cancellation& cancellation,
-                      Done done);
+  absl::Status Submit(std::string_view graph, Flow connection, Batch batch,
+                      const Cancellation& cancellation, Done done);
 
   Stats stats() const;
 
  private:
   struct Waiter {
+    Flow connection;
     Batch batch;
     const Cancellation* cancellation;
     Done done;
+  };
+
+  // One graph's waiting batches. Each has a finish tag: the number of mutations that its connection
+  // will have written by its end, counted on from `last_taken` if the connection had none waiting.
+  struct GraphQueue {
+    std::multimap<uint64_t, Waiter> by_tag;
+    std::map<Flow, uint64_t> last_tags;  // Of the connections that have a batch waiting.
+    uint64_t last_taken = 0;
   };
 
   std::vector<Waiter> TakeGroup(const std::string& graph);
@@ -65,7 +79,8 @@ class WriteQueue {
   const size_t limit_;
   mutable std::mutex mutex_;
   // A graph is listed just while its writer is queued or running.
-  std::map<std::string, std::deque<Waiter>> lines_;
+  std::map<std::string, GraphQueue> graphs_;
+  std::map<Flow, size_t> waiting_;  // Each connection's batches, over all graphs.
   Stats stats_;
 };
 

@@ -65,10 +65,9 @@ absl::StatusOr<PointCloud> PointCloud::Begin(Engine& engine, uint64_t points, ui
   cloud.points_ = points;
   cloud.dim_ = dim;
   SG_ASSIGN_OR_RETURN(cloud.options_, options.Resolve(points, dim));
-  SG_ASSIGN_OR_RETURN(cloud.lease_,
-                      engine.work_memory().Take(PointSignatureMemory(points, dim, cloud.options_),
-                                                IfBusy::kFail, Cancellation()));
-  cloud.values_.reserve(points * dim);
+  SG_RETURN_IF_ERROR(
+      engine.work_memory().CheckFits(PointSignatureMemory(points, dim, cloud.options_)));
+  cloud.memory_ = MemoryReservation(&engine.work_memory());
   return cloud;
 }
 
@@ -83,8 +82,20 @@ absl::Status PointCloud::Add(std::span<const float> values) {
     return InvalidArgument("row %d, counting from 1, holds %g; remove it or fill it in",
                            (values_.size() + (bad - values.begin())) / dim_ + 1, *bad);
   }
+  if (const size_t needed = values_.size() + values.size(); needed > values_.capacity()) {
+    const size_t capacity = std::min(std::max(needed, 2 * values_.capacity()), points_ * dim_);
+    // The old array and the new one exist together while the values are copied.
+    SG_RETURN_IF_ERROR(memory_.GrowTo((values_.capacity() + capacity) * sizeof(float)));
+    values_.reserve(capacity);
+    memory_.ShrinkTo(capacity * sizeof(float));
+  }
   values_.insert(values_.end(), values.begin(), values.end());
   return absl::OkStatus();
+}
+
+absl::StatusOr<Signature> PointCloud::Describe(const WorkContext& context) {
+  SG_RETURN_IF_ERROR(memory_.GrowTo(PointSignatureMemory(points_, dim_, options_)));
+  return PointSignature(std::move(values_), dim_, options_, context);
 }
 
 }  // namespace snapgraph

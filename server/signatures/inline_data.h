@@ -32,7 +32,8 @@ absl::StatusOr<std::vector<Signature>> DescribeInline(Engine& engine,
                                                       const SignatureOptions& options,
                                                       const Cancellation& cancellation);
 
-// Gathers a point cloud, within the engine's memory budget. One thread at a time.
+// Gathers a point cloud. It reserves memory as the points arrive, and the rest only to describe
+// them, so a client that falls silent holds no more than it has sent. One thread at a time.
 class PointCloud {
  public:
   static absl::StatusOr<PointCloud> Begin(Engine& engine, uint64_t points, uint64_t dim,
@@ -44,15 +45,13 @@ class PointCloud {
   bool complete() const { return values_.size() == points_ * dim_; }
 
   // Requires all the points. Call it once.
-  absl::StatusOr<Signature> Describe(const WorkContext& context) {
-    return PointSignature(std::move(values_), dim_, options_, context);
-  }
+  absl::StatusOr<Signature> Describe(const WorkContext& context);
 
  private:
   uint64_t points_ = 0;
   uint64_t dim_ = 0;
   ImdOptions options_;
-  MemoryBudget::Lease lease_;
+  MemoryReservation memory_;
   std::vector<float> values_;
 };
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <optional>
 #include <utility>
 
@@ -56,9 +57,10 @@ absl::StatusOr<Producer<v1::Signatures>> DescribeCollection(
 }
 
 Consumer<v1::DescribePointsRequest> DescribePoints(Engine& engine, v1::Signature& reply) {
-  return [&engine, &reply, cloud = std::optional<PointCloud>()](
+  return [&engine, &reply, held = std::make_shared<std::optional<PointCloud>>()](
              const Cancellation& cancellation,
-             const v1::DescribePointsRequest* request) mutable -> absl::StatusOr<Progress> {
+             const v1::DescribePointsRequest* request) -> absl::StatusOr<Progress> {
+    std::optional<PointCloud>& cloud = *held;
     if (request != nullptr && !cloud && request->has_header()) {
       SG_ASSIGN_OR_RETURN(cloud, Begin(engine, request->header()));
       return Progress::kMore;

@@ -48,9 +48,9 @@ void Fill(const Receipt& receipt, v1::WriteResponse& reply) {
 
 }  // namespace
 
-Starter<v1::WriteRequest, v1::WriteResponse> Write(Engine& engine) {
-  return [&engine](const v1::WriteRequest& request, v1::WriteResponse& reply,
-                   const Cancellation& cancellation, Done done) -> absl::Status {
+Starter<v1::WriteRequest, v1::WriteResponse> Write(Engine& engine, const Caller& caller) {
+  return [&engine, caller](const v1::WriteRequest& request, v1::WriteResponse& reply,
+                           const Cancellation& cancellation, Done done) -> absl::Status {
     Batch batch{.request_id = request.request_id(),
                 .requires_kinds = !request.allow_keys_without_kind()};
     batch.mutations.reserve(request.mutations_size());
@@ -59,7 +59,7 @@ Starter<v1::WriteRequest, v1::WriteResponse> Write(Engine& engine) {
     }
     SG_RETURN_IF_ERROR(ValidateBatch(batch));
     return engine.write_queue().Submit(
-        request.graph(), std::move(batch), cancellation,
+        request.graph(), caller.connection, std::move(batch), cancellation,
         [&reply, finish = std::move(done)](const absl::StatusOr<Receipt>& receipt) {
           if (receipt.ok()) Fill(*receipt, reply);
           finish(receipt.status());

@@ -82,6 +82,52 @@ def test_whole_graph_work_and_publishes_stall_no_other_client(capped, other):
         assert other.load("new", RING).info().edges == len(RING)
 
 
+def test_unread_small_replies_on_many_connections_are_bounded(capped, other):
+    with under(capped, [greedy.unread_small_replies] * 100):  # Together, 2 GB.
+        eventually(lambda: capped.metrics()['snapgraph_pool_queued{pool="query"}'] == 0)
+        assert 96 << 20 < capped.metrics()["snapgraph_request_bytes"] < 192 << 20
+        ask_small_things(other)
+
+
+def test_uploads_that_send_only_a_header_reserve_no_memory_for_their_data(capped, other):
+    with under(capped, [greedy.silent_point_clouds]):
+        eventually(lambda: capped.metrics()["snapgraph_streams"] > 30)
+        assert other.graph("small").describe(recompute=True).values.size > 0
+        assert capped.metrics()["snapgraph_work_bytes"] == 0
+
+
+def test_unread_streams_lose_their_old_revisions_before_anyone_is_refused(tmp_path):
+    nodes = 200_000  # A revision takes 4.8 MB, and the shared memory is 96 MiB.
+
+    def touch_every_page(shift):
+        graph.add_edges([(i + shift, i + shift + 256) for i in range(0, nodes - 1000, 512)])
+
+    with (
+        Server(tmp_path, "--memory-mb", 256, metrics=True) as server,
+        snapgraph.Client(server.address, patience=0) as client,
+        Connection(server) as reader,
+    ):
+        for name in ["quiet", "busy"]:
+            server.json("import", name, "-", stdin="".join(f"{i} {i + 1}\n" for i in range(nodes)))
+        graph = client.graph("busy")
+        reader.start("ExportGraph", pb.ExportGraphRequest(graph="quiet"))
+        for shift in range(40):
+            reader.start("ExportGraph", pb.ExportGraphRequest(graph="busy"))
+            time.sleep(0.1)
+            touch_every_page(shift)
+            assert graph.recommend(0).found
+        quiet, oldest, *_, newest = reader.calls
+        with pytest.raises(grpc.RpcError, match="snapshot too old") as error:
+            list(oldest)
+        assert error.value.code() == grpc.StatusCode.ABORTED
+        assert list(quiet)
+        assert list(newest)
+        assert server.metrics()["snapgraph_old_snapshots_cancelled_total"] > 25
+        for call in reader.calls:
+            call.cancel()
+        eventually(lambda: server.metrics()["snapgraph_shared_memory_bytes"] < 16 << 20)
+
+
 def test_a_request_is_refused_by_what_it_would_take_in_memory(server):
     before = peak_bytes(server)
     with Connection(server) as client:

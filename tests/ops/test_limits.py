@@ -1,8 +1,9 @@
 """What the server does about clients that ask too much, stall or vanish, and about a stop."""
 
 import re
+import socket
 import subprocess
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import grpc
 import networkx as nx
@@ -59,14 +60,34 @@ def test_streams_and_large_requests_are_limited_until_their_clients_vanish(tmp_p
                 graph.embed(range(3000))
             assert graph.recommend(0).found
         eventually(lambda: server.metrics()["snapgraph_streams"] == 0)
-        with stalled(server, *ENDLESS, "--all"), stalled(server, "import", "h", "-"):
+        with stalled(server, *ENDLESS, "--all"), stalled(server, "import", "h", "-") as importer:
+            importer.stdin.write(b"a b\n")  # Its stream opens with the first bytes.
+            importer.stdin.flush()
             eventually(lambda: server.metrics()["snapgraph_streams"] == 2)
             with pytest.raises(snapgraph.Busy, match="--max-streams"):
                 graph.embed(0)
             assert graph.recommend(0).found
         eventually(lambda: server.metrics()["snapgraph_streams"] == 0)
-        assert server.metrics()["snapgraph_request_bytes"] == 0
+        eventually(lambda: server.metrics()["snapgraph_request_bytes"] == 0)
         assert graph.embed(range(3000), dim=1).shape == (3000, 1)
+
+
+def test_connections_are_limited_and_one_host_leaves_room_for_another(tmp_path):
+    def connect(source):
+        """A connection from this loopback address, or None if the server closed it unanswered."""
+        host, port = server.address.split(":")
+        connection = stack.enter_context(
+            socket.create_connection((host, int(port)), 30, source_address=(source, 0))
+        )
+        return connection if connection.recv(1) else None  # HTTP/2's settings come first.
+
+    with Server(tmp_path, "--max-connections", 16) as server, ExitStack() as stack:
+        connections = [connect("127.0.0.1") for _ in range(20)]
+        assert [each is not None for each in connections] == [True] * 14 + [False] * 6
+        others = [connect(f"127.0.0.{host}") is not None for host in [2, 2, 3, 4]]
+        assert others == [True, False, True, False]
+        stack.close()
+        eventually(lambda: server.run("health").returncode == 0)
 
 
 def test_a_packed_message_is_not_unpacked(server):

@@ -54,6 +54,11 @@ def test_the_figures_count_what_happened(watched):
     assert "secret" not in watched.scrape()
 
 
+def test_every_pool_has_metrics(watched):
+    pools = set(re.findall(r'snapgraph_pool_threads{pool="(\w+)"}', watched.scrape()))
+    assert pools == {"query", "slow", "write", "import", "heavy", "purge", "publish", "backup"}
+
+
 def test_promtool_accepts_the_metrics_and_the_rules_and_all_are_documented(watched):
     subprocess.run(
         [PROGRAMS / "promtool", "check", "metrics"], input=watched.scrape(), text=True, check=True

@@ -26,9 +26,9 @@ class RaceTest : public testing::TestWithParam<size_t> {
                                               const Cancellation& cancellation) {
     const auto promise = std::make_shared<std::promise<absl::StatusOr<Receipt>>>();
     auto outcome = promise->get_future();
-    Must(queue_.Submit(graph, batch, cancellation, [promise](absl::StatusOr<Receipt> receipt) {
-      promise->set_value(std::move(receipt));
-    }));
+    Must(queue_.Submit(
+        graph, /*connection=*/0, batch, cancellation,
+        [promise](absl::StatusOr<Receipt> receipt) { promise->set_value(std::move(receipt)); }));
     return outcome;
   }
 
@@ -103,10 +103,11 @@ TEST_P(RaceTest, WaitingBatchesShareOneCommitUpToTheQueuesLimit) {
   Cancellation cancelled;
   auto abandoned = Submit("g", click, cancelled);
   cancelled.Cancel();
-  // Of the queue's 8 places, the last is kept for other graphs.
+  // Of the queue's 8 slots, the last is kept for other connections.
   std::array<std::future<absl::StatusOr<Receipt>>, 6> outcomes;
-  for (auto& outcome : outcomes) outcome = Submit("g", click, never_);
-  EXPECT_THAT(queue_.Submit("g", click, never_, nullptr), Fails(absl::StatusCode::kUnavailable));
+  for (auto& outcome : outcomes) outcome = Submit("g", /*connection=*/0, click, never_);
+  EXPECT_THAT(queue_.Submit("g", /*connection=*/0, click, never_, nullptr),
+              Fails(absl::StatusCode::kUnavailable));
   const size_t writes = database_.writes();
   release.set_value();
 

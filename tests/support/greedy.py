@@ -24,6 +24,7 @@ class Connection:
     def __init__(self, server: Server) -> None:
         options = [("grpc.enable_http_proxy", 0), ("grpc.use_local_subchannel_pool", 1)]
         options += [("grpc.http2.bdp_probe", 0)]  # Else its own buffers would take the replies.
+        options += [("grpc.http2.lookahead_bytes", 1024)]
         self.channel = grpc.insecure_channel(server.address, options)
         self.calls: list[Any] = []
         self.closed = Event()
@@ -98,6 +99,18 @@ def unread_links(client: Connection) -> None:
     client.start("ScoreLinks", request, times=400)
 
 
+def unread_small_replies(client: Connection) -> None:
+    request = pb.EmbedRequest(graph=LARGE, node="0", options={"dim": 16_000, "epsilon": 1})
+    client.start("Embed", request, times=256)
+
+
+def silent_point_clouds(client: Connection) -> None:
+    """Headers that announce more points than all the memory would hold, and then no points."""
+    for points in [2**power for power in range(18, 3, -1) for _ in range(3)]:
+        header = {"points": points, "dim": 512}
+        client.upload("DescribePoints", [pb.DescribePointsRequest(header=header)])
+
+
 def health_watches(client: Connection) -> None:
     client.start("/grpc.health.v1.Health/Watch", b"", times=30_000)
 
@@ -138,6 +151,8 @@ LOADS: list[Load] = [
     long_lists,
     empty_queries,
     unread_links,
+    unread_small_replies,
+    silent_point_clouds,
     health_watches,
     whole_graph_work,
     large_writes,
