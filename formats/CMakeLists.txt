@@ -4,8 +4,8 @@ snapgraph_library(formats
     graphs/edge_lists/edge_layout.cc
     graphs/edge_lists/edge_list.cc
     graphs/edge_lists/export_format.cc
-    graphs/edge_lists/id_census.cc
     graphs/edge_lists/networkx.cc
+    graphs/edge_lists/numbering_check.cc
     graphs/format_detection.cc
     graphs/graph_feed.cc
     graphs/graph_file.cc

@@ -1,25 +1,25 @@
 snapgraph_program(snapgraph
   SOURCES
     arguments.cc
-    commands/batch_sender.cc
-    commands/catalog.cc
-    commands/collection.cc
-    commands/descriptor.cc
-    commands/embed.cc
-    commands/export.cc
-    commands/features.cc
-    commands/imd.cc
-    commands/import.cc
+    commands/backups.cc
+    commands/embed/embed.cc
+    commands/embed/link.cc
+    commands/graphs/catalog.cc
+    commands/graphs/export.cc
+    commands/graphs/import.cc
+    commands/graphs/neighbors.cc
     commands/job.cc
-    commands/link.cc
-    commands/model.cc
-    commands/neighbors.cc
-    commands/pagerank.cc
-    commands/recommend.cc
-    commands/server.cc
-    commands/similar.cc
-    commands/train.cc
-    commands/write.cc
+    commands/models/features.cc
+    commands/models/model.cc
+    commands/models/similar.cc
+    commands/models/train.cc
+    commands/recommend/pagerank.cc
+    commands/recommend/recommend.cc
+    commands/signatures/collection.cc
+    commands/signatures/descriptor.cc
+    commands/signatures/imd.cc
+    commands/writes/batch_sender.cc
+    commands/writes/edges.cc
     main.cc
     output/output.cc
     output/signatures.cc

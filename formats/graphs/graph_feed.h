@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "formats/graphs/edge_lists/id_census.h"
+#include "formats/graphs/edge_lists/numbering_check.h"
 #include "formats/graphs/graph_file.h"
 #include "formats/graphs/kind_prefixer.h"
 #include "formats/io/line_reader.h"

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "base/node_kind.h"
-#include "formats/graphs/edge_lists/id_census.h"
+#include "formats/graphs/edge_lists/numbering_check.h"
 #include "formats/tables/table_sample.h"
 #include "server/api/handlers.h"
 #include "server/api/messages.h"

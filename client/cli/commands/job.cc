@@ -5,7 +5,7 @@
 #include <span>
 
 #include "absl/strings/str_cat.h"
-#include "client/cli/commands/model.h"
+#include "client/cli/commands/models/model.h"
 #include "client/cli/output/signatures.h"
 
 namespace snapgraph::cli {

@@ -7,7 +7,7 @@
 #include "absl/strings/numbers.h"
 #include "base/text.h"
 #include "formats/graphs/edge_lists/export_format.h"
-#include "formats/graphs/edge_lists/id_census.h"
+#include "formats/graphs/edge_lists/numbering_check.h"
 #include "formats/tables/column_names.h"
 #include "formats/tables/column_types.h"
 #include "formats/tables/field_splitter.h"

@@ -1,4 +1,4 @@
-#include "formats/graphs/edge_lists/id_census.h"
+#include "formats/graphs/edge_lists/numbering_check.h"
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
-#ifndef SNAPGRAPH_CLIENT_CLI_COMMANDS_MODEL_H_
-#define SNAPGRAPH_CLIENT_CLI_COMMANDS_MODEL_H_
+#ifndef SNAPGRAPH_CLIENT_CLI_COMMANDS_MODELS_MODEL_H_
+#define SNAPGRAPH_CLIENT_CLI_COMMANDS_MODELS_MODEL_H_
 
 #include <span>
 
@@ -11,4 +11,4 @@ void PrintModels(std::span<const v1::Model> models, bool json);
 
 }  // namespace snapgraph::cli
 
-#endif  // SNAPGRAPH_CLIENT_CLI_COMMANDS_MODEL_H_
+#endif  // SNAPGRAPH_CLIENT_CLI_COMMANDS_MODELS_MODEL_H_

@@ -1,4 +1,4 @@
-#include "client/cli/commands/batch_sender.h"
+#include "client/cli/commands/writes/batch_sender.h"
 
 #include <array>
 #include <utility>

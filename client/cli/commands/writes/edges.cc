@@ -6,10 +6,10 @@
 #include "base/node_kind.h"
 #include "base/text.h"
 #include "client/cli/command.h"
-#include "client/cli/commands/batch_sender.h"
+#include "client/cli/commands/writes/batch_sender.h"
 #include "client/cli/output/output.h"
 #include "formats/graphs/edge_lists/edge_list.h"
-#include "formats/graphs/edge_lists/id_census.h"
+#include "formats/graphs/edge_lists/numbering_check.h"
 
 namespace snapgraph::cli {
 namespace {

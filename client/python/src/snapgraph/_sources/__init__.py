@@ -9,7 +9,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from snapgraph._frames import FrameColumns
 from snapgraph._keys import (
     chunks,
     key_bytes,
@@ -20,6 +19,7 @@ from snapgraph._keys import (
     to_weights,
     with_kind,
 )
+from snapgraph._sources.frame_columns import FrameColumns
 from snapgraph.errors import InvalidArgument
 from snapgraph.graph_data import GraphData
 from snapgraph.options import SourceOptions

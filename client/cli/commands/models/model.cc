@@ -1,4 +1,4 @@
-#include "client/cli/commands/model.h"
+#include "client/cli/commands/models/model.h"
 
 #include <map>
 #include <memory>
