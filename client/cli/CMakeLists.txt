@@ -8,6 +8,7 @@ snapgraph_program(snapgraph
     commands/graphs/export.cc
     commands/graphs/import.cc
     commands/graphs/neighbors.cc
+    commands/health.cc
     commands/job.cc
     commands/models/features.cc
     commands/models/model.cc
@@ -20,6 +21,9 @@ snapgraph_program(snapgraph
     commands/signatures/imd.cc
     commands/writes/batch_sender.cc
     commands/writes/edges.cc
+    commands/writes/nodes.cc
+    commands/writes/write_checks.cc
+    input_arguments.cc
     main.cc
     output/output.cc
     output/signatures.cc

@@ -1,5 +1,3 @@
-// The commands of an operator.
-
 #include <memory>
 #include <span>
 
@@ -79,15 +77,6 @@ Action DeclareDeleteBackup(CLI::App& command) {
     SG_RETURN_IF_ERROR(session.client.DeleteBackup(request->id()));
     PrintLine(session.json ? Json{{"backup", request->id()}, {"deleted", true}}.dump()
                            : absl::StrCat("Deleted backup ", request->id()));
-    return absl::OkStatus();
-  };
-}
-
-Action DeclareHealth(CLI::App& /*command*/) {
-  return [](const Session& session) -> absl::Status {
-    SG_ASSIGN_OR_RETURN(const bool ready, session.client.IsReady());
-    if (!ready) return absl::UnavailableError("the server is stopping");
-    PrintLine(session.json ? Json{{"ready", true}}.dump() : "Ready");
     return absl::OkStatus();
   };
 }

@@ -2,6 +2,7 @@
 #include <optional>
 
 #include "client/cli/command.h"
+#include "client/cli/input_arguments.h"
 #include "client/cli/output/vectors.h"
 
 namespace snapgraph::cli {

@@ -5,6 +5,7 @@
 #include "base/newer_than_model.h"
 #include "base/text.h"
 #include "client/cli/command.h"
+#include "client/cli/input_arguments.h"
 #include "client/cli/output/vectors.h"
 #include "formats/graphs/edge_lists/edge_list.h"
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "client/cli/command.h"
+#include "client/cli/input_arguments.h"
 #include "client/cli/output/output.h"
 #include "formats/graphs/graph_file.h"
 #include "formats/io/byte_source.h"

@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "client/cli/command.h"
+#include "client/cli/input_arguments.h"
 #include "client/cli/output/output.h"
 
 namespace snapgraph::cli {

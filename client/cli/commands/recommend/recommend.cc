@@ -5,6 +5,7 @@
 #include "absl/strings/str_split.h"
 #include "base/text.h"
 #include "client/cli/command.h"
+#include "client/cli/input_arguments.h"
 #include "client/cli/output/output.h"
 #include "formats/tables/field_splitter.h"
 #include "formats/tables/key_list.h"

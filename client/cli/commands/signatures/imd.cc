@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "client/cli/command.h"
-#include "client/cli/commands/drop_columns.h"
+#include "client/cli/input_arguments.h"
 #include "client/cli/output/signatures.h"
 #include "formats/vectors/point_file.h"
 

@@ -1,77 +1,18 @@
+// The commands that add and remove edges.
+
 #include <filesystem>
 #include <memory>
 
-#include "absl/strings/str_cat.h"
-#include "base/node_key.h"
-#include "base/node_kind.h"
-#include "base/text.h"
 #include "client/cli/command.h"
 #include "client/cli/commands/writes/batch_sender.h"
+#include "client/cli/commands/writes/write_checks.h"
+#include "client/cli/input_arguments.h"
 #include "client/cli/output/output.h"
 #include "formats/graphs/edge_lists/edge_list.h"
 #include "formats/graphs/edge_lists/numbering_check.h"
 
 namespace snapgraph::cli {
 namespace {
-
-struct Target {
-  void AddTo(CLI::App& command) {
-    AddGraph(command, graph);
-    command.add_option("--request-id", request_id,
-                       "Makes it safe to run the same command again, for a day");
-  }
-
-  std::string graph;
-  std::string request_id;
-};
-
-// The server's rules for a graph's keys. It applies them batch by batch, so a long input is checked
-// here first, lest a bad key near its end leave it half applied.
-struct KeyRules {
-  // `given` is --kinds, and empty for none.
-  static absl::StatusOr<KeyRules> For(const Client& client, const std::string& name,
-                                      const std::optional<std::vector<std::string>>& given) {
-    SG_ASSIGN_OR_RETURN(const v1::Graph graph, client.GetGraph(name));
-    KeyRules rules{KindCheck(graph.nodes()), given && given->empty(),
-                   !given && graph.kinds().empty() && graph.edges() == 0};
-    for (const v1::Graph::Kind& kind : graph.kinds())
-      rules.kinds.AddKind(kind.name(), kind.nodes());
-    for (const std::string& kind : given.value_or(std::vector<std::string>())) {
-      if (rules.kinds.Declares(kind)) continue;
-      return InvalidArgument(
-          "graph %s has no kind %s; use those that its info lists, or create or import it anew "
-          "with --kinds",
-          Quoted(name), Quoted(kind));
-    }
-    return rules;
-  }
-
-  absl::Status operator()(std::string_view key) const {
-    SG_RETURN_IF_ERROR(ValidateKey(key));
-    return allow_keys_without_kind ? absl::OkStatus() : kinds(key);
-  }
-
-  KindCheck kinds;
-  bool allow_keys_without_kind = false;
-
-  // Only a graph's first edges are checked, as an import's are. Later ones are too biased a sample.
-  bool check_numbering = false;
-};
-
-// The server takes the removal of an unknown node for done. Typed by a person, it is a mistake,
-// unless it may be the retry of one that worked.
-absl::Status CheckKnown(const Client& client, const Target& target,
-                        std::span<const std::string> keys) {
-  if (!target.request_id.empty()) return absl::OkStatus();
-  v1::ListNeighborsRequest request;
-  request.set_graph(target.graph);
-  request.set_page_size(1);
-  for (const std::string& key : keys) {
-    request.set_node(key);
-    SG_RETURN_IF_ERROR(client.ListNeighbors(request).status());
-  }
-  return absl::OkStatus();
-}
 
 struct EdgeArguments {
   v1::Mutation MakeMutation(std::string_view source, std::string_view target_key,
@@ -88,7 +29,7 @@ struct EdgeArguments {
 
   bool removes = false;
   bool relative = false;
-  Target target;
+  WriteTarget target;
   PairArguments pairs;
   v1::Mutation::Edge given;  // Holds --weight.
 };
@@ -166,45 +107,6 @@ Action DeclareEdgeWrite(CLI::App& command, bool removes, const char* relative_fl
   return [arguments](const Session& session) { return WriteEdges(session, *arguments); };
 }
 
-struct NodeArguments {
-  std::string* (v1::Mutation::*field)() = nullptr;
-  bool adds = false;
-  Target target;
-  KeyArguments nodes;
-  std::optional<std::string> kind;
-};
-
-absl::Status WriteNodes(const Session& session, const NodeArguments& arguments) {
-  const auto& [field, adds, target, nodes, kind] = arguments;
-  std::optional<std::vector<std::string>> kinds;
-  if (kind) kinds = *kind == "none" ? std::vector<std::string>() : std::vector{*kind};
-  SG_ASSIGN_OR_RETURN(const KeyRules check, KeyRules::For(session.client, target.graph, kinds));
-  SG_ASSIGN_OR_RETURN(std::vector<std::string> keys, nodes.ReadAll());
-  for (std::string& key : keys) {
-    if (kinds && !kinds->empty() && !check.kinds.HasKind(key)) key = absl::StrCat(*kind, ":", key);
-    SG_RETURN_IF_ERROR(check(key));
-  }
-  if (!adds && !nodes.each) SG_RETURN_IF_ERROR(CheckKnown(session.client, target, keys));
-  BatchSender sender(session, target.graph, target.request_id);
-  if (check.allow_keys_without_kind) sender.AllowKeysWithoutKind();
-  absl::Status status;
-  for (size_t i = 0; i < keys.size() && status.ok(); ++i) {
-    v1::Mutation mutation;
-    *(mutation.*field)() = std::move(keys[i]);
-    status = sender.Add(std::move(mutation));
-  }
-  return sender.Finish(status);
-}
-
-Action DeclareNodeWrite(CLI::App& command, std::string* (v1::Mutation::*field)(), bool adds) {
-  const auto arguments = std::make_shared<NodeArguments>(NodeArguments{field, adds});
-  arguments->target.AddTo(command);
-  arguments->nodes.AddTo(command, "NODE", "The nodes' keys", "A file of keys, one a line");
-  command.add_option("--kinds,--kind", arguments->kind,
-                     "K prefixes the keys that have no kind with K:; none takes them as they are");
-  return [arguments](const Session& session) { return WriteNodes(session, *arguments); };
-}
-
 }  // namespace
 
 Action DeclareAdd(CLI::App& command) {
@@ -215,28 +117,6 @@ Action DeclareAdd(CLI::App& command) {
 Action DeclareRemove(CLI::App& command) {
   return DeclareEdgeWrite(command, /*removes=*/true, "--decrement",
                           "Take off the weight, and remove the edge only if none is left");
-}
-
-Action DeclareAddNode(CLI::App& command) {
-  return DeclareNodeWrite(command, &v1::Mutation::mutable_add_node, /*adds=*/true);
-}
-
-Action DeclareHide(CLI::App& command) {
-  return DeclareNodeWrite(command, &v1::Mutation::mutable_hide_node, /*adds=*/true);
-}
-
-Action DeclareUnhide(CLI::App& command) {
-  return DeclareNodeWrite(command, &v1::Mutation::mutable_unhide_node, /*adds=*/false);
-}
-
-Action DeclareErase(CLI::App& command) {
-  return [erase = DeclareNodeWrite(command, &v1::Mutation::mutable_remove_node, /*adds=*/false)](
-             const Session& session) -> absl::Status {
-    SG_RETURN_IF_ERROR(erase(session));
-    if (!session.json)
-      PrintLine("The store's files keep erased nodes until you run 'snapgraph purge'.");
-    return absl::OkStatus();
-  };
 }
 
 }  // namespace snapgraph::cli

@@ -1,0 +1,67 @@
+"""What every reader returns, and the helpers that they share."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from snapgraph._keys import chunks, key_bytes, pair_with_kinds, to_weights
+from snapgraph.errors import InvalidArgument
+from snapgraph.options import SourceOptions
+from snapgraph.v1 import snapgraph_pb2 as pb
+
+Edge: TypeAlias = tuple[str, str, Any]
+SLICE = 1 << 16  # The rows that are converted at a time.
+
+
+@dataclass
+class Source:
+    """A graph that is read as it is sent. Its iterables may be used up by one pass."""
+
+    format: str
+    layout: str
+    edges: Iterable[Edge]
+    directed: bool
+    kinds: Sequence[str]
+    nodes: Iterable[str] = ()
+    hidden: Iterable[str] = ()
+    scale: float | None = None
+    count: int | None = None  # Of the edges.
+    kinds_unknown: bool = False  # Whether its sources and targets may be numbered separately.
+    is_export: bool = False  # It may then be empty, and may hold keys without a kind.
+
+    def batches(self, most: int = 20_000) -> Iterator[pb.ImportGraphRequest.Edges]:
+        room = 1 << 20
+        for keys in chunks(self.hidden, most, key_bytes, room):
+            yield pb.ImportGraphRequest.Edges(hidden=keys)
+        for keys in chunks(self.nodes, most, key_bytes, room):
+            yield pb.ImportGraphRequest.Edges(nodes=keys)
+        # A character takes up to four bytes, and a message may hold far more than four times this.
+        for edges in chunks(self.edges, most, lambda edge: len(edge[0]) + len(edge[1]), room):
+            sources, targets, weights = zip(*edges, strict=True)
+            yield pb.ImportGraphRequest.Edges(
+                sources=sources, targets=targets, weights=to_weights(weights)
+            )
+
+
+def two_kinds(options: SourceOptions) -> tuple[str, ...]:
+    kinds = options.get("kinds") or ()
+    if not isinstance(kinds, tuple | list) or len(kinds) not in (0, 2):
+        raise InvalidArgument('kinds takes two names, as in kinds=("user", "item"), or () for none')
+    return tuple(kinds)
+
+
+def with_kinds(edges: Iterable[Edge], kinds: Sequence[str]) -> Iterable[Edge]:
+    if not kinds:
+        return edges
+    return ((*pair_with_kinds(kinds, source, target), weight) for source, target, weight in edges)
+
+
+def distinct(keys: list[str]) -> list[str]:
+    seen: set[str] = set()
+    for key in keys:
+        if key in seen:
+            raise InvalidArgument(
+                f"two nodes would both have the key {key!r:.100}; relabel one of them"
+            )
+        seen.add(key)
+    return keys
