@@ -11,7 +11,7 @@ void AddGraph(CLI::App& command, std::string& graph) {
 }
 
 CLI::Option* AddModel(CLI::App& command, std::string& model, const std::string& help) {
-  // An unset variable in a script must not pass for no model.
+  // An empty name, as from a script's unset variable, must not mean "no model".
   return command.add_option("--model", model, help)->check([](const std::string& name) {
     return name.empty() ? "the name is empty" : "";
   });

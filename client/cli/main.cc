@@ -66,7 +66,7 @@ constexpr std::array kCommands = {
 };
 
 struct GlobalOptions {
-  // They may stand before or after the command.
+  // The global options may stand before or after the command.
   void AddTo(CLI::App& app) {
     app.add_option_function<double>(
            "--timeout",

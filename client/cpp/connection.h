@@ -19,7 +19,7 @@ namespace snapgraph {
 
 using Stub = v1::Snapgraph::Stub;
 
-// A server cannot parse a message whose text is not UTF-8, so it could not say what is wrong.
+// Checks that every string is UTF-8. A server could not parse the message, nor say what is wrong.
 absl::Status ValidateText(const google::protobuf::Message& message);
 
 class Client::Connection {

@@ -38,7 +38,7 @@ bool StartsLike(std::string_view line, const std::regex& pattern) {
 }
 
 struct RowShapes {
-  size_t widths = 0;  // How many different ones there are.
+  size_t widths = 0;  // The number of different row widths.
   bool whole_numbers = true;
 };
 
@@ -91,7 +91,7 @@ MetisFit FitMetis(const FileHead& head, const EdgeListOptions& options) {
           !head.whole || (unanswered.empty() && answered + loops == header->edges)};
 }
 
-// Its keys may look like anything. A header that is not understood is the reader's to report.
+// An export's keys may look like any format. If its header is bad, the reader reports that.
 bool IsExport(std::span<const std::string_view> lines) {
   if (lines.empty()) return false;
   const auto header = ParseExportHeader(lines[0]);
@@ -133,7 +133,7 @@ std::string_view DeclaredFormat(std::string_view text, const EdgeListOptions& op
   size_t comments = 0;
   VisitHead(text, options, [&](std::string_view line) {
     if (StartsLike(line, banner)) format = "mtx";
-    // NetworkX dates its adjacency lists in their second line.
+    // NetworkX writes the date in the second line of an adjacency list.
     if (++comments == 2 && line.starts_with("# GMT ")) format = "adjlist";
     return format.empty() && comments < kHeadLines &&
            (line.empty() || line[0] == '#' || line[0] == '%');

@@ -15,8 +15,9 @@ GraphFeed::GraphFeed(LineReader& text, const GraphFileOptions& options, GraphSin
       traits_{options.directed.value_or(false), options.kinds.value_or(std::vector<std::string>())},
       keys_need_kinds_(!traits_.kinds.empty()) {}
 
-void GraphFeed::Expect(Way way) {
-  if (!begun_ && way == Way::kOne) traits_.directed = options_.directed.value_or(true);
+void GraphFeed::Expect(EdgeDirection direction) {
+  if (!begun_ && direction == EdgeDirection::kDirected)
+    traits_.directed = options_.directed.value_or(true);
 }
 
 void GraphFeed::SuggestKinds(const char* first, const char* second) {
@@ -28,10 +29,10 @@ void GraphFeed::SuggestKinds(const char* first, const char* second) {
 }
 
 void GraphFeed::CheckNumbering() {
-  if (!options_.kinds && traits_.kinds.empty()) census_.emplace();
+  if (!options_.kinds && traits_.kinds.empty()) numbering_.emplace();
 }
 
-std::string_view GraphFeed::OnSide(size_t side, std::string_view key) {
+std::string_view GraphFeed::KeyOnSide(size_t side, std::string_view key) {
   return prefixer_.Prefix(traits_.kinds, side, key);
 }
 
@@ -50,13 +51,13 @@ absl::Status GraphFeed::CheckKey(std::string_view key) const {
       Quoted(key));
 }
 
-absl::Status GraphFeed::Keep(absl::Status status) {
+absl::Status GraphFeed::RecordSinkStatus(absl::Status status) {
   if (!status.ok()) sink_status_ = status;
   return status;
 }
 
 absl::Status GraphFeed::BeginOnce() {
-  return std::exchange(begun_, true) ? absl::OkStatus() : Keep(sink_.Begin(traits_));
+  return std::exchange(begun_, true) ? absl::OkStatus() : RecordSinkStatus(sink_.Begin(traits_));
 }
 
 absl::Status GraphFeed::Node(std::string_view key) {
@@ -66,42 +67,43 @@ absl::Status GraphFeed::Node(std::string_view key) {
 
 absl::Status GraphFeed::CheckedNode(std::string_view key, bool hidden) {
   SG_RETURN_IF_ERROR(BeginOnce());
-  if (census_) census_->AddSource(key);
-  return Keep(sink_.AddNode(key, hidden));
+  if (numbering_) numbering_->AddSource(key);
+  return RecordSinkStatus(sink_.AddNode(key, hidden));
 }
 
 absl::Status GraphFeed::Edge(std::string_view source, std::string_view target, float weight,
-                             Way way) {
+                             EdgeDirection direction) {
   SG_RETURN_IF_ERROR(CheckKey(source));
   SG_RETURN_IF_ERROR(CheckKey(target));
-  return CheckedEdge(source, target, weight, way);
+  return CheckedEdge(source, target, weight, direction);
 }
 
 absl::Status GraphFeed::Pair(std::string_view source, std::string_view target, float weight) {
   SG_ASSIGN_OR_RETURN(const auto keys, prefixer_.PrefixPair(traits_.kinds, source, target));
-  return Edge(keys.first, keys.second, weight, Way::kUnstated);
+  return Edge(keys.first, keys.second, weight, EdgeDirection::kUnstated);
 }
 
 absl::Status GraphFeed::CheckedEdge(std::string_view source, std::string_view target, float weight,
-                                    Way way) {
-  Expect(way);
-  if (way == Way::kOne && !traits_.directed && !options_.directed) {
+                                    EdgeDirection direction) {
+  Expect(direction);
+  if (direction == EdgeDirection::kDirected && !traits_.directed && !options_.directed) {
     return InvalidArgument(
         "this edge is directed, but the file began as undirected; say which the graph is with "
         "--directed or --undirected");
   }
   ++edges_;
-  if (census_) census_->AddEdge(source, target, weight);
+  if (numbering_) numbering_->AddEdge(source, target, weight);
   SG_RETURN_IF_ERROR(BeginOnce());
-  SG_RETURN_IF_ERROR(Keep(sink_.AddEdge(source, target, weight)));
-  if (way != Way::kBoth || !traits_.directed || source == target) return absl::OkStatus();
-  return Keep(sink_.AddEdge(target, source, weight));
+  SG_RETURN_IF_ERROR(RecordSinkStatus(sink_.AddEdge(source, target, weight)));
+  if (direction != EdgeDirection::kUndirected || !traits_.directed || source == target)
+    return absl::OkStatus();
+  return RecordSinkStatus(sink_.AddEdge(target, source, weight));
 }
 
 absl::StatusOr<GraphFileReport> GraphFeed::Finish(const absl::Status& outcome) {
   SG_RETURN_IF_ERROR(sink_status_);
   SG_RETURN_IF_ERROR(outcome);
-  if (census_) SG_RETURN_IF_ERROR(text_.Locate(0, census_->CheckOneNumbering()));
+  if (numbering_) SG_RETURN_IF_ERROR(text_.Locate(0, numbering_->Check()));
   SG_RETURN_IF_ERROR(BeginOnce());
   return std::move(report_);
 }

@@ -18,10 +18,11 @@ namespace snapgraph {
 inline constexpr size_t kMaxNesting = 100;
 
 // Which way a file says that an edge runs.
-enum class Way { kUnstated, kOne, kBoth };
+enum class EdgeDirection { kUnstated, kDirected, kUndirected };
 
-// What every format's parser works with: the text, the options, and the way out to the sink. It
-// checks keys, and settles direction and kinds, in the same way for all. Its errors name no line.
+// Gives a format's parser its text and options, and passes its nodes and edges to the sink. It
+// checks keys, and decides direction and kinds, in the same way for every format. Its errors name
+// no line.
 class GraphFeed {
  public:
   GraphFeed(LineReader& text, const GraphFileOptions& options, GraphSink& sink);
@@ -34,7 +35,7 @@ class GraphFeed {
   GraphTraits& traits() { return traits_; }
 
   // For a file that tells the direction before its edges do.
-  void Expect(Way way);
+  void Expect(EdgeDirection direction);
 
   // For a file with two sets of nodes: declares these kinds, unless the user named others or none.
   void SuggestKinds(const char* first, const char* second);
@@ -43,21 +44,24 @@ class GraphFeed {
   // has said so, Finish() asks if they look numbered separately.
   void CheckNumbering();
 
-  // `key` with the prefix of the first or the second kind, if any; valid until the side's next.
-  std::string_view OnSide(size_t side, std::string_view key);
+  // `key` with the prefix of kind 0 or 1, if there are kinds. Valid until the next call for that
+  // side.
+  std::string_view KeyOnSide(size_t side, std::string_view key);
 
-  // An edge's weight, or 1 without a look if weights are to be ignored.
+  // Parses an edge's weight. If weights are ignored, it returns 1 whatever the text.
   absl::StatusOr<float> Weight(std::string_view text) const;
 
   absl::Status Node(std::string_view key);
-  absl::Status Edge(std::string_view source, std::string_view target, float weight, Way way);
+  absl::Status Edge(std::string_view source, std::string_view target, float weight,
+                    EdgeDirection direction);
 
   // Edge() for a format that lists bare pairs: it puts any kinds before the keys.
   absl::Status Pair(std::string_view source, std::string_view target, float weight);
 
   // Node() and Edge() for keys that are known to be valid.
   absl::Status CheckedNode(std::string_view key, bool hidden);
-  absl::Status CheckedEdge(std::string_view source, std::string_view target, float weight, Way way);
+  absl::Status CheckedEdge(std::string_view source, std::string_view target, float weight,
+                           EdgeDirection direction);
 
   // Takes the parser's outcome. An error of the sink's comes back as the sink gave it.
   absl::StatusOr<GraphFileReport> Finish(const absl::Status& outcome);
@@ -67,7 +71,7 @@ class GraphFeed {
  private:
   absl::Status CheckKey(std::string_view key) const;
   absl::Status BeginOnce();
-  absl::Status Keep(absl::Status status);
+  absl::Status RecordSinkStatus(absl::Status status);
 
   LineReader& text_;
   const GraphFileOptions& options_;
@@ -76,7 +80,7 @@ class GraphFeed {
   GraphFileReport report_;
   KindPrefixer prefixer_;
   absl::Status sink_status_;
-  std::optional<IdCensus> census_;
+  std::optional<NumberingCheck> numbering_;
 
   uint64_t edges_ = 0;
   bool begun_ = false;

@@ -14,15 +14,15 @@
 namespace snapgraph {
 namespace {
 
-class Descriptor final : public ByteSource {
+class FileDescriptorSource final : public ByteSource {
  public:
-  explicit Descriptor(int file) : file_(file) {
+  explicit FileDescriptorSource(int file) : file_(file) {
     struct stat info{};
     if (fstat(file, &info) == 0 && S_ISREG(info.st_mode)) size_ = info.st_size;
   }
-  Descriptor(const Descriptor&) = delete;
+  FileDescriptorSource(const FileDescriptorSource&) = delete;
 
-  ~Descriptor() override {
+  ~FileDescriptorSource() override {
     if (file_ != STDIN_FILENO) close(file_);
   }
 
@@ -33,9 +33,9 @@ class Descriptor final : public ByteSource {
     return std::string_view(buffer_.data(), count);
   }
 
-  bool Ready(std::chrono::milliseconds patience) const override {
+  bool Ready(std::chrono::milliseconds timeout) const override {
     pollfd input{.fd = file_, .events = POLLIN};
-    return poll(&input, 1, static_cast<int>(patience.count())) != 0;
+    return poll(&input, 1, static_cast<int>(timeout.count())) != 0;
   }
 
   std::optional<double> fraction_read() const override {
@@ -54,7 +54,7 @@ class Descriptor final : public ByteSource {
 
 absl::StatusOr<std::unique_ptr<ByteSource>> OpenBytes(const std::string& path) {
   const int file = path == "-" ? STDIN_FILENO : open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file >= 0) return std::make_unique<Descriptor>(file);
+  if (file >= 0) return std::make_unique<FileDescriptorSource>(file);
   return InvalidArgument("cannot open %s: %s; check the path", Quoted(path), std::strerror(errno));
 }
 

@@ -20,13 +20,14 @@ class ByteSource {
   // Waits for the next bytes, which are valid until the next call. Empty at the end.
   virtual absl::StatusOr<std::string_view> Read() = 0;
 
-  // Waits up to `patience`, and returns whether Read() would now return at once.
-  virtual bool Ready(std::chrono::milliseconds /*patience*/) const { return true; }
+  // Waits up to `timeout`, and returns whether Read() would now return at once.
+  virtual bool Ready(std::chrono::milliseconds /*timeout*/) const { return true; }
 
   // The share of the bytes that has been read, where their number is known.
   virtual std::optional<double> fraction_read() const { return std::nullopt; }
 
-  // An error if the rest is no longer wanted. A few bytes may unpack to gigabytes without a Read().
+  // An error if the read was cancelled. Decompression polls it, since a few bytes may unpack to
+  // gigabytes without a Read().
   virtual absl::Status Check() const { return absl::OkStatus(); }
 
   // An error if the file's reader may not take this much more memory, which it keeps to the end.

@@ -18,7 +18,7 @@ absl::Status DamagedPacking(std::string_view name) {
   return InvalidArgument("the %s data is truncated or damaged; fetch the file again", name);
 }
 
-// On zlib's streams, because gzread() takes a damaged member for the end of the file.
+// Uses zlib's stream interface, because gzread() mistakes a damaged member for the end of the file.
 class Gzip final : public Codec {
  public:
   explicit Gzip(bool packs) : packs_(packs) {
@@ -58,7 +58,7 @@ class Gzip final : public Codec {
   z_stream stream_{};
 };
 
-class ZstdUnpacker final : public Codec {
+class ZstdDecompressor final : public Codec {
  public:
   absl::StatusOr<bool> Step(std::string_view& in, std::span<char>& out) override {
     ZSTD_inBuffer from{in.data(), in.size(), 0};
@@ -81,9 +81,9 @@ class ZstdUnpacker final : public Codec {
                                                                     ZSTD_freeDCtx};
 };
 
-class ZstdPacker final : public Codec {
+class ZstdCompressor final : public Codec {
  public:
-  ZstdPacker() { ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1); }
+  ZstdCompressor() { ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1); }
 
   absl::StatusOr<bool> Step(std::string_view& in, std::span<char>& out) override {
     const bool ends = in.empty();
@@ -110,9 +110,9 @@ std::string LowerExtension(const std::filesystem::path& path) {
 
 absl::StatusOr<std::unique_ptr<Codec>> NewUnpacker(std::string_view start) {
   if (start.starts_with("\x1F\x8B")) return std::make_unique<Gzip>(/*packs=*/false);
-  // The second is the frame that pzstd puts first.
+  // The second signature is that of the skippable frame with which pzstd begins.
   if (start.starts_with("\x28\xB5\x2F\xFD") || start.starts_with("\x50\x2A\x4D\x18"))
-    return std::make_unique<ZstdUnpacker>();
+    return std::make_unique<ZstdDecompressor>();
   if (start.starts_with("BZh") && start.find("1AY&SY") == 4)
     return InvalidArgument("this is packed with bzip2; unpack it");
   constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kOthers = {
@@ -128,7 +128,7 @@ absl::StatusOr<std::unique_ptr<Codec>> NewUnpacker(std::string_view start) {
 
 std::unique_ptr<Codec> NewPacker(const std::filesystem::path& path) {
   if (LowerExtension(path) == ".gz") return std::make_unique<Gzip>(/*packs=*/true);
-  if (LowerExtension(path) == ".zst") return std::make_unique<ZstdPacker>();
+  if (LowerExtension(path) == ".zst") return std::make_unique<ZstdCompressor>();
   return nullptr;
 }
 

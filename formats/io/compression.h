@@ -21,7 +21,7 @@ class Codec {
   // stands for the stream's end. Returns whether the packed data may end here.
   virtual absl::StatusOr<bool> Step(std::string_view& in, std::span<char>& out) = 0;
 
-  // What it may come to use, where the data decides that.
+  // The most memory that it may use, where that depends on the data.
   virtual size_t memory() const { return 0; }
 };
 

@@ -65,8 +65,8 @@ absl::StatusOr<std::string_view> InputFile::Read() {
   return std::exchange(reading_, true) ? NextPiece() : Peek(kMarkBytes);
 }
 
-bool InputFile::Ready(std::chrono::milliseconds patience) const {
-  return ended_ || !raw_.empty() || source_->Ready(patience);
+bool InputFile::Ready(std::chrono::milliseconds timeout) const {
+  return ended_ || !raw_.empty() || source_->Ready(timeout);
 }
 
 }  // namespace snapgraph

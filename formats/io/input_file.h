@@ -31,8 +31,8 @@ class InputFile {
   // The first `count` bytes or more, or the whole file, which Read() will still return.
   absl::StatusOr<std::string_view> Peek(size_t count);
 
-  // Waits up to `patience` for input, and returns whether Read() has any, or the end, to go on.
-  bool Ready(std::chrono::milliseconds patience) const;
+  // Waits up to `timeout`, and returns whether Read() now has input or the file's end.
+  bool Ready(std::chrono::milliseconds timeout) const;
 
   absl::Status Reserve(uint64_t bytes) { return source_->Reserve(bytes); }  // See ByteSource.
 
@@ -54,7 +54,7 @@ class InputFile {
   std::string_view raw_;     // What is left of the source's last bytes.
   std::vector<char> unpacked_;
   std::string peeked_;
-  size_t unpacker_bytes_ = 0;  // Those that are reserved.
+  size_t unpacker_bytes_ = 0;  // The memory that is reserved for the unpacker.
   bool started_ = false;
   bool reading_ = false;
   bool ended_ = false;

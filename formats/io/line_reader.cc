@@ -87,7 +87,7 @@ std::optional<std::string_view> LineReader::CutLine(size_t& offset, size_t searc
   const bool complete = end + 1 < rest.size() || (end < rest.size() && rest[end] == '\n');
   if (rest.empty() || !(complete || at_end_)) return std::nullopt;
   offset += std::min(end + (rest.substr(end).starts_with("\r\n") ? 2 : 1), rest.size());
-  // The mark may start any line of files that were joined with `cat`.
+  // A byte-order mark may start any line, if files were joined with `cat`.
   return rest.substr(0, end).substr(rest.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }
 
@@ -97,7 +97,7 @@ absl::Status LineReader::Refill() {
   if (more.ok()) {
     at_end_ = !*more;
     if (text_.size() <= longest_text_) return absl::OkStatus();
-    // A parser may list a field for every two bytes, in a list that doubles.
+    // Reserves for the worst case: a field for every two bytes, in a vector that doubles.
     constexpr uint64_t kParsedBytes = 4 + sizeof(std::string_view);
     return Reserve(kParsedBytes * (text_.size() - std::exchange(longest_text_, text_.size())));
   }

@@ -70,7 +70,7 @@ class LineReader {
   // An INVALID_ARGUMENT that names the file, and the line unless it is 0.
   absl::Status ErrorAt(uint64_t line, std::string_view message) const;
 
-  // The same with the message of `status`, unless that is OK.
+  // ErrorAt() with the message of `status`; OK if `status` is OK.
   absl::Status Locate(uint64_t line, const absl::Status& status) const {
     return status.ok() ? status : ErrorAt(line, std::string(status.message()));
   }

@@ -61,7 +61,7 @@ absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Create(const std::filesy
   if (std::filesystem::exists(path, ignored) && !std::filesystem::is_regular_file(path, ignored)) {
     return InvalidArgument("%s is not a regular file; choose another path", Quoted(path.string()));
   }
-  // A link stays a link, to the new contents.
+  // A symbolic link is kept, and its target is replaced.
   const bool is_link =
       std::filesystem::is_symlink(path, ignored) && std::filesystem::exists(path, ignored);
   std::unique_ptr<OutputFile> file(
@@ -82,7 +82,7 @@ absl::Status OutputFile::Append(std::string_view bytes) {
   return packer_ ? Pack(bytes) : Write(bytes);
 }
 
-// No bytes end the stream.
+// Empty input ends the packed stream.
 absl::Status OutputFile::Pack(std::string_view bytes) {
   std::array<char, 1 << 14> packed;
   const bool ends = bytes.empty();

@@ -12,10 +12,10 @@ namespace snapgraph {
 namespace {
 
 // What Expat hands to its callbacks, some of which still come after a stop.
-struct XmlRun {
+struct XmlParseState {
   template <class Step>
   static void Do(void* data, Step step) {
-    XmlRun& run = *static_cast<XmlRun*>(data);
+    XmlParseState& run = *static_cast<XmlParseState*>(data);
     if (!run.status.ok()) return;
     run.handled = XML_GetCurrentByteIndex(run.parser);
     if (absl::Status status = step(run.visitor); !status.ok()) {
@@ -34,24 +34,24 @@ struct XmlRun {
 void SetXmlHandlers(XML_Parser parser) {
   XML_SetStartElementHandler(parser, [](void* run, const char* tag, const char** pairs) {
     const std::string_view name = tag;
-    XmlRun::Do(run, [&](XmlVisitor& visitor) {
+    XmlParseState::Do(run, [&](XmlVisitor& visitor) {
       return visitor.Open(name.substr(name.find(':') + 1), XmlAttributes(pairs));
     });
   });
   XML_SetEndElementHandler(parser, [](void* run, const char*) {
-    XmlRun::Do(run, [](XmlVisitor& visitor) { return visitor.Close(); });
+    XmlParseState::Do(run, [](XmlVisitor& visitor) { return visitor.Close(); });
   });
   XML_SetCharacterDataHandler(parser, [](void* run, const char* text, int size) {
-    XmlRun::Do(run, [&](XmlVisitor& visitor) {
+    XmlParseState::Do(run, [&](XmlVisitor& visitor) {
       visitor.Text({text, static_cast<size_t>(size)});
       return absl::OkStatus();
     });
   });
   XML_SetDefaultHandlerExpand(parser, [](void* run, const char*, int) {
-    XmlRun::Do(run, [](XmlVisitor&) { return absl::OkStatus(); });
+    XmlParseState::Do(run, [](XmlVisitor&) { return absl::OkStatus(); });
   });
   static constexpr auto kRefuse = [](void* run) {
-    XmlRun::Do(run, [](XmlVisitor&) {
+    XmlParseState::Do(run, [](XmlVisitor&) {
       return InvalidArgument("the file has entities of its own; write their text in their place");
     });
   };
@@ -72,7 +72,7 @@ std::string_view XmlAttributes::operator[](std::string_view name) const {
 absl::Status ReadXml(LineReader& input, XmlVisitor& visitor) {
   const std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser(XML_ParserCreate("UTF-8"),
                                                                        XML_ParserFree);
-  XmlRun run{parser.get(), input, visitor};
+  XmlParseState run{parser.get(), input, visitor};
   XML_SetUserData(run.parser, &run);
   SetXmlHandlers(run.parser);
   for (XML_Index fed = 0;;) {

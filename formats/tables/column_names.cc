@@ -81,7 +81,7 @@ Words Split(std::string_view name) {
   return words;
 }
 
-Words Essence(std::string_view name) {
+Words SignificantWords(std::string_view name) {
   Words words = Split(name);
   std::erase_if(words, [](const auto& word) { return Rank(kFillers, word) != kUnknown; });
   return words;
@@ -100,7 +100,8 @@ size_t PairRank(const Words& a, const Words& b, Vocabulary firsts, Vocabulary se
   return 100 * a.size() + Rank(firsts, *left) + Rank(seconds, *right);
 }
 
-// Of equal pairs, one with the same fillers wins: an id must not be paired with a name.
+// Among pairs of equal rank, one with the same filler words wins, so that "source_id" goes with
+// "target_id" and not with "target_name".
 std::optional<Endpoints> FindPair(const std::vector<Words>& names,
                                   const std::vector<Words>& fillers, Vocabulary firsts,
                                   Vocabulary seconds, bool two_kinds) {
@@ -124,29 +125,29 @@ std::optional<Endpoints> FindPair(const std::vector<Words>& names,
 
 std::optional<Endpoints> FindEndpoints(std::span<const std::string> names) {
   constexpr size_t kMaxColumns = 1024;  // The search is quadratic.
-  std::vector<Words> essences;
+  std::vector<Words> significant;
   std::vector<Words> fillers;
   std::vector<size_t> ids;
   for (const std::string& name : names.first(std::min(names.size(), kMaxColumns))) {
     const Words words = Split(name);
-    if (words.size() > 1 && words.back() == "id") ids.push_back(essences.size());
-    essences.push_back(Essence(name));
+    if (words.size() > 1 && words.back() == "id") ids.push_back(significant.size());
+    significant.push_back(SignificantWords(name));
     std::ranges::copy_if(words, std::back_inserter(fillers.emplace_back()),
                          [](const auto& word) { return Rank(kFillers, word) != kUnknown; });
   }
-  std::optional<Endpoints> ends = FindPair(essences, fillers, kSources, kTargets, false);
-  if (!ends) ends = FindPair(essences, fillers, kUsers, kItems, true);
+  std::optional<Endpoints> ends = FindPair(significant, fillers, kSources, kTargets, false);
+  if (!ends) ends = FindPair(significant, fillers, kUsers, kItems, true);
   if (!ends && ids.size() == 2) {
     ends = {.source = ids[0],
             .target = ids[1],
             .two_kinds = !NumberedStem(names[ids[0]], names[ids[1]])};
   }
-  if (!ends || essences[ends->source] == Words{"source"}) return ends;
+  if (!ends || significant[ends->source] == Words{"source"}) return ends;
   const auto may_hold_nodes = [](const Words& words) {
     return !words.empty() && !HasAny(words, kTimes) && !HasAny(words, kWeights) &&
            !HasAny(words, kLabels);
   };
-  const std::span before = std::span(essences).first(std::min(ends->source, ends->target));
+  const std::span before = std::span(significant).first(std::min(ends->source, ends->target));
   ends->doubtful = std::ranges::count_if(before, may_hold_nodes) >= 2;
   return ends;
 }
@@ -167,14 +168,14 @@ bool NamesKind(std::string_view name, std::string_view kind) {
   const auto overlap = [&](const Words& a, const Words& b) {
     return std::ranges::find_first_of(a, b) != a.end();
   };
-  const Words words = Essence(name);
-  const Words wanted = Essence(kind);
+  const Words words = SignificantWords(name);
+  const Words wanted = SignificantWords(kind);
   return overlap(words, wanted) || (HasAny(words, kUsers) && HasAny(wanted, kUsers)) ||
          (HasAny(words, kItems) && HasAny(wanted, kItems));
 }
 
 std::optional<size_t> WeightRank(std::string_view name) {
-  const Words words = Essence(name);
+  const Words words = SignificantWords(name);
   const size_t rank = words.size() == 1 ? Rank(kWeights, words[0]) : kUnknown;
   return rank == kUnknown ? std::nullopt : std::optional(rank);
 }

@@ -15,8 +15,8 @@ namespace snapgraph {
 struct Endpoints {
   size_t source = 0;
   size_t target = 1;
-  bool doubtful =
-      false;  // They follow columns that may be the real ends, as "from" and "to" dates do.
+  // Whether earlier columns may be the real ends, as when "from" and "to" are dates.
+  bool doubtful = false;
   bool two_kinds = false;  // Such as users and items, whose ids may overlap.
 };
 
@@ -36,7 +36,7 @@ bool NamesKind(std::string_view name, std::string_view kind);
 // Present if `name` is one for a weight. Where there are several, the lowest wins.
 std::optional<size_t> WeightRank(std::string_view name);
 
-// The place of the winning name.
+// The index of the name with the lowest WeightRank().
 std::optional<size_t> FindWeight(std::span<const std::string> names);
 
 // Whether a column of this name holds times, or the row numbers that pandas leaves unnamed.

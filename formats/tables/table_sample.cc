@@ -12,7 +12,7 @@
 namespace snapgraph {
 namespace {
 
-// In order of precedence: a later one is the likelier to occur inside the fields of an earlier.
+// In order of precedence. A later separator is more likely to occur inside a field.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kSeparators = {
     {{"\t", "tab"},
      {";", "semicolon"},
@@ -21,8 +21,8 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kSeparato
      {"::", "::"},
      {kBlanks, "blank"}}};
 
-struct Fit {
-  Fit(std::span<const NumberedLine> lines, std::string_view candidate)
+struct SeparatorFit {
+  SeparatorFit(std::span<const NumberedLine> lines, std::string_view candidate)
       : separator(candidate), rows(SplitRows(lines, separator)), width(UsualWidth(rows)) {
     for (const SampleRow& row : rows) full_rows += row.fields.size() == width ? 1 : 0;
   }
@@ -48,7 +48,7 @@ bool HasBlank(const std::string& field) { return field.find(' ') != std::string:
 
 // Whether the marks that `fit` splits at may all lie inside blank-separated fields, as they do in
 // "a b 0,5" and "fe80::1 fe80::2".
-bool MayBeBlankSeparated(const Fit& fit, const Fit& blanks, size_t lines) {
+bool MayBeBlankSeparated(const SeparatorFit& fit, const SeparatorFit& blanks, size_t lines) {
   if (fit.separator == "\t" || blanks.full_rows < lines || fit.NamesEndpoints()) return false;
   const std::string& mark = fit.separator;
   const auto holds = [&](const std::string& field) {
@@ -65,8 +65,10 @@ bool MayBeBlankSeparated(const Fit& fit, const Fit& blanks, size_t lines) {
   }) && fit.Always([](const auto& fields) { return HasBlank(fields[0]) || HasBlank(fields[1]); });
 }
 
-// As a table does that was typed or aligned by hand. Words without any tab may be a title instead.
-bool MixesTabsAndSpaces(const Fit& tabs, const Fit& blanks, std::span<const NumberedLine> lines) {
+// Whether fields are separated by both tabs and spaces, as in a table that was aligned by hand. A
+// line of words without any tab may be a title instead.
+bool MixesTabsAndSpaces(const SeparatorFit& tabs, const SeparatorFit& blanks,
+                        std::span<const NumberedLine> lines) {
   const auto has_keys = [](const auto& fields) { return !fields[0].empty() && !fields[1].empty(); };
   const bool tabs_fit = tabs.full_rows == lines.size() && tabs.Always(has_keys);
   if (tabs_fit || blanks.full_rows < lines.size()) return false;
@@ -121,20 +123,20 @@ size_t UsualWidth(std::span<const SampleRow> rows) {
 }
 
 absl::StatusOr<std::string> DetectSeparator(std::span<const NumberedLine> lines) {
-  std::vector<Fit> fits;
+  std::vector<SeparatorFit> fits;
   fits.reserve(kSeparators.size());
   for (const auto& [separator, name] : kSeparators) fits.emplace_back(lines, separator);
-  const Fit& blanks = fits.back();
+  const SeparatorFit& blanks = fits.back();
 
   // Ragged rows count here, so that they are reported as such and not read by another separator.
-  const auto splits_most = [&](const Fit& fit) {
+  const auto splits_most = [&](const SeparatorFit& fit) {
     const auto split = [](const SampleRow& row) { return row.fields.size() >= 2; };
     return 2 * std::ranges::count_if(fit.rows, split) > std::ssize(fit.rows);
   };
   auto best = std::ranges::find_if(
-      fits, [&](const Fit& fit) { return splits_most(fit) && fit.NamesEndpoints(); });
+      fits, [&](const SeparatorFit& fit) { return splits_most(fit) && fit.NamesEndpoints(); });
   if (best == fits.end()) best = std::ranges::find_if(fits, splits_most);
-  if (best == fits.end()) best = std::ranges::max_element(fits, {}, &Fit::full_rows);
+  if (best == fits.end()) best = std::ranges::max_element(fits, {}, &SeparatorFit::full_rows);
 
   if (best->separator == "\t" && MixesTabsAndSpaces(*best, blanks, lines)) return blanks.separator;
   if (&*best != &blanks && MayBeBlankSeparated(*best, blanks, lines.size())) {

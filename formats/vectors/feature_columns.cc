@@ -25,7 +25,8 @@ bool NamesKeys(const std::string& name) {
   return std::regex_match(name, keys);
 }
 
-// A header of numbers, such as "node,0,1", passes for the row of a node that the graph lacks.
+// A header of numbers, such as "node,0,1", is not detected. It is read as the row of an unknown
+// node, and reported as such.
 bool LooksLikeHeader(const SampleRow& row) {
   return IsUnnamed(row.fields[0]) || NamesValueColumns(std::span(row.fields).subspan(1));
 }
@@ -43,7 +44,8 @@ bool NamesTriples(std::span<const std::string> names) {
                            : names.size() == 2 && FindWeight(names);
 }
 
-// Titles fill one cell, above a header. So does word2vec's line of counts, above wider rows.
+// The rows after any titles, which are rows of one cell above a header, and after word2vec's line
+// of counts.
 std::span<const SampleRow> BelowTitles(std::span<const SampleRow> rows,
                                        const FeatureFileOptions& options) {
   const std::vector<std::string>& top = rows[0].fields;
@@ -105,7 +107,7 @@ absl::StatusOr<FeatureColumns> FeatureColumns::Detect(std::span<const NumberedLi
         "the first row looks like the header of a table without keys; add a column of them, or "
         "pass --no-header if it is node 0's");
   }
-  // Among named features without values, every row is words.
+  // If features have names and no values, every row looks like a header.
   if (options.triples == true && !options.has_header && rows[0].fields.size() == 2 &&
       !NamesTriples(std::span(rows[0].fields).subspan(1)) && LooksLikeHeader(rows.back())) {
     return AskHeaderOrData(rows[0]);

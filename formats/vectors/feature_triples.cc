@@ -7,17 +7,17 @@
 namespace snapgraph {
 
 void FeatureTriples::Add(std::string_view key, std::string_view feature, double value) {
-  const auto next = static_cast<uint32_t>(arrivals_.size());
+  const auto next = static_cast<uint32_t>(feature_ids_.size());
   const uint32_t arrival =
-      arrivals_.try_emplace({feature.size(), std::string(feature)}, next).first->second;
+      feature_ids_.try_emplace({feature.size(), std::string(feature)}, next).first->second;
   rows_[std::string(key)].emplace_back(arrival, value);
 }
 
 absl::Status FeatureTriples::ForEachNode(
     absl::FunctionRef<absl::Status(std::string_view key, Values)> visit) {
-  std::vector<uint32_t> index_of(arrivals_.size());
+  std::vector<uint32_t> index_of(feature_ids_.size());
   std::vector<std::string_view> names;
-  for (const auto& [name, arrival] : arrivals_) {
+  for (const auto& [name, arrival] : feature_ids_) {
     index_of[arrival] = static_cast<uint32_t>(names.size());
     names.emplace_back(name.second);
   }

@@ -26,7 +26,7 @@ class FeatureTriples {
   absl::Status ForEachNode(absl::FunctionRef<absl::Status(std::string_view key, Values)> visit);
 
  private:
-  std::map<std::pair<size_t, std::string>, uint32_t> arrivals_;  // By a name's length and text.
+  std::map<std::pair<size_t, std::string>, uint32_t> feature_ids_;  // By a name's length and text.
   std::map<std::string, std::vector<std::pair<uint32_t, double>>> rows_;
 };
 

@@ -15,7 +15,7 @@ absl::Status PointRows::Add(std::span<const double> row) {
         "it has %d numbers, where the first point has %d; fill in what is missing", row.size(),
         dim_);
   for (const double value : row) {
-    // Half the range, so that differences fit too.
+    // Half of float32's range, so that differences fit too.
     if (std::abs(value) <= std::numeric_limits<float>::max() / 2) continue;
     return InvalidArgument("it holds %g; remove the row, or put a finite number below 1e38 there",
                            value);

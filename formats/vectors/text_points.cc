@@ -57,7 +57,8 @@ absl::StatusOr<bool> IsHeader(std::span<const SampleRow> rows) {
   return AskHeaderOrData(rows[0]);
 }
 
-// Names are dropped. A column of numbers that may be names or labels is the user's to decide.
+// The columns that name the points, which are dropped. It asks about a column of numbers that may
+// be ids or labels.
 absl::StatusOr<std::vector<size_t>> NameColumns(std::span<const std::string> header,
                                                 std::span<const SampleRow> rows) {
   static const std::regex identifier("(.*[^a-z])?(id|index|label|class|target|cluster)|unnamed.*");

@@ -131,7 +131,7 @@ class ImportCall {
     SG_ASSIGN_OR_RETURN(importer_, Importer::Begin(engine_, options_));
     duplicates_stated_ = header.duplicates() != ImportRequest::DUPLICATES_UNSPECIFIED;
     if (!header.has_file()) {
-      if (header.check_numbering()) census_.emplace();
+      if (header.check_numbering()) numbering_.emplace();
       return absl::OkStatus();
     }
     SG_ASSIGN_OR_RETURN(GraphFileOptions file, ConvertFile(header));
@@ -156,14 +156,15 @@ class ImportCall {
     for (const std::string& key : batch.hidden()) nodes.push_back({key, true});
     SG_RETURN_IF_ERROR(importer_->AddNodes(nodes));
     SG_ASSIGN_OR_RETURN(const std::vector<KeyedEdge> edges, Convert(batch));
-    if (census_) {
-      for (const KeyedEdge& edge : edges) census_->AddEdge(edge.source, edge.target, edge.weight);
+    if (numbering_) {
+      for (const KeyedEdge& edge : edges)
+        numbering_->AddEdge(edge.source, edge.target, edge.weight);
     }
     SG_RETURN_IF_ERROR(importer_->Add(edges));
     return CheckKinds(batch);
   }
 
-  absl::Status Adopt(const GraphTraits& traits) {
+  absl::Status ApplyFileTraits(const GraphTraits& traits) {
     const ImportOptions before = options_;
     options_.directed = traits.directed;
     options_.kinds = traits.kinds;
@@ -174,13 +175,13 @@ class ImportCall {
 
   absl::Status Parse(std::string_view bytes) {
     return parser_->Feed(bytes, [&](const ParserThread::Batch& batch) {
-      if (batch.traits) SG_RETURN_IF_ERROR(Adopt(*batch.traits));
+      if (batch.traits) SG_RETURN_IF_ERROR(ApplyFileTraits(*batch.traits));
       return importer_->AddChecked(batch.nodes, batch.edges);
     });
   }
 
   absl::Status Commit(const Cancellation& cancellation) {
-    if (census_) SG_RETURN_IF_ERROR(census_->CheckOneNumbering());
+    if (numbering_) SG_RETURN_IF_ERROR(numbering_->Check());
     if (parser_) {
       SG_RETURN_IF_ERROR(Parse({}));
       const GraphFileReport& report = parser_->report();
@@ -198,7 +199,7 @@ class ImportCall {
   ImportOptions options_;
   bool duplicates_stated_ = false;
   std::unique_ptr<Importer> importer_;
-  std::optional<IdCensus> census_;  // For batches; a file's parser has its own.
+  std::optional<NumberingCheck> numbering_;  // For batches; a file's parser has its own.
   std::optional<ParserThread> parser_;
 };
 

@@ -102,7 +102,7 @@ void VectorOutput::AddMissing(std::span<const std::string> keys, Json fields,
 }
 
 absl::Status VectorOutput::Finish() {
-  // With nothing to write, an earlier file of that name is worth more than an empty one.
+  // With no vectors to write, any earlier file of that name is left as it is.
   if (!path_ || (missing_ > 0 && rows_ == 0)) return absl::OkStatus();
   const size_t dim = length_.value_or(space_.dim());
   if (npy_) {

@@ -47,7 +47,7 @@ class VectorOutput {
   std::string JsonLine(Json fields, const Vector& vector) const;
 
   std::optional<std::string> path_;
-  // With a path, one of these three.
+  // With a path, one of these three writers is set.
   std::optional<NpyWriter> npy_;
   std::optional<Word2VecWriter> word2vec_;
   std::unique_ptr<OutputFile> json_lines_;

@@ -44,7 +44,7 @@ absl::StatusOr<ListStyle> DetectListStyle(const std::vector<std::string_view>& l
     const auto holds = [&](std::string_view line) { return line.find(mark) < line.size(); };
     if (std::ranges::any_of(lines, holds)) marks += mark;
   }
-  // A mark that some row of several words lacks may well be part of a key.
+  // If a row of several words lacks a mark, that mark is probably part of a key and no separator.
   const auto lacks_it = [&](std::string_view line) {
     if (style.colons) line = TrimBlanks(line.substr(line.find(':') + 1));
     return line.find(marks[0]) == std::string_view::npos && line.find(' ') < line.size();
@@ -55,7 +55,7 @@ absl::StatusOr<ListStyle> DetectListStyle(const std::vector<std::string_view>& l
                            SeparatorName(marks.substr(0, 1)),
                            marks.size() > 1 ? Quoted(SeparatorName(marks.substr(1, 1))) : "blanks");
   }
-  // As "a,b c,d" and "(0, 0) (0, 1)" have, which NetworkX writes for keys with commas.
+  // Finds the blank in "a,b c,d" or "(0, 0) (0, 1)", which NetworkX writes for keys with commas.
   const auto has_inner_blank = [&](std::string_view line) {
     if (style.colons) line = TrimBlanks(line.substr(line.find(':') + 1));
     for (size_t at = 1; (at = line.find(' ', at)) < line.size(); ++at) {
@@ -90,7 +90,7 @@ class AdjacencyList {
     }
     SG_RETURN_IF_ERROR(Split(line));
     if (nodes_.empty()) return absl::OkStatus();
-    if (nodes_.size() == 1) return feed_.Node(feed_.OnSide(0, nodes_[0]));
+    if (nodes_.size() == 1) return feed_.Node(feed_.KeyOnSide(0, nodes_[0]));
     for (const std::string_view target : std::span(nodes_).subspan(1)) {
       if (target.starts_with('{')) {
         return InvalidArgument(
@@ -154,7 +154,7 @@ absl::Status ParseAdjacencyList(GraphFeed& feed) {
   const absl::StatusOr<ListStyle> style =
       DetectListStyle(ContentLines(head, feed.options()), feed.options());
   SG_RETURN_IF_ERROR(feed.text().Locate(0, style.status()));
-  // NetworkX signs what it writes, and its nodes are of one set.
+  // NetworkX's comments identify its files, whose nodes are all of one set.
   if (DeclaredFormat(head, feed.options()).empty()) feed.CheckNumbering();
   return ParseByLines<AdjacencyList>(feed, *style);
 }

@@ -27,7 +27,7 @@ bool Always(const TypedColumn& column, Test test) {
   return !column.values.empty() && std::ranges::all_of(column.values, test);
 }
 
-// From 1973 on, in seconds or any finer unit.
+// Whether a cell may be a Unix time from 1973 on, in seconds or any finer unit.
 bool MayBeTime(std::string_view cell) { return ParseNumber(cell, DecimalMark::kPoint) >= 1e8; }
 
 std::optional<size_t> Place(const std::string& column) {
@@ -35,7 +35,7 @@ std::optional<size_t> Place(const std::string& column) {
   return absl::SimpleAtoi(column, &place) ? std::optional(place) : std::nullopt;
 }
 
-// Of a column that is given by its name, or by its place from 1; npos if no name matches.
+// The index of a column that is given by its name, or by its place from 1; npos if no name matches.
 size_t IndexOf(const std::string& column, std::span<const std::string> names) {
   if (const std::optional<size_t> place = Place(column)) return *place - 1;
   const auto found = std::ranges::find_if(
@@ -43,9 +43,9 @@ size_t IndexOf(const std::string& column, std::span<const std::string> names) {
   return found == names.end() ? std::string::npos : found - names.begin();
 }
 
-class Detector {
+class LayoutDetector {
  public:
-  explicit Detector(const EdgeListOptions& options) : options_(options) {}
+  explicit LayoutDetector(const EdgeListOptions& options) : options_(options) {}
 
   absl::StatusOr<EdgeLayout> Run(std::span<const std::string_view> lines) {
     SG_RETURN_IF_ERROR(TakeSample(lines));
@@ -111,7 +111,8 @@ class Detector {
     starts_quoted_ = sample.back().text.starts_with('"');
     if (last_comment) {
       const bool same = last_comment->text.find(layout_.separator) != std::string_view::npos;
-      commented_ = SplitRows({&*last_comment, 1}, same ? layout_.separator : std::string(kBlanks));
+      comment_row_ =
+          SplitRows({&*last_comment, 1}, same ? layout_.separator : std::string(kBlanks));
     }
     return absl::OkStatus();
   }
@@ -124,7 +125,8 @@ class Detector {
         layout_.says_directed || structure == "sym" || comment.starts_with("# Undirected graph");
   }
 
-  // Whether the row has the names that the user gave, or names that are known; then, its ends.
+  // The source's and the target's columns, if the row has the names that the user gave or known
+  // ones.
   std::optional<Endpoints> Recognize(const SampleRow& row) const {
     std::vector<size_t> places;
     for (const std::string& column : options_.columns) {
@@ -155,10 +157,10 @@ class Detector {
       return doubtful ? AskHeaderOrData(rows_[i]) : SetHeader(rows_[i]);
     }
     if (options_.has_header == true) return SetHeader(rows_[0]);
-    if (!commented_.empty() && commented_[0].fields.size() == UsualWidth(rows_)) {
-      const std::vector<std::string>& names = commented_[0].fields;
-      if (Recognize(commented_[0]) || IsCommonStem(NumberedStem(names[0], names[1]).value_or("")))
-        return SetHeader(commented_[0]);
+    if (!comment_row_.empty() && comment_row_[0].fields.size() == UsualWidth(rows_)) {
+      const std::vector<std::string>& names = comment_row_[0].fields;
+      if (Recognize(comment_row_[0]) || IsCommonStem(NumberedStem(names[0], names[1]).value_or("")))
+        return SetHeader(comment_row_[0]);
     }
     Rows table = rows_;  // Below any titles.
     while (table.size() > 1 && table[0].fields.size() == 1) table = table.subspan(1);
@@ -222,7 +224,7 @@ class Detector {
     return columns_[layout_.source].IsNumeric() && columns_[layout_.target].IsNumeric();
   }
 
-  // "student,course" over numbers says that both count from 1, and "u,v" does not.
+  // Names such as "student,course" above numbers suggest two numberings. Single letters do not.
   bool NamesTwoKinds() const {
     if (header_.empty()) return false;
     const std::vector names = {header_[layout_.source], header_[layout_.target]};
@@ -230,7 +232,7 @@ class Detector {
     return KeysAreNumbers() && !NumberedStem(names[0], names[1]) && names[0].size() > 1;
   }
 
-  // By the header's names where they tell, or else in the order of the columns.
+  // Matches the kinds to the columns by the header's names, or else in the order given.
   absl::Status AssignKinds() {
     if (!options_.kinds) return two_kinds_ || NamesTwoKinds() ? AskForKinds() : absl::OkStatus();
     const std::vector<std::string>& kinds = *options_.kinds;
@@ -279,7 +281,7 @@ class Detector {
     layout_.target = known ? known->target : used[1];
     if (used.size() == 2 || layout_.exported) return absl::OkStatus();
     if (!known || known->doubtful) SG_RETURN_IF_ERROR(CheckEnds(used, known.has_value()));
-    // The shape of MovieLens's ratings, and of many a network of one kind.
+    // MovieLens's ratings have this shape, but so do many graphs with one kind of node.
     const bool timed = used.size() == 4 && Always(columns_[used[3]], MayBeTime);
     two_kinds_ |= header_.empty() && !layout_.says_one_kind && timed && KeysAreNumbers();
     if (options_.unweighted) return absl::OkStatus();
@@ -314,7 +316,7 @@ class Detector {
         found ? used[0] + 1 : 1, found ? used[1] + 1 : 2);
   }
 
-  // Whether the second column is as in "1 -> 2" and "1 likes 2".
+  // Whether the second column holds a relation, as in "1 -> 2" and "1 likes 2".
   bool IsRelation(std::span<const size_t> used) const {
     const std::vector<std::string_view>& cells = columns_[used[1]].values;
     if (!columns_[used[1]].has_text || std::ranges::count(cells, cells[0]) < std::ssize(cells))
@@ -343,9 +345,9 @@ class Detector {
   const EdgeListOptions& options_;
   const bool by_place_ = std::all_of(options_.columns.begin(), options_.columns.end(), Place);
   std::vector<SampleRow> rows_;
-  std::vector<SampleRow> commented_;  // The comment just above the rows, which may be a header.
-  Rows data_;                         // The rows below the header.
-  std::vector<TypedColumn> columns_;  // Of those.
+  std::vector<SampleRow> comment_row_;  // The comment just above the rows, which may be a header.
+  Rows data_;                           // The rows below the header.
+  std::vector<TypedColumn> columns_;    // The columns of `data_`.
   EdgeLayout layout_;
   std::vector<std::string>& header_ = layout_.header;
   bool two_kinds_ = false;
@@ -385,7 +387,7 @@ bool HasCommentMark(std::string_view line, const EdgeListOptions& options) {
 
 absl::StatusOr<EdgeLayout> DetectLayout(std::span<const std::string_view> lines,
                                         const EdgeListOptions& options) {
-  return Detector(options).Run(lines);
+  return LayoutDetector(options).Run(lines);
 }
 
 std::string Describe(const EdgeLayout& layout) {

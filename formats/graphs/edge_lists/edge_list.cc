@@ -28,7 +28,7 @@ bool LacksRows(std::span<const std::string_view> preview, const EdgeListOptions&
   return rows < (layout.ok() ? 1 : 2);
 }
 
-// What pandas and R make of whole ids that became floats.
+// Whether a key is like "2.0" or "1e+05", as pandas and R write ids that became floats.
 bool IsRounded(std::string_view key) {
   return (key.ends_with(".0") || key.find("e+") < key.size() || key.find("E+") < key.size()) &&
          IsNumber(key);
@@ -127,7 +127,7 @@ absl::Status EdgeListReader::CheckComment(std::string_view line, bool among_rows
                          line.find(layout_.separator + " ") < line.size());
   if (is_prose || splitter_.Split(line) != FieldSplitter::Outcome::kOk || !ParseEdge().ok())
     return absl::OkStatus();
-  // Among numbers, prose and a row that was commented out are plain to see, and "#N/A,5" is not.
+  // If keys are numbers, "#3,4" and "#some,text" are clearly comments, but "#N/A,5" may be a row.
   const std::vector<std::string_view>& fields = splitter_.fields();
   if (layout_.numeric_keys &&
       (IsNumber(TrimBlanks(fields[0].substr(std::min(text, fields[0].size())))) ||
@@ -158,7 +158,8 @@ absl::Status EdgeListReader::SplitRow(std::string_view line) {
                         "double each quote inside it");
 }
 
-// Between tabs a quote that stays open is text, but the rest of a cell must not pass for a row.
+// In tab-separated text an unclosed quote is part of the field. But if a later line closes it, the
+// cell may span lines, and those must not be read as rows.
 absl::Status EdgeListReader::CheckLooseQuote(std::string_view line) {
   constexpr uint64_t kMaxCellLines = 50;
   if (layout_.separator != "\t" || options_.separator || line.find('"') == std::string_view::npos ||
@@ -254,18 +255,18 @@ absl::Status ParseEdgeList(GraphFeed& feed) {
         "--no-header",
         reader.layout().first_line - 1));
   }
-  Way way = Way::kUnstated;
+  EdgeDirection direction = EdgeDirection::kUnstated;
   if (const std::optional<GraphTraits>& exported = reader.layout().exported) {
     if (!feed.options().kinds || !feed.options().kinds->empty())
       feed.traits().kinds = exported->kinds;
     feed.traits().scale = exported->scale;
-    way = exported->directed ? Way::kOne : Way::kBoth;
-    feed.Expect(way);
+    direction = exported->directed ? EdgeDirection::kDirected : EdgeDirection::kUndirected;
+    feed.Expect(direction);
   }
   if (!reader.layout().DeclaresNumbering()) feed.CheckNumbering();
   return reader.ReadAll(
       [&](std::string_view source, std::string_view target, float weight) {
-        return feed.CheckedEdge(source, target, weight, way);
+        return feed.CheckedEdge(source, target, weight, direction);
       },
       [&](std::string_view key, bool hidden) { return feed.CheckedNode(key, hidden); });
 }

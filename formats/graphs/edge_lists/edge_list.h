@@ -30,8 +30,8 @@ class EdgeListReader {
   // Works out the layout of lines that are known to be an edge list. They must outlive the reader.
   static absl::StatusOr<EdgeListReader> Open(LineReader& lines, EdgeListOptions options);
 
-  // The same, but a file that declares another format is an error. With `on_idle`, the lines are a
-  // pipe whose rows should be acted on as they come: the layout is worked out from the first to
+  // Like Open(), but a file that declares another format is an error. With `on_idle`, the lines are
+  // a pipe whose rows should be acted on as they come: the layout is worked out from the first to
   // arrive, and ReadAll() calls it before it waits for more.
   static absl::StatusOr<EdgeListReader> OpenPairs(LineReader& lines, EdgeListOptions options,
                                                   std::function<absl::Status()> on_idle = nullptr);

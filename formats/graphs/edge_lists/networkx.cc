@@ -37,7 +37,7 @@ absl::StatusOr<std::string_view> TakeExpression(std::string_view& text, char sto
   return expression;
 }
 
-// 2 for '2'.
+// Removes the quotes around a Python string.
 std::string_view Unquote(std::string_view text) {
   if (text.starts_with("u'")) text.remove_prefix(1);
   const bool quoted = text.size() >= 2 && (text[0] == '\'' || text[0] == '"');

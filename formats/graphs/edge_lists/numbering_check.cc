@@ -13,7 +13,7 @@ bool FarAboveChance(double count, double expected) { return count > 4 * expected
 
 }  // namespace
 
-std::optional<uint64_t> IdCensus::IdColumn::Add(std::string_view key) {
+std::optional<uint64_t> NumberingCheck::IdColumn::Add(std::string_view key) {
   const std::optional<uint64_t> id = ParseCount(key);
   if (!id) return id;
   least = std::min(least, *id);
@@ -25,11 +25,11 @@ std::optional<uint64_t> IdCensus::IdColumn::Add(std::string_view key) {
   return id;
 }
 
-void IdCensus::AddEdge(std::string_view source, std::string_view target, float weight) {
+void NumberingCheck::AddEdge(std::string_view source, std::string_view target, float weight) {
   constexpr size_t kMaxPairs = 1 << 14;
   const std::optional<uint64_t> from = columns_[0].Add(source);
   const std::optional<uint64_t> to = columns_[1].Add(target);
-  if (!from || !to || (weight == 0 && from == to)) return;  // The last only lists a node.
+  if (!from || !to || (weight == 0 && from == to)) return;  // That row only lists a node.
   rising_ += *from < *to ? 1 : 0;
   falling_ += *from > *to ? 1 : 0;
   loops_ += *from == *to ? 1 : 0;
@@ -41,8 +41,8 @@ void IdCensus::AddEdge(std::string_view source, std::string_view target, float w
   }
 }
 
-// Two samples of one numbering end at nearly the same id.
-bool IdCensus::EndApart() const {
+// Whether the columns' highest ids differ by more than two samples of one numbering would.
+bool NumberingCheck::RangesEndApart() const {
   const auto& [shorter, longer] =
       std::ranges::minmax(columns_[0], columns_[1], {}, &IdColumn::most);
   const auto beyond = static_cast<double>(longer.most - shorter.most);
@@ -54,7 +54,7 @@ bool IdCensus::EndApart() const {
 }
 
 // Whether some ids are in both columns, but no more than independent columns would share.
-bool IdCensus::CollideByChance(uint64_t first, uint64_t last) const {
+bool NumberingCheck::CollideByChance(uint64_t first, uint64_t last) const {
   double sources = 0;
   double targets = 0;
   double both = 0;
@@ -69,7 +69,7 @@ bool IdCensus::CollideByChance(uint64_t first, uint64_t last) const {
 
 // Looks for what separate numberings cannot produce, among the ids that both columns span.
 // "Chance" joins each source to each target in proportion to their degrees.
-bool IdCensus::ShowsOneGraph(uint64_t first, uint64_t last) const {
+bool NumberingCheck::LooksLikeOneGraph(uint64_t first, uint64_t last) const {
   absl::flat_hash_map<uint32_t, double> out;
   absl::flat_hash_map<uint32_t, double> in;
   for (const auto& [from, to] : pairs_) {
@@ -105,14 +105,14 @@ bool IdCensus::ShowsOneGraph(uint64_t first, uint64_t last) const {
          FarAboveChance(mutual, expected_mutual) || ordered;
 }
 
-absl::Status IdCensus::CheckOneNumbering() const {
+absl::Status NumberingCheck::Check() const {
   // A short list without a self-loop could be anything, and most are typed examples.
   constexpr uint64_t kFewRows = 100;
-  if ((loops_ == 0 && rising_ + falling_ < kFewRows) || !EndApart()) return absl::OkStatus();
+  if ((loops_ == 0 && rising_ + falling_ < kFewRows) || !RangesEndApart()) return absl::OkStatus();
   const uint64_t first = std::max(columns_[0].least, columns_[1].least);
   const uint64_t last = std::min({columns_[0].most, columns_[1].most, uint64_t{kLowIds - 1}});
-  return CollideByChance(first, last) && !ShowsOneGraph(first, last) ? AskForKinds()
-                                                                     : absl::OkStatus();
+  return CollideByChance(first, last) && !LooksLikeOneGraph(first, last) ? AskForKinds()
+                                                                         : absl::OkStatus();
 }
 
 absl::Status AskForKinds() {

@@ -69,13 +69,15 @@ class Gml {
     const auto is = [&](const char* name) { return absl::EqualsIgnoreCase(key, name); };
     if (in_graph_ && is("directed") && (depth_ == 1 || (depth_ == 2 && item_ == Item::kEdge))) {
       if (value != "0" && value != "1") return InvalidArgument("'directed' should be 0 or 1");
-      const Way way = value == "1" ? Way::kOne : Way::kBoth;
+      const EdgeDirection direction =
+          value == "1" ? EdgeDirection::kDirected : EdgeDirection::kUndirected;
       if (depth_ == 2) {
-        edge_way_ = way;
+        edge_direction_ = direction;
         return absl::OkStatus();
       }
-      feed_.Expect(way_ = way);
-      if (way == Way::kBoth || feed_.traits().directed || feed_.options().directed)
+      feed_.Expect(direction_ = direction);
+      if (direction == EdgeDirection::kUndirected || feed_.traits().directed ||
+          feed_.options().directed)
         return absl::OkStatus();
       return InvalidArgument("the file says only here that it is directed; pass --directed");
     }
@@ -100,7 +102,7 @@ class Gml {
     if (std::exchange(item_, Item::kNone) == Item::kNode) return nodes_.Add(first);
     SG_ASSIGN_OR_RETURN(const float weight, weight_.Take());
     return nodes_.AddEdge(first, std::exchange(second_, {}), weight,
-                          std::exchange(edge_way_, std::nullopt).value_or(way_));
+                          std::exchange(edge_direction_, std::nullopt).value_or(direction_));
   }
 
   GraphFeed& feed_;
@@ -113,8 +115,8 @@ class Gml {
   Item item_ = Item::kNone;
   std::string first_;  // A node's id, or an edge's source.
   std::string second_;
-  Way way_ = Way::kUnstated;
-  std::optional<Way> edge_way_;  // Gephi gives each edge its own.
+  EdgeDirection direction_ = EdgeDirection::kUnstated;
+  std::optional<EdgeDirection> edge_direction_;  // Gephi gives each edge its own.
 };
 
 }  // namespace

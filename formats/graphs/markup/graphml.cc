@@ -27,7 +27,7 @@ class Graphml final : public XmlVisitor {
     if (open_.size() > kMaxNesting)
       return InvalidArgument("elements nest over %d deep; flatten them", kMaxNesting);
     const Element parent = open_.back();
-    Element& element = open_.emplace_back(Element{.way = parent.way});
+    Element& element = open_.emplace_back(Element{.direction = parent.direction});
     if (parent.tag == Tag::kDocument) {
       element.tag = Tag::kRoot;
       if (name == "graphml") return absl::OkStatus();
@@ -89,14 +89,14 @@ class Graphml final : public XmlVisitor {
 
   struct Element {
     Tag tag = Tag::kOther;
-    Way way = Way::kUnstated;  // Of the edges inside.
+    EdgeDirection direction = EdgeDirection::kUnstated;  // Of the edges inside this graph.
   };
 
   // An edge that waits for the end of the graph inside it.
   struct OuterEdge {
     std::string source;
     std::string target;
-    Way way = Way::kUnstated;
+    EdgeDirection direction = EdgeDirection::kUnstated;
     WeightAttribute::Candidate weight;
   };
 
@@ -117,14 +117,15 @@ class Graphml final : public XmlVisitor {
     Element& graph = open_.back();
     graph.tag = Tag::kGraph;
     if (edge_default == "directed" || edge_default == "undirected") {
-      graph.way = edge_default == "directed" ? Way::kOne : Way::kBoth;
+      graph.direction =
+          edge_default == "directed" ? EdgeDirection::kDirected : EdgeDirection::kUndirected;
     } else if (!edge_default.empty()) {
       return InvalidArgument("edgedefault should be directed or undirected");
     }
-    feed_.Expect(graph.way);
+    feed_.Expect(graph.direction);
     if (parent != Tag::kEdge) return Flush();
     // The edge's data may follow the graph inside it.
-    outer_edges_.push_back({first_, second_, way_});
+    outer_edges_.push_back({first_, second_, direction_});
     weight_.Swap(outer_edges_.back().weight);
     pending_ = Tag::kOther;
     return absl::OkStatus();
@@ -135,7 +136,7 @@ class Graphml final : public XmlVisitor {
     pending_ = Tag::kEdge;
     first_ = std::move(edge.source);
     second_ = std::move(edge.target);
-    way_ = edge.way;
+    direction_ = edge.direction;
     weight_.Swap(edge.weight);
     outer_edges_.pop_back();
   }
@@ -155,7 +156,9 @@ class Graphml final : public XmlVisitor {
     const std::string stated(attributes["directed"]);
     if (!stated.empty() && !absl::SimpleAtob(stated, &directed))
       return InvalidArgument("an edge's 'directed' should be true or false");
-    way_ = stated.empty() ? open_.back().way : directed ? Way::kOne : Way::kBoth;
+    direction_ = stated.empty() ? open_.back().direction
+                 : directed     ? EdgeDirection::kDirected
+                                : EdgeDirection::kUndirected;
     if (default_) weight_.Offer(default_->first, default_->second);
     // Not in the standard, but some programs write it.
     if (const std::string_view weight = attributes["weight"]; !weight.empty())
@@ -183,7 +186,7 @@ class Graphml final : public XmlVisitor {
     if (tag == Tag::kNode) return nodes_.Add(first_);
     if (tag != Tag::kEdge) return absl::OkStatus();
     SG_ASSIGN_OR_RETURN(const float weight, weight_.Take());
-    return nodes_.AddEdge(first_, second_, weight, way_);
+    return nodes_.AddEdge(first_, second_, weight, direction_);
   }
 
   GraphFeed& feed_;
@@ -201,7 +204,7 @@ class Graphml final : public XmlVisitor {
   Tag pending_ = Tag::kOther;
   std::string first_;  // A node's id, or an edge's source.
   std::string second_;
-  Way way_ = Way::kUnstated;
+  EdgeDirection direction_ = EdgeDirection::kUnstated;
   bool has_drawn_label_ = false;
   std::string data_key_;
   std::string value_;

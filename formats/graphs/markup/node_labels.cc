@@ -12,7 +12,8 @@ absl::Status NodeLabels::Declare(std::string_view id, std::string_view key) {
   if (key.empty()) key = id;
   if (const absl::Status status = ValidateKey(key); !status.ok())
     return InvalidArgument("%s, or pass --keys-from id", status.message());
-  constexpr uint64_t kEntryBytes = 220;  // In the three containers, as two of them double.
+  // A node's cost in the three containers, with their growth.
+  constexpr uint64_t kEntryBytes = 220;
   SG_RETURN_IF_ERROR(text_.Reserve(kEntryBytes + id.size() + key.size()));
   key = keys_.emplace_back(key);
   if (!by_id_.try_emplace(std::string(id), key).second)
@@ -61,13 +62,13 @@ absl::Status AttributedNodes::Add(std::string_view id) {
 }
 
 absl::Status AttributedNodes::AddEdge(std::string_view source, std::string_view target,
-                                      float weight, Way way) {
+                                      float weight, EdgeDirection direction) {
   if (source.empty() || target.empty())
     return InvalidArgument("an edge lacks its source or its target; give it both");
-  if (by_id_) return feed_.Edge(source, target, weight, way);
+  if (by_id_) return feed_.Edge(source, target, weight, direction);
   const std::optional<std::string_view> from = labels_.Find(source);
   const std::optional<std::string_view> to = labels_.Find(target);
-  if (from && to) return feed_.Edge(*from, *to, weight, way);
+  if (from && to) return feed_.Edge(*from, *to, weight, direction);
   return InvalidArgument(
       "no node above this edge has the id %s; list the nodes first, or pass --keys-from id",
       Quoted(from ? target : source));

@@ -11,8 +11,8 @@
 
 namespace snapgraph {
 
-// The keys of nodes that edges refer to by an id, while people know them by a label. It holds them
-// all in memory. Two nodes never get one key.
+// Maps the ids that a file's edges use to the nodes' keys, which are their labels. It holds the
+// whole map in memory. Two nodes never get the same key.
 class NodeLabels {
  public:
   explicit NodeLabels(LineReader& text) : text_(text) {}
@@ -46,7 +46,8 @@ class AttributedNodes {
   absl::Status Add(std::string_view id);
 
   // Edges must follow their nodes, unless the ids are the keys.
-  absl::Status AddEdge(std::string_view source, std::string_view target, float weight, Way way);
+  absl::Status AddEdge(std::string_view source, std::string_view target, float weight,
+                       EdgeDirection direction);
 
   // Passes on the nodes that were held back, and says where the keys came from.
   absl::StatusOr<std::string> Finish();

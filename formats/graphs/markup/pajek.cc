@@ -102,7 +102,8 @@ class Pajek {
   enum class Section { kNone, kOther, kVertices, kPairs, kLists, kMatrix };
 
   std::string Prefixed(uint64_t number, std::string_view text) {
-    return std::string(first_mode_ == 0 ? text : feed_.OnSide(number > first_mode_ ? 1 : 0, text));
+    return std::string(first_mode_ == 0 ? text
+                                        : feed_.KeyOnSide(number > first_mode_ ? 1 : 0, text));
   }
 
   std::string Key(uint64_t number) {
@@ -119,12 +120,12 @@ class Pajek {
   }
 
   absl::Status BeginSection(std::string_view line) {
-    static const std::map<std::string, std::pair<Section, Way>> edge_sections = {
-        {"arcs", {Section::kPairs, Way::kOne}},
-        {"edges", {Section::kPairs, Way::kBoth}},
-        {"arcslist", {Section::kLists, Way::kOne}},
-        {"edgeslist", {Section::kLists, Way::kBoth}},
-        {"matrix", {Section::kMatrix, Way::kOne}}};
+    static const std::map<std::string, std::pair<Section, EdgeDirection>> edge_sections = {
+        {"arcs", {Section::kPairs, EdgeDirection::kDirected}},
+        {"edges", {Section::kPairs, EdgeDirection::kUndirected}},
+        {"arcslist", {Section::kLists, EdgeDirection::kDirected}},
+        {"edgeslist", {Section::kLists, EdgeDirection::kUndirected}},
+        {"matrix", {Section::kMatrix, EdgeDirection::kDirected}}};
     static constexpr auto kOthers = std::to_array<std::string_view>(
         {"partition", "vector", "permutation", "cluster", "hierarchy", "description"});
     SG_RETURN_IF_ERROR(EndSection());
@@ -143,8 +144,8 @@ class Pajek {
     if (found == edge_sections.end())
       return InvalidArgument("%s is no section of a network; remove it", Quoted("*" + name));
     if (nodes_ == 0) return InvalidArgument("*Vertices must come first; add it");
-    std::tie(section_, way_) = found->second;
-    if (section_ == Section::kMatrix && first_mode_ > 0) way_ = Way::kBoth;
+    std::tie(section_, direction_) = found->second;
+    if (section_ == Section::kMatrix && first_mode_ > 0) direction_ = EdgeDirection::kUndirected;
     row_ = 0;
     any_edges_ = true;
     return absl::OkStatus();
@@ -177,7 +178,7 @@ class Pajek {
     if (section_ == Section::kLists) {
       while (!(word = TakeWord(line)).empty()) {
         SG_ASSIGN_OR_RETURN(const uint64_t target, ParseNodeNumber(word, nodes_));
-        SG_RETURN_IF_ERROR(feed_.Edge(key, Key(target), 1, way_));
+        SG_RETURN_IF_ERROR(feed_.Edge(key, Key(target), 1, direction_));
       }
       return absl::OkStatus();
     }
@@ -186,7 +187,7 @@ class Pajek {
     const bool weighted = !word.empty() && (absl::ascii_isdigit(word[0]) || !IsDrawingWord(word));
     any_weight_ |= weighted;
     SG_ASSIGN_OR_RETURN(const float weight, weighted ? feed_.Weight(word) : 1.0F);
-    return feed_.Edge(key, Key(target), weight, way_);
+    return feed_.Edge(key, Key(target), weight, direction_);
   }
 
   absl::Status ReadMatrixRow(std::string_view line) {
@@ -199,7 +200,7 @@ class Pajek {
         return InvalidArgument("each row of the matrix needs %d values", nodes_ - first_mode_);
       if (ParseNumber(word, DecimalMark::kPoint) == 0.0) continue;
       SG_ASSIGN_OR_RETURN(const float weight, feed_.Weight(word));
-      SG_RETURN_IF_ERROR(feed_.Edge(key, Key(column), weight, way_));
+      SG_RETURN_IF_ERROR(feed_.Edge(key, Key(column), weight, direction_));
     }
     return absl::OkStatus();
   }
@@ -208,9 +209,9 @@ class Pajek {
   const bool by_id_;
   NodeLabels labels_{feed_.text()};
   Section section_ = Section::kNone;
-  Way way_ = Way::kBoth;
+  EdgeDirection direction_ = EdgeDirection::kUndirected;
   uint64_t nodes_ = 0;
-  uint64_t first_mode_ = 0;  // In a two-mode network, the nodes of the first.
+  uint64_t first_mode_ = 0;  // In a two-mode network, the number of nodes in the first mode.
   uint64_t listed_ = 0;
   uint64_t row_ = 0;
   bool any_edges_ = false;

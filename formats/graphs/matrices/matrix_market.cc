@@ -37,9 +37,9 @@ class MatrixMarket {
                              entries_, found_);
     }
     for (uint64_t row = 1; row <= rows_; ++row)
-      SG_RETURN_IF_ERROR(feed_.Node(feed_.OnSide(0, std::to_string(row))));
+      SG_RETURN_IF_ERROR(feed_.Node(feed_.KeyOnSide(0, std::to_string(row))));
     for (uint64_t column = two_sided() ? 1 : rows_ + 1; column <= columns_; ++column)
-      SG_RETURN_IF_ERROR(feed_.Node(feed_.OnSide(1, std::to_string(column))));
+      SG_RETURN_IF_ERROR(feed_.Node(feed_.KeyOnSide(1, std::to_string(column))));
     feed_.report().layout =
         absl::StrFormat("%d by %d, %s, %s; %s", rows_, columns_, field_, symmetry_,
                         values() == 0 || feed_.options().unweighted ? "no weights" : "weighted");
@@ -134,14 +134,14 @@ class MatrixMarket {
     };
     if (dense_ && is_zero(value) && is_zero(second)) return absl::OkStatus();
     SG_ASSIGN_OR_RETURN(const float weight, values() == 0 ? 1.0F : feed_.Weight(value));
-    const auto add = [&](uint64_t from, uint64_t to, Way way) {
-      return feed_.CheckedEdge(feed_.OnSide(0, std::to_string(from)),
-                               feed_.OnSide(1, std::to_string(to)), weight, way);
+    const auto add = [&](uint64_t from, uint64_t to, EdgeDirection direction) {
+      return feed_.CheckedEdge(feed_.KeyOnSide(0, std::to_string(from)),
+                               feed_.KeyOnSide(1, std::to_string(to)), weight, direction);
     };
-    if (!mirrored()) return add(row, column, Way::kUnstated);
-    if (!two_sided()) return add(row, column, Way::kBoth);
-    SG_RETURN_IF_ERROR(add(row, column, Way::kUnstated));
-    return row == column ? absl::OkStatus() : add(column, row, Way::kUnstated);
+    if (!mirrored()) return add(row, column, EdgeDirection::kUnstated);
+    if (!two_sided()) return add(row, column, EdgeDirection::kUndirected);
+    SG_RETURN_IF_ERROR(add(row, column, EdgeDirection::kUnstated));
+    return row == column ? absl::OkStatus() : add(column, row, EdgeDirection::kUnstated);
   }
 
   GraphFeed& feed_;

@@ -33,7 +33,8 @@ struct MatrixSample {
     return sample;
   }
 
-  // The first row without its corner. R writes none, and one before a tab was trimmed off.
+  // The first row without its corner cell. R writes no corner, and an empty one before a tab has
+  // been trimmed off.
   std::span<const std::string> Labels() const {
     const std::vector<std::string>& top = rows[0].fields;
     const auto is_wider = [&](const SampleRow& row) { return row.fields.size() > top.size(); };
@@ -89,7 +90,7 @@ class MatrixTable {
                                                    sample.RepeatsLabels());
     if (labelled_) columns_.assign(sample.Labels().begin(), sample.Labels().end());
     for (size_t i = 1; !labelled_ && i <= top.size(); ++i) columns_.push_back(std::to_string(i));
-    rowless_.insert(columns_.begin(), columns_.end());
+    columns_without_row_.insert(columns_.begin(), columns_.end());
     header_due_ = labelled_;
     std::vector<std::string_view> cells;
     for (const SampleRow& row : sample.rows)
@@ -115,23 +116,24 @@ class MatrixTable {
       return InvalidArgument("each row of the matrix needs %d values; correct this one",
                              columns_.size());
     }
-    if (const auto found = rowless_.find(label); found != rowless_.end()) rowless_.erase(found);
-    const std::string_view source = feed_.OnSide(0, label);
+    if (const auto found = columns_without_row_.find(label); found != columns_without_row_.end())
+      columns_without_row_.erase(found);
+    const std::string_view source = feed_.KeyOnSide(0, label);
     SG_RETURN_IF_ERROR(feed_.Node(source));
     for (size_t i = first; i < cells.size(); ++i) {
       if (cells[i].empty() || ParseNumber(cells[i], mark_) == 0.0) continue;
       SG_ASSIGN_OR_RETURN(const float weight, feed_.options().unweighted&& IsNumber(cells[i])
                                                   ? 1.0F
                                                   : ParseWeight(cells[i], mark_));
-      SG_RETURN_IF_ERROR(
-          feed_.Edge(source, feed_.OnSide(1, columns_[i - first]), weight, Way::kUnstated));
+      SG_RETURN_IF_ERROR(feed_.Edge(source, feed_.KeyOnSide(1, columns_[i - first]), weight,
+                                    EdgeDirection::kUnstated));
     }
     return absl::OkStatus();
   }
 
   absl::Status Finish() {
     if (rows_ == 0) return InvalidArgument("found labels and no rows; see --no-header");
-    if (!feed_.options().kinds && (rows_ != columns_.size() || !rowless_.empty())) {
+    if (!feed_.options().kinds && (rows_ != columns_.size() || !columns_without_row_.empty())) {
       return InvalidArgument(
           "the matrix's %d rows and %d columns are not the same nodes; if the file is whole, name "
           "the two sets, as in --kinds user,item, or say that they share their ids with --kinds "
@@ -146,10 +148,10 @@ class MatrixTable {
 
  private:
   absl::Status AddColumns() {
-    if (labelled_ && rowless_.size() < columns_.size())
+    if (labelled_ && columns_without_row_.size() < columns_.size())
       return InvalidArgument("two columns have the same label, and would merge; rename one");
     for (const std::string& label : columns_)
-      SG_RETURN_IF_ERROR(feed_.Node(feed_.OnSide(1, label)));
+      SG_RETURN_IF_ERROR(feed_.Node(feed_.KeyOnSide(1, label)));
     return absl::OkStatus();
   }
 
@@ -160,7 +162,7 @@ class MatrixTable {
   bool labelled_ = false;
   bool header_due_ = false;
   std::vector<std::string> columns_;
-  std::set<std::string, std::less<>> rowless_;  // The columns' labels that no row has had yet.
+  std::set<std::string, std::less<>> columns_without_row_;  // Their labels.
   uint64_t rows_ = 0;
 };
 

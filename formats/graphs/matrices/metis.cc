@@ -40,7 +40,7 @@ class Metis {
       ++arcs_;
       pairs_ += other >= node_ ? 1 : 0;
       if (other < node_ && !directed_) return absl::OkStatus();
-      return feed_.Edge(key, std::to_string(other), weight, Way::kUnstated);
+      return feed_.Edge(key, std::to_string(other), weight, EdgeDirection::kUnstated);
     });
   }
 
@@ -80,7 +80,7 @@ class Metis {
   uint64_t node_ = 0;
   uint64_t arcs_ = 0;
   uint64_t pairs_ = 0;
-  uint64_t imbalance_ = 0;  // An edge's two listings cancel, which checks them without memory.
+  uint64_t imbalance_ = 0;  // An edge's two listings cancel in this sum, so it must end at 0.
 };
 
 }  // namespace

@@ -45,8 +45,8 @@ absl::Status EmbedEach(const Client& client, const EmbedArguments& arguments,
   return client.BatchEmbed(request, sink);
 }
 
-absl::Status EmbedApart(const Client& client, const EmbedArguments& arguments, VectorOutput& output,
-                        MissingKeys& missing) {
+absl::Status EmbedSeparately(const Client& client, const EmbedArguments& arguments,
+                             VectorOutput& output, MissingKeys& missing) {
   std::optional<ProgressBar> progress;
   if (output.leaves_terminal_free()) progress.emplace("node");
   uint64_t received = 0;
@@ -101,7 +101,7 @@ absl::Status Embed(const Session& session, const EmbedArguments& arguments) {
   SG_ASSIGN_OR_RETURN(VectorOutput output, VectorOutput::Open(arguments.out, session.json));
   MissingKeys missing;
   SG_RETURN_IF_ERROR(together ? EmbedTogether(session.client, arguments, output)
-                              : EmbedApart(session.client, arguments, output, missing));
+                              : EmbedSeparately(session.client, arguments, output, missing));
   SG_RETURN_IF_ERROR(output.Finish());
   if (!arguments.all) return missing.Check(arguments.graph);
   if (missing.count() > 0)

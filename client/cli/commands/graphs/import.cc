@@ -76,7 +76,8 @@ absl::StatusOr<v1::ImportGraphResponse> Upload(const Client& client, const std::
     const absl::StatusOr<std::string_view> bytes = source->Read();
     if (!bytes.ok())
       return InvalidArgument("%s: %s", header.file().name(), bytes.status().message());
-    // Not before the first bytes, which a pipe may take longer over than the server waits.
+    // The call starts with the first bytes, since a silent pipe could outlast the server's idle
+    // limit.
     if (!import) {
       SG_ASSIGN_OR_RETURN(import, client.BeginImport(header));
     }
@@ -92,7 +93,8 @@ absl::StatusOr<v1::ImportGraphResponse> Upload(const Client& client, const std::
 absl::Status SetBaseRevision(const Client& client, Header& header) {
   if (!header.replace() || header.force() || header.dry_run()) return absl::OkStatus();
   const absl::StatusOr<v1::Graph> graph = client.GetGraph(header.graph());
-  if (absl::IsDataLoss(graph.status())) return absl::OkStatus();  // It takes no writes.
+  // A damaged graph takes no writes, so none can be lost.
+  if (absl::IsDataLoss(graph.status())) return absl::OkStatus();
   if (!graph.ok() && !absl::IsNotFound(graph.status())) return graph.status();
   header.set_base_revision(graph.ok() ? graph->revision() : 0);
   return absl::OkStatus();
@@ -107,7 +109,7 @@ absl::Status Import(const Session& session, const ImportArguments& arguments) {
   return absl::OkStatus();
 }
 
-// These two messages name no flags, so they are added here.
+// The server's messages for these two codes do not name the flag that helps, so this adds it.
 absl::Status WithFlagHint(const absl::Status& status) {
   if (!absl::IsAlreadyExists(status) && !absl::IsAborted(status)) return status;
   return Error(status.code(), "%s (%s)", status.message(),

@@ -14,9 +14,9 @@ struct DescribeArguments {
   bool detach = false;
 };
 
-// Only a job can show its progress, but it waits its turn behind other jobs. So work goes as a job
-// where someone is watching and it may take a while.
-absl::StatusOr<bool> IsWorthWatching(const Session& session, const v1::StartJobRequest& work) {
+// Only a job can show its progress, but a job queues behind other jobs. So the work runs as a job
+// only if it may be slow and a person is watching.
+absl::StatusOr<bool> ShouldRunAsJob(const Session& session, const v1::StartJobRequest& work) {
   if (isatty(STDERR_FILENO) == 0 || session.timeout) return false;
   if (work.has_find_nearest_graphs()) return true;
   const auto& pair = work.compare_graphs();
@@ -31,7 +31,7 @@ absl::StatusOr<bool> IsWorthWatching(const Session& session, const v1::StartJobR
 
 absl::Status Run(const Session& session, const DescribeArguments& arguments) {
   const auto& [work, detach] = arguments;
-  SG_ASSIGN_OR_RETURN(const bool as_job, detach ? true : IsWorthWatching(session, work));
+  SG_ASSIGN_OR_RETURN(const bool as_job, detach ? true : ShouldRunAsJob(session, work));
   if (as_job) {
     const absl::StatusOr<v1::Job> job = session.client.StartJob(work);
     if (job.ok()) return FollowJob(session, *job, detach);

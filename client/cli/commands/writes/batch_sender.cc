@@ -65,7 +65,7 @@ absl::Status BatchSender::Flush() {
   if (!reply.ok()) {
     const bool refused =
         absl::IsInvalidArgument(reply.status()) || absl::IsNotFound(reply.status());
-    in_doubt_ = refused ? 0 : batch_.mutations_size();
+    unconfirmed_ = refused ? 0 : batch_.mutations_size();
     return reply.status();
   }
   for (const Counter& counter : kCounters)
@@ -87,7 +87,7 @@ absl::Status BatchSender::Finish(absl::Status status) {
 
   return Error(status.code(), "%s (applied: %s%s)", status.message(),
                applied_ == 0 ? "no rows" : "the first " + Count(applied_, "row"),
-               in_doubt_ == 0 ? "" : absl::StrCat("; not confirmed: the next ", in_doubt_));
+               unconfirmed_ == 0 ? "" : absl::StrCat("; not confirmed: the next ", unconfirmed_));
 }
 
 void BatchSender::PrintSummary() const {

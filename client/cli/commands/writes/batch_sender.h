@@ -39,7 +39,7 @@ class BatchSender {
   size_t bytes_ = 0;
   uint64_t batches_ = 0;
   uint64_t applied_ = 0;
-  uint64_t in_doubt_ = 0;  // Sent, but neither acknowledged nor refused.
+  uint64_t unconfirmed_ = 0;  // Sent, but neither acknowledged nor refused.
   v1::WriteResponse total_;
 };
 

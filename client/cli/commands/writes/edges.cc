@@ -41,20 +41,20 @@ absl::Status SendFile(const EdgeArguments& arguments, const KeyRules& check, Bat
   ProgressBar progress("row");
   const auto read = [&](bool send) -> absl::Status {
     SG_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path, options.encoding));
-    // With a request id, a second run must cut the same batches, so pauses may not decide.
+    // With a request id, a second run must make the same batches, so a pause does not end one.
     std::function<absl::Status()> on_idle;
     if (send && arguments.target.request_id.empty()) on_idle = [&] { return sender.Flush(); };
     SG_ASSIGN_OR_RETURN(EdgeListReader reader,
                         EdgeListReader::OpenPairs(lines, options, std::move(on_idle)));
-    // A pipe may run for days, so this cannot wait for the summary.
+    // The layout is printed now, and not in the summary, since a pipe may run for days.
     if (send) absl::FPrintF(stderr, "Reading %s\n", Describe(reader.layout()));
-    std::optional<IdCensus> census;
+    std::optional<NumberingCheck> numbering;
     if (check.check_numbering && !arguments.removes && !reader.layout().DeclaresNumbering())
-      census.emplace();
+      numbering.emplace();
     const auto add_edge = [&](std::string_view source, std::string_view target, float weight) {
       for (const std::string_view key : {source, target})
         SG_RETURN_IF_ERROR(lines.Locate(lines.line_number(), check(key)));
-      if (census) census->AddEdge(source, target, weight);
+      if (numbering) numbering->AddEdge(source, target, weight);
       if (!send) return absl::OkStatus();
       progress.Update(sender.applied(), lines.fraction_read());
       return sender.Add(arguments.MakeMutation(
@@ -68,7 +68,7 @@ absl::Status SendFile(const EdgeArguments& arguments, const KeyRules& check, Bat
       return send ? sender.Add(std::move(mutation)) : absl::OkStatus();
     };
     SG_RETURN_IF_ERROR(reader.ReadAll(add_edge, add_node));
-    return census ? lines.Locate(0, census->CheckOneNumbering()) : absl::OkStatus();
+    return numbering ? lines.Locate(0, numbering->Check()) : absl::OkStatus();
   };
   // A file can be read twice, so a bad row anywhere in it stops the command before any write.
   if (std::error_code unknown; path != "-" && std::filesystem::is_regular_file(path, unknown))

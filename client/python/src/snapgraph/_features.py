@@ -37,7 +37,7 @@ def _row(node: object, indices: Any, values: Any) -> pb.ImportFeaturesRequest.Ro
 
 
 def _may_number_rows(frame: Any) -> bool:
-    """Row numbers outlive a sort or a filter, and could then pass for keys."""
+    """Whether the index may be row numbers, which a sort or a filter makes look like keys."""
     index = frame.index
     if index.name is not None or index.dtype.kind not in "iu":
         return False

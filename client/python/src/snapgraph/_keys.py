@@ -78,7 +78,7 @@ def pair_with_kinds(kinds: Sequence[str], source: str, target: str) -> tuple[str
 
 
 def to_weights(values: Sequence[Any] | np.ndarray[Any, Any]) -> list[float]:
-    """Checks what the rounding to float32 would hide."""
+    """Refuses a weight that is negative, or that would round to 0 or infinity as a float32."""
     array = np.asarray(values)
     if array.dtype.kind not in "biuf":
         for value in values:

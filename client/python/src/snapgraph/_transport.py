@@ -78,7 +78,7 @@ class _RequestQueue:
     def close(self, *, cancel: bool) -> None:
         if cancel:
             self.call.cancel()
-        # A full queue of a call that is over has no reader to wake.
+        # Once the call is over, nothing reads the queue, so a full one must not block.
         with contextlib.suppress(queue.Full):
             self._queue.put(None, block=not self.call.done())
 

@@ -423,7 +423,9 @@ class Graph:
         **options: Unpack[SignatureOptions],
     ) -> Comparison:
         comparison: Comparison = self._run(
-            "compare_graphs", self._comparing(other, metric, options), pb.CompareGraphsResponse
+            "compare_graphs",
+            self._compare_request(other, metric, options),
+            pb.CompareGraphsResponse,
         )
         return comparison
 
@@ -437,7 +439,7 @@ class Graph:
         """The stored graphs that are most like this one."""
         nearest: NearestGraphs = self._run(
             "find_nearest_graphs",
-            self._searching(top, metric, options),
+            self._nearest_request(top, metric, options),
             pb.FindNearestGraphsResponse,
         )
         return nearest
@@ -488,7 +490,7 @@ class Graph:
         metric: Metric | None = None,
         **options: Unpack[SignatureOptions],
     ) -> Job[Comparison]:
-        return self._start("compare_graphs", self._comparing(other, metric, options))
+        return self._start("compare_graphs", self._compare_request(other, metric, options))
 
     def start_nearest(
         self,
@@ -497,9 +499,9 @@ class Graph:
         metric: Metric | None = None,
         **options: Unpack[SignatureOptions],
     ) -> Job[NearestGraphs]:
-        return self._start("find_nearest_graphs", self._searching(top, metric, options))
+        return self._start("find_nearest_graphs", self._nearest_request(top, metric, options))
 
-    def _comparing(
+    def _compare_request(
         self, other: "Graph | str", metric: Metric | None, options: SignatureOptions
     ) -> Message:
         second = other.name if isinstance(other, Graph) else other
@@ -511,7 +513,7 @@ class Graph:
             options=fill(pb.SignatureOptions, options),
         )
 
-    def _searching(
+    def _nearest_request(
         self, top: int | None, metric: Metric | None, options: SignatureOptions
     ) -> Message:
         return fill(
@@ -527,8 +529,11 @@ class Graph:
         return Job(self._transport, self._progress, job.id)
 
     def _run(self, kind: str, work: Message, reply: type[Message]) -> Any:
-        """Only a job reports its progress. But only a call ends with its deadline, runs on a
-        replica, and does not wait behind other jobs."""
+        """Runs the work as a job if a progress bar is wanted, since only jobs report progress.
+
+        Otherwise it makes a plain call, which also serves for a deadline, a replica or a job that
+        would have to queue.
+        """
         if self._progress.shown and self._transport.timeout is None:
             try:
                 job = self._start(kind, work)

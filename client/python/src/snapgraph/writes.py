@@ -119,7 +119,7 @@ class Batch:
         return self
 
     def _check_kinds(self, mutations: list[pb.Mutation]) -> None:
-        """The server refuses only the part with the bad key, after the earlier ones are applied."""
+        """Checks all keys first, since the server would apply the parts before a bad one."""
         kinds = self._graph.kinds
         if self._allow_keys_without_kind or not kinds:
             return

@@ -29,7 +29,7 @@ def read(data: Any, options: SourceOptions, *, into_directed: bool | None = None
         raise InvalidArgument("directed contradicts the graph; leave it out")
     refuse_masked(data, "edges")
     if is_a("networkx.classes.reportviews", "OutEdgeView"):
-        data = data(data=True)  # A multigraph's would otherwise end in their keys.
+        data = data(data=True)  # Otherwise a multigraph's edges would end in their keys.
     reader: Callable[[Any, SourceOptions], Source]
     if isinstance(data, GraphData):
         reader, takes = read_export, set()

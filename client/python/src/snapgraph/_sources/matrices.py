@@ -23,7 +23,7 @@ def read_matrix(matrix: Any, options: SourceOptions) -> Source:
     matrix.eliminate_zeros()
     if options.get("unweighted"):
         matrix.data = np.ones(matrix.nnz)
-    to_weights(matrix.data[~(matrix.data > 0)])  # Before symmetry can hide or be blamed for them.
+    to_weights(matrix.data[~(matrix.data > 0)])  # Bad weights are reported before asymmetry.
     height, width = matrix.shape
     kinds, directed, labels = two_kinds(options), options.get("directed"), options.get("labels")
     if height != width and not kinds:

@@ -35,7 +35,7 @@ class Source:
             yield pb.ImportGraphRequest.Edges(hidden=keys)
         for keys in chunks(self.nodes, most, key_bytes, room):
             yield pb.ImportGraphRequest.Edges(nodes=keys)
-        # A character takes up to four bytes, and a message may hold far more than four times this.
+        # Characters are counted, not bytes. At four bytes each, a batch still fits a message.
         for edges in chunks(self.edges, most, lambda edge: len(edge[0]) + len(edge[1]), room):
             sources, targets, weights = zip(*edges, strict=True)
             yield pb.ImportGraphRequest.Edges(
