@@ -4,17 +4,17 @@ snapgraph_library(engine
     embed/embedder.cc
     embed/link_scorer.cc
     graphs/graph_scan.cc
-    graphs/importer.cc
+    imports/importer.cc
     graphs/neighbors.cc
-    graphs/parser_thread.cc
-    models/features.cc
+    imports/parser_thread.cc
+    features/features.cc
     models/frede_trainer.cc
     models/models.cc
     models/nearest_nodes.cc
     models/trainers.cc
     models/training.cc
     recommend/eligibility.cc
-    recommend/explanations.cc
+    recommend/reasons.cc
     recommend/page_rank.cc
     recommend/recommender.cc
     recommend/staged_ranking.cc
@@ -38,10 +38,10 @@ snapgraph_library(rpc
     api/tokens.cc
     api/watchdog.cc
     backups/backup_handlers.cc
-    embed/embedding_handlers.cc
-    graphs/catalog_handlers.cc
+    embed/embed_handlers.cc
+    graphs/graph_handlers.cc
     graphs/export_handlers.cc
-    graphs/import_handlers.cc
+    imports/import_handlers.cc
     grpc/acceptor.cc
     grpc/call.cc
     grpc/health.cc
@@ -56,7 +56,7 @@ snapgraph_library(rpc
     models/train_handlers.cc
     recommend/node_handlers.cc
     recommend/recommend_handlers.cc
-    signatures/descriptor_handlers.cc
+    signatures/signature_handlers.cc
     signatures/inline_handlers.cc
     signatures/signature_messages.cc
     writes/write_handlers.cc

@@ -37,11 +37,11 @@ include(GoogleTest)
 snapgraph_test(base SOURCES block_pool_test.cc environment_test.cc text_test.cc)
 snapgraph_test(graph SOURCES csr_graph_test.cc)
 snapgraph_test(algorithms
-  SOURCES forward_push_test.cc links_test.cc neighbor_search_test.cc ranking_test.cc
-          signature_test.cc snap_embed_test.cc
+  SOURCES embedding/links_test.cc embedding/snap_embed_test.cc pagerank/forward_push_test.cc
+          points/neighbor_search_test.cc recommend/damping_test.cc spectral/signature_test.cc
   PRIVATE snapgraph::algorithms Eigen3::Eigen hwy::hwy)
 snapgraph_test(algorithms/learned
-  SOURCES dmon_test.cc frede_test.cc matrices_test.cc sgr_test.cc verse_test.cc
+  SOURCES dmon/dmon_test.cc frede/frede_test.cc matrices_test.cc sgr/sgr_test.cc verse/verse_test.cc
   PRIVATE snapgraph::algorithms Eigen3::Eigen hwy::hwy)
 snapgraph_test(storage
   SOURCES arc_sorter_test.cc node_table_test.cc row_codec_test.cc node_columns_test.cc store_test.cc
@@ -51,7 +51,7 @@ snapgraph_test(formats
   PRIVATE snapgraph::formats absl::strings ZLIB::ZLIB)
 snapgraph_test(fuzz SOURCES targets_test.cc PRIVATE snapgraph::fuzz_targets)
 snapgraph_test(server
-  SOURCES model_test.cc runtime/write_queue_test.cc service_test.cc
+  SOURCES grpc/service_test.cc runtime/write_queue_test.cc writes/model_test.cc
   PRIVATE snapgraph::rpc snapgraph::client)
 snapgraph_test(crash SOURCES disk_test.cc faulty_disk.cc PRIVATE RocksDB::rocksdb-shared)
 snapgraph_test(race

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "algorithms/pagerank/place_index.h"
+#include "algorithms/pagerank/local_id_index.h"
 #include "algorithms/pagerank/push_options.h"
 #include "base/memory_budget.h"
 #include "graph/local_graph.h"

@@ -4,7 +4,7 @@
 
 #include "base/reason.h"
 #include "base/text.h"
-#include "server/models/features.h"
+#include "server/features/features.h"
 #include "server/runtime/node_query.h"
 #include "storage/kv/bytes.h"
 

@@ -4,7 +4,7 @@
 
 #include "server/api/handlers.h"
 #include "server/api/messages.h"
-#include "server/models/features.h"
+#include "server/features/features.h"
 #include "server/models/trainers.h"
 
 namespace snapgraph::handlers {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "server/models/features.h"
+#include "server/features/features.h"
 
 namespace snapgraph {
 

@@ -6,7 +6,7 @@
 #include "algorithms/pagerank/forward_push.h"
 #include "base/text.h"
 #include "server/recommend/eligibility.h"
-#include "server/recommend/explanations.h"
+#include "server/recommend/reasons.h"
 #include "server/recommend/staged_ranking.h"
 #include "server/runtime/query_memory.h"
 

@@ -1,5 +1,5 @@
-#ifndef SNAPGRAPH_SERVER_GRAPHS_PARSER_THREAD_H_
-#define SNAPGRAPH_SERVER_GRAPHS_PARSER_THREAD_H_
+#ifndef SNAPGRAPH_SERVER_IMPORTS_PARSER_THREAD_H_
+#define SNAPGRAPH_SERVER_IMPORTS_PARSER_THREAD_H_
 
 #include <atomic>
 #include <condition_variable>
@@ -67,4 +67,4 @@ class ParserThread {
 
 }  // namespace snapgraph
 
-#endif  // SNAPGRAPH_SERVER_GRAPHS_PARSER_THREAD_H_
+#endif  // SNAPGRAPH_SERVER_IMPORTS_PARSER_THREAD_H_

@@ -1,4 +1,4 @@
-#include "server/models/features.h"
+#include "server/features/features.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
 // Nodes' features, as they lie in their graph's column. A node's row is pairs of a varint index and
 // a float32 that is not 0.
 
-#ifndef SNAPGRAPH_SERVER_MODELS_FEATURES_H_
-#define SNAPGRAPH_SERVER_MODELS_FEATURES_H_
+#ifndef SNAPGRAPH_SERVER_FEATURES_FEATURES_H_
+#define SNAPGRAPH_SERVER_FEATURES_FEATURES_H_
 
 #include <cstdint>
 #include <span>
@@ -83,4 +83,4 @@ class FeatureView {
 
 }  // namespace snapgraph
 
-#endif  // SNAPGRAPH_SERVER_MODELS_FEATURES_H_
+#endif  // SNAPGRAPH_SERVER_FEATURES_FEATURES_H_

@@ -5,8 +5,8 @@
 // coefficients of a few scores, and running them forwards gives a few coefficients of all scores.
 // Either way the split is of the very score that was ranked, however the push ended.
 
-#ifndef SNAPGRAPH_ALGORITHMS_PAGERANK_ATTRIBUTION_H_
-#define SNAPGRAPH_ALGORITHMS_PAGERANK_ATTRIBUTION_H_
+#ifndef SNAPGRAPH_ALGORITHMS_RECOMMEND_ATTRIBUTION_H_
+#define SNAPGRAPH_ALGORITHMS_RECOMMEND_ATTRIBUTION_H_
 
 #include <algorithm>
 #include <array>
@@ -194,4 +194,4 @@ absl::StatusOr<std::vector<TracedParts>> TraceForward(Graph& graph, const PushHi
 
 }  // namespace snapgraph
 
-#endif  // SNAPGRAPH_ALGORITHMS_PAGERANK_ATTRIBUTION_H_
+#endif  // SNAPGRAPH_ALGORITHMS_RECOMMEND_ATTRIBUTION_H_

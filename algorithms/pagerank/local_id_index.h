@@ -1,7 +1,7 @@
 // The two ways in which a push finds a node's place in its own arrays.
 
-#ifndef SNAPGRAPH_ALGORITHMS_PAGERANK_PLACE_INDEX_H_
-#define SNAPGRAPH_ALGORITHMS_PAGERANK_PLACE_INDEX_H_
+#ifndef SNAPGRAPH_ALGORITHMS_PAGERANK_LOCAL_ID_INDEX_H_
+#define SNAPGRAPH_ALGORITHMS_PAGERANK_LOCAL_ID_INDEX_H_
 
 #include <algorithm>
 #include <bit>
@@ -92,4 +92,4 @@ class SparseIndex {
 
 }  // namespace snapgraph
 
-#endif  // SNAPGRAPH_ALGORITHMS_PAGERANK_PLACE_INDEX_H_
+#endif  // SNAPGRAPH_ALGORITHMS_PAGERANK_LOCAL_ID_INDEX_H_

@@ -1,12 +1,12 @@
-#ifndef SNAPGRAPH_SERVER_RECOMMEND_EXPLANATIONS_H_
-#define SNAPGRAPH_SERVER_RECOMMEND_EXPLANATIONS_H_
+#ifndef SNAPGRAPH_SERVER_RECOMMEND_REASONS_H_
+#define SNAPGRAPH_SERVER_RECOMMEND_REASONS_H_
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include "algorithms/pagerank/attribution.h"
+#include "algorithms/recommend/attribution.h"
 #include "server/runtime/node_query.h"
 
 namespace snapgraph {
@@ -36,4 +36,4 @@ absl::StatusOr<Reasons> FindReasons(const ReasonsRequest& request, const NodeTab
 
 }  // namespace snapgraph
 
-#endif  // SNAPGRAPH_SERVER_RECOMMEND_EXPLANATIONS_H_
+#endif  // SNAPGRAPH_SERVER_RECOMMEND_REASONS_H_

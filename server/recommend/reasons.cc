@@ -1,4 +1,4 @@
-#include "server/recommend/explanations.h"
+#include "server/recommend/reasons.h"
 
 #include <algorithm>
 #include <bitset>

@@ -7,8 +7,8 @@
 #include "formats/tables/table_sample.h"
 #include "server/api/handlers.h"
 #include "server/api/messages.h"
-#include "server/graphs/importer.h"
-#include "server/graphs/parser_thread.h"
+#include "server/imports/importer.h"
+#include "server/imports/parser_thread.h"
 
 namespace snapgraph::handlers {
 namespace {

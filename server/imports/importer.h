@@ -1,5 +1,5 @@
-#ifndef SNAPGRAPH_SERVER_GRAPHS_IMPORTER_H_
-#define SNAPGRAPH_SERVER_GRAPHS_IMPORTER_H_
+#ifndef SNAPGRAPH_SERVER_IMPORTS_IMPORTER_H_
+#define SNAPGRAPH_SERVER_IMPORTS_IMPORTER_H_
 
 #include <cstdint>
 #include <memory>
@@ -39,4 +39,4 @@ class Importer {
 
 }  // namespace snapgraph
 
-#endif  // SNAPGRAPH_SERVER_GRAPHS_IMPORTER_H_
+#endif  // SNAPGRAPH_SERVER_IMPORTS_IMPORTER_H_

@@ -1,4 +1,4 @@
-#include "server/graphs/importer.h"
+#include "server/imports/importer.h"
 
 #include <limits>
 #include <utility>

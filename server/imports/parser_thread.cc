@@ -1,4 +1,4 @@
-#include "server/graphs/parser_thread.h"
+#include "server/imports/parser_thread.h"
 
 #include <memory>
 #include <utility>

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <map>
 
-#include "algorithms/pagerank/attribution.h"
 #include "algorithms/pagerank/ranking.h"
+#include "algorithms/recommend/attribution.h"
 #include "tests/support/graphs.h"
 #include "tests/support/status.h"
 
