@@ -24,6 +24,7 @@ snapgraph_library(algorithms
     points/approximate_neighbors.cc
     points/exact_neighbors.cc
     points/imd.cc
+    recommend/damping.cc
     spectral/distance.cc
     spectral/exact/exact_spectrum.cc
     spectral/exact/interpolated_spectrum.cc

@@ -1,34 +1,44 @@
 # The features' logic, which knows neither the API's messages nor a transport.
 snapgraph_library(engine
   SOURCES
+    backups/backup_manager.cc
     embed/embedder.cc
     embed/link_scorer.cc
-    graphs/graph_scan.cc
-    imports/importer.cc
-    graphs/neighbors.cc
-    imports/parser_thread.cc
     features/features.cc
+    graphs/catalog.cc
+    graphs/graph_scan.cc
+    graphs/named_nodes.cc
+    graphs/neighbors.cc
+    graphs/node_lookup.cc
+    graphs/validation.cc
+    imports/importer.cc
+    imports/parser_thread.cc
     models/frede_trainer.cc
     models/models.cc
     models/nearest_nodes.cc
     models/trainers.cc
     models/training.cc
+    recommend/arrange.cc
     recommend/eligibility.cc
-    recommend/reasons.cc
+    recommend/empty_walk.cc
+    recommend/explain.cc
     recommend/page_rank.cc
+    recommend/reasons.cc
     recommend/recommender.cc
-    recommend/staged_ranking.cc
+    recommend/retrieve.cc
+    recommend/score.cc
     runtime/engine.cc
     runtime/jobs.cc
-    runtime/node_query.cc
     runtime/publish_requests.cc
     runtime/write_queue.cc
     signatures/descriptors.cc
     signatures/inline_data.cc
     signatures/kept_signatures.cc
+    writes/writes.cc
   PUBLIC snapgraph::algorithms snapgraph::formats snapgraph::storage absl::flat_hash_set
   PRIVATE absl::strings)
 
+# The handlers, the method table, the transport and the metrics.
 snapgraph_library(rpc
   SOURCES
     api/admission.cc
@@ -39,9 +49,10 @@ snapgraph_library(rpc
     api/watchdog.cc
     backups/backup_handlers.cc
     embed/embed_handlers.cc
+    embed/embed_messages.cc
+    features/feature_handlers.cc
     graphs/graph_handlers.cc
-    graphs/export_handlers.cc
-    imports/import_handlers.cc
+    graphs/graph_messages.cc
     grpc/acceptor.cc
     grpc/call.cc
     grpc/health.cc
@@ -49,15 +60,15 @@ snapgraph_library(rpc
     grpc/raw_service.cc
     grpc/server.cc
     grpc/service.cc
+    imports/import_handlers.cc
     jobs/job_handlers.cc
     metrics/engine_metrics.cc
     metrics/metrics.cc
     models/model_handlers.cc
-    models/train_handlers.cc
-    recommend/node_handlers.cc
+    models/model_messages.cc
     recommend/recommend_handlers.cc
+    recommend/recommend_messages.cc
     signatures/signature_handlers.cc
-    signatures/inline_handlers.cc
     signatures/signature_messages.cc
     writes/write_handlers.cc
   PUBLIC snapgraph::engine absl::flat_hash_map

@@ -55,7 +55,7 @@ class Push {
   Push(Graph& graph, Index& index, PushScratch& scratch, std::vector<Seed> seeds,
        const PushOptions& options, const PushControl& control)
       : graph_(graph),
-        met_(graph, index, scratch),
+        neighborhood_(graph, index, scratch),
         scratch_(scratch),
         seeds_(std::move(seeds)),
         control_(control),
@@ -63,7 +63,8 @@ class Push {
         onward_(1 - options.alpha),
         epsilon_(options.epsilon),
         threshold_(epsilon_) {
-    if constexpr (DirectionalGraph<Graph>) ranged_ = graph.direction() != WalkDirection::kOut;
+    if constexpr (DirectionalGraph<Graph>)
+      has_degree_ranges_ = graph.direction() != WalkDirection::kOut;
   }
 
   absl::StatusOr<PushResult> Run(const Cancellation& cancellation) {
@@ -74,7 +75,7 @@ class Push {
       meter_->pushes.fetch_add(1, std::memory_order_relaxed);
       meter_->visits.fetch_add(edge_visits_, std::memory_order_relaxed);
     }
-    met_.Close();
+    neighborhood_.Close();
     if (!status.ok()) return status;
     return Finish();
   }
@@ -86,31 +87,32 @@ class Push {
 
   static Mass Share(double mass, double fraction) { return static_cast<Mass>(mass * fraction); }
 
-  NodeId NodeAt(Place place) const { return scratch_.nodes.data()[place]; }
+  NodeId NodeAt(LocalId local_id) const { return scratch_.nodes.data()[local_id]; }
 
   // Exact for a node that is about to push. For others it may be too low, but 0 only if it is 0.
-  uint32_t Degree(Place place) const {
-    return ranged_ ? scratch_.degrees.data()[place].least : graph_.node(NodeAt(place)).degree;
+  uint32_t Degree(LocalId local_id) const {
+    return has_degree_ranges_ ? scratch_.degrees.data()[local_id].least
+                              : graph_.node(NodeAt(local_id)).degree;
   }
 
   // Reserves twice what is in use, which the buffers may double to, and room for rows with this
   // many edges in all.
   absl::Status ReserveMemory(size_t edges) {
-    return scratch_.Reserve(std::min(met_.end() + edges, graph_.node_count() + kStride),
-                            met_.kept_neighbors() + edges + scheduled_ / 4);
+    return scratch_.Reserve(std::min(neighborhood_.end() + edges, graph_.node_count() + kStride),
+                            neighborhood_.kept_neighbors() + edges + scheduled_ / 4);
   }
 
   absl::Status PushRounds(const Cancellation& cancellation) {
     while (!cut_short_) {
-      if (pushes_ == 0) SG_RETURN_IF_ERROR(Refine());
-      if (pushes_ == 0) break;
-      if (ranged_) SG_RETURN_IF_ERROR(ResolveDegrees(cancellation));
-      if (pushes_ == 0) continue;
+      if (pusher_count_ == 0) SG_RETURN_IF_ERROR(Refine());
+      if (pusher_count_ == 0) break;
+      if (has_degree_ranges_) SG_RETURN_IF_ERROR(ResolveDegrees(cancellation));
+      if (pusher_count_ == 0) continue;
       if (control_.max_visits != PushControl().max_visits) KeepWithinCap();
       if (control_.schedule != nullptr) {
-        scheduled_ += pushes_;
-        std::vector<NodeId>& round = control_.schedule->emplace_back(pushes_);
-        for (size_t i = 0; i < pushes_; ++i) round[i] = NodeAt(scratch_.pushers.data()[i]);
+        scheduled_ += pusher_count_;
+        std::vector<NodeId>& round = control_.schedule->emplace_back(pusher_count_);
+        for (size_t i = 0; i < pusher_count_; ++i) round[i] = NodeAt(scratch_.pushers.data()[i]);
       }
       SG_RETURN_IF_ERROR(PushRound(cancellation));
       if (meter_ != nullptr && edge_visits_ > meter_->max_visits) return TooMuchWork(*meter_);
@@ -118,30 +120,30 @@ class Push {
     return absl::OkStatus();
   }
 
-  // The seeds have the first places, in their order.
+  // The seeds have the first local ids, in their order.
   void Start() {
-    for (const Seed& seed : seeds_) met_.Add(seed.node);
-    Admit();
-    Place* const pushers = scratch_.pushers.WithRoomFor(seeds_.size());
-    Mass* const held = scratch_.held.WithRoomFor(seeds_.size());
+    for (const Seed& seed : seeds_) neighborhood_.Add(seed.node);
+    InitializeNewNodes();
+    LocalId* const pushers = scratch_.pushers.WithRoomFor(seeds_.size());
+    Mass* const pushed_mass = scratch_.pushed_mass.WithRoomFor(seeds_.size());
     bool any_edge = false;
-    for (Place i = 0; i < seeds_.size(); ++i) {
+    for (LocalId i = 0; i < seeds_.size(); ++i) {
       any_edge |= Degree(kStride + i) > 0;
       pushers[i] = kStride + i;
-      held[i] = Share(kUnitMass, seeds_[i].weight);
+      pushed_mass[i] = Share(kUnitMass, seeds_[i].weight);
     }
     if (any_edge) {
-      pushes_ = seeds_.size();
-    } else {  // No walk can leave, so all mass settles in place.
-      std::copy_n(held, seeds_.size(), scratch_.settled.data() + kStride);
+      pusher_count_ = seeds_.size();
+    } else {  // No walk can leave, so all mass settles at the seeds.
+      std::copy_n(pushed_mass, seeds_.size(), scratch_.settled.data() + kStride);
     }
   }
 
-  // Gives the places that are new their entries.
-  void Admit() {
+  // Fills in the scratch's entries for the nodes that were reached since the last call.
+  void InitializeNewNodes() {
     constexpr size_t kRun = 256;
-    const size_t end = met_.end();
-    const size_t first = std::exchange(admitted_, end);
+    const size_t end = neighborhood_.end();
+    const size_t first = std::exchange(initialized_, end);
     const NodeId* const nodes = scratch_.nodes.data();
     uint64_t* const key_hashes = scratch_.key_hashes.WithRoomFor(end);
     Mass* const thresholds = scratch_.thresholds.WithRoomFor(end);
@@ -161,125 +163,129 @@ class Push {
       }
     }
     if constexpr (DirectionalGraph<Graph>) {
-      if (!ranged_) return;
+      if (!has_degree_ranges_) return;
       DegreeRange* const degrees = scratch_.degrees.WithRoomFor(end);
-      for (size_t place = first; place < end; ++place) {
-        degrees[place] = graph_.degree_range(nodes[place]);
-        slack[place] = thresholds[place] = threshold_(degrees[place].least);
+      for (size_t local_id = first; local_id < end; ++local_id) {
+        degrees[local_id] = graph_.degree_range(nodes[local_id]);
+        slack[local_id] = thresholds[local_id] = threshold_(degrees[local_id].least);
       }
     }
   }
 
   // Brings a node's threshold in line with epsilon and its degree. Its residual stays.
-  void UpdateThreshold(Place place) {
-    const Mass threshold = threshold_(Degree(place));
-    scratch_.slack.data()[place] -=
-        std::exchange(scratch_.thresholds.data()[place], threshold) - threshold;
+  void UpdateThreshold(LocalId local_id) {
+    const Mass threshold = threshold_(Degree(local_id));
+    scratch_.slack.data()[local_id] -=
+        std::exchange(scratch_.thresholds.data()[local_id], threshold) - threshold;
   }
 
   // A threshold starts from the node's least degree, so that only the rows of nodes that pass it
   // are read. Reads those of this round, and takes out the nodes that are under their true
   // threshold.
   absl::Status ResolveDegrees(const Cancellation& cancellation) {
-    Place* const pushers = scratch_.pushers.data();
-    Mass* const held = scratch_.held.data();
+    LocalId* const pushers = scratch_.pushers.data();
+    Mass* const pushed_mass = scratch_.pushed_mass.data();
     DegreeRange* const degrees = scratch_.degrees.data();
-    std::array<Place, kBatch> places;
+    std::array<LocalId, kBatch> local_ids;
     std::array<NodeId, kBatch> ids;
     std::array<Row, kBatch> rows;
-    for (size_t next = 0; next < pushes_;) {
+    for (size_t next = 0; next < pusher_count_;) {
       size_t count = 0;
       size_t edges = 0;
-      for (; next < pushes_ && count < kBatch && edges < kBatchEdges; ++next) {
-        const Place place = pushers[next];
-        if (degrees[place].least == degrees[place].most) continue;
-        edges += degrees[place].most;
-        places[count] = place;
-        ids[count++] = NodeAt(place);
+      for (; next < pusher_count_ && count < kBatch && edges < kBatchEdges; ++next) {
+        const LocalId local_id = pushers[next];
+        if (degrees[local_id].least == degrees[local_id].most) continue;
+        edges += degrees[local_id].most;
+        local_ids[count] = local_id;
+        ids[count++] = NodeAt(local_id);
       }
       SG_RETURN_IF_ERROR(cancellation.Check());
       SG_RETURN_IF_ERROR(ReserveMemory(edges));
       SG_RETURN_IF_ERROR(graph_.ReadRows({ids.data(), count}, {rows.data(), count}));
       for (size_t i = 0; i < count; ++i) {
         const auto degree = static_cast<uint32_t>(rows[i].neighbors.size());
-        degrees[places[i]] = {degree, degree};
-        UpdateThreshold(places[i]);
+        degrees[local_ids[i]] = {degree, degree};
+        UpdateThreshold(local_ids[i]);
       }
     }
     if (edge_visits_ == 0) return absl::OkStatus();  // The seeds push whatever their thresholds.
-    const size_t count = std::exchange(pushes_, 0);
+    const size_t count = std::exchange(pusher_count_, 0);
     for (size_t i = 0; i < count; ++i) {
-      if (held[i] > scratch_.thresholds.data()[pushers[i]]) {
-        pushers[pushes_] = pushers[i];
-        held[pushes_++] = held[i];
+      if (pushed_mass[i] > scratch_.thresholds.data()[pushers[i]]) {
+        pushers[pusher_count_] = pushers[i];
+        pushed_mass[pusher_count_++] = pushed_mass[i];
       } else {
-        GiveBack(pushers[i], held[i]);
+        RestoreResidual(pushers[i], pushed_mass[i]);
       }
     }
     return absl::OkStatus();
   }
 
   // Returns the residual of a node that will not push after all.
-  void GiveBack(Place place, Mass held) { scratch_.slack.data()[place] -= held; }
+  void RestoreResidual(LocalId local_id, Mass pushed_mass) {
+    scratch_.slack.data()[local_id] -= pushed_mass;
+  }
 
   void KeepWithinCap() {
-    Place* const pushers = scratch_.pushers.data();
-    Mass* const held = scratch_.held.data();
+    LocalId* const pushers = scratch_.pushers.data();
+    Mass* const pushed_mass = scratch_.pushed_mass.data();
     // The round's dead ends share one visit to each seed.
     bool any_dead_end = false;
-    const auto cost = [&](Place place) -> uint64_t {
-      const uint32_t degree = Degree(place);
+    const auto cost = [&](LocalId local_id) -> uint64_t {
+      const uint32_t degree = Degree(local_id);
       return degree > 0 || any_dead_end ? degree : seeds_.size();
     };
     uint64_t visits = edge_visits_;
-    const auto count = [&](Place place) {
-      visits += cost(place);
-      any_dead_end |= Degree(place) == 0;
+    const auto count = [&](LocalId local_id) {
+      visits += cost(local_id);
+      any_dead_end |= Degree(local_id) == 0;
     };
-    std::for_each(pushers, pushers + pushes_, count);
+    std::for_each(pushers, pushers + pusher_count_, count);
     if (visits <= control_.max_visits) return;
 
-    std::vector<std::tuple<uint64_t, Place, Mass>> round;
-    round.reserve(pushes_);
-    for (size_t i = 0; i < pushes_; ++i)
-      round.emplace_back(scratch_.key_hashes.data()[pushers[i]], pushers[i], held[i]);
+    std::vector<std::tuple<uint64_t, LocalId, Mass>> round;
+    round.reserve(pusher_count_);
+    for (size_t i = 0; i < pusher_count_; ++i)
+      round.emplace_back(scratch_.key_hashes.data()[pushers[i]], pushers[i], pushed_mass[i]);
     std::ranges::sort(round);
     cut_short_ = true;
     any_dead_end = false;
     visits = edge_visits_;
-    pushes_ = 0;
-    for (const auto& [key_hash, place, mass] : round) {
-      if (visits + cost(place) > control_.max_visits) {
-        GiveBack(place, mass);
+    pusher_count_ = 0;
+    for (const auto& [key_hash, local_id, mass] : round) {
+      if (visits + cost(local_id) > control_.max_visits) {
+        RestoreResidual(local_id, mass);
         continue;
       }
-      count(place);
-      pushers[pushes_] = place;
-      held[pushes_++] = mass;
+      count(local_id);
+      pushers[pusher_count_] = local_id;
+      pushed_mass[pusher_count_++] = mass;
     }
   }
 
   // Lowers the thresholds until some node must push, unless the push is over.
   absl::Status Refine() {
     if (!control_.is_enough || edge_visits_ == 0) return absl::OkStatus();
-    const size_t count = met_.nodes().size();
+    const size_t count = neighborhood_.nodes().size();
     const Mass* const settled = scratch_.settled.data() + kStride;
     Mass* const residuals = scratch_.residuals.WithRoomFor(count);
     Mass total = 0;
     bool all_pushed = true;
     for (size_t i = 0; i < count; ++i) {
-      const size_t place = kStride + i;
-      total += residuals[i] = scratch_.thresholds.data()[place] - scratch_.slack.data()[place];
-      // A node whose shares have all been rounded to 0 has a place, but was not reached.
+      const size_t local_id = kStride + i;
+      total += residuals[i] =
+          scratch_.thresholds.data()[local_id] - scratch_.slack.data()[local_id];
+      // A node whose shares have all been rounded to 0 has a local id, but was not reached.
       all_pushed &= settled[i] > 0 || (residuals[i] == 0 && i >= seeds_.size());
     }
     SG_ASSIGN_OR_RETURN(const bool enough, control_.is_enough(Result(count, residuals, total)));
     // Once every node has pushed, all their neighbours are among them.
     if (enough || all_pushed) return absl::OkStatus();
-    while (pushes_ == 0 && epsilon_ > kLeastEpsilon) {
+    while (pusher_count_ == 0 && epsilon_ > kLeastEpsilon) {
       epsilon_ = std::max(epsilon_ / 4, kLeastEpsilon);
       threshold_ = Thresholds(epsilon_);
-      for (Place place = kStride; place < met_.end(); ++place) UpdateThreshold(place);
+      for (LocalId local_id = kStride; local_id < neighborhood_.end(); ++local_id)
+        UpdateThreshold(local_id);
       CollectAll();
     }
     return absl::OkStatus();
@@ -288,7 +294,7 @@ class Push {
   // How many pushers, from `first` on, to take before the next check for cancellation. Adds their
   // edges to `edges`.
   size_t BatchLength(size_t first, size_t& edges) const {
-    const size_t most = std::min(kBatch, pushes_ - first);
+    const size_t most = std::min(kBatch, pusher_count_ - first);
     size_t count = 0;
     for (; count < most && edges < kBatchEdges; ++count)
       edges += Degree(scratch_.pushers.data()[first + count]);
@@ -299,56 +305,58 @@ class Push {
   // takes those of the next.
   absl::Status PushRound(const Cancellation& cancellation) {
     const uint64_t visits_before = edge_visits_;
-    const size_t forgettings = met_.forgettings();
-    // The padding takes shares too, but never all of this.
+    const size_t evictions = neighborhood_.evictions();
+    // The padding of rows receives shares too. With this much slack it never has to push.
     std::fill_n(scratch_.slack.data(), kStride, 2 * kUnitMass);
     Mass returned = 0;
-    // But for the seeds', a round has at most 1 / epsilon edges.
+    // Except for the seeds' round, a round has at most 1 / epsilon edges.
     const bool is_short = visits_before > 0 && epsilon_ * kBatchEdges >= 1;
-    for (size_t first = 0, count = 0; first < pushes_; first += count) {
-      size_t edges = 0;  // Those of a short round are few, and are counted once they are read.
-      count = is_short ? std::min(kBatch, pushes_ - first) : BatchLength(first, edges);
+    for (size_t first = 0, count = 0; first < pusher_count_; first += count) {
+      size_t edges = 0;  // A short round's edges are few, and are counted only once read.
+      count = is_short ? std::min(kBatch, pusher_count_ - first) : BatchLength(first, edges);
       SG_RETURN_IF_ERROR(ReserveMemory(edges));
-      const std::span<const Place> batch(scratch_.pushers.data() + first, count);
+      const std::span<const LocalId> batch(scratch_.pushers.data() + first, count);
       SG_RETURN_IF_ERROR(cancellation.Check());
-      SG_RETURN_IF_ERROR(met_.Load(batch));
-      Admit();
-      returned += Spread(batch, scratch_.held.data() + first);
+      SG_RETURN_IF_ERROR(neighborhood_.Load(batch));
+      InitializeNewNodes();
+      returned += DistributeMass(batch, scratch_.pushed_mass.data() + first);
     }
-    const size_t paid_seeds = returned > 0 ? seeds_.size() : 0;
-    for (size_t i = 0; i < paid_seeds; ++i)
+    const size_t receiving_seeds = returned > 0 ? seeds_.size() : 0;
+    for (size_t i = 0; i < receiving_seeds; ++i)
       scratch_.slack.data()[kStride + i] -= Share(static_cast<double>(returned), seeds_[i].weight);
-    edge_visits_ += paid_seeds;
+    edge_visits_ += receiving_seeds;
 
-    // A scan costs a sixteenth of a visit a place, so either way the work follows the visits.
-    if (met_.end() / 16 <= edge_visits_ - visits_before || met_.forgettings() != forgettings) {
+    // Scanning one node costs a sixteenth of an edge visit, so either way the cost is bounded by
+    // the round's visits.
+    if (neighborhood_.end() / 16 <= edge_visits_ - visits_before ||
+        neighborhood_.evictions() != evictions) {
       CollectAll();
     } else {
-      CollectRecipients(paid_seeds);
+      CollectRecipients(receiving_seeds);
     }
     return absl::OkStatus();
   }
 
   // Returns the mass that dead ends hand to the seeds.
-  [[gnu::noinline]] Mass Spread(std::span<const Place> batch, const Mass* held) {
+  [[gnu::noinline]] Mass DistributeMass(std::span<const LocalId> batch, const Mass* pushed_mass) {
     Mass* const slack = scratch_.slack.data();
     Mass* const settled = scratch_.settled.data();
-    // The divisions come first, so that no mispredicted row has to wait for its own.
+    // Dividing in a loop of its own keeps the divisions out of the mispredicted loop below.
     std::array<double, kBatch> per_weight;
-    std::array<const PushScratch::PlacedRow*, kBatch> rows;
+    std::array<const PushScratch::LocalRow*, kBatch> rows;
     Mass returned = 0;
     uint64_t visits = 0;
     for (size_t i = 0; i < batch.size(); ++i) {
-      const PushScratch::PlacedRow& row = *(rows[i] = &met_.row(batch[i]));
-      const Mass onward = Share(static_cast<double>(held[i]), onward_);
-      settled[batch[i]] += held[i] - onward;
+      const PushScratch::LocalRow& row = *(rows[i] = &neighborhood_.row(batch[i]));
+      const Mass onward = Share(static_cast<double>(pushed_mass[i]), onward_);
+      settled[batch[i]] += pushed_mass[i] - onward;
       visits += row.count;
       returned += row.count == 0 ? onward : 0;
       per_weight[i] = row.count == 0 ? 0 : static_cast<double>(onward) / row.strength;
     }
     edge_visits_ += visits;
     for (size_t i = 0; i < batch.size(); ++i) {
-      const Place* const neighbors = scratch_.neighbors.data() + rows[i]->neighbors;
+      const LocalId* const neighbors = scratch_.neighbors.data() + rows[i]->neighbors;
       const size_t count = rows[i]->count;
       if (rows[i]->weights == 0) {
         const Mass share = Share(per_weight[i], 1);
@@ -363,49 +371,50 @@ class Push {
     return returned;
   }
 
-  Mass TakeResidual(Place place) {
-    const Mass threshold = scratch_.thresholds.data()[place];
-    return threshold - std::exchange(scratch_.slack.data()[place], threshold);
+  Mass TakeResidual(LocalId local_id) {
+    const Mass threshold = scratch_.thresholds.data()[local_id];
+    return threshold - std::exchange(scratch_.slack.data()[local_id], threshold);
   }
 
-  // Finds the next round's nodes among all places.
+  // Finds the next round's nodes among all local ids.
   void CollectAll() {
-    Place* const pushers = scratch_.pushers.WithRoomFor(met_.end());
-    const size_t count = pushes_ = FindNegative({scratch_.slack.data(), met_.end()}, pushers);
-    Mass* const held = scratch_.held.WithRoomFor(count);
-    for (size_t i = 0; i < count; ++i) held[i] = TakeResidual(pushers[i]);
+    LocalId* const pushers = scratch_.pushers.WithRoomFor(neighborhood_.end());
+    const size_t count = pusher_count_ =
+        FindNegative({scratch_.slack.data(), neighborhood_.end()}, pushers);
+    Mass* const pushed_mass = scratch_.pushed_mass.WithRoomFor(count);
+    for (size_t i = 0; i < count; ++i) pushed_mass[i] = TakeResidual(pushers[i]);
   }
 
-  // The same among those that this round has paid.
-  void CollectRecipients(size_t paid_seeds) {
+  // The same, among the nodes that received mass in this round.
+  void CollectRecipients(size_t receiving_seeds) {
     std::swap(scratch_.pushers, scratch_.earlier_pushers);
-    const std::span<const Place> earlier(scratch_.earlier_pushers.data(),
-                                         std::exchange(pushes_, 0));
-    Place* const pushers = scratch_.pushers.WithRoomFor(met_.end());
-    Mass* const held = scratch_.held.WithRoomFor(met_.end());
-    const auto check = [&](Place place) {
-      if (scratch_.slack.data()[place] >= 0) return;
-      pushers[pushes_] = place;
-      held[pushes_++] = TakeResidual(place);
+    const std::span<const LocalId> earlier(scratch_.earlier_pushers.data(),
+                                           std::exchange(pusher_count_, 0));
+    LocalId* const pushers = scratch_.pushers.WithRoomFor(neighborhood_.end());
+    Mass* const pushed_mass = scratch_.pushed_mass.WithRoomFor(neighborhood_.end());
+    const auto check = [&](LocalId local_id) {
+      if (scratch_.slack.data()[local_id] >= 0) return;
+      pushers[pusher_count_] = local_id;
+      pushed_mass[pusher_count_++] = TakeResidual(local_id);
     };
-    for (const Place pusher : earlier) {
-      const PushScratch::PlacedRow& row = met_.row(pusher);
+    for (const LocalId pusher : earlier) {
+      const PushScratch::LocalRow& row = neighborhood_.row(pusher);
       std::for_each_n(scratch_.neighbors.data() + row.neighbors, row.count, check);
     }
-    for (Place i = 0; i < paid_seeds; ++i) check(kStride + i);
+    for (LocalId i = 0; i < receiving_seeds; ++i) check(kStride + i);
   }
 
   PushResult Finish() {
-    for (size_t i = 0; i < pushes_; ++i)
-      GiveBack(scratch_.pushers.data()[i], scratch_.held.data()[i]);
+    for (size_t i = 0; i < pusher_count_; ++i)
+      RestoreResidual(scratch_.pushers.data()[i], scratch_.pushed_mass.data()[i]);
     NodeId* const nodes = scratch_.nodes.data() + kStride;
     uint64_t* const key_hashes = scratch_.key_hashes.data() + kStride;
     Mass* const settled = scratch_.settled.data() + kStride;
     Mass* const residual = scratch_.thresholds.data() + kStride;
     const Mass* const slack = scratch_.slack.data() + kStride;
-    size_t count = met_.nodes().size();
+    size_t count = neighborhood_.nodes().size();
     Mass total = 0;
-    Mass any_empty = 0;  // In its sign.
+    Mass any_empty = 0;  // Negative if some node has no mass.
     for (size_t i = 0; i < count; ++i) {
       total += residual[i] -= slack[i];
       any_empty |= (residual[i] | settled[i]) - 1;
@@ -432,7 +441,7 @@ class Push {
   }
 
   Graph& graph_;
-  Neighborhood<Graph, Index> met_;
+  Neighborhood<Graph, Index> neighborhood_;
   PushScratch& scratch_;
   const std::vector<Seed> seeds_;
   const PushControl& control_;
@@ -440,12 +449,13 @@ class Push {
   const double onward_;
   double epsilon_;
   Thresholds threshold_;
-  size_t admitted_ = kStride;
-  size_t pushes_ = 0;  // In this round.
+  size_t initialized_ = kStride;
+  size_t pusher_count_ = 0;  // In this round.
   size_t scheduled_ = 0;
   uint64_t edge_visits_ = 0;
   bool cut_short_ = false;
-  bool ranged_ = false;  // Whether degrees come from the scratch, and not from the graph's nodes.
+  bool has_degree_ranges_ =
+      false;  // Whether degrees come from the scratch, and not from the graph's nodes.
 };
 
 }  // namespace push_internal

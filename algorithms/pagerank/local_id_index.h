@@ -1,4 +1,4 @@
-// The two ways in which a push finds a node's place in its own arrays.
+// The two ways in which a push maps a node's id to its local id, the index into the push's arrays.
 
 #ifndef SNAPGRAPH_ALGORITHMS_PAGERANK_LOCAL_ID_INDEX_H_
 #define SNAPGRAPH_ALGORITHMS_PAGERANK_LOCAL_ID_INDEX_H_
@@ -16,8 +16,8 @@
 
 namespace snapgraph {
 
-// A push numbers the nodes as it meets them. 0 is the place of a node that it has not met.
-using Place = uint32_t;
+// A push numbers the nodes as it reaches them. 0 stands for a node that it has not reached.
+using LocalId = uint32_t;
 
 // An array over all nodes: the fastest, while the graph is small enough for each worker to own one.
 class DenseIndex {
@@ -25,21 +25,21 @@ class DenseIndex {
   void Cover(size_t node_count) {
     if (node_count <= size_) return;
     size_ = std::bit_ceil(node_count);
-    places_ = MakeZeroedArray<Place>(size_);
+    local_ids_ = MakeZeroedArray<LocalId>(size_);
   }
 
   void MakeRoom(size_t /*nodes*/) {}
-  Place& operator[](NodeId id) { return places_[id]; }
+  LocalId& operator[](NodeId id) { return local_ids_[id]; }
 
   // GCC drops a call that only prefetches, unless it is inlined first.
-  [[gnu::always_inline]] void Prefetch(NodeId id) const { __builtin_prefetch(&places_[id], 1); }
+  [[gnu::always_inline]] void Prefetch(NodeId id) const { __builtin_prefetch(&local_ids_[id], 1); }
 
-  void Clear(std::span<const NodeId> met) {
-    for (const NodeId id : met) places_[id] = 0;
+  void Clear(std::span<const NodeId> reached) {
+    for (const NodeId id : reached) local_ids_[id] = 0;
   }
 
  private:
-  ZeroedArray<Place> places_;
+  ZeroedArray<LocalId> local_ids_;
   size_t size_ = 0;
 };
 
@@ -52,31 +52,31 @@ class SparseIndex {
     const std::vector<Entry> old = std::exchange(entries_, {});
     Reset(nodes);
     for (const Entry& entry : old) {
-      if (entry.place != 0) (*this)[entry.id] = entry.place;
+      if (entry.local_id != 0) (*this)[entry.id] = entry.local_id;
     }
   }
 
-  // A place of 0 must be filled in before the next call.
-  Place& operator[](NodeId id) {
+  // A local id of 0 must be filled in before the next call.
+  LocalId& operator[](NodeId id) {
     size_t i = Home(id);
     // One test for both ends of the search, since which of them it is cannot be predicted.
-    while (std::min(entries_[i].place, entries_[i].id ^ id) != 0)
+    while (std::min(entries_[i].local_id, entries_[i].id ^ id) != 0)
       i = (i + 1) & (entries_.size() - 1);
     entries_[i].id = id;
-    return entries_[i].place;
+    return entries_[i].local_id;
   }
 
   [[gnu::always_inline]] void Prefetch(NodeId id) const {
     __builtin_prefetch(entries_.data() + Home(id), 1);
   }
 
-  // Sizes the table for a push like the last, so that one huge push does not tax those after it.
-  void Clear(std::span<const NodeId> met) { Reset(met.size()); }
+  // Sizes the table for a push like the last, so that one huge push does not slow those after it.
+  void Clear(std::span<const NodeId> reached) { Reset(reached.size()); }
 
  private:
   struct Entry {
     NodeId id = 0;
-    Place place = 0;
+    LocalId local_id = 0;
   };
 
   size_t Home(NodeId id) const { return (id * uint64_t{0x9E3779B97F4A7C15}) >> shift_; }

@@ -13,12 +13,13 @@
 
 namespace snapgraph::push_internal {
 
-// Rows are padded to whole strides with the places below this, which belong to no node. Most rows
-// are then one stride, so that a loop over them ends where the CPU expects it to.
-inline constexpr Place kStride = 8;
+// Rows are padded to whole strides with the local ids below this, which belong to no node. Most
+// rows are then one stride, so that a loop over them ends where the CPU expects it to.
+inline constexpr LocalId kStride = 8;
 
-// The part of a graph that one push has met, numbered afresh. A node's row is read and looked up in
-// the index once; its further pushes touch only a few small arrays, which stay in the CPU's cache.
+// The part of a graph that one push has reached, numbered afresh. A node's row is read and looked
+// up in the index once; its further pushes touch only a few small arrays, which stay in the CPU's
+// cache.
 template <LocalGraph Graph, class Index>
 class Neighborhood {
  public:
@@ -29,13 +30,13 @@ class Neighborhood {
     std::fill_n(scratch_.row_numbers.WithRoomFor(kStride), kStride, 0);
   }
 
-  // Places run from kStride to before this.
-  Place end() const { return end_; }
+  // Local ids run from kStride to before this.
+  LocalId end() const { return end_; }
   std::span<const NodeId> nodes() const {
     return {scratch_.nodes.data() + kStride, end_ - kStride};
   }
 
-  // Gives the next place to a node that has none.
+  // Gives the next local id to a node that has none.
   void Add(NodeId node) {
     index_.MakeRoom(end_);
     scratch_.nodes.WithRoomFor(size_t{end_} + 1)[end_] = node;
@@ -43,87 +44,88 @@ class Neighborhood {
     index_[node] = end_++;
   }
 
-  // Makes sure of the rows of up to kBatch distinct places, and gives places to their neighbours.
-  absl::Status Load(std::span<const Place> places) {
-    if (neighbor_count_ > scratch_.kept_neighbors + 4 * size_t{end_}) Forget();
-    std::array<Place, kBatch> lacking;
+  // Reads the missing rows of up to kBatch distinct nodes, and numbers their neighbours.
+  absl::Status Load(std::span<const LocalId> local_ids) {
+    if (neighbor_count_ > scratch_.kept_neighbors + 4 * size_t{end_}) EvictRows();
+    std::array<LocalId, kBatch> missing;
     size_t count = 0;
-    for (const Place place : places) {
-      lacking[count] = place;
-      count += scratch_.row_numbers.data()[place] == 0 ? 1 : 0;
+    for (const LocalId local_id : local_ids) {
+      missing[count] = local_id;
+      count += scratch_.row_numbers.data()[local_id] == 0 ? 1 : 0;
     }
     if (count == 0) return absl::OkStatus();
     std::array<NodeId, kBatch> ids;
-    for (size_t i = 0; i < count; ++i) ids[i] = scratch_.nodes.data()[lacking[i]];
+    for (size_t i = 0; i < count; ++i) ids[i] = scratch_.nodes.data()[missing[i]];
     SG_RETURN_IF_ERROR(graph_.ReadRows({ids.data(), count}, {read_.data(), count}));
-    Keep({lacking.data(), count});
+    StoreRows({missing.data(), count});
     return absl::OkStatus();
   }
 
-  // A row that was loaded, unless forgettings() has risen since.
-  const PushScratch::PlacedRow& row(Place place) const {
-    return scratch_.rows.data()[scratch_.row_numbers.data()[place]];
+  // A row that was loaded, unless evictions() has risen since.
+  const PushScratch::LocalRow& row(LocalId local_id) const {
+    return scratch_.rows.data()[scratch_.row_numbers.data()[local_id]];
   }
-  size_t forgettings() const { return forgettings_; }
+  size_t evictions() const { return evictions_; }
   size_t kept_neighbors() const { return neighbor_count_; }
 
   // Leaves the index empty, for the next push. Call it last.
   void Close() { index_.Clear(nodes()); }
 
  private:
-  void Forget() {
+  void EvictRows() {
     std::fill_n(scratch_.row_numbers.data(), end_, 0);
     weight_count_ = row_count_ = 1;
     neighbor_count_ = 0;
-    ++forgettings_;
+    ++evictions_;
   }
 
-  // Takes over the rows that were just read.
-  void Keep(std::span<const Place> places) {
+  // Copies the rows that were just read into the scratch.
+  void StoreRows(std::span<const LocalId> local_ids) {
     size_t edges = 0;
-    for (size_t i = 0; i < places.size(); ++i) {
+    for (size_t i = 0; i < local_ids.size(); ++i) {
       __builtin_prefetch(read_[i].neighbors.data());
       edges += read_[i].neighbors.size();
     }
-    PushScratch::PlacedRow* const rows = scratch_.rows.WithRoomFor(row_count_ + places.size());
-    scratch_.neighbors.WithRoomFor(neighbor_count_ + edges + kStride * places.size());
-    const Place first_new = end_;
-    for (size_t i = 0; i < places.size(); ++i) {
-      if (i + 4 < places.size()) PrefetchPlaces(read_[i + 4].neighbors);
+    PushScratch::LocalRow* const rows = scratch_.rows.WithRoomFor(row_count_ + local_ids.size());
+    scratch_.neighbors.WithRoomFor(neighbor_count_ + edges + kStride * local_ids.size());
+    const LocalId first_new = end_;
+    for (size_t i = 0; i < local_ids.size(); ++i) {
+      if (i + 4 < local_ids.size()) PrefetchLocalIds(read_[i + 4].neighbors);
       const Row& row = read_[i];
       const size_t count = row.neighbors.size();
       rows[row_count_] = {neighbor_count_, row.weights ? weight_count_ : 0, count, row.strength};
-      scratch_.row_numbers.data()[places[i]] = row_count_++;
+      scratch_.row_numbers.data()[local_ids[i]] = row_count_++;
       if (row.weights != nullptr) {
         std::copy_n(row.weights, count,
                     scratch_.weights.WithRoomFor(weight_count_ + count) + weight_count_);
         weight_count_ += count;
       }
-      Place* const out = scratch_.neighbors.data() + neighbor_count_;
+      LocalId* const out = scratch_.neighbors.data() + neighbor_count_;
       Translate(row.neighbors, out);
-      for (Place pad = 0; pad < kStride; ++pad) out[count + pad] = pad;
+      for (LocalId pad = 0; pad < kStride; ++pad) out[count + pad] = pad;
       neighbor_count_ += (count + kStride - 1) / kStride * kStride;
     }
     std::fill_n(scratch_.row_numbers.WithRoomFor(end_) + first_new, end_ - first_new, 0);
   }
 
-  // Of a row's first few; by then its own loop runs far enough ahead.
-  [[gnu::always_inline]] void PrefetchPlaces(std::span<const NodeId> ids) const {
+  // Prefetches a row's first 16 index entries. After those, the CPU runs far enough ahead by
+  // itself.
+  [[gnu::always_inline]] void PrefetchLocalIds(std::span<const NodeId> ids) const {
     if (ids.empty()) return;
     for (size_t k = 0; k < 16; ++k) index_.Prefetch(ids[std::min(k, ids.size() - 1)]);
   }
 
   // Whether a node is new cannot be predicted, so it is always listed, and counted only if it is.
-  void Translate(std::span<const NodeId> ids, Place* out) {
+  void Translate(std::span<const NodeId> ids, LocalId* out) {
     index_.MakeRoom(end_ + ids.size());
     NodeId* const nodes = scratch_.nodes.WithRoomFor(end_ + ids.size());
-    Place end = end_;
+    LocalId end = end_;
     for (const NodeId id : ids) {
-      Place& entry = index_[id];
-      const Place is_new = entry == 0 ? 1 : 0;
-      const Place place = entry | (end & -is_new);
-      entry = place;
-      *out++ = place;
+      LocalId& entry = index_[id];
+      const LocalId is_new = entry == 0 ? 1 : 0;
+      const LocalId local_id = entry | (end & -is_new);
+      entry = local_id;
+      *out++ = local_id;
       nodes[end] = id;
       end += is_new;
     }
@@ -134,11 +136,11 @@ class Neighborhood {
   Index& index_;
   PushScratch& scratch_;
   std::array<Row, kBatch> read_;
-  Place end_ = kStride;
+  LocalId end_ = kStride;
   uint32_t row_count_ = 1;
   size_t weight_count_ = 1;
   size_t neighbor_count_ = 0;
-  size_t forgettings_ = 0;
+  size_t evictions_ = 0;
 };
 
 }  // namespace snapgraph::push_internal

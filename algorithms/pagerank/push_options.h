@@ -73,8 +73,8 @@ absl::Status ValidateSeedWeights(std::span<const double> weights);
 std::vector<Seed> NormalizeSeeds(std::span<const Seed> seeds);
 
 // The nodes that a push reached, as parallel arrays: the normalized seeds, and then the rest in no
-// set order. A node's PageRank is its
-// settled mass plus its share of all the residual mass. The arrays belong to the scratch.
+// set order. A node's PageRank is its settled mass plus its share of all the residual mass. The
+// arrays belong to the scratch.
 struct PushResult {
   std::span<const NodeId> nodes;
   std::span<const uint64_t> key_hashes;

@@ -7,7 +7,7 @@ namespace snapgraph {
 
 bool PushScratch::TryCoverDensely(size_t node_count) {
   if (node_count > dense_node_limit) return false;
-  if (!dense_memory.GrowTo(sizeof(Place) * std::bit_ceil(node_count)).ok()) return false;
+  if (!dense_memory.GrowTo(sizeof(LocalId) * std::bit_ceil(node_count)).ok()) return false;
   dense.Cover(node_count);
   return true;
 }

@@ -31,26 +31,26 @@ struct PushScratch {
     std::vector<T> items_;
   };
 
-  // A row in terms of places.
-  struct PlacedRow {
-    size_t neighbors = 0;  // Where they begin.
-    size_t weights = 0;    // Likewise; 0 if all are 1.
+  // A row in terms of local ids.
+  struct LocalRow {
+    size_t neighbors = 0;  // The offset in `neighbors`.
+    size_t weights = 0;    // The offset in `weights`; 0 if all are 1.
     size_t count = 0;
     double strength = 0;
   };
 
-  // Call it before the buffers grow to this many places, and entries of rows or a schedule.
-  absl::Status Reserve(size_t places, size_t entries) {
+  // Call it before the buffers grow to this many local ids, and entries of rows or a schedule.
+  absl::Status Reserve(size_t local_ids, size_t entries) {
     // Twice the bytes in use, since a buffer doubles. A row is also decoded before it is kept.
-    constexpr uint64_t kPlaceBytes = 256;
+    constexpr uint64_t kNodeBytes = 256;
     constexpr uint64_t kEntryBytes = 24;
-    return memory.GrowTo(kPlaceBytes * places + kEntryBytes * entries);
+    return memory.GrowTo(kNodeBytes * local_ids + kEntryBytes * entries);
   }
 
   // Whether `dense` may be used, and if so makes it cover the nodes.
   bool TryCoverDensely(size_t node_count);
 
-  // Gives back the memory of an unusually large push, which ends the life of its result.
+  // Gives back the memory of an unusually large push, which invalidates its result.
   void Trim();
 
   MemoryReservation memory;        // For all but `dense`.
@@ -61,7 +61,7 @@ struct PushScratch {
   DenseIndex dense;
   SparseIndex sparse;
 
-  // One entry a place.
+  // Indexed by local id.
   Buffer<NodeId> nodes;
   Buffer<uint64_t> key_hashes;
   Buffer<Mass> thresholds;
@@ -71,17 +71,17 @@ struct PushScratch {
   Buffer<DegreeRange> degrees;   // Only for walks of kIn and kBoth.
   Buffer<Mass> residuals;        // Only for PushControl::is_enough.
 
-  // The rows of the nodes that have pushed. They are forgotten when they hold this many neighbours,
-  // and four more for each place, so memory follows the nodes and not the edges.
+  // The rows of the nodes that have pushed. They are evicted when they hold this many neighbours,
+  // and four more for each local id, so memory follows the nodes and not the edges.
   size_t kept_neighbors = size_t{1} << 20;
-  Buffer<PlacedRow> rows;
-  Buffer<Place> neighbors;
+  Buffer<LocalRow> rows;
+  Buffer<LocalId> neighbors;
   Buffer<float> weights;
 
-  // One entry a push of this round, with the mass that it holds; and those of the round before.
-  Buffer<Place> pushers;
-  Buffer<Mass> held;
-  Buffer<Place> earlier_pushers;
+  // The nodes that push in this round, the mass that each pushes, and the last round's nodes.
+  Buffer<LocalId> pushers;
+  Buffer<Mass> pushed_mass;
+  Buffer<LocalId> earlier_pushers;
 };
 
 }  // namespace snapgraph

@@ -4,10 +4,8 @@
 #define SNAPGRAPH_ALGORITHMS_PAGERANK_RANKING_H_
 
 #include <cstddef>
-#include <cstdint>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/functional/function_ref.h"
 #include "algorithms/pagerank/push_options.h"
 
@@ -53,18 +51,6 @@ std::vector<ScoredNode> TopScores(const PushResult& push, double alpha, size_t c
 
 // The mass that no score accounts for: the exact L1 distance of all scores from PageRank.
 double UnscoredMass(const PushResult& push, double alpha);
-
-// 1 / degree^exponent, for an exponent from 0 to 1, with bits that depend on no math library.
-class Damping {
- public:
-  explicit Damping(double exponent) : exponent_(exponent) {}
-
-  double operator()(uint32_t degree);
-
- private:
-  double exponent_;
-  absl::flat_hash_map<uint32_t, double> known_;
-};
 
 }  // namespace snapgraph
 

@@ -3,22 +3,23 @@
 #ifndef SNAPGRAPH_SERVER_API_MESSAGES_H_
 #define SNAPGRAPH_SERVER_API_MESSAGES_H_
 
+#include <google/protobuf/message.h>
+#include <google/protobuf/timestamp.pb.h>
+
 #include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <limits>
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "absl/strings/numbers.h"
+#include "base/status.h"
 #include "base/text.h"
-#include "server/runtime/engine.h"
-#include "server/runtime/node_query.h"
-#include "snapgraph/v1/snapgraph.pb.h"
 
 namespace snapgraph::handlers {
 
@@ -28,7 +29,7 @@ inline constexpr size_t kMessageBytes = size_t{1} << 20;
 template <class T>
 using Repeated = google::protobuf::RepeatedPtrField<T>;
 
-// For an answer that cannot be divided.
+// For an answer that must fit in one message.
 inline absl::Status CheckAnswerSize(size_t bytes) {
   if (bytes <= 3 * kMessageBytes) return absl::OkStatus();
   return absl::ResourceExhaustedError(
@@ -61,26 +62,11 @@ inline absl::StatusOr<size_t> ConvertPageSize(int size, int usual, int most) {
   return size == 0 ? usual : std::min(size, most);
 }
 
-// For a list whose numbers fall: the last that was listed, or above all.
+// For a list in falling order of ids: the last id that was listed, or the largest possible.
 inline absl::StatusOr<uint64_t> ConvertPageToken(const std::string& token) {
   uint64_t last = std::numeric_limits<uint64_t>::max();
   if (token.empty() || (absl::SimpleAtoi(token, &last) && last > 0)) return last;
   return InvalidArgument("%s is not a page token; pass the last page's unchanged", Quoted(token));
-}
-
-template <class Message>
-PushOptions ConvertPush(Engine& engine, const Message& message, PushOptions options = {}) {
-  options.meter = &engine.push_meter();
-  if (message.has_alpha()) options.alpha = message.alpha();
-  if (message.has_epsilon()) options.epsilon = message.epsilon();
-  return options;
-}
-
-inline absl::StatusOr<WalkDirection> ConvertDirection(v1::Direction direction,
-                                                      WalkDirection by_default) {
-  const std::array<WalkDirection, v1::Direction_ARRAYSIZE> meanings = {
-      by_default, WalkDirection::kOut, WalkDirection::kIn, WalkDirection::kBoth};
-  return ConvertEnum("direction", direction, meanings);
 }
 
 template <class T>
@@ -92,25 +78,13 @@ inline std::vector<std::string_view> ConvertKeys(const Repeated<std::string>& ke
   return {keys.begin(), keys.end()};
 }
 
-inline SeedKeys ConvertSeeds(const Repeated<v1::Seed>& seeds) {
-  SeedKeys converted;
-  for (const v1::Seed& seed : seeds) {
-    converted.keys.emplace_back(seed.node());
-    converted.weights.push_back(seed.has_weight() ? seed.weight() : 1);
-  }
-  return converted;
-}
-
 inline void FillKeys(std::span<const std::string_view> keys, Repeated<std::string>& field) {
   for (const std::string_view key : keys) field.Add()->assign(key);
 }
 
-template <class Message>
-Message& FillScored(NamedNode& node, Repeated<Message>& field) {
-  Message& message = *field.Add();
-  message.set_node(std::move(node.key));
-  message.set_score(node.score);
-  return message;
+inline void FillTime(int64_t milliseconds, google::protobuf::Timestamp& message) {
+  message.set_seconds(milliseconds / 1000);
+  message.set_nanos(static_cast<int32_t>(milliseconds % 1000 * 1'000'000));
 }
 
 }  // namespace snapgraph::handlers

@@ -7,7 +7,16 @@
 #include <vector>
 
 #include "proto/service.h"
-#include "server/api/handlers.h"
+#include "server/backups/backup_handlers.h"
+#include "server/embed/embed_handlers.h"
+#include "server/features/feature_handlers.h"
+#include "server/graphs/graph_handlers.h"
+#include "server/imports/import_handlers.h"
+#include "server/jobs/job_handlers.h"
+#include "server/models/model_handlers.h"
+#include "server/recommend/recommend_handlers.h"
+#include "server/signatures/signature_handlers.h"
+#include "server/writes/write_handlers.h"
 
 namespace snapgraph {
 namespace {
@@ -31,7 +40,7 @@ Method::Unary Unary(Result (*handler)(Engine&, const Request&)) {
 }
 
 template <class Request, class Reply>
-Method::Unary Unary(absl::StatusOr<handlers::Plan<Reply>> (*handler)(Engine&, const Request&)) {
+Method::Unary Unary(absl::StatusOr<Plan<Reply>> (*handler)(Engine&, const Request&)) {
   return [handler](Engine& engine, const Caller&, const Message& request, Message& reply) {
     return WithinCall(engine, handler(engine, static_cast<const Request&>(request)),
                       static_cast<Reply&>(reply));
@@ -104,7 +113,7 @@ std::vector<Method> ListMethods() {
   constexpr Access kWrite{Role::kWrite, true};
   constexpr Access kAdmin{Role::kAdmin, true};
   constexpr Access kAdminRead{Role::kAdmin};
-  // A job only reads its graphs. But it is on record, and replicas would each number their own.
+  // A job only reads its graphs, but its record is stored, so a read-only replica refuses it.
   constexpr Access kStartJob{Role::kRead, true};
   namespace h = handlers;
   return {

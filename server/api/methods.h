@@ -1,4 +1,5 @@
-// The method table: who may call each of the service's methods, where it runs, and its handler.
+// The method table: who may call each of the service's methods, where it runs, whether it is safe
+// to retry, and its handler. The transport and the metrics know the methods only through it.
 
 #ifndef SNAPGRAPH_SERVER_API_METHODS_H_
 #define SNAPGRAPH_SERVER_API_METHODS_H_
@@ -18,7 +19,7 @@
 namespace snapgraph {
 
 struct Access {
-  Role role = Role::kAdmin;    // The least that may call.
+  Role role = Role::kAdmin;    // The lowest role that may call.
   bool changes_store = false;  // Then a read-only replica refuses.
 };
 
@@ -39,7 +40,7 @@ struct Method {
   WorkerPool& (Engine::*pool)() = nullptr;
   std::variant<Unary, ReplyStream, RequestStream, Queued> handler;
 
-  // The rest is read off the .proto file.
+  // The rest is read from the .proto files, where the clients find it too.
   std::string path;  // As in "/snapgraph.v1.Snapgraph/Embed".
   const google::protobuf::MethodDescriptor* descriptor = nullptr;
   bool is_idempotent = false;  // Then clients retry it, and the server may cut it short.

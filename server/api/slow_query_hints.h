@@ -8,7 +8,8 @@
 namespace snapgraph {
 
 // Remembers the kinds of query whose last two runs were slow, so that the next does not waste a
-// time slice on finding that out. A kind is a hash, and one may push another out. Thread-safe.
+// time slice on finding that out. A kind is a hash, and may evict another from its slot.
+// Thread-safe.
 class SlowQueryHints {
  public:
   bool IsSlow(uint64_t kind) const { return slots_[kind % kSlots] == (kind | kTwice); }
@@ -25,7 +26,8 @@ class SlowQueryHints {
 
  private:
   static constexpr uint64_t kSlots = 4096;
-  static constexpr uint64_t kTwice = 1;  // A slot's number tells this bit of its kind.
+  static constexpr uint64_t kTwice =
+      1;  // A flag in the kind's lowest bit, which the slot's index implies.
 
   std::array<std::atomic<uint64_t>, kSlots> slots_{};
 };

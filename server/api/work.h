@@ -1,15 +1,21 @@
-// What a handler returns: the part of a call that runs on a worker pool. The request and the reply
-// outlive it. Handlers know the messages and the engine, and nothing of gRPC.
+// What a handler returns.
+//
+// A handler runs on the transport's thread. It converts and checks the request without blocking,
+// and returns the work that is left, which runs on a pool. The request and the reply outlive that
+// work. Handlers know the API's messages and their feature's logic, but no transport and no
+// storage.
 
 #ifndef SNAPGRAPH_SERVER_API_WORK_H_
 #define SNAPGRAPH_SERVER_API_WORK_H_
 
 #include <functional>
+#include <utility>
 
 #include "base/cancellation.h"
 #include "base/fair_queue.h"
 #include "base/status.h"
 #include "server/api/tokens.h"
+#include "server/runtime/engine.h"
 
 namespace snapgraph {
 
@@ -38,6 +44,21 @@ using Producer = std::function<absl::StatusOr<Progress>(const Cancellation&, Rep
 // to null is never kMore.
 template <class Request>
 using Consumer = std::function<absl::StatusOr<Progress>(const Cancellation&, const Request*)>;
+
+// Heavy work that can run within its call or as a job, so it must not refer to the request.
+template <class Reply>
+struct Plan {
+  JobRecord job;  // Its graph, revision and memory.
+  std::function<absl::Status(IfBusy, const WorkContext&, Reply&)> run;
+};
+
+template <class Reply>
+absl::StatusOr<Work> WithinCall(Engine& engine, absl::StatusOr<Plan<Reply>> plan, Reply& reply) {
+  SG_RETURN_IF_ERROR(plan.status());
+  return [&engine, &reply, run = std::move(plan->run)](const Cancellation& cancellation) {
+    return run(IfBusy::kFail, {engine.heavy(), cancellation}, reply);
+  };
+}
 
 }  // namespace snapgraph
 

@@ -1,20 +1,16 @@
+#include "server/backups/backup_handlers.h"
+
 #include <optional>
 #include <ranges>
 #include <string>
+#include <vector>
 
-#include "base/log.h"
-#include "server/api/handlers.h"
 #include "server/api/messages.h"
-#include "server/models/models.h"
+#include "server/backups/backup_manager.h"
+#include "server/graphs/graph_messages.h"
 
 namespace snapgraph::handlers {
 namespace {
-
-absl::StatusOr<Backups*> BackupsOf(Engine& engine) {
-  if (engine.backups() != nullptr) return engine.backups();
-  return absl::FailedPreconditionError(
-      "the server has no directory for backups; start it with --backups DIRECTORY");
-}
 
 void FillBackup(const Backup& backup, v1::Backup& message) {
   message.set_id(backup.id);
@@ -31,17 +27,14 @@ void FillBackup(const Backup& backup, v1::Backup& message) {
 
 absl::StatusOr<Work> CreateBackup(Engine& engine, const v1::CreateBackupRequest& request,
                                   v1::Backup& reply) {
-  SG_ASSIGN_OR_RETURN(Backups* const backups, BackupsOf(engine));
+  SG_ASSIGN_OR_RETURN(const BackupManager backups, BackupManager::Of(engine));
   std::optional<uint32_t> keep;
   if (request.has_keep()) {
     SG_RETURN_IF_ERROR(CheckRange("keep", request.keep(), 1, 1'000'000));
     keep = static_cast<uint32_t>(request.keep());
   }
-  return [&engine, &reply, backups, keep](const Cancellation& cancellation) -> absl::Status {
-    SG_ASSIGN_OR_RETURN(const Backup backup, backups->Create(engine.store().database(), keep,
-                                                             ModelView::CheckColumn, cancellation));
-    Log(Severity::kInfo, "backed_up",
-        {{"backup", std::to_string(backup.id)}, {"bytes", std::to_string(backup.bytes)}});
+  return [&reply, backups, keep](const Cancellation& cancellation) -> absl::Status {
+    SG_ASSIGN_OR_RETURN(const Backup backup, backups.Create(keep, cancellation));
     FillBackup(backup, reply);
     return absl::OkStatus();
   };
@@ -49,12 +42,11 @@ absl::StatusOr<Work> CreateBackup(Engine& engine, const v1::CreateBackupRequest&
 
 absl::StatusOr<Work> ListBackups(Engine& engine, const v1::ListBackupsRequest& request,
                                  v1::ListBackupsResponse& reply) {
-  SG_ASSIGN_OR_RETURN(Backups* const backups, BackupsOf(engine));
+  SG_ASSIGN_OR_RETURN(const BackupManager backups, BackupManager::Of(engine));
   SG_ASSIGN_OR_RETURN(const size_t size, ConvertPageSize(request.page_size(), 1000, 1000));
   SG_ASSIGN_OR_RETURN(const uint64_t before, ConvertPageToken(request.page_token()));
   return [&reply, backups, size, before](const Cancellation&) -> absl::Status {
-    SG_ASSIGN_OR_RETURN(std::vector<Backup> page, backups->List());
-    std::erase_if(page, [&](const Backup& backup) { return backup.id >= before; });
+    SG_ASSIGN_OR_RETURN(std::vector<Backup> page, backups.List(before, size + 1));
     if (page.size() > size) {
       page.resize(size);
       reply.set_next_page_token(std::to_string(page.back().id));
@@ -66,24 +58,19 @@ absl::StatusOr<Work> ListBackups(Engine& engine, const v1::ListBackupsRequest& r
 
 absl::StatusOr<Work> VerifyBackup(Engine& engine, const v1::VerifyBackupRequest& request,
                                   v1::Backup& reply) {
-  SG_ASSIGN_OR_RETURN(Backups* const backups, BackupsOf(engine));
+  SG_ASSIGN_OR_RETURN(const BackupManager backups, BackupManager::Of(engine));
   return [&request, &reply, backups](const Cancellation&) -> absl::Status {
     SG_ASSIGN_OR_RETURN(
         const Backup backup,
-        backups->Verify(request.has_id() ? std::optional(request.id()) : std::nullopt,
-                        ModelView::CheckColumn));
+        backups.Verify(request.has_id() ? std::optional(request.id()) : std::nullopt));
     FillBackup(backup, reply);
     return absl::OkStatus();
   };
 }
 
 absl::StatusOr<Work> DeleteBackup(Engine& engine, const v1::DeleteBackupRequest& request) {
-  SG_ASSIGN_OR_RETURN(Backups* const backups, BackupsOf(engine));
-  return [&request, backups](const Cancellation&) -> absl::Status {
-    SG_RETURN_IF_ERROR(backups->Delete(request.id()));
-    Log(Severity::kInfo, "backup_deleted", {{"backup", std::to_string(request.id())}});
-    return absl::OkStatus();
-  };
+  SG_ASSIGN_OR_RETURN(const BackupManager backups, BackupManager::Of(engine));
+  return [&request, backups](const Cancellation&) { return backups.Delete(request.id()); };
 }
 
 }  // namespace snapgraph::handlers

@@ -1,16 +1,17 @@
+#include "server/embed/embed_handlers.h"
+
 #include <algorithm>
-#include <array>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "base/node_key.h"
-#include "server/api/handlers.h"
 #include "server/api/messages.h"
-#include "server/embed/embedder.h"
-#include "server/embed/link_scorer.h"
+#include "server/embed/embed_messages.h"
+#include "server/graphs/graph_messages.h"
 
 namespace snapgraph::handlers {
 namespace {
@@ -24,33 +25,9 @@ absl::StatusOr<Embedder> Prepare(Engine& engine, std::string_view graph,
   }
   if (message.assignment())
     return InvalidArgument("an assignment comes from a DMoN model; name one");
-  EmbedOptions options{.push = ConvertPush(engine, message),
-                       .hash_seed = message.hash_seed(),
-                       .settled_only = message.settled_only()};
-  SG_ASSIGN_OR_RETURN(options.direction,
-                      ConvertDirection(message.direction(), WalkDirection::kBoth));
-  if (message.has_dim()) options.dim = message.dim();
+  SG_ASSIGN_OR_RETURN(const EmbedOptions options, ConvertEmbedOptions(engine, message));
   return Embedder::Prepare(engine.store(), graph, options,
                            message.has_scale() ? std::optional(message.scale()) : std::nullopt);
-}
-
-template <class Reply>
-void FillContext(const Embedder& embedder, Reply& reply) {
-  reply.set_revision(embedder.graph().revision);
-  v1::EmbeddingSpace& space = *reply.mutable_space();
-  space.set_dim(embedder.options().dim);
-  space.set_scale(embedder.options().scale);
-  space.set_fingerprint(absl::StrFormat("%016x", embedder.Fingerprint()));
-}
-
-void Fill(NodeEmbedding result, v1::Embedding& message) {
-  message.set_node(std::move(result.key));
-  message.set_newer_than_model(result.newer_than_model);
-  if (!result.embedding) return;
-  if (result.cluster) message.set_cluster(*result.cluster);
-  message.set_found(true);
-  message.mutable_vector()->Add(result.embedding->vector.begin(), result.embedding->vector.end());
-  message.set_residual(result.embedding->residual);
 }
 
 // A run is short, so that other calls get their turn on the pool between two of them.
@@ -59,45 +36,24 @@ size_t RunLength(size_t vectors_each, const Embedder& embedder, const WorkerPool
   return std::min(kMessageBytes / bytes_each, 64 * pool.threads());
 }
 
-// Streams `total` nodes from `places` keys or ids; embed(embedder, first, count, cancellation)
-// answers a run of those.
+// Streams the vectors of `inputs` keys or ids, of which `total` are nodes.
+// embed(embedder, first, count, cancellation) answers a run of the inputs.
 template <class EmbedRun>
-Producer<v1::Embeddings> StreamEmbeddings(Embedder embedder, size_t total, size_t places,
+Producer<v1::Embeddings> StreamEmbeddings(Embedder embedder, size_t total, size_t inputs,
                                           const WorkerPool& pool, EmbedRun embed) {
   const size_t run = RunLength(1, embedder, pool);
-  return [embedder = std::move(embedder), total, places, embed = std::move(embed), run,
+  return [embedder = std::move(embedder), total, inputs, embed = std::move(embed), run,
           next = size_t{0}](const Cancellation& cancellation,
                             v1::Embeddings& reply) mutable -> absl::StatusOr<Progress> {
-    const size_t count = std::min(run, places - next);
+    const size_t count = std::min(run, inputs - next);
     SG_ASSIGN_OR_RETURN(std::vector<NodeEmbedding> results,
                         embed(embedder, next, count, cancellation));
-    FillContext(embedder, reply);
+    FillRevisionAndSpace(embedder, reply);
     reply.set_total(total);
-    for (NodeEmbedding& result : results) Fill(std::move(result), *reply.add_embeddings());
+    for (NodeEmbedding& result : results) FillEmbedding(std::move(result), *reply.add_embeddings());
     next += count;
-    return next < places ? Progress::kMore : Progress::kDone;
+    return next < inputs ? Progress::kMore : Progress::kDone;
   };
-}
-
-absl::StatusOr<LinkOptions> Convert(const v1::ScoreLinksRequest& request) {
-  constexpr std::array<std::optional<EdgeOperator>, v1::EdgeOperator_ARRAYSIZE> kOperators = {
-      std::nullopt,
-      EdgeOperator::kAverage,
-      EdgeOperator::kConcatenate,
-      EdgeOperator::kHadamard,
-      EdgeOperator::kL1,
-      EdgeOperator::kL2};
-  SG_ASSIGN_OR_RETURN(const auto edge_operator,
-                      ConvertEnum("edge_operator", request.edge_operator(), kOperators));
-  return LinkOptions{edge_operator, request.normalize()};
-}
-
-void Fill(const std::optional<Link>& link, v1::Link& message) {
-  if (!link) return;
-  message.set_found(true);
-  message.set_dot(link->scores.dot);
-  message.set_cosine(link->scores.cosine);
-  message.mutable_vector()->Add(link->vector.begin(), link->vector.end());
 }
 
 }  // namespace
@@ -113,9 +69,9 @@ absl::StatusOr<Work> Embed(Engine& engine, const v1::EmbedRequest& request,
   return [&request, &reply, seeds = std::move(seeds),
           embedder = std::move(embedder)](const Cancellation& cancellation) -> absl::Status {
     SG_ASSIGN_OR_RETURN(SeedsEmbedding mixed, embedder.EmbedSeeds(seeds, cancellation));
-    FillContext(embedder, reply);
+    FillRevisionAndSpace(embedder, reply);
     mixed.result.key = request.node();
-    Fill(std::move(mixed.result), *reply.mutable_embedding());
+    FillEmbedding(std::move(mixed.result), *reply.mutable_embedding());
     FillKeys(mixed.unknown, *reply.mutable_unknown_seeds());
     return CheckAnswerSize(reply.ByteSizeLong());
   };
@@ -159,7 +115,7 @@ absl::StatusOr<Producer<v1::Links>> ScoreLinks(Engine& engine,
   std::vector<std::string_view> targets = ConvertKeys(request.targets());
   SG_RETURN_IF_ERROR(CheckKeyLengths(sources));
   SG_RETURN_IF_ERROR(CheckKeyLengths(targets));
-  SG_ASSIGN_OR_RETURN(const LinkOptions options, Convert(request));
+  SG_ASSIGN_OR_RETURN(const LinkOptions options, ConvertLinkOptions(request));
   SG_ASSIGN_OR_RETURN(Embedder embedder, Prepare(engine, request.graph(), request.options()));
   return [&engine,
           scorer = std::make_shared<LinkScorer>(std::move(embedder), options,
@@ -172,14 +128,14 @@ absl::StatusOr<Producer<v1::Links>> ScoreLinks(Engine& engine,
     SG_ASSIGN_OR_RETURN(const auto links,
                         scorer->Score(std::span(sources).subspan(next, count),
                                       std::span(targets).subspan(next, count), pool, cancellation));
-    FillContext(scorer->embedder(), reply);
+    FillRevisionAndSpace(scorer->embedder(), reply);
     for (const std::optional<Link>& link : links) {
       v1::Link& message = *reply.add_links();
       message.set_newer_than_model(scorer->IsNewerThanModel(sources[next]) ||
                                    scorer->IsNewerThanModel(targets[next]));
       message.mutable_source()->assign(sources[next]);
       message.mutable_target()->assign(targets[next++]);
-      Fill(link, message);
+      FillLink(link, message);
     }
     return next < sources.size() ? Progress::kMore : Progress::kDone;
   };

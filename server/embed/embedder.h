@@ -11,8 +11,8 @@
 
 #include "algorithms/embedding/snap_embed.h"
 #include "base/worker_pool.h"
+#include "server/graphs/node_lookup.h"
 #include "server/models/models.h"
-#include "server/runtime/node_query.h"
 #include "storage/store.h"
 
 namespace snapgraph {

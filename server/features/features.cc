@@ -6,7 +6,7 @@
 
 #include "base/node_key.h"
 #include "base/text.h"
-#include "server/runtime/node_query.h"
+#include "server/graphs/node_lookup.h"
 #include "storage/kv/bytes.h"
 
 namespace snapgraph {
@@ -120,6 +120,11 @@ absl::StatusOr<std::vector<Feature>> FeatureView::Read(std::span<const std::stri
   };
   SG_RETURN_IF_ERROR(view_.Get(std::vector<std::string_view>(keys.begin(), keys.end()), decode));
   return features;
+}
+
+absl::StatusOr<bool> DropFeatures(Store& store, std::string_view graph) {
+  SG_ASSIGN_OR_RETURN(const auto dropped, store.columns().Drop(graph, kFeatureColumn));
+  return dropped != nullptr;
 }
 
 }  // namespace snapgraph

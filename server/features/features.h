@@ -81,6 +81,9 @@ class FeatureView {
   FeatureCounts counts_;
 };
 
+// Returns whether the graph had any.
+absl::StatusOr<bool> DropFeatures(Store& store, std::string_view graph);
+
 }  // namespace snapgraph
 
 #endif  // SNAPGRAPH_SERVER_FEATURES_FEATURES_H_

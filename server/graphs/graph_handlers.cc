@@ -1,59 +1,84 @@
-#include <limits>
-#include <vector>
+#include "server/graphs/graph_handlers.h"
 
-#include "base/log.h"
-#include "server/api/handlers.h"
+#include <cstddef>
+#include <utility>
+
 #include "server/api/messages.h"
+#include "server/graphs/catalog.h"
+#include "server/graphs/graph_messages.h"
+#include "server/graphs/graph_scan.h"
+#include "server/graphs/neighbors.h"
 
 namespace snapgraph::handlers {
-void FillGraph(const GraphRecord& record, v1::Graph& graph) {
-  graph.set_name(record.name);
-  graph.set_revision(record.revision);
-  graph.set_nodes(record.nodes);
-  graph.set_edges(record.edges);
-  graph.set_directed(record.directed);
-  graph.set_weighted(record.weighted_edges > 0);
-  graph.set_hidden(record.hidden);
-  if (record.scale) graph.set_scale(*record.scale);
-  for (const GraphRecord::Kind& declared : record.kinds) {
-    v1::Graph::Kind& kind = *graph.add_kinds();
-    kind.set_name(declared.name);
-    kind.set_nodes(declared.nodes);
-  }
-}
 
 absl::Status GetGraph(Engine& engine, const v1::GetGraphRequest& request, v1::Graph& reply) {
-  SG_ASSIGN_OR_RETURN(const auto snapshot, engine.store().Pin(request.graph()));
-  FillGraph(snapshot->record, reply);
+  SG_ASSIGN_OR_RETURN(const GraphRecord record, GetGraphRecord(engine.store(), request.graph()));
+  FillGraph(record, reply);
   return absl::OkStatus();
 }
 
 absl::Status ListGraphs(Engine& engine, const v1::ListGraphsRequest& request,
                         v1::ListGraphsResponse& reply) {
-  // A graph with every kind declared takes 35 kB, so that a full page stays under 4 MiB.
+  // A graph with every kind declared takes 35 kB, so a page of 100 stays under 4 MiB.
   SG_ASSIGN_OR_RETURN(const size_t size, ConvertPageSize(request.page_size(), 100, 100));
-
-  std::vector<GraphRecord> records = engine.store().List(request.page_token(), size + 1);
-  if (records.size() > size) {
-    records.pop_back();
-    reply.set_next_page_token(records.back().name);
-  }
-  for (const GraphRecord& record : records) FillGraph(record, *reply.add_graphs());
+  const GraphPage page = ListGraphPage(engine.store(), request.page_token(), size);
+  for (const GraphRecord& record : page.graphs) FillGraph(record, *reply.add_graphs());
+  reply.set_next_page_token(page.next_token);
   return absl::OkStatus();
 }
 
 Work DropGraph(Engine& engine, const v1::DropGraphRequest& request, v1::Graph& reply) {
   return [&engine, &request, &reply](const Cancellation&) -> absl::Status {
-    SG_ASSIGN_OR_RETURN(const GraphRecord record, engine.store().Drop(request.graph()));
-    Log(Severity::kInfo, "dropped", {{"graph", record.name}});
+    SG_ASSIGN_OR_RETURN(const GraphRecord record, DropGraphAndTrainings(engine, request.graph()));
     FillGraph(record, reply);
-    // Its trainings could publish nothing. The drop stands even if their ends cannot be recorded.
-    for (const Jobs::State& job :
-         engine.jobs().List(std::numeric_limits<uint64_t>::max(), Jobs::kKept)) {
-      if (job.record.kind == kTrainingJob && job.record.graph == record.name &&
-          job.record.revision <= record.revision)
-        engine.jobs().Cancel(job.record.id).IgnoreError();
+    return absl::OkStatus();
+  };
+}
+
+absl::StatusOr<Producer<v1::ExportGraphResponse>> ExportGraph(
+    Engine& engine, const v1::ExportGraphRequest& request) {
+  SG_ASSIGN_OR_RETURN(GraphScan prepared, GraphScan::Prepare(engine.store(), request.graph()));
+  return [scan = std::move(prepared), first = true](
+             const Cancellation& cancellation,
+             v1::ExportGraphResponse& reply) mutable -> absl::StatusOr<Progress> {
+    constexpr size_t kOverhead = 12;  // Tags, lengths and a weight.
+    if (std::exchange(first, false)) FillGraph(scan.record(), *reply.mutable_graph());
+    v1::ImportGraphRequest::Edges& batch = *reply.mutable_edges();
+    batch.set_allow_keys_without_kind(true);
+    size_t bytes = 0;
+    const auto add_edge = [&](const KeyedEdge& edge) {
+      batch.add_sources()->assign(edge.source);
+      batch.add_targets()->assign(edge.target);
+      batch.add_weights(edge.weight);
+      return (bytes += edge.source.size() + edge.target.size() + kOverhead) < kMessageBytes;
+    };
+    const auto add_node = [&](const KeyedNode& node) {
+      (node.hidden ? batch.add_hidden() : batch.add_nodes())->assign(node.key);
+      return (bytes += node.key.size() + kOverhead) < kMessageBytes;
+    };
+    SG_ASSIGN_OR_RETURN(const bool more, scan.Step(add_edge, add_node, cancellation));
+    return more ? Progress::kMore : Progress::kDone;
+  };
+}
+
+absl::StatusOr<Work> ListNeighbors(Engine& engine, const v1::ListNeighborsRequest& request,
+                                   v1::ListNeighborsResponse& reply) {
+  SG_ASSIGN_OR_RETURN(const size_t count, ConvertPageSize(request.page_size(), 1000, 10'000));
+  const NeighborRequest converted{request.node(), request.incoming(), count, kMessageBytes,
+                                  request.page_token()};
+  SG_ASSIGN_OR_RETURN(NeighborQuery query,
+                      NeighborQuery::Prepare(engine.store(), request.graph(), converted));
+  return [&reply, query = std::move(query)](const Cancellation&) -> absl::Status {
+    SG_ASSIGN_OR_RETURN(NeighborPage page, query.Run());
+    reply.set_revision(query.revision());
+    for (auto& [key, weight] : page.neighbors) {
+      v1::ListNeighborsResponse::Neighbor& neighbor = *reply.add_neighbors();
+      neighbor.set_node(std::move(key));
+      neighbor.set_weight(weight);
     }
+    reply.set_next_page_token(page.next_token);
+    reply.set_total(page.total);
+    reply.set_hidden(page.hidden);
     return absl::OkStatus();
   };
 }

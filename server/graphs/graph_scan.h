@@ -10,7 +10,7 @@
 #include "base/cancellation.h"
 #include "base/status.h"
 #include "storage/bulk/graph_builder.h"
-#include "storage/snapshot.h"
+#include "storage/store.h"
 
 namespace snapgraph {
 
@@ -22,6 +22,11 @@ class GraphScan {
   // Each returns whether the step may go on. The keys are valid during the call.
   using EdgeVisitor = absl::FunctionRef<bool(const KeyedEdge&)>;
   using NodeVisitor = absl::FunctionRef<bool(const KeyedNode&)>;
+
+  static absl::StatusOr<GraphScan> Prepare(const Store& store, std::string_view graph) {
+    SG_ASSIGN_OR_RETURN(std::shared_ptr<const Snapshot> snapshot, store.Pin(graph));
+    return GraphScan(std::move(snapshot));
+  }
 
   explicit GraphScan(std::shared_ptr<const Snapshot> snapshot) : snapshot_(std::move(snapshot)) {}
 

@@ -5,7 +5,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "base/text.h"
-#include "server/runtime/node_query.h"
+#include "server/graphs/node_lookup.h"
 #include "storage/rows/chunks.h"
 
 namespace snapgraph {
@@ -28,20 +28,26 @@ absl::StatusOr<NodeId> FirstId(const GraphRecord& graph, std::string_view token)
 
 }  // namespace
 
-absl::StatusOr<NeighborPage> ListNeighbors(const Snapshot& snapshot,
-                                           const NeighborRequest& request) {
+absl::StatusOr<NeighborQuery> NeighborQuery::Prepare(const Store& store, std::string_view graph,
+                                                     const NeighborRequest& request) {
+  SG_ASSIGN_OR_RETURN(std::shared_ptr<const Snapshot> snapshot, store.Pin(graph));
+  return NeighborQuery(std::move(snapshot), request);
+}
+
+absl::StatusOr<NeighborPage> NeighborQuery::Run() const {
+  const Snapshot& snapshot = *snapshot_;
   const GraphRecord& graph = snapshot.record;
-  SG_ASSIGN_OR_RETURN(const NodeId first, FirstId(graph, request.token));
+  SG_ASSIGN_OR_RETURN(const NodeId first, FirstId(graph, request_.token));
   Reader reader(snapshot);
-  SG_ASSIGN_OR_RETURN(const std::optional<NodeId> id, reader.Find(request.node));
-  if (!id) return NoSuchNode(graph, request.node);
-  const RowId row{request.incoming && graph.directed ? Direction::kIn : Direction::kOut, *id};
-  SG_ASSIGN_OR_RETURN(const DecodedRow edges, ReadEdges(snapshot, row, first, request.count + 1));
+  SG_ASSIGN_OR_RETURN(const std::optional<NodeId> id, reader.Find(request_.node));
+  if (!id) return NoSuchNode(graph, request_.node);
+  const RowId row{request_.incoming && graph.directed ? Direction::kIn : Direction::kOut, *id};
+  SG_ASSIGN_OR_RETURN(const DecodedRow edges, ReadEdges(snapshot, row, first, request_.count + 1));
 
   NeighborPage page{.total = snapshot.nodes.degree(*id, row.direction),
                     .hidden = snapshot.nodes.hidden(*id)};
   for (size_t i = 0, bytes = 0; i < edges.neighbors.size(); ++i) {
-    if (i == request.count || bytes > request.key_bytes) {
+    if (i == request_.count || bytes > request_.key_bytes) {
       page.next_token = absl::StrFormat("%d-%d", graph.generation, edges.neighbors[i]);
       break;
     }

@@ -3,12 +3,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/status.h"
-#include "storage/snapshot.h"
+#include "storage/store.h"
 
 namespace snapgraph {
 
@@ -32,10 +34,26 @@ struct NeighborPage {
   bool hidden = false;
 };
 
-// Pages follow the neighbours' ids, which no write changes, so they may read different revisions.
-// NOT_FOUND for an unknown node; ABORTED if the graph was replaced since the token was given.
-absl::StatusOr<NeighborPage> ListNeighbors(const Snapshot& snapshot,
-                                           const NeighborRequest& request);
+// One page of a node's neighbours. Pages follow the neighbours' ids, which no write changes, so
+// they may read different revisions.
+class NeighborQuery {
+ public:
+  // The request's text must outlive the query.
+  static absl::StatusOr<NeighborQuery> Prepare(const Store& store, std::string_view graph,
+                                               const NeighborRequest& request);
+
+  uint64_t revision() const { return snapshot_->record.revision; }
+
+  // NOT_FOUND for an unknown node; ABORTED if the graph was replaced since the token was given.
+  absl::StatusOr<NeighborPage> Run() const;
+
+ private:
+  NeighborQuery(std::shared_ptr<const Snapshot> snapshot, const NeighborRequest& request)
+      : snapshot_(std::move(snapshot)), request_(request) {}
+
+  std::shared_ptr<const Snapshot> snapshot_;
+  NeighborRequest request_;
+};
 
 }  // namespace snapgraph
 

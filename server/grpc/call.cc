@@ -87,7 +87,7 @@ void Call::Receive(grpc::ByteBuffer bytes, std::function<absl::Status()> next) {
   };
   next_ = std::move(next);
   Submit(is_query() ? engine().slow_queries() : (engine().*method_.pool)(), flow_,
-         [this] { GoOn(RunWork(cancellation_)); });
+         [this] { Proceed(RunWork(cancellation_)); });
 }
 
 bool Call::IsUploadPart(const grpc::ByteBuffer& bytes) const {
@@ -124,8 +124,8 @@ absl::Status Call::Parse(grpc::ByteBuffer& bytes) {
   return absl::OkStatus();
 }
 
-// One connection's calls of one method on one graph are a flow. With the same options too, they are
-// a kind of query.
+// One connection's calls of one method on one graph are a flow, for fair queueing. Those that also
+// have the same options are one kind of query, for the hints.
 void Call::Classify() {
   const google::protobuf::Reflection& fields = *request_->GetReflection();
   if (method_.graph_field != nullptr) {
@@ -149,7 +149,7 @@ void Call::Schedule(Work work, std::function<absl::Status()> next) {
   work_ = std::move(work);
   next_ = std::move(next);
   if (!is_query()) {
-    Submit((engine().*method_.pool)(), flow_, [this] { GoOn(RunWork(cancellation_)); });
+    Submit((engine().*method_.pool)(), flow_, [this] { Proceed(RunWork(cancellation_)); });
   } else if (is_slow_ || environment_.hints.IsSlow(query_kind_)) {
     ScheduleSlowQuery();
   } else {
@@ -179,7 +179,7 @@ void Call::RunQuery() {
   const absl::Status status = RunWork(slice);
   is_slow_ = !slice.Check().ok() && cancellation_.Check().ok();
   environment_.hints.Record(query_kind_, is_slow_);
-  if (!is_slow_ || !absl::IsDeadlineExceeded(status)) return GoOn(status);
+  if (!is_slow_ || !absl::IsDeadlineExceeded(status)) return Proceed(status);
   reply_->Clear();
   ScheduleSlowQuery();
 }
@@ -190,7 +190,7 @@ void Call::RunSlowQuery() {
   const absl::Status status = RunWork(cancellation_);
   is_slow_ = ThreadCpuTime() - start > kTimeSlice / 2;
   if (status.ok() && !is_slow_) environment_.hints.Record(query_kind_, false);
-  GoOn(status);
+  Proceed(status);
 }
 
 absl::Status Call::RunWork(const Cancellation& cancellation) {
@@ -198,7 +198,7 @@ absl::Status Call::RunWork(const Cancellation& cancellation) {
   return work_(cancellation);
 }
 
-void Call::GoOn(absl::Status status) {
+void Call::Proceed(absl::Status status) {
   work_ = nullptr;
   is_under_way_ |= method_.descriptor->client_streaming();
   if (status.ok()) status = std::exchange(next_, nullptr)();

@@ -89,7 +89,7 @@ class Call {
   void RunQuery();
   void RunSlowQuery();
   absl::Status RunWork(const Cancellation& cancellation);
-  void GoOn(absl::Status status);
+  void Proceed(absl::Status status);
 
   CallEnvironment& environment_;
   const Method& method_;
@@ -99,10 +99,10 @@ class Call {
   const Flow connection_;
   Role role_ = Role::kNobody;
 
-  Flow flow_;                // On every pool but the one for quick queries.
+  Flow flow_;                // For all pools but that of quick queries, which goes by connection.
   uint64_t query_kind_ = 0;  // For the hints.
   bool is_slow_ = false;
-  bool is_under_way_ = false;  // Then no queue refuses it.
+  bool is_under_way_ = false;  // Once a stream has begun, no full queue refuses it.
   Work work_;
   std::function<absl::Status()> next_;
 

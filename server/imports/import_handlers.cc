@@ -1,3 +1,5 @@
+#include "server/imports/import_handlers.h"
+
 #include <memory>
 #include <optional>
 #include <vector>
@@ -5,8 +7,8 @@
 #include "base/node_kind.h"
 #include "formats/graphs/edge_lists/numbering_check.h"
 #include "formats/tables/table_sample.h"
-#include "server/api/handlers.h"
 #include "server/api/messages.h"
+#include "server/graphs/graph_messages.h"
 #include "server/imports/importer.h"
 #include "server/imports/parser_thread.h"
 

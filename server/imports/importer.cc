@@ -6,7 +6,7 @@
 #include "algorithms/embedding/snap_embed.h"
 #include "base/log.h"
 #include "base/node_key.h"
-#include "server/runtime/node_query.h"
+#include "server/graphs/validation.h"
 
 namespace snapgraph {
 namespace {

@@ -1,8 +1,11 @@
-#include <utility>
+#include "server/jobs/job_handlers.h"
 
-#include "server/api/handlers.h"
+#include <string>
+#include <utility>
+#include <vector>
+
 #include "server/api/messages.h"
-#include "server/signatures/signature_messages.h"
+#include "server/signatures/signature_handlers.h"
 
 namespace snapgraph::handlers {
 namespace {

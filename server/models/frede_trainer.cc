@@ -92,7 +92,7 @@ absl::StatusOr<ModelInfo> MergeFrede(Training& training, const FredeRequest& req
 absl::StatusOr<ModelInfo> RunFrede(Training& training, const FredeRequest& request,
                                    std::vector<ModelView> earlier, const WorkContext& context) {
   using Clock = std::chrono::steady_clock;
-  const auto line =
+  const auto inbox =
       training.engine().publish_requests().Open(training.graph().name, training.model());
   SG_ASSIGN_OR_RETURN(const CsrGraph graph, training.ReadGraph(Direction::kOut, context));
   SG_ASSIGN_OR_RETURN(const std::vector<std::string> keys, training.TakeKeys(context.cancellation));
@@ -107,17 +107,17 @@ absl::StatusOr<ModelInfo> RunFrede(Training& training, const FredeRequest& reque
   };
   Clock::time_point published = Clock::now();
   SG_RETURN_IF_ERROR(frede.Train(graph, request.goal, context, [&]() -> absl::Status {
-    const uint64_t asked = line->asked;
+    const uint64_t asked = inbox->asked;
     const double seconds = std::chrono::duration<double>(Clock::now() - published).count();
     const bool is_due = request.checkpoint_seconds && seconds >= *request.checkpoint_seconds;
-    if (asked == line->answered && !is_due) return absl::OkStatus();
+    if (asked == inbox->answered && !is_due) return absl::OkStatus();
     SG_RETURN_IF_ERROR(publish().status());
     published = Clock::now();
-    line->answered = asked;
+    inbox->answered = asked;
     return absl::OkStatus();
   }));
   SG_ASSIGN_OR_RETURN(ModelInfo info, publish());
-  line->answered = std::numeric_limits<uint64_t>::max();
+  inbox->answered = std::numeric_limits<uint64_t>::max();
   return info;
 }
 

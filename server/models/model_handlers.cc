@@ -1,12 +1,18 @@
-#include <memory>
-#include <optional>
-#include <utility>
+#include "server/models/model_handlers.h"
 
-#include "server/api/handlers.h"
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
 #include "server/api/messages.h"
+#include "server/graphs/graph_messages.h"
+#include "server/graphs/node_lookup.h"
+#include "server/jobs/job_handlers.h"
+#include "server/models/model_messages.h"
 #include "server/models/nearest_nodes.h"
 #include "server/runtime/query_memory.h"
-#include "server/signatures/signature_messages.h"
 
 namespace snapgraph::handlers {
 namespace {
@@ -20,17 +26,23 @@ absl::Status FillCurrentModel(Engine& engine, const std::string& graph, const st
 
 }  // namespace
 
-void FillModel(std::string_view graph, const ModelInfo& info, v1::Model& model) {
-  model.mutable_graph()->assign(graph);
-  model.set_name(info.name);
-  model.set_method(info.method);
-  model.set_revision(info.revision);
-  model.set_nodes(info.nodes);
-  model.set_dim(info.dim);
-  model.set_clusters(info.clusters);
-  model.mutable_parameters()->insert(info.parameters.begin(), info.parameters.end());
-  model.mutable_metrics()->insert(info.metrics.begin(), info.metrics.end());
-  FillTime(info.time, *model.mutable_create_time());
+absl::StatusOr<Work> TrainModel(Engine& engine, const v1::TrainModelRequest& request,
+                                v1::Job& reply) {
+  SG_ASSIGN_OR_RETURN(Planner planner, ConvertMethod(request.options()));
+  return
+      [&engine, &request, &reply, plan = std::move(planner)](const Cancellation&) -> absl::Status {
+        SG_ASSIGN_OR_RETURN(std::shared_ptr<Training> training,
+                            Training::Begin(engine, request.graph(), request.model()));
+        SG_ASSIGN_OR_RETURN(Training::Method method, plan(*training));
+        const auto encode = [graph = request.graph()](const ModelInfo& info) {
+          v1::JobResult result;
+          FillModel(graph, info, *result.mutable_train_model());
+          return result.SerializeAsString();
+        };
+        return FillJob(
+            Training::Start(std::move(training), {.kind = kTrainingJob}, std::move(method), encode),
+            reply);
+      };
 }
 
 Work PublishModel(Engine& engine, const v1::PublishModelRequest& request, v1::Model& reply) {
@@ -71,7 +83,7 @@ absl::StatusOr<Producer<v1::FindNearestNodesResponse>> FindNearestNodes(
   SG_RETURN_IF_ERROR(CheckKeyLengths(keys));
   SG_ASSIGN_OR_RETURN(ModelView pinned,
                       ModelView::Pin(engine.store(), request.graph(), request.model()));
-  SG_ASSIGN_OR_RETURN(const KindId kind, FindKind(pinned.snapshot()->record, request.kind()));
+  SG_ASSIGN_OR_RETURN(const KindId kind, FindKind(pinned.graph(), request.kind()));
   return [model = std::move(pinned), keys = std::move(keys), top, kind,
           memory = std::make_shared<MemoryReservation>(&engine.answer_memory(), kSmallAnswerBytes),
           answers = std::vector<NearestNodes>(), next = size_t{0}](
@@ -81,7 +93,7 @@ absl::StatusOr<Producer<v1::FindNearestNodesResponse>> FindNearestNodes(
       SG_ASSIGN_OR_RETURN(
           answers, snapgraph::FindNearestNodes(model, keys, top, kind, *memory, cancellation));
     }
-    reply.set_revision(model.snapshot()->record.revision);
+    reply.set_revision(model.graph().revision);
     for (size_t bytes = 0; next < keys.size() && bytes < kMessageBytes; ++next) {
       v1::FindNearestNodesResponse::Answer& answer = *reply.add_answers();
       answer.mutable_node()->assign(keys[next]);

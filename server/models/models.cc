@@ -5,7 +5,7 @@
 #include "base/reason.h"
 #include "base/text.h"
 #include "server/features/features.h"
-#include "server/runtime/node_query.h"
+#include "server/graphs/validation.h"
 #include "storage/kv/bytes.h"
 
 namespace snapgraph {

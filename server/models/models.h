@@ -40,6 +40,7 @@ class ModelView {
   static absl::StatusOr<ModelView> Pin(const Store& store, std::string_view graph,
                                        std::string_view name);
 
+  const GraphRecord& graph() const { return snapshot()->record; }
   const ModelInfo& info() const { return info_; }
   const std::shared_ptr<const Snapshot>& snapshot() const { return view_.snapshot; }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "algorithms/learned/cosines.h"
+#include "storage/rows/reader.h"
 
 namespace snapgraph {
 namespace {

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "base/memory_budget.h"
+#include "server/graphs/named_nodes.h"
 #include "server/models/models.h"
-#include "server/runtime/node_query.h"
 
 namespace snapgraph {
 

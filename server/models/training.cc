@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "server/runtime/node_query.h"
+#include "server/graphs/validation.h"
 #include "storage/rows/stored_rows.h"
 
 namespace snapgraph {

@@ -8,7 +8,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "algorithms/pagerank/ranking.h"
-#include "server/runtime/node_query.h"
+#include "server/graphs/named_nodes.h"
 #include "storage/rows/reader.h"
 
 namespace snapgraph {

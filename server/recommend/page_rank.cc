@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "algorithms/pagerank/forward_push.h"
+#include "server/recommend/empty_walk.h"
 #include "server/runtime/query_memory.h"
 
 namespace snapgraph {

@@ -9,7 +9,8 @@
 
 #include "algorithms/pagerank/push_options.h"
 #include "base/cancellation.h"
-#include "server/runtime/node_query.h"
+#include "server/graphs/named_nodes.h"
+#include "server/graphs/node_lookup.h"
 #include "storage/store.h"
 
 namespace snapgraph {

@@ -121,19 +121,19 @@ class ReasonFinder {
   // One pass, for all sources and the next results.
   absl::Status TraceNextResults() {
     const size_t first = parts_.size();
-    const auto lot =
+    const auto batch =
         std::span(results_).subspan(first, std::min(kTracedTogether, results_.size() - first));
     absl::flat_hash_map<size_t, TracedParts> by_source;
     SG_RETURN_IF_ERROR(
-        TraceBackward(reader_, request_.push, lot, cancellation_, [&](const FirstStep& step) {
-          for (size_t i = 0; i < lot.size(); ++i) {
+        TraceBackward(reader_, request_.push, batch, cancellation_, [&](const FirstStep& step) {
+          for (size_t i = 0; i < batch.size(); ++i) {
             if (step.scores[i] > 0)
-              by_source[SourceOf(step.seed, step.neighbor, lot[i])][i] += step.scores[i];
+              by_source[SourceOf(step.seed, step.neighbor, batch[i])][i] += step.scores[i];
           }
         }));
-    parts_.resize(first + lot.size(), LargestParts(request_.count));
+    parts_.resize(first + batch.size(), LargestParts(request_.count));
     for (const auto& [source, parts] : by_source) {
-      for (size_t i = 0; i < lot.size(); ++i) parts_[first + i].Offer(source, parts[i]);
+      for (size_t i = 0; i < batch.size(); ++i) parts_[first + i].Offer(source, parts[i]);
     }
     return absl::OkStatus();
   }

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "algorithms/recommend/attribution.h"
-#include "server/runtime/node_query.h"
+#include "server/graphs/named_nodes.h"
 
 namespace snapgraph {
 

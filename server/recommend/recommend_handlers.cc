@@ -1,11 +1,18 @@
+#include "server/recommend/recommend_handlers.h"
+
 #include <algorithm>
 #include <deque>
+#include <iterator>
 #include <memory>
+#include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
-#include "server/api/handlers.h"
 #include "server/api/messages.h"
+#include "server/graphs/graph_messages.h"
+#include "server/recommend/page_rank.h"
+#include "server/recommend/recommend_messages.h"
 #include "server/recommend/recommender.h"
 
 namespace snapgraph::handlers {
@@ -13,48 +20,15 @@ namespace {
 
 absl::StatusOr<Recommender> Prepare(Engine& engine, std::string_view graph,
                                     const v1::RecommendOptions& message) {
-  RecommendOptions options{.kind = message.kind(),
-                           .include_seen = message.include_seen(),
-                           .damping = message.damping(),
-                           .reasons = message.reasons(),
-                           .popular_fallback = message.popular_fallback(),
-                           .memory = &engine.answer_memory()};
-  options.push = ConvertPush(engine, message, options.push);
-  SG_ASSIGN_OR_RETURN(options.direction,
-                      ConvertDirection(message.direction(), WalkDirection::kOut));
-  if (message.has_top()) options.top = message.top();
-  if (message.has_max_work()) options.max_work = message.max_work();
+  SG_ASSIGN_OR_RETURN(const RecommendOptions options, ConvertRecommendOptions(engine, message));
   return Recommender::Prepare(engine.store(), graph, options);
 }
 
-absl::StatusOr<RecommendQuery> Convert(const v1::RecommendQuery& message,
-                                       const Recommender& recommender) {
-  RecommendQuery query{ConvertSeeds(message.seeds()), ConvertKeys(message.exclude())};
-  if (message.only_candidates() || !message.candidates().empty())
-    query.candidates = ConvertKeys(message.candidates());
+absl::StatusOr<RecommendQuery> ValidQuery(const v1::RecommendQuery& message,
+                                          const Recommender& recommender) {
+  RecommendQuery query = ConvertQuery(message);
   SG_RETURN_IF_ERROR(recommender.Validate(query));
   return query;
-}
-
-absl::Status Fill(Recommendation answer, v1::Recommendation& message) {
-  for (size_t i = 0; i < answer.results.size(); ++i) {
-    v1::Recommendation::Result& result = FillScored(answer.results[i], *message.mutable_results());
-    if (i >= answer.reasons.size()) continue;
-    for (NamedNode& reason : answer.reasons[i]) FillScored(reason, *result.mutable_reasons());
-  }
-  message.set_found(answer.found);
-  message.set_fallback(answer.fallback);
-  message.set_truncated(answer.truncated);
-  FillKeys(answer.unknown_seeds, *message.mutable_unknown_seeds());
-  FillKeys(answer.unknown_candidates, *message.mutable_unknown_candidates());
-  FillKeys(answer.unknown_excluded, *message.mutable_unknown_excluded());
-  message.set_unknown_excluded_count(answer.unknown_excluded_count);
-  message.set_reasons_truncated(answer.reasons_truncated);
-  message.set_note(std::move(answer.note));
-  message.set_epsilon(answer.epsilon);
-  message.set_work(answer.work);
-  message.set_error(answer.error);
-  return CheckAnswerSize(message.ByteSizeLong());
 }
 
 }  // namespace
@@ -62,12 +36,12 @@ absl::Status Fill(Recommendation answer, v1::Recommendation& message) {
 absl::StatusOr<Work> Recommend(Engine& engine, const v1::RecommendRequest& request,
                                v1::RecommendResponse& reply) {
   SG_ASSIGN_OR_RETURN(Recommender recommender, Prepare(engine, request.graph(), request.options()));
-  SG_ASSIGN_OR_RETURN(RecommendQuery query, Convert(request.query(), recommender));
+  SG_ASSIGN_OR_RETURN(RecommendQuery query, ValidQuery(request.query(), recommender));
   return [&reply, query = std::move(query),
           recommender = std::move(recommender)](const Cancellation& cancellation) -> absl::Status {
     SG_ASSIGN_OR_RETURN(Recommendation answer, recommender.RecommendOne(query, cancellation));
     reply.set_revision(recommender.graph().revision);
-    return Fill(std::move(answer), *reply.mutable_recommendation());
+    return FillRecommendation(std::move(answer), *reply.mutable_recommendation());
   };
 }
 
@@ -77,7 +51,7 @@ absl::StatusOr<Producer<v1::Recommendations>> BatchRecommend(
   SG_ASSIGN_OR_RETURN(Recommender recommender, Prepare(engine, request.graph(), request.options()));
   std::vector<RecommendQuery> queries;
   for (const v1::RecommendQuery& message : request.queries()) {
-    absl::StatusOr<RecommendQuery> query = Convert(message, recommender);
+    absl::StatusOr<RecommendQuery> query = ValidQuery(message, recommender);
     if (!query.ok())
       return InvalidArgument("query %d: %s", queries.size() + 1, query.status().message());
     queries.push_back(*std::move(query));
@@ -99,10 +73,42 @@ absl::StatusOr<Producer<v1::Recommendations>> BatchRecommend(
     reply.set_revision(recommender.graph().revision);
     for (size_t bytes = 0; !unsent.empty() && bytes < kMessageBytes / 2; unsent.pop_front()) {
       v1::Recommendation& message = *reply.add_recommendations();
-      SG_RETURN_IF_ERROR(Fill(std::move(unsent.front()), message));
+      SG_RETURN_IF_ERROR(FillRecommendation(std::move(unsent.front()), message));
       bytes += message.GetCachedSize();
     }
     return unsent.empty() && next == queries.size() ? Progress::kDone : Progress::kMore;
+  };
+}
+
+absl::StatusOr<Producer<v1::PageRankResponse>> PageRank(Engine& engine,
+                                                        const v1::PageRankRequest& request) {
+  PageRankQuery::Request converted{.graph = request.graph(),
+                                   .seeds = ConvertSeeds(request.seeds()),
+                                   .push = ConvertPush(engine, request),
+                                   .kind = request.kind(),
+                                   .memory = &engine.answer_memory()};
+  SG_ASSIGN_OR_RETURN(converted.direction,
+                      ConvertDirection(request.direction(), WalkDirection::kOut));
+  if (request.has_top()) converted.top = request.top();
+
+  SG_ASSIGN_OR_RETURN(PageRankQuery query,
+                      PageRankQuery::Prepare(engine.store(), std::move(converted)));
+  return [query = std::move(query), answer = std::make_shared<Ranking>(), next = size_t{0}](
+             const Cancellation& cancellation,
+             v1::PageRankResponse& reply) mutable -> absl::StatusOr<Progress> {
+    Ranking& ranking = *answer;
+    if (next == 0) {
+      SG_ASSIGN_OR_RETURN(ranking, query.Run(cancellation));
+      FillKeys(ranking.unknown_seeds, *reply.mutable_unknown_seeds());
+      reply.set_note(ranking.note);
+      SG_RETURN_IF_ERROR(CheckAnswerSize(reply.ByteSizeLong() + kMessageBytes));
+    }
+    reply.set_revision(query.graph().revision);
+    reply.set_error(ranking.error);
+    for (size_t bytes = 0; next < ranking.entries.size() && bytes < kMessageBytes; ++next) {
+      bytes += FillScored(ranking.entries[next], *reply.mutable_results()).ByteSizeLong();
+    }
+    return next < ranking.entries.size() ? Progress::kMore : Progress::kDone;
   };
 }
 

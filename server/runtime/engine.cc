@@ -9,7 +9,7 @@
 namespace snapgraph {
 namespace {
 
-// So many clients can each run a long task on one pool before another's short task has to wait.
+// This many clients can each run a long task on one pool before another's short task has to wait.
 constexpr size_t kSpareThreads = 14;
 
 WorkerPool::Options PoolOptions(const EngineOptions& options, const char* name, size_t threads,

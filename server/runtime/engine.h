@@ -35,7 +35,7 @@ struct EngineOptions {
 
 // The service without its transport: a store, and the pools that its work runs on.
 //
-// Each kind of request has a class of its own beside this one, with two phases. Prepare() checks
+// Each kind of request has a class in its feature's folder, with two phases. Prepare() checks
 // the request and pins a revision; it never blocks, so it may run on any thread. The rest is the
 // work, and belongs on a pool. All of them must be gone before the engine is.
 class Engine {
@@ -62,7 +62,7 @@ class Engine {
 
   // Separate pools keep one kind of load from starving another.
   WorkerPool& queries() { return queries_; }            // Single nodes and batches.
-  WorkerPool& slow_queries() { return slow_queries_; }  // Those that outran their time slice.
+  WorkerPool& slow_queries() { return slow_queries_; }  // Queries that took over 5 ms.
   WorkerPool& writes() { return writes_; }              // Batches, creates and drops.
   WorkerPool& imports() { return imports_; }            // A commit may take minutes.
   WorkerPool& heavy() { return heavy_; }                // Whole graphs, at a lower CPU priority.

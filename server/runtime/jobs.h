@@ -20,6 +20,9 @@ namespace snapgraph {
 // In milliseconds since 1970.
 int64_t Now();
 
+// The kind of the jobs that train a model.
+inline constexpr const char* kTrainingJob = "train_model";
+
 // Work that outlasts a call. Jobs start in order, and each is on disk from its start until newer
 // ones push it out. One that a stop or a crash cuts short ends as ABORTED. Thread-safe.
 class Jobs {

@@ -18,14 +18,14 @@ namespace snapgraph {
 // Lets a call ask a running training to publish its model as it stands. Thread-safe.
 class PublishRequests {
  public:
-  struct Line {
+  struct Inbox {
     std::atomic<uint64_t> asked = 0;
     std::atomic<uint64_t> answered = 0;  // What `asked` was when the last publishing began.
     std::atomic<bool> ended = false;
   };
 
-  // The training holds the line for as long as it runs. It must end before this does.
-  std::shared_ptr<Line> Open(std::string_view graph, std::string_view model);
+  // The training holds the inbox for as long as it runs. It must end before this does.
+  std::shared_ptr<Inbox> Open(std::string_view graph, std::string_view model);
 
   // Waits for the answer. FAILED_PRECONDITION if no such training runs, or if it fails first.
   absl::Status Ask(std::string_view graph, std::string_view model,
@@ -35,7 +35,7 @@ class PublishRequests {
   using Name = std::pair<std::string, std::string>;
 
   std::mutex mutex_;
-  std::multimap<Name, std::shared_ptr<Line>> lines_;
+  std::multimap<Name, std::shared_ptr<Inbox>> inboxes_;
 };
 
 }  // namespace snapgraph

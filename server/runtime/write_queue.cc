@@ -1,12 +1,10 @@
 #include "server/runtime/write_queue.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 #include <vector>
 
 #include "base/fair_share.h"
-#include "base/node_key.h"
 
 namespace snapgraph {
 namespace {
@@ -14,33 +12,7 @@ namespace {
 // Beyond this a larger group saves no syncs worth having, and only delays its first batches.
 constexpr size_t kGroupMutations = 10'000;
 
-absl::Status Validate(const Mutation& mutation) {
-  SG_RETURN_IF_ERROR(ValidateKey(mutation.node));
-  if (!mutation.is_edge()) return absl::OkStatus();
-  SG_RETURN_IF_ERROR(ValidateKey(mutation.target));
-  if (!std::isfinite(mutation.weight))
-    return InvalidArgument("a weight must be finite, not %g", mutation.weight);
-  if (mutation.weight < 0 && mutation.type == Mutation::Type::kSetEdge) {
-    return InvalidArgument(
-        "a weight must be at least 0, not %g; to subtract, add to the edge instead",
-        mutation.weight);
-  }
-  return absl::OkStatus();
-}
-
 }  // namespace
-
-absl::Status ValidateBatch(const Batch& batch) {
-  SG_RETURN_IF_ERROR(
-      CheckRange("the number of mutations", batch.mutations.size(), 1, kMaxMutations));
-  SG_RETURN_IF_ERROR(CheckRange("the length of request_id", batch.request_id.size(), 0, 256));
-  for (size_t i = 0; i < batch.mutations.size(); ++i) {
-    if (const absl::Status status = Validate(batch.mutations[i]); !status.ok()) {
-      return InvalidArgument("mutation %d: %s", i + 1, status.message());
-    }
-  }
-  return absl::OkStatus();
-}
 
 absl::Status WriteQueue::Submit(std::string_view graph, Flow connection, Batch batch,
                                 const Cancellation& cancellation, Done done) {

@@ -17,11 +17,6 @@
 
 namespace snapgraph {
 
-inline constexpr size_t kMaxMutations = 100'000;
-
-// Checks a batch's size, request id, keys and weights.
-absl::Status ValidateBatch(const Batch& batch);
-
 // On the pool for writes, all of one graph's tasks are one flow, since they wait for one another.
 inline Flow FlowOfGraph(std::string_view graph) { return std::hash<std::string_view>()(graph); }
 

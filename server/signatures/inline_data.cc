@@ -5,7 +5,7 @@
 #include <functional>
 #include <numeric>
 
-#include "server/runtime/node_query.h"
+#include "server/graphs/validation.h"
 
 namespace snapgraph {
 

@@ -109,9 +109,4 @@ void FillDistance(const Comparison& comparison, v1::GraphDistance& message) {
   message.set_error(comparison.distance.error);
 }
 
-void FillTime(int64_t milliseconds, google::protobuf::Timestamp& message) {
-  message.set_seconds(milliseconds / 1000);
-  message.set_nanos(static_cast<int32_t>(milliseconds % 1000 * 1'000'000));
-}
-
 }  // namespace snapgraph::handlers

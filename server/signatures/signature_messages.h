@@ -3,10 +3,8 @@
 #ifndef SNAPGRAPH_SERVER_SIGNATURES_SIGNATURE_MESSAGES_H_
 #define SNAPGRAPH_SERVER_SIGNATURES_SIGNATURE_MESSAGES_H_
 
-#include <cstdint>
-
 #include "server/signatures/descriptors.h"
-#include "snapgraph/v1/snapgraph.pb.h"
+#include "snapgraph/v1/signatures.pb.h"
 
 namespace snapgraph::handlers {
 
@@ -17,7 +15,6 @@ absl::StatusOr<Signature> ConvertSignature(const v1::Signature& message);
 void FillSignature(const Signature& signature, v1::Signature& message);
 void FillSignature(const DatedSignature& dated, v1::Signature& message);
 void FillDistance(const Comparison& comparison, v1::GraphDistance& message);
-void FillTime(int64_t milliseconds, google::protobuf::Timestamp& message);
 
 }  // namespace snapgraph::handlers
 

@@ -1,7 +1,8 @@
+#include "server/writes/write_handlers.h"
+
 #include <utility>
 
-#include "base/log.h"
-#include "server/api/handlers.h"
+#include "server/writes/writes.h"
 
 namespace snapgraph::handlers {
 namespace {
@@ -57,21 +58,17 @@ Starter<v1::WriteRequest, v1::WriteResponse> Write(Engine& engine, const Caller&
     for (const v1::Mutation& message : request.mutations()) {
       SG_ASSIGN_OR_RETURN(batch.mutations.emplace_back(), Convert(message));
     }
-    SG_RETURN_IF_ERROR(ValidateBatch(batch));
-    return engine.write_queue().Submit(
-        request.graph(), caller.connection, std::move(batch), cancellation,
-        [&reply, finish = std::move(done)](const absl::StatusOr<Receipt>& receipt) {
-          if (receipt.ok()) Fill(*receipt, reply);
-          finish(receipt.status());
-        });
+    return SubmitBatch(engine, request.graph(), caller.connection, std::move(batch), cancellation,
+                       [&reply, finish = std::move(done)](const absl::StatusOr<Receipt>& receipt) {
+                         if (receipt.ok()) Fill(*receipt, reply);
+                         finish(receipt.status());
+                       });
   };
 }
 
 Work PurgeGraph(Engine& engine, const v1::PurgeGraphRequest& request) {
-  return [&engine, &request](const Cancellation& cancellation) -> absl::Status {
-    SG_RETURN_IF_ERROR(engine.store().Purge(request.graph(), cancellation));
-    Log(Severity::kInfo, "purged", {{"graph", request.graph()}});
-    return absl::OkStatus();
+  return [&engine, &request](const Cancellation& cancellation) {
+    return PurgeErasedData(engine, request.graph(), cancellation);
   };
 }
 

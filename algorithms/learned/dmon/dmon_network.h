@@ -20,13 +20,14 @@ class DmonNetwork {
   // Some of the hidden units. Panels meet only in the logits, so each is one thread's work, on
   // matrices narrow enough for its cache.
   struct Panel {
-    Parameter spread;  // W
-    Parameter skip;    // s
-    Parameter bias;    // b
-    Parameter vote;    // U
-    Dense sent;        // X W
-    Dense hidden;
-    Eigen::Array<uint8_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> kept;  // By dropout.
+    Parameter input_weights;   // W
+    Parameter skip_weights;    // s
+    Parameter bias;            // b
+    Parameter output_weights;  // U
+    Dense projected;           // X W
+    Dense hidden;              // H
+    Eigen::Array<uint8_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>
+        dropout_mask;  // 1 for a unit that is kept.
     Dense logits;
   };
 
@@ -43,11 +44,11 @@ class DmonNetwork {
                                        absl::FunctionRef<void(Parameter&)> use);
 
   std::vector<Panel> panels;
-  Parameter prior;  // c
+  Parameter output_bias;  // c
 
  private:
-  void DrawKept(size_t index, uint64_t seed);
-  Dense Thinned(const Panel& panel, const Dense& values) const;
+  void DrawDropoutMask(size_t index, uint64_t seed);
+  Dense WithDropout(const Panel& panel, const Dense& values) const;
   double Loss(const Dense& assignments, Dense& gradient) const;
 
   const CsrGraph& graph_;
@@ -55,7 +56,7 @@ class DmonNetwork {
   const Sparse& features_;
   const Sparse features_transposed_;
   Sparse normalized_;
-  Sparse shares_;  // The adjacency and the degrees, over their sum.
+  Sparse adjacency_shares_;  // The adjacency and the degrees, over their sum.
   Eigen::RowVectorXd degree_shares_;
 };
 

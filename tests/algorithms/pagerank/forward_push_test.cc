@@ -180,7 +180,7 @@ TEST_F(ForwardPushTest, MassesDoNotDependOnIdsSeedOrderOrScratch) {
   }
 }
 
-TEST_F(ForwardPushTest, ForgettingRowsChangesNoMassAndBoundsTheMemory) {
+TEST_F(ForwardPushTest, EvictingRowsChangesNoMassAndBoundsTheMemory) {
   const CsrGraph graph = RandomGraph({.nodes = 4000, .edges = 200000, .weighted = true}).ToCsr();
   const Masses expected = ByKey(Push(graph, {{0}}, {.epsilon = 1e-8}));
   const size_t all_rows = scratch_.neighbors.capacity();

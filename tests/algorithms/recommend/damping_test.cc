@@ -1,8 +1,8 @@
+#include "algorithms/recommend/damping.h"
+
 #include <gtest/gtest.h>
 
 #include <cmath>
-
-#include "algorithms/pagerank/ranking.h"
 
 namespace snapgraph {
 namespace {

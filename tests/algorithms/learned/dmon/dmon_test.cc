@@ -17,18 +17,19 @@ double DenseLoss(const DmonNetwork& network, const Eigen::MatrixXd& adjacency,
   const Eigen::Index nodes = adjacency.rows();
   const Eigen::VectorXd degrees = adjacency.rowwise().sum();
   const Eigen::VectorXd scaling = (degrees.array() > 0).select(degrees.array().rsqrt(), 0);
-  const Eigen::MatrixXd spread = scaling.asDiagonal() * adjacency * scaling.asDiagonal() * features;
-  Eigen::MatrixXd logits = network.prior.value.cast<double>().replicate(nodes, 1);
+  const Eigen::MatrixXd smoothed =
+      scaling.asDiagonal() * adjacency * scaling.asDiagonal() * features;
+  Eigen::MatrixXd logits = network.output_bias.value.cast<double>().replicate(nodes, 1);
   for (const DmonNetwork::Panel& panel : network.panels) {
-    const Eigen::MatrixXd weights = panel.spread.value.cast<double>();
+    const Eigen::MatrixXd weights = panel.input_weights.value.cast<double>();
     const Eigen::ArrayXXd x =
-        spread * weights +
-        features * weights * panel.skip.value.row(0).cast<double>().asDiagonal() +
+        smoothed * weights +
+        features * weights * panel.skip_weights.value.row(0).cast<double>().asDiagonal() +
         panel.bias.value.cast<double>().replicate(nodes, 1);
     const Eigen::MatrixXd hidden = (x > 0).select(kSeluScale * x, kSeluDepth * (x.exp() - 1)) *
-                                   panel.kept.leftCols(x.cols()).cast<double>() /
+                                   panel.dropout_mask.leftCols(x.cols()).cast<double>() /
                                    (1 - options.dropout);
-    logits += hidden * panel.vote.value.cast<double>();
+    logits += hidden * panel.output_weights.value.cast<double>();
   }
   Eigen::MatrixXd shares = logits.array().exp();
   for (auto row : shares.rowwise()) row /= row.sum();
@@ -54,11 +55,12 @@ TEST(Dmon, TheLossIsTheThesissAndItsGradientsAgreeWithFiniteDifferences) {
   const auto loss = [&] { return DenseLoss(network, adjacency, features.cast<double>(), options); };
   const double found = Must(network.Backpropagate(7, workers.context, [](Parameter&) {}));
   EXPECT_NEAR(found, loss(), 1e-6);
-  EXPECT_NEAR(network.panels[0].kept.cast<double>().mean(), 0.75, 0.05);
-  ExpectGradient(network.prior.value, network.prior.gradient, loss, 1e-3);
+  EXPECT_NEAR(network.panels[0].dropout_mask.cast<double>().mean(), 0.75, 0.05);
+  ExpectGradient(network.output_bias.value, network.output_bias.gradient, loss, 1e-3);
   for (DmonNetwork::Panel& panel : network.panels) {
     // Some differences straddle SELU's kink.
-    for (Parameter* parameter : {&panel.spread, &panel.skip, &panel.bias, &panel.vote})
+    for (Parameter* parameter :
+         {&panel.input_weights, &panel.skip_weights, &panel.bias, &panel.output_weights})
       ExpectGradient(parameter->value, parameter->gradient, loss, 1e-2);
   }
 }

@@ -1,16 +1,12 @@
-#include <memory>
-#include <optional>
-#include <utility>
+#include "server/models/model_messages.h"
 
-#include "server/api/handlers.h"
+#include <array>
+
 #include "server/api/messages.h"
-#include "server/features/features.h"
 #include "server/models/trainers.h"
 
 namespace snapgraph::handlers {
 namespace {
-
-using Planner = std::function<absl::StatusOr<Training::Method>(const Training&)>;
 
 absl::StatusOr<Planner> ConvertVerse(const v1::TrainOptions& message) {
   VerseOptions options{.full = message.method() == v1::TRAIN_METHOD_FVERSE,
@@ -80,6 +76,8 @@ absl::StatusOr<Planner> ConvertDmon(const v1::TrainOptions& message) {
   return [options](const Training& training) { return PlanDmon(training, options); };
 }
 
+}  // namespace
+
 absl::StatusOr<Planner> ConvertMethod(const v1::TrainOptions& message) {
   switch (message.method()) {
     case v1::TRAIN_METHOD_VERSE:
@@ -94,71 +92,17 @@ absl::StatusOr<Planner> ConvertMethod(const v1::TrainOptions& message) {
   }
 }
 
-void Fill(const FeatureImport::Result& result, v1::ImportFeaturesResponse& reply) {
-  reply.set_nodes(result.nodes);
-  reply.set_nodes_without(result.nodes_without);
-  reply.set_features(result.counts.indices);
-  reply.set_values(result.counts.values);
-  reply.set_unknown(result.unknown);
-  reply.set_first_unknown(result.first_unknown);
-}
-
-}  // namespace
-
-absl::StatusOr<Work> TrainModel(Engine& engine, const v1::TrainModelRequest& request,
-                                v1::Job& reply) {
-  SG_ASSIGN_OR_RETURN(Planner planner, ConvertMethod(request.options()));
-  return
-      [&engine, &request, &reply, plan = std::move(planner)](const Cancellation&) -> absl::Status {
-        SG_ASSIGN_OR_RETURN(std::shared_ptr<Training> training,
-                            Training::Begin(engine, request.graph(), request.model()));
-        SG_ASSIGN_OR_RETURN(Training::Method method, plan(*training));
-        const auto encode = [graph = request.graph()](const ModelInfo& info) {
-          v1::JobResult result;
-          FillModel(graph, info, *result.mutable_train_model());
-          return result.SerializeAsString();
-        };
-        return FillJob(
-            Training::Start(std::move(training), {.kind = kTrainingJob}, std::move(method), encode),
-            reply);
-      };
-}
-
-Consumer<v1::ImportFeaturesRequest> ImportFeatures(Engine& engine,
-                                                   v1::ImportFeaturesResponse& reply) {
-  return [&engine, &reply, held = std::make_shared<std::optional<FeatureImport>>()](
-             const Cancellation& cancellation,
-             const v1::ImportFeaturesRequest* request) -> absl::StatusOr<Progress> {
-    std::optional<FeatureImport>& import = *held;
-    if (request != nullptr && !import && request->has_graph()) {
-      SG_ASSIGN_OR_RETURN(import, FeatureImport::Begin(engine, request->graph()));
-      return Progress::kMore;
-    }
-    if (request != nullptr && import && request->has_rows()) {
-      std::vector<FeatureImport::NodeRow> rows;
-      for (const auto& row : request->rows().rows())
-        rows.push_back({row.node(), AsSpan(row.indices()), AsSpan(row.values())});
-      SG_RETURN_IF_ERROR(import->Add(rows));
-      return Progress::kMore;
-    }
-    if (request == nullptr || !import || !request->has_commit())
-      return InvalidArgument(
-          "features are a graph's name, then batches of rows, and then a commit; nothing was "
-          "changed");
-    SG_ASSIGN_OR_RETURN(const FeatureImport::Result result, import->Commit(cancellation));
-    Fill(result, reply);
-    return Progress::kDone;
-  };
-}
-
-Work DropFeatures(Engine& engine, const v1::DropFeaturesRequest& request,
-                  v1::DropFeaturesResponse& reply) {
-  return [&engine, &request, &reply](const Cancellation&) -> absl::Status {
-    SG_ASSIGN_OR_RETURN(const auto old,
-                        engine.store().columns().Drop(request.graph(), kFeatureColumn));
-    reply.set_dropped(old != nullptr);
-    return absl::OkStatus();
-  };
+void FillModel(std::string_view graph, const ModelInfo& info, v1::Model& model) {
+  model.mutable_graph()->assign(graph);
+  model.set_name(info.name);
+  model.set_method(info.method);
+  model.set_revision(info.revision);
+  model.set_nodes(info.nodes);
+  model.set_dim(info.dim);
+  model.set_clusters(info.clusters);
+  model.mutable_parameters()->insert(info.parameters.begin(), info.parameters.end());
+  model.mutable_metrics()->insert(info.metrics.begin(), info.metrics.end());
+  FillTime(info.time, *model.mutable_create_time());
 }
 
 }  // namespace snapgraph::handlers

@@ -1,0 +1,24 @@
+#ifndef SNAPGRAPH_ALGORITHMS_RECOMMEND_DAMPING_H_
+#define SNAPGRAPH_ALGORITHMS_RECOMMEND_DAMPING_H_
+
+#include <cstdint>
+
+#include "absl/container/flat_hash_map.h"
+
+namespace snapgraph {
+
+// 1 / degree^exponent, for an exponent from 0 to 1, with bits that depend on no math library.
+class Damping {
+ public:
+  explicit Damping(double exponent) : exponent_(exponent) {}
+
+  double operator()(uint32_t degree);
+
+ private:
+  double exponent_;
+  absl::flat_hash_map<uint32_t, double> known_;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_ALGORITHMS_RECOMMEND_DAMPING_H_

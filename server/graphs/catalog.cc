@@ -1,0 +1,37 @@
+#include "server/graphs/catalog.h"
+
+#include <cstdint>
+#include <limits>
+
+#include "base/log.h"
+
+namespace snapgraph {
+
+absl::StatusOr<GraphRecord> GetGraphRecord(const Store& store, std::string_view graph) {
+  SG_ASSIGN_OR_RETURN(const auto snapshot, store.Pin(graph));
+  return snapshot->record;
+}
+
+GraphPage ListGraphPage(const Store& store, std::string_view token, size_t size) {
+  GraphPage page{store.List(token, size + 1)};
+  if (page.graphs.size() > size) {
+    page.graphs.pop_back();
+    page.next_token = page.graphs.back().name;
+  }
+  return page;
+}
+
+absl::StatusOr<GraphRecord> DropGraphAndTrainings(Engine& engine, std::string_view graph) {
+  SG_ASSIGN_OR_RETURN(GraphRecord record, engine.store().Drop(graph));
+  Log(Severity::kInfo, "dropped", {{"graph", record.name}});
+  // Its trainings could no longer publish. The drop stands even if their ends cannot be recorded.
+  for (const Jobs::State& job :
+       engine.jobs().List(std::numeric_limits<uint64_t>::max(), Jobs::kKept)) {
+    if (job.record.kind == kTrainingJob && job.record.graph == record.name &&
+        job.record.revision <= record.revision)
+      engine.jobs().Cancel(job.record.id).IgnoreError();
+  }
+  return record;
+}
+
+}  // namespace snapgraph

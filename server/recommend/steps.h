@@ -1,0 +1,58 @@
+// The four steps of a recommendation, in order. Each is in the file of its name.
+
+#ifndef SNAPGRAPH_SERVER_RECOMMEND_STEPS_H_
+#define SNAPGRAPH_SERVER_RECOMMEND_STEPS_H_
+
+#include <cstddef>
+#include <vector>
+
+#include "algorithms/pagerank/push_options.h"
+#include "algorithms/pagerank/ranking.h"
+#include "algorithms/recommend/staged_ranking.h"
+#include "base/cancellation.h"
+#include "base/memory_budget.h"
+#include "server/recommend/eligibility.h"
+#include "server/recommend/recommendation.h"
+#include "storage/rows/reader.h"
+
+namespace snapgraph {
+
+// What the steps of one query share. Each step fills in its part of `answer`.
+struct QueryContext {
+  const Snapshot& snapshot;
+  const RecommendOptions& options;
+  const RecommendQuery& query;
+  const Cancellation& cancellation;
+  const size_t top;
+  Reader reader;
+  MemoryReservation memory;  // For the work beside the push.
+  Recommendation answer;
+};
+
+struct Candidates {
+  std::vector<Seed> seeds;  // Those that the graph has.
+  Eligibility eligible;
+};
+
+struct Scores {
+  std::vector<ScoredNode> nodes;  // The best, and those that tie with the last. In no set order.
+  std::vector<RankingStage> stages;
+  PushSchedule schedule;  // Only if reasons are wanted.
+  size_t reached = 0;     // The number of nodes that the push came to.
+};
+
+// Looks up the query's keys, and works out which nodes may be returned. `kind` is 0 for all.
+absl::StatusOr<Candidates> Retrieve(QueryContext& context, KindId kind);
+
+// Scores the candidates by a push from the seeds. Without seeds there are no scores.
+absl::StatusOr<Scores> Score(QueryContext& context, const Candidates& candidates);
+
+// Makes the list of results, from the scores or else from the most popular candidates.
+absl::Status Arrange(QueryContext& context, const Candidates& candidates, const Scores& scores);
+
+// Gives each result its reasons, or says why nothing was scored.
+absl::Status Explain(QueryContext& context, const Candidates& candidates, const Scores& scores);
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_RECOMMEND_STEPS_H_

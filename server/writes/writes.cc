@@ -1,0 +1,58 @@
+#include "server/writes/writes.h"
+
+#include <cmath>
+#include <cstddef>
+#include <string>
+#include <utility>
+
+#include "base/log.h"
+#include "base/node_key.h"
+
+namespace snapgraph {
+namespace {
+
+constexpr size_t kMaxMutations = 100'000;
+
+absl::Status Validate(const Mutation& mutation) {
+  SG_RETURN_IF_ERROR(ValidateKey(mutation.node));
+  if (!mutation.is_edge()) return absl::OkStatus();
+  SG_RETURN_IF_ERROR(ValidateKey(mutation.target));
+  if (!std::isfinite(mutation.weight))
+    return InvalidArgument("a weight must be finite, not %g", mutation.weight);
+  if (mutation.weight < 0 && mutation.type == Mutation::Type::kSetEdge) {
+    return InvalidArgument(
+        "a weight must be at least 0, not %g; to subtract, add to the edge instead",
+        mutation.weight);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ValidateBatch(const Batch& batch) {
+  SG_RETURN_IF_ERROR(
+      CheckRange("the number of mutations", batch.mutations.size(), 1, kMaxMutations));
+  SG_RETURN_IF_ERROR(CheckRange("the length of request_id", batch.request_id.size(), 0, 256));
+  for (size_t i = 0; i < batch.mutations.size(); ++i) {
+    if (const absl::Status status = Validate(batch.mutations[i]); !status.ok()) {
+      return InvalidArgument("mutation %d: %s", i + 1, status.message());
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status SubmitBatch(Engine& engine, std::string_view graph, Flow connection, Batch batch,
+                         const Cancellation& cancellation, WriteQueue::Done done) {
+  SG_RETURN_IF_ERROR(ValidateBatch(batch));
+  return engine.write_queue().Submit(graph, connection, std::move(batch), cancellation,
+                                     std::move(done));
+}
+
+absl::Status PurgeErasedData(Engine& engine, std::string_view graph,
+                             const Cancellation& cancellation) {
+  SG_RETURN_IF_ERROR(engine.store().Purge(graph, cancellation));
+  Log(Severity::kInfo, "purged", {{"graph", std::string(graph)}});
+  return absl::OkStatus();
+}
+
+}  // namespace snapgraph
