@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-import learned
+import model_quality
 import spectral
 from quality import micro_f1, most_popular_scores, recommendation_scores, vector_micro_f1
 
@@ -122,7 +122,9 @@ def test_signatures_classify_a_collection(server, data):
 
 def test_sgr_classifies_a_collection_better_than_its_input_does(server, data):
     plain, sgr = (
-        learned.logistic_accuracy(server, data / "collections/IMDB-BINARY", descriptor, splits=5)
+        model_quality.logistic_accuracy(
+            server, data / "collections/IMDB-BINARY", descriptor, splits=5
+        )
         for descriptor in ["spectrum", "sgr"]
     )
     assert sgr > max(plain, 69)
@@ -134,7 +136,7 @@ def test_sgr_classifies_a_collection_better_than_its_input_does(server, data):
 def test_trained_vectors_predict_labels(server, data, reference, name, method, floor):
     folder = data / "graphs" / name
     server.json("import", "g", folder / "edges.tsv.gz", "--replace")
-    learned.train(server, *method.split())
+    model_quality.train(server, *method.split())
     assert vector_micro_f1(server, "g", folder, reference, "--model", "m") >= floor
 
 
@@ -142,7 +144,7 @@ def test_dmon_finds_coras_topics(server, data, reference):
     folder = data / "graphs/cora"
     server.json("import", "g", folder / "edges.tsv.gz", "--replace")
     server.json("features", "g", folder / "features.svm.gz")
-    conductance, modularity, nmi, *_ = learned.cluster_scores(server, folder, reference)
+    conductance, modularity, nmi, *_ = model_quality.cluster_scores(server, folder, reference)
     assert conductance < 13
     assert modularity > 72
     assert nmi > 45
