@@ -22,7 +22,7 @@ absl::Status EmbedOptions::Validate() const {
 }
 
 uint64_t EmbedOptions::Fingerprint() const {
-  // No pinned scale is this word: as a double it is below 1.
+  // No pinned scale has these bits, since as a double they are below 1.
   const uint64_t scale_word =
       scale_is_default ? static_cast<uint64_t>(std::ilogb(scale)) : std::bit_cast<uint64_t>(scale);
   uint64_t state = 0;

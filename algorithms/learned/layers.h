@@ -33,10 +33,10 @@ void ApplySelu(Dense& values);
 // Takes a gradient back through the units that gave `outputs`.
 void BackThroughSelu(const Dense& outputs, Dense& gradient);
 
-// Of each row.
+// Replaces each row by its softmax.
 void ApplySoftmax(DenseOut logits);
 
-// For training whose numbers have overflowed.
+// The error for a training whose numbers have overflowed.
 absl::Status Diverged();
 
 }  // namespace snapgraph

@@ -1,6 +1,6 @@
 // IMD, the intrinsic multi-scale distance (Tsitsulin, Munkhoeva, Mottin, Karras, Bronstein,
 // Oseledets and Mueller, 2020), compares point clouds of any dimensions by their neighbour graphs'
-// heat traces. This is one cloud's side of it; Metric::kImd is the rest.
+// heat traces. This computes one cloud's trace; Metric::kImd compares two.
 
 #ifndef SNAPGRAPH_ALGORITHMS_POINTS_IMD_H_
 #define SNAPGRAPH_ALGORITHMS_POINTS_IMD_H_

@@ -94,7 +94,7 @@ absl::Status TraceBackward(Graph& graph, const PushHistory& push, std::span<cons
                            const Cancellation& cancellation, Visit visit) {
   using Yield = TracedParts;
   const double alpha = push.alpha;
-  // What a unit of residual at a node will add to each result's score. Most nodes' add nothing.
+  // What a unit of residual at a node will add to each result's score. For most nodes it is 0.
   absl::flat_hash_map<NodeId, size_t> places;
   std::vector<Yield> yields(results.size());
   for (size_t i = 0; i < results.size(); ++i) {

@@ -45,7 +45,7 @@ bool PlanMore(const Estimates& estimates, const SignatureOptions& options, size_
   return true;
 }
 
-// Samples what is not solved, and notes in `signature` how.
+// Samples the components that are not solved, and records the probes and steps in `signature`.
 absl::StatusOr<Estimates> SampleAndEvaluate(Spectrum spectrum, const SignatureOptions& options,
                                             size_t nodes, Signature& signature,
                                             const WorkContext& context) {
@@ -55,7 +55,7 @@ absl::StatusOr<Estimates> SampleAndEvaluate(Spectrum spectrum, const SignatureOp
   signature.sampled_nodes = spectrum.sampled->rows();
   signature.probes = options.slaq.tolerance ? 32 : options.slaq.probes;
   signature.steps = options.slaq.steps;
-  // Nobody knows how many rounds a tolerance will take, so each gets half of the progress left.
+  // The number of rounds is not known ahead, so each gets half of the remaining progress.
   for (double left = 1;; left /= 2) {
     SG_RETURN_IF_ERROR(spectrum.sampled->Sample(
         signature.probes, signature.steps,
@@ -66,7 +66,7 @@ absl::StatusOr<Estimates> SampleAndEvaluate(Spectrum spectrum, const SignatureOp
   }
 }
 
-// The way from a graph in memory to a descriptor's values, by any method.
+// Computes a descriptor's values from a graph in memory, by any method.
 struct Describer {
   absl::StatusOr<Estimates> Run(const WorkContext& context) const {
     const size_t nodes = graph.node_count();
@@ -115,7 +115,7 @@ struct Describer {
     return top;
   }
 
-  // The line has no error bound of any use, so its errors are its distance from the default method.
+  // Interpolation has no useful error bound, so report its distance from the default method.
   absl::StatusOr<Estimates> Interpolate(const WorkContext& context) const {
     Spectrum spectrum = PlainSpectrum(graph, components, options);
     spectrum.known.resize(spectrum.known.size() + std::exchange(spectrum.zeroes, 0));
@@ -233,7 +233,7 @@ uint64_t SignatureMemory(uint64_t nodes, uint64_t arcs, const SignatureOptions& 
 
 uint64_t StreamedSignatureMemory(uint64_t nodes, uint64_t arcs, const SignatureOptions& options,
                                  size_t threads) {
-  // Each sampled component takes 128 bytes, and only with kSlaq can those be pairs.
+  // Each sampled component takes 128 bytes, and only kSlaq samples components of two nodes.
   const uint64_t per_node = options.method == SpectralMethod::kSlaq ? 232 : 176;
   const uint64_t stripes = 40 * std::min(nodes + arcs, threads * kStreamedStripeWork);
   return per_node * nodes + stripes + 64 * options.times.size() + QuadratureMemory(options.slaq) +

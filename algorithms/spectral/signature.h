@@ -24,7 +24,7 @@ struct Signature {
   std::vector<double> values;
   std::vector<double> errors;  // The truth is within two of them about 95% of the time, or more.
 
-  // SLaQ's part in it.
+  // How much was sampled by SLaQ.
   uint64_t sampled_nodes = 0;
   uint64_t probes = 0;
   uint64_t steps = 0;

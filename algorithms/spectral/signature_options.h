@@ -19,7 +19,7 @@ enum class Descriptor {
   kEntropy,    // Von Neumann's: -tr P ln P, for P = L / tr L.
   kEstrada,    // ln tr exp(A).
   kSpectrum,   // The normalized Laplacian's eigenvalues, resampled.
-  kSgrGlobal,  // Those through a trained layer; see learned/sgr.h.
+  kSgrGlobal,  // kSpectrum through a trained layer; see learned/sgr/sgr.h.
   kSgrLocal,
   kSgrJoint,
 };

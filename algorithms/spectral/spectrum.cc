@@ -22,7 +22,7 @@ Estimate Trace(const Spectrum& spectrum, const SpectralFunction& function) {
 absl::StatusOr<std::vector<Estimate>> HeatTraces(const Spectrum& spectrum,
                                                  std::span<const double> times,
                                                  const WorkContext& context) {
-  constexpr size_t kRun = 16384;  // Eigenvalues summed between two looks at the cancellation.
+  constexpr size_t kRun = 16384;  // Eigenvalues summed between checks for cancellation.
   std::vector<Estimate> estimates(times.size());
   if (spectrum.sampled) {
     SG_RETURN_IF_ERROR(context.pool.ParallelFor(times.size(), [&](size_t i) {
@@ -51,7 +51,7 @@ Estimate EstradaIndex(const Spectrum& spectrum) {
   const auto [sum, sampling, bias] = Trace(spectrum, SpectralFunction::Growth(most));
   if (std::hypot(sampling, bias) < sum / 2)
     return {most + std::log(sum), sampling / sum, bias / sum};
-  // With large weights, the doubt about the top eigenvalue outweighs all the others. There are at
+  // With large weights, the top eigenvalue's error outweighs all other eigenvalues. There are at
   // most 2^32 of those.
   most += 32 * std::log(2);
   return {.value = (least + most) / 2, .bias = (most - least) / 4};

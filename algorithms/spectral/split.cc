@@ -16,7 +16,8 @@ size_t LargestExact(SpectralMethod method, const Components& components) {
     return method == SpectralMethod::kExact ? components.order.size() : 0;
   std::map<size_t, size_t> counts;
   for (size_t i = 0; i < components.size(); ++i) ++counts[components[i].size()];
-  // Up to here, solving a node costs no more than sampling it. The budget is for those beyond.
+  // Up to this size, solving a component costs no more than sampling it. Only larger components
+  // count against the budget.
   size_t largest = 16;
   double cost = 0;
   for (const auto& [size, count] : counts) {

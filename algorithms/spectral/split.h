@@ -24,7 +24,7 @@ struct ComponentSplit {
 // For kAuto, kExact or kSlaq.
 ComponentSplit SplitComponents(SpectralMethod method, const Components& components);
 
-// The eigenvalues that take no solving, and the trace.
+// The eigenvalues that are known without solving, and the trace.
 Spectrum PlainSpectrum(const CsrGraph& graph, const Components& components,
                        const SignatureOptions& options);
 

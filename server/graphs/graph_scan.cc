@@ -9,7 +9,7 @@
 
 namespace snapgraph {
 
-// Nodes come first: whoever adds an export to a live graph then hides a node before its edges come.
+// Nodes come first, so that adding an export to a live graph hides a node before it has edges.
 absl::StatusOr<bool> GraphScan::Step(EdgeVisitor visit_edge, NodeVisitor visit_node,
                                      const Cancellation& cancellation) {
   SG_ASSIGN_OR_RETURN(const bool more_nodes, StepNodes(visit_node));

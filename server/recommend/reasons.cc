@@ -144,9 +144,9 @@ class ReasonFinder {
   MemoryReservation& memory_;
   const Cancellation& cancellation_;
   std::vector<NodeId> results_;
-  std::bitset<256> kinds_;  // The results'.
+  std::bitset<256> kinds_;  // The kinds of the results.
   std::vector<NamedNode> sources_;
-  absl::flat_hash_map<NodeId, size_t> numbers_;  // In `sources_`.
+  absl::flat_hash_map<NodeId, size_t> numbers_;  // Each source's index in `sources_`.
   std::vector<LargestParts> parts_;              // For the first results.
 };
 

@@ -22,7 +22,7 @@ class ScratchLease {
   ScratchLease(const ScratchLease&) = delete;
   ~ScratchLease() { scratch_.Trim(); }
 
-  // Frees this thread's scratch, and counts its next against a budget that outlives the thread.
+  // Frees this thread's scratch, and counts the new one against a budget that outlives the thread.
   static void Reset(MemoryBudget& budget, uint64_t small_bytes) {
     scratch_ = {.memory = MemoryReservation(&budget, small_bytes),
                 .dense_memory = MemoryReservation(&budget)};

@@ -44,7 +44,7 @@ struct ClusterQuality {
 // `graph` is undirected and has an edge.
 ClusterQuality MeasureClusters(const CsrGraph& graph, std::span<const uint32_t> cluster_of);
 
-// The first of the largest.
+// The index of the largest assignment. Ties go to the lowest index.
 uint32_t ClusterOf(std::span<const float> assignment);
 
 struct Dmon {

@@ -34,21 +34,21 @@ struct FredeGoal {
   double rows = 1;               // The share of each shard's.
 };
 
-// With the vectors, all that it takes to go on.
+// Together with the vectors, this is enough to resume a training.
 struct FredeState {
   std::vector<uint64_t> rows_done;      // Of each shard.
   std::vector<double> singular_values;  // The sketch's, falling.
-  double squared_norm = 0;              // Frobenius's, of the rows so far.
+  double squared_norm = 0;              // The Frobenius norm of the rows so far, squared.
   double error_bound = 0;  // Over those rows, |A'A - B'B| is at most this, for the sketch B.
 };
 
-// One thread at a time. After a failure it is of no use.
+// One thread at a time. Do not use it after a failure.
 class Frede {
  public:
   // `options` are valid.
   Frede(size_t nodes, const FredeOptions& options);
 
-  // Takes up where Vectors() and state() were saved.
+  // Resumes from a saved Vectors() and state().
   Frede(const NodeVectors& vectors, const FredeOptions& options, FredeState state);
 
   // Sketches the rows that are still missing from the goal, following the graph's out-edges.

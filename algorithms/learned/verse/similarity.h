@@ -42,11 +42,11 @@ class SimilaritySampler {
 
    private:
     const CsrGraph& graph_;
-    std::vector<uint32_t> bounds_;  // With weights, each edge's share and those before, of 2^32.
+    std::vector<uint32_t> bounds_;  // Each row's cumulative weights, scaled to 2^32.
   };
 
   const Similarity similarity_;
-  const uint64_t stop_;  // Of 2^32.
+  const uint64_t stop_;  // The chance of stopping, scaled to 2^32.
   const Steps along_;
   const Steps against_;
 };

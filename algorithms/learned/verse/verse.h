@@ -28,9 +28,9 @@ struct VerseOptions {
   int64_t samples = 100'000;  // For each node.
   std::optional<double> rate;
   uint64_t seed = 0;
-  int64_t negatives = 3;    // Unless `full`.
-  bool one_thread = false;  // Likewise. Threads update without locks, so only one repeats exactly.
-  int64_t epochs = 100;     // If `full`. They share the samples.
+  int64_t negatives = 3;    // Ignored if `full`.
+  bool one_thread = false;  // Threads update without locks, so only one thread is reproducible.
+  int64_t epochs = 100;     // Only if `full`. The samples are divided among them.
 };
 
 // `options` are valid, and the graph has a node; with `full`, at most kMaxFullVerseNodes.

@@ -63,7 +63,7 @@ void NceKernel(NodeVectors& vectors, NodeVectors& contexts, std::span<const Node
         hn::Store(hn::MulAdd(factor, low, other_low), tag, other);
         hn::Store(hn::MulAdd(factor, high, other_high), tag, other + lanes);
       }
-      // It is loaded again, since it may have been among the others.
+      // Reload the vector, since it may also have been updated as a sampled node.
       hn::Store(hn::Load(tag, own + i) + low_move, tag, own + i);
       hn::Store(hn::Load(tag, own + i + lanes) + high_move, tag, own + i + lanes);
     }

@@ -104,7 +104,7 @@ std::vector<Estimate> ByQuantiles(const Spectrum& spectrum) {
     return {.value = value,
             .bias = std::max(value - low.At(rank - doubt), high.At(rank + doubt) - value) / 2};
   };
-  // Before the first eigenvalue the spline goes on, and magnifies the doubts of the first few.
+  // Before the first eigenvalue the spline goes on, and magnifies the errors of the first few.
   std::vector<double> first(static_cast<size_t>(std::min(std::round(count), 16.0)));
   for (size_t i = 0; i < first.size(); ++i) first[i] = at(static_cast<double>(i)).value;
   const Spline onward(std::move(first));

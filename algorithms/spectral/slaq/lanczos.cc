@@ -12,7 +12,7 @@ namespace snapgraph {
 namespace {
 
 // In single precision an exhausted Krylov space leaves noise, never 0. Going on from noise does no
-// harm, and stopping at a real coupling does, so only the least of it ends a probe.
+// harm, and stopping at a real coupling does, so only a very small coupling ends a probe.
 constexpr double kBreakdown = 1e-6;
 constexpr double kLeastProbe = 1e-4;  // What rounding can leave of a probe in the null space.
 

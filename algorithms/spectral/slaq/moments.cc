@@ -27,7 +27,7 @@ class Walks {
       ranks_[i] = static_cast<NodeId>(next_rank[degree(i)]++);
   }
 
-  // Those that leave row `u` by at most one edge at a time, and come back the same way. Adds to
+  // The closed walks from row `u` that return along the edges that they left by. Adds to
   // `cycle_work` the entries that Cycles(u) would read.
   Sums Trees(size_t u, uint64_t& cycle_work) const {
     const double d = matrix_.diagonal[u];
@@ -46,7 +46,8 @@ class Walks {
             d * d * (d * d + 4 * squares) + 2 * d * mixed + 2 * squares * squares - fourths};
   }
 
-  // Those around the triangles and 4-cycles in which `u` has the highest rank. `paths` has a zero
+  // The closed walks around triangles and 4-cycles in which `u` has the highest rank.
+  // `paths` has a zero
   // for each row, before and after, and `ends` has room for one more than the rows.
   Sums Cycles(size_t u, double* paths, NodeId* ends) const {
     const NodeId top = ranks_[u];
@@ -55,7 +56,7 @@ class Walks {
     ForEachEdge(u, [&](NodeId v, double first) {
       if (ranks_[v] >= top) return;
       const double through = first * matrix_.scales[u] * matrix_.scales[v] * matrix_.scales[v];
-      // Neither test here can be predicted, so they are arithmetic.
+      // Both conditions are unpredictable, so they are computed without branches.
       ForEachEdge(v, [&](NodeId w, double second) {
         const auto counts = static_cast<uint64_t>(ranks_[w] < top) & static_cast<uint64_t>(w != v);
         const auto bits = std::bit_cast<uint64_t>(through * second * matrix_.scales[w]) & -counts;

@@ -35,7 +35,8 @@ absl::Status Slaq::Sample(size_t probes, size_t steps, const WorkContext& contex
   return absl::OkStatus();
 }
 
-// How far single precision may move a node of B: by its own size, and less so by the largest's.
+// The rounding error of a quadrature node: one term relative to the node, and a smaller one
+// relative to the largest node.
 double Slaq::Rounding(double node) const {
   return 5e-7 * std::max({1.0, std::abs(node), radius_ / 4});
 }

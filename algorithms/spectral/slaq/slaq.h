@@ -41,13 +41,13 @@ class Slaq {
   // steps are the same, and must then be a multiple of 16.
   absl::Status Sample(size_t probes, size_t steps, const WorkContext& context);
 
-  // The rest need a sample.
+  // The methods below require a sample.
   Estimate Trace(const SpectralFunction& function) const;
 
   // Each probe's, with the graph's own eigenvalues as nodes.
   std::vector<Quadrature> GaussRules() const;
 
-  // The largest eigenvalue is at least the one, and very likely at most the other.
+  // The largest eigenvalue is at least the lower bound, and very likely at most the upper.
   double least_top() const { return least_top_; }
   double most_top() const { return most_top_; }
 

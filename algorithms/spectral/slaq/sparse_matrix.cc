@@ -8,10 +8,11 @@
 namespace snapgraph {
 namespace {
 
-// In rows plus entries: tens of microseconds.
+// Counted in rows plus entries. A stripe takes tens of microseconds.
 constexpr size_t kStripeWork = 32768;
 
-// Appends the nodes, each few hundred of them by degree. Neighbours stay close, and a product's
+// Appends the nodes, sorted by degree within runs of a few hundred.
+// Neighbours stay close, and a product's
 // loop over a row mostly ends where it did for the row before.
 void AppendByDegree(const CsrGraph& graph, std::span<const NodeId> nodes,
                     std::vector<NodeId>& out) {
@@ -28,7 +29,7 @@ void AppendByDegree(const CsrGraph& graph, std::span<const NodeId> nodes,
   }
 }
 
-// Fills in all that has one item a row.
+// Fills in the arrays that have one item for each row.
 void LayOutRows(const CsrGraph& graph, SparseMatrix& sparse) {
   const size_t rows = sparse.nodes.size();
   sparse.offsets.resize(rows + 1);
