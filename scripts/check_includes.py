@@ -11,6 +11,28 @@ from pathlib import Path
 PROTO = ("proto/", "snapgraph/v1/", "google/protobuf/")
 GRPC = ("grpcpp/", "grpc/")
 CORE = ("base/", "graph/")
+SERVER = (*CORE, "algorithms/", "formats/", "storage/")
+
+# The server's features. Each may include runtime/ and the features before it.
+FEATURES = tuple(
+    f"server/{name}/"
+    for name in [
+        "graphs",
+        "imports",
+        "writes",
+        "signatures",
+        "jobs",
+        "features",
+        "models",
+        "embed",
+        "recommend",
+        "backups",
+    ]
+)
+# In a feature, only these files know the API's messages. The others are its logic.
+HANDLER_FILE = re.compile(r"^server/.*_(handlers|messages)\.(h|cc)$")
+FOR_HANDLERS = (*PROTO, "server/api/messages.h", "server/api/work.h")
+METHOD_TABLE = "server/api/methods.cc"
 
 # What each folder may include besides itself, Abseil and the system's headers. The first match
 # applies.
@@ -23,37 +45,63 @@ ALLOWED: dict[str, tuple[str, ...]] = {
     "storage/kv/rocks/": (*CORE, "storage/kv/", "rocksdb/"),
     "storage/backups/": (*CORE, "storage/", "rocksdb/"),
     "storage/": (*CORE, "hwy/"),
-    "server/": (
-        *CORE,
-        "algorithms/",
-        "formats/",
-        "storage/",
+    "server/runtime/": SERVER,
+    "server/api/": (*SERVER, *PROTO, "server/runtime/", "openssl/"),
+    "server/metrics/": (*SERVER, "server/runtime/", "server/api/", "prometheus/"),
+    "server/grpc/": (
+        *SERVER,
         *PROTO,
         *GRPC,
-        "CLI/",
+        "server/runtime/",
+        "server/api/",
+        "server/metrics/",
         "openssl/",
-        "prometheus/",
+        "netinet/",
     ),
     "client/cpp/": ("base/", *PROTO, *GRPC),
     "client/cli/": ("base/", "client/cpp/", "formats/", *PROTO, "CLI/", "nlohmann/"),
 }
 UNRESTRICTED = ("tests/", "bench/")
 EVERYWHERE = ("absl/", "sys/")
-NEVER_IN_HEADERS = ("rocksdb/",)
+# These derive from RocksDB's classes. No other header may include them, so RocksDB still stays out.
+ROCKSDB_HEADERS = ("storage/kv/rocks/eraser.h", "storage/kv/rocks/files/appended_file.h")
+
+
+def allowed_in(path: str) -> tuple[str, ...] | None:
+    """What the file's includes may start with, or None if its folder has no rule."""
+    for position, feature in enumerate(FEATURES):
+        if path.startswith(feature):
+            logic = (*SERVER, "server/runtime/", *FEATURES[: position + 1])
+            if not HANDLER_FILE.match(path):
+                return logic
+            return (*(each for each in logic if each != "storage/"), *FOR_HANDLERS)
+    if Path(path).parent == Path("server"):  # The program's flags and main().
+        return (*SERVER, "server/", "CLI/")
+    for folder, others in ALLOWED.items():
+        if path.startswith(folder):
+            return (folder, *others, *(FEATURES if path == METHOD_TABLE else ()))
+    return None
 
 
 def violations(path: str, text: str) -> Iterator[str]:
     if path.startswith(UNRESTRICTED):
         return
-    folder = next((folder for folder in ALLOWED if path.startswith(folder)), None)
-    if folder is None:
+    allowed = allowed_in(path)
+    if allowed is None:
         yield f"{path}: its folder has no rule in scripts/check_includes.py"
         return
+    is_clean_header = path.endswith(".h") and path not in ROCKSDB_HEADERS
+    is_handler = HANDLER_FILE.match(path)
+    sees_handlers = is_handler or path == METHOD_TABLE
     for name in re.findall(r'^\s*#\s*include\s*["<](.+/.+)[">]', text, re.MULTILINE):
-        if ".." in name or not name.startswith((folder, *ALLOWED[folder], *EVERYWHERE)):
-            yield f"{path}: {folder} may not include {name}"
-        elif path.endswith(".h") and name.startswith(NEVER_IN_HEADERS):
+        if ".." in name or not name.startswith((*allowed, *EVERYWHERE)):
+            yield f"{path}: may not include {name}"
+        elif is_clean_header and name.startswith(("rocksdb/", *ROCKSDB_HEADERS)):
             yield f"{path}: a header may not include {name}"
+        elif name.startswith(FEATURES) and HANDLER_FILE.match(name) and not sees_handlers:
+            yield f"{path}: only handlers and the method table may include {name}"
+    if is_handler and re.search(r"\bstore\(\)\s*\.", text):
+        yield f"{path}: a handler calls its feature's logic, and not the store"
 
 
 if __name__ == "__main__":

@@ -139,8 +139,8 @@ def packed_imports(client: Connection) -> None:
     packed = gzip.compress(b"graph [\n" + text.encode(), compresslevel=1)
     for i in range(16):
         header = {"graph": f"packed{i}", "file": {"name": "nodes.gml.gz"}}
-        parts = [{"header": header}, {"data": packed}]
-        client.upload("ImportGraph", (pb.ImportGraphRequest(**part) for part in parts))
+        parts = [pb.ImportGraphRequest(header=header), pb.ImportGraphRequest(data=packed)]
+        client.upload("ImportGraph", parts)
 
 
 Load = Callable[[Connection], None]
