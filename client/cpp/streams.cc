@@ -134,7 +134,8 @@ absl::StatusOr<v1::ImportFeaturesResponse> Client::ImportFeatures(
   absl::Status status = produce([&](const FeatureRow& row) -> absl::Status {
     SG_RETURN_IF_ERROR(ValidateText(row));
     *batch.add_rows() = row;
-    if ((bytes += row.ByteSizeLong()) < kUploadBatchBytes) return absl::OkStatus();
+    bytes += row.ByteSizeLong();
+    if (bytes < kUploadBatchBytes) return absl::OkStatus();
     SG_RETURN_IF_ERROR(upload.Send(message));
     batch.Clear();
     bytes = 0;

@@ -52,7 +52,8 @@ std::vector<TypedColumn> TypeColumns(std::span<const SampleRow> rows, size_t wid
     counts.erase(CellType::kMissing);
     for (size_t fitting = 0; const auto& [type, count] : counts) {
       column.type = type;
-      if (10 * (fitting += count) >= 9 * present) break;
+      fitting += count;
+      if (10 * fitting >= 9 * present) break;
     }
   }
   return columns;

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "base/newer_than_model.h"
 #include "base/reason.h"
 #include "base/text.h"
 #include "server/features/features.h"
@@ -113,10 +114,9 @@ absl::Status ModelView::CheckColumn(const ColumnView& view) {
 }
 
 absl::Status ModelView::NewerThanModel(std::string_view key) const {
-  return WithReason(kNewerThanModel, Error(absl::StatusCode::kNotFound,
-                                           "the node %s is newer than the model %s, which is of "
-                                           "revision %d; train it again, or ask without a model",
-                                           Quoted(key), Quoted(info_.name), info_.revision));
+  return NewerThanModelError(
+      "the node " + Quoted(key),
+      absl::StrFormat("the model %s, which is of revision %d", Quoted(info_.name), info_.revision));
 }
 
 absl::StatusOr<std::vector<ModelInfo>> ListModels(const Store& store, std::string_view graph) {
