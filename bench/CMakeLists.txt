@@ -1,9 +1,7 @@
 snapgraph_program(call_bench SOURCES call_bench.cc PRIVATE snapgraph::client snapgraph::engine)
 snapgraph_program(isolation_bench SOURCES isolation_bench.cc PRIVATE snapgraph::client)
 snapgraph_program(load_bench SOURCES load_bench.cc PRIVATE snapgraph::client absl::strings)
-snapgraph_program(write_bench
-  SOURCES bare_rows.cc write_bench.cc
-  PRIVATE snapgraph::rpc snapgraph::client snapgraph::formats RocksDB::rocksdb-shared)
+snapgraph_program(write_bench SOURCES write_bench.cc PRIVATE snapgraph::client absl::strings)
 
 # NetworKit is not in Debian; scripts/install-tools fetches it.
 set(SNAPGRAPH_NETWORKIT "" CACHE PATH "The site-packages directory that holds libnetworkit.so")

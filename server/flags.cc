@@ -24,6 +24,7 @@ void DivideMemory(const CLI::App& app, Settings& settings) {
     if (app.count(flag) == 0) value = std::min(value, most);
   };
   set_default("--cache-mb", engine.store.cache_bytes, memory / 4);
+  set_default("--write-buffer-mb", engine.store.buffer_bytes, memory / 24);
   set_default("--work-mb", engine.work_bytes, memory / 2);
   set_default("--request-mb", limits.request_bytes, memory / 16);
   set_default("--max-import-nodes", engine.store.max_import_nodes, memory / 128);
@@ -32,9 +33,10 @@ void DivideMemory(const CLI::App& app, Settings& settings) {
               std::min(memory / (2 * kMebibyte), OpenFileLimit() / 2));
   engine.store.sort_bytes = std::min(engine.store.sort_bytes, memory / 32);
 
-  // RocksDB's recent writes, the threads' stacks and the program itself.
-  constexpr uint64_t kFixedBytes = 320 * kMebibyte;
-  const uint64_t set_aside = engine.store.cache_bytes + TransportBytes(limits) + kFixedBytes;
+  // RocksDB's memtables, the threads' stacks and the program itself.
+  constexpr uint64_t kFixedBytes = 192 * kMebibyte;
+  const uint64_t set_aside = engine.store.cache_bytes + engine.store.buffer_bytes / 2 * 3 +
+                             TransportBytes(limits) + kFixedBytes;
   engine.shared_bytes = std::max(memory - std::min(set_aside, memory), memory / 8 * 3);
   // Whoever asks for more room for work gets it, beside the eighth that is kept for small work.
   if (app.count("--work-mb") > 0)
@@ -126,6 +128,8 @@ void AddLimitFlags(CLI::App& app, Settings& settings) {
             "Memory for the whole server; the other limits default to at most a share of it");
   AddNumber(app, "--cache-mb", engine.store.cache_bytes, kMebibyte, 1, 1 << 22,
             "Memory for cached rows, keys and disk blocks");
+  AddNumber(app, "--write-buffer-mb", engine.store.buffer_bytes, kMebibyte, 1, 4096,
+            "Memory for writes that are in the log and not yet in the rows");
   AddNumber(app, "--work-mb", engine.work_bytes, kMebibyte, 1, 1 << 26,
             "Memory for signatures and jobs together");
   AddNumber(app, "--stream-above-mb", engine.stream_above_bytes, kMebibyte, 0, 1 << 26,

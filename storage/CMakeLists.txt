@@ -1,20 +1,50 @@
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
+file(MAKE_DIRECTORY "${generated}")
+add_custom_command(
+  OUTPUT "${generated}/storage/records.pb.cc" "${generated}/storage/records.pb.h"
+  COMMAND protobuf::protoc -I "${PROJECT_SOURCE_DIR}" --cpp_out "${generated}" storage/records.proto
+  DEPENDS records.proto)
+add_custom_target(snapgraph_record_sources DEPENDS "${generated}/storage/records.pb.h")
+add_dependencies(snapgraph_proto_sources snapgraph_record_sources)
+add_library(snapgraph_records STATIC "${generated}/storage/records.pb.cc")
+set_target_properties(snapgraph_records PROPERTIES UNITY_BUILD OFF)
+add_dependencies(snapgraph_records snapgraph_record_sources)
+target_include_directories(snapgraph_records SYSTEM PUBLIC "${generated}")
+target_link_libraries(snapgraph_records PUBLIC protobuf::libprotobuf)
+
 snapgraph_library(storage
   SOURCES
     backups/backup_numbers.cc
     backups/backups.cc
     backups/verify.cc
+    buffer/edit_log.cc
+    buffer/edited_rows.cc
+    buffer/write_back.cc
+    buffer/write_back_thread.cc
+    buffer/write_buffer.cc
     bulk/arc_sorter.cc
     bulk/graph_builder.cc
+    bulk/graph_import.cc
     cache/cached_row.cc
     cache/id_cache.cc
     cache/ring_cache.cc
+    columns/column_view.cc
+    columns/node_column.cc
     columns/node_columns.cc
+    columns/removal_watch.cc
+    commit/apply.cc
+    commit/apply_batch.cc
+    commit/apply_columns.cc
+    commit/apply_import.cc
+    commit/batch.cc
     commit/catalog.cc
-    commit/generations.cc
+    commit/committer.cc
     commit/receipts.cc
+    commit/recovery.cc
     commit/transaction.cc
     graph_record.cc
     kv/database.cc
+    kv/generations.cc
     kv/keys.cc
     kv/rocks/database.cc
     kv/rocks/files/directory_lock.cc
@@ -30,16 +60,25 @@ snapgraph_library(storage
     kv/rocks/scrub.cc
     kv/rocks/stats.cc
     kv/rocks/status.cc
+    kv/rocks/table_writers.cc
     kv/rocks/view.cc
     local/job_log.cc
+    local/lineage.cc
     local/signature_history.cc
+    migration/converted_database.cc
+    migration/format1.cc
+    migration/formats.cc
     nodes/node_blocks.cc
+    nodes/node_editor.cc
     nodes/node_table.cc
     rows/chunks.cc
     rows/reader.cc
     rows/row_codec.cc
     rows/row_editor.cc
+    rows/row_edits.cc
     rows/stored_rows.cc
+    snapshot.cc
     store.cc
-  PUBLIC snapgraph::graph absl::btree absl::flat_hash_map absl::flat_hash_set absl::inlined_vector
+  PUBLIC snapgraph::graph snapgraph_records absl::btree absl::flat_hash_map absl::flat_hash_set
+         absl::inlined_vector
   PRIVATE absl::strings RocksDB::rocksdb-shared PkgConfig::xxhash hwy::hwy_contrib hwy::hwy)

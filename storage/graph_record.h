@@ -14,6 +14,10 @@
 
 namespace snapgraph {
 
+namespace records {
+class Graph;
+}  // namespace records
+
 // 0 for a node of no kind, otherwise one more than the kind's place in GraphRecord::kinds.
 using KindId = uint8_t;
 
@@ -35,7 +39,13 @@ struct GraphRecord {
 
   std::string name;
   GenerationId generation = 0;
+  GenerationId receipt_generation = 0;  // That of its first import.
+  uint64_t position = 0;                // Of the last log entry that was applied.
   uint64_t revision = 0;
+  uint64_t structure_revision = 0;  // The last that was not a change to its columns.
+  uint64_t import_revision = 0;     // Ids keep their meaning from this one on.
+  uint64_t first_revision = 0;      // No earlier one is of this graph.
+  uint32_t receipt_day = 0;         // The latest day of any batch, counted from 1970.
   bool directed = false;
   uint64_t ids = 0;  // The nodes, and the ids that removed ones left vacant.
   uint64_t nodes = 0;
@@ -46,10 +56,15 @@ struct GraphRecord {
   std::optional<double> scale;  // The embedding scale, if pinned.
 };
 
+// The memory that a graph takes beside its nodes.
+uint64_t OverheadBytes(const GraphRecord& record);
+
 // RESOURCE_EXHAUSTED if the graph cannot take another node.
 absl::Status CheckRoomForNode(const GraphRecord& record);
 
-// The name is the catalog's key, and not among the bytes.
+// The name is the catalog's key, and not in the message.
+records::Graph ToMessage(const GraphRecord& record);
+GraphRecord FromMessage(std::string_view name, const records::Graph& message);
 std::string EncodeRecord(const GraphRecord& record);
 absl::StatusOr<GraphRecord> DecodeRecord(std::string_view name, std::string_view bytes);
 

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -16,57 +15,30 @@
 #include "base/cancellation.h"
 #include "base/memory_budget.h"
 #include "base/status.h"
-#include "storage/bulk/graph_builder.h"
+#include "storage/buffer/write_back_thread.h"
+#include "storage/bulk/graph_import.h"
 #include "storage/columns/node_columns.h"
 #include "storage/commit/batch.h"
 #include "storage/commit/catalog.h"
+#include "storage/commit/committer.h"
 #include "storage/local/job_log.h"
 #include "storage/local/signature_history.h"
 #include "storage/snapshot.h"
 
 namespace snapgraph {
 
-inline constexpr std::string_view kStoreFormat = "1";
 inline constexpr const char* kDatabaseFolder = "rocksdb";  // In the store's directory.
 
 struct StoreOptions {
   std::filesystem::path directory;
   size_t cache_bytes = size_t{1024} << 20;  // Rows, keys, ids and RocksDB's blocks together.
   size_t sort_bytes = size_t{128} << 20;    // For each import.
+  size_t buffer_bytes = size_t{64} << 20;   // For all writes that are not yet written back.
   uint64_t max_import_nodes = kMaxNodes;
   bool read_only = false;  // It must exist, and no file of it changes. Results are not kept.
   bool direct_reads = false;
   MemoryBudget* memory = nullptr;  // For imports and commits. It must outlive the store.
-  std::function<std::chrono::system_clock::time_point()> clock = std::chrono::system_clock::now;
-};
-
-// What an import does about a graph of the same name. A graph that replaces another keeps its
-// hidden keys and its request ids.
-enum class IfExists {
-  kFail,     // ALREADY_EXISTS.
-  kReplace,  // Replaces the base revision; ABORTED if the graph has changed since.
-  kForce,    // Replaces whatever is there.
-};
-
-struct ImportOptions {
-  bool operator==(const ImportOptions&) const = default;
-
-  std::string name;
-  bool directed = false;
-  std::vector<std::string> kinds;
-  std::optional<double> scale;
-  Duplicates duplicates = Duplicates::kMax;
-  IfExists if_exists = IfExists::kFail;
-  bool dry_run = false;                   // Commit() counts, and keeps nothing.
-  std::optional<uint64_t> base_revision;  // 0 for no graph. By default, as BeginImport() finds it.
-};
-
-struct ImportResult {
-  GraphRecord record;
-  ImportCounts counts;
-  // If the kinds changed, the replaced graph's hidden keys that the input lacks. They stay hidden,
-  // but their nodes have probably been given other keys.
-  uint64_t hidden_of_other_kinds = 0;
+  StoreClock clock = std::chrono::system_clock::now;
 };
 
 // Named graphs in one directory. Each change is atomic, and durable before it is visible. A name's
@@ -74,36 +46,10 @@ struct ImportResult {
 // The store must outlive its snapshots and imports.
 class Store {
  public:
-  // A graph being imported. Nothing of it shows until Commit() succeeds, and dropping it before
-  // then discards it. One thread at a time, and no calls after one has failed.
-  class Import {
-   public:
-    absl::Status Add(std::span<const KeyedEdge> edges);
-    absl::Status AddNodes(std::span<const KeyedNode> nodes);
-    absl::StatusOr<ImportResult> Commit(const Cancellation& cancellation);
+  using Import = GraphImport;
 
-    uint64_t base_revision() const { return *options_.base_revision; }
-
-   private:
-    friend class Store;
-    Import(Store& store, ImportOptions options, std::shared_ptr<Generation> generation,
-           MemoryReservation memory);
-
-    // Call it before up to this many new nodes come.
-    absl::Status ReserveMemory(uint64_t new_nodes);
-    absl::Status CheckNodes() const;
-    absl::StatusOr<ImportResult> SwitchIn(GraphBuilder::Result built,
-                                          const Cancellation& cancellation);
-
-    Store& store_;
-    const ImportOptions options_;
-    const std::shared_ptr<const Database::View> view_;  // Makes a later purge wait for our files.
-    const std::shared_ptr<Generation> generation_;
-    MemoryReservation memory_;
-    GraphBuilder builder_;
-  };
-
-  // Opens or creates the store, and sweeps up after imports that a crash cut short. Damage to a
+  // Opens or creates the store, migrates an older format, replays the log, and erases what a crash
+  // left of imports. Damage to a
   // graph's data does not stop it: Pin() reports that graph's error, and it can be dropped, or
   // replaced if its hidden keys and receipts can be read.
   static absl::StatusOr<std::unique_ptr<Store>> Open(const StoreOptions& options);
@@ -129,6 +75,11 @@ class Store {
   std::vector<absl::StatusOr<Receipt>> Write(std::string_view name,
                                              std::span<const Batch* const> batches);
 
+  // Applies entries that were made elsewhere, all of one graph; see Committer::Commit(). Those up
+  // to the graph's position are passed over as `repeated`.
+  std::vector<absl::StatusOr<Receipt>> Apply(std::span<records::LogEntry> entries,
+                                             const Build* build = nullptr);
+
   // Returns once no file holds anything that was removed from this graph before the call, or
   // anything of a graph that was dropped or replaced. It waits for every older snapshot and import,
   // and rewrites the graph and its columns. NOT_FOUND for a name that was never used.
@@ -145,23 +96,25 @@ class Store {
 
   Database& database() { return *database_; }
   const RingCache& row_cache() const { return row_cache_; }
+  WriteBackThread::Stats write_back_stats() const { return write_back_.stats(); }
   uint64_t database_reads() const { return database_->reads(); }
 
  private:
-  Store(const StoreOptions& options, std::unique_ptr<Database> database);
+  Store(const StoreOptions& options, std::unique_ptr<Database> database, uint64_t revision_floor);
 
-  size_t CommitPrefix(Catalog::GraphWriteLock& turn, std::span<const Batch* const> batches,
-                      std::span<absl::StatusOr<Receipt>> outcomes);
+  absl::Status Load();
 
   const StoreOptions options_;
   const std::unique_ptr<Database> database_;
   RingCache row_cache_;
   IdCache id_cache_;
-  Generations generations_;
-  Catalog catalog_;
+  Generations generations_{*database_};
+  Catalog catalog_{*database_, row_cache_, id_cache_};
   SignatureHistory signature_history_{*database_, catalog_};
-  NodeColumns columns_{*database_, catalog_, generations_};
   JobLog job_log_{*database_};
+  WriteBackThread write_back_;
+  Committer committer_;
+  NodeColumns columns_{*database_, catalog_, generations_, committer_, options_.memory};
 };
 
 }  // namespace snapgraph

@@ -45,7 +45,7 @@ snapgraph_test(algorithms/learned
   PRIVATE snapgraph::algorithms Eigen3::Eigen hwy::hwy)
 snapgraph_test(storage
   SOURCES arc_sorter_test.cc node_table_test.cc row_codec_test.cc node_columns_test.cc store_test.cc
-          write_test.cc)
+          write_buffer_test.cc write_test.cc)
 snapgraph_test(formats
   SOURCES edge_list_test.cc graph_file_test.cc line_reader_test.cc
   PRIVATE snapgraph::formats absl::strings ZLIB::ZLIB)
@@ -53,7 +53,13 @@ snapgraph_test(fuzz SOURCES targets_test.cc PRIVATE snapgraph::fuzz_targets)
 snapgraph_test(server
   SOURCES grpc/service_test.cc runtime/write_queue_test.cc writes/model_test.cc
   PRIVATE snapgraph::rpc snapgraph::client)
-snapgraph_test(crash SOURCES disk_test.cc faulty_disk.cc PRIVATE RocksDB::rocksdb-shared)
+snapgraph_test(crash
+  SOURCES disk_test.cc faulty_disk.cc migration_test.cc replicas_test.cc
+  PRIVATE RocksDB::rocksdb-shared)
+file(ARCHIVE_EXTRACT INPUT "${CMAKE_CURRENT_SOURCE_DIR}/storage/migration/format1.tar.gz"
+  DESTINATION "${CMAKE_CURRENT_BINARY_DIR}/format1")
+target_compile_definitions(crash_test PRIVATE
+  SNAPGRAPH_FORMAT1_STORE="${CMAKE_CURRENT_BINARY_DIR}/format1/store")
 snapgraph_test(race
   SOURCES jobs_test.cc memory_budget_test.cc parser_thread_test.cc race_test.cc ring_cache_test.cc node_columns_test.cc
           worker_pool_test.cc

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "server/graphs/node_lookup.h"
 #include "storage/kv/bytes.h"
+#include "storage/records.pb.h"
 
 namespace snapgraph {
 
@@ -84,12 +85,12 @@ absl::StatusOr<FeatureImport::Result> FeatureImport::Commit(const Cancellation& 
   result_.counts.indices = indices_.size();
   result_.nodes = keys_.size();
   result_.nodes_without = graph.nodes - keys_.size();
+  records::Features about;
+  about.set_values(result_.counts.values);
+  about.set_indices(result_.counts.indices);
   const auto encode = [&](size_t i, std::string& out) { out += rows_[i]; };
   SG_RETURN_IF_ERROR(
-      begun_.writer
-          ->Publish(kFeatureColumn,
-                    EncodeNumber(result_.counts.values) + EncodeNumber(result_.counts.indices),
-                    keys_, encode, cancellation)
+      begun_.writer->Publish(kFeatureColumn, about.SerializeAsString(), keys_, encode, cancellation)
           .status());
   return result_;
 }
@@ -102,8 +103,10 @@ absl::StatusOr<FeatureView> FeatureView::Pin(const Store& store, std::string_vie
                  "DMoN learns from the nodes' features, and graph %s has none; import them first",
                  Quoted(graph));
   }
-  ByteReader reader(features.view_.column->about);
-  features.counts_ = {reader.Varint(), reader.Varint()};
+  records::Features about;
+  if (!ParseRecord(features.view_.column->about, about))
+    return Damaged("the features' record does not decode");
+  features.counts_ = {about.values(), about.indices()};
   return features;
 }
 

@@ -1,9 +1,10 @@
 #include "server/graphs/graph_scan.h"
 
 #include <string>
+#include <utility>
 
 #include "storage/kv/bytes.h"
-#include "storage/kv/keys.h"
+#include "storage/rows/chunks.h"
 #include "storage/rows/reader.h"
 #include "storage/rows/row_codec.h"
 
@@ -32,34 +33,47 @@ absl::StatusOr<bool> GraphScan::StepNodes(NodeVisitor visit) {
 }
 
 absl::StatusOr<bool> GraphScan::StepEdges(EdgeVisitor visit, const Cancellation& cancellation) {
+  constexpr size_t kLongRow = size_t{1} << 16;  // A longer one is read so many edges at a time.
   const GraphRecord& graph = record();
-  const auto id_count = static_cast<NodeId>(graph.ids);
-  KeyRange range = RowRange(graph.generation, Direction::kOut, row_, id_count);
-  range.begin = ChunkKey(graph.generation, Direction::kOut, row_, floor_);
+  const auto is_long = [&](NodeId id) {
+    return snapshot_->nodes.degree(id, Direction::kOut) > kLongRow;
+  };
   Reader reader(*snapshot_);
-  DecodedRow chunk;
   bool paused = false;
-  const auto visit_chunk = [&](std::string_view key, std::string_view bytes) -> absl::Status {
+  const auto visit_edges = [&](NodeId id, const DecodedRow& edges) -> absl::Status {
     SG_RETURN_IF_ERROR(cancellation.Check());
-    row_ = NodeOfChunkKey(key);
-    floor_ = FloorOfChunkKey(key);
-    chunk.Clear();
-    SG_RETURN_IF_ERROR(DecodeChunk(row_, id_count, bytes, chunk));
-    SG_ASSIGN_OR_RETURN(const std::string source, reader.Key(row_));
-    while (done_ < chunk.neighbors.size()) {
-      const size_t i = done_++;
-      if (!graph.directed && chunk.neighbors[i] < row_) continue;
-      SG_ASSIGN_OR_RETURN(const std::string target, reader.Key(chunk.neighbors[i]));
+    if (id != std::exchange(row_, id)) neighbor_ = 0;
+    if (edges.neighbors.empty()) return absl::OkStatus();
+    SG_ASSIGN_OR_RETURN(const std::string source, reader.Key(id));
+    for (size_t i = 0; i < edges.neighbors.size(); ++i) {
+      if (edges.neighbors[i] < neighbor_) continue;
+      neighbor_ = edges.neighbors[i] + 1;
+      if (!graph.directed && edges.neighbors[i] < id) continue;
+      SG_ASSIGN_OR_RETURN(const std::string target, reader.Key(edges.neighbors[i]));
       ++edges_;
-      paused = !visit({source, target, chunk.weight(i)});
+      paused = !visit({source, target, edges.weight(i)});
       if (paused) return absl::CancelledError();  // The only way out of a scan.
     }
-    done_ = 0;
     return absl::OkStatus();
   };
-  const absl::Status status = snapshot_->view->Scan(Family::kRows, range, visit_chunk);
-  if (paused) return true;
-  SG_RETURN_IF_ERROR(status);
+
+  while (row_ < graph.ids) {
+    absl::Status status;
+    NodeId end = row_ + 1;
+    if (is_long(row_)) {
+      SG_ASSIGN_OR_RETURN(const DecodedRow edges,
+                          ReadEdges(*snapshot_, {Direction::kOut, row_}, neighbor_, kLongRow));
+      status = visit_edges(row_, edges);
+      if (status.ok() && edges.neighbors.size() == kLongRow) continue;
+    } else {
+      while (end < graph.ids && end - row_ < kLongRow && !is_long(end)) ++end;
+      status = ScanRows(*snapshot_, Direction::kOut, row_, end, visit_edges);
+    }
+    if (paused) return true;
+    SG_RETURN_IF_ERROR(status);
+    row_ = end;
+    neighbor_ = 0;
+  }
   if (edges_ != graph.edges) return Damaged("the rows disagree with the number of edges");
   return false;
 }

@@ -42,10 +42,9 @@ class GraphScan {
 
   std::shared_ptr<const Snapshot> snapshot_;
   NodeId next_node_ = 0;
-  // The chunk at which to go on, and how many of its edges are done.
+  // The row and the neighbour at which to go on.
   NodeId row_ = 0;
-  NodeId floor_ = 0;
-  size_t done_ = 0;
+  NodeId neighbor_ = 0;
   uint64_t edges_ = 0;
 };
 

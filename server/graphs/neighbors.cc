@@ -11,16 +11,16 @@
 namespace snapgraph {
 namespace {
 
-// A token is the generation and the next id.
+// A token is the revision of the last import, and the next id.
 absl::StatusOr<NodeId> FirstId(const GraphRecord& graph, std::string_view token) {
   if (token.empty()) return 0;
   const std::pair<std::string, std::string> parts = absl::StrSplit(std::string(token), '-');
-  GenerationId generation = 0;
+  uint64_t imported = 0;
   NodeId id = 0;
-  if (!absl::SimpleAtoi(parts.first, &generation) || !absl::SimpleAtoi(parts.second, &id)) {
+  if (!absl::SimpleAtoi(parts.first, &imported) || !absl::SimpleAtoi(parts.second, &id)) {
     return InvalidArgument("%s is not a page token; pass the last page's unchanged", Quoted(token));
   }
-  if (generation == graph.generation) return id;
+  if (imported == graph.import_revision) return id;
   return Error(absl::StatusCode::kAborted,
                "graph %s was replaced between two pages; list again from the start",
                Quoted(graph.name));
@@ -48,7 +48,7 @@ absl::StatusOr<NeighborPage> NeighborQuery::Run() const {
                     .hidden = snapshot.nodes.hidden(*id)};
   for (size_t i = 0, bytes = 0; i < edges.neighbors.size(); ++i) {
     if (i == request_.count || bytes > request_.key_bytes) {
-      page.next_token = absl::StrFormat("%d-%d", graph.generation, edges.neighbors[i]);
+      page.next_token = absl::StrFormat("%d-%d", graph.import_revision, edges.neighbors[i]);
       break;
     }
     SG_ASSIGN_OR_RETURN(std::string key, reader.Key(edges.neighbors[i]));

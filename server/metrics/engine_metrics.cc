@@ -109,6 +109,14 @@ void AddStore(Store& store, MetricFamilies& families) {
                cache.misses);
   families.Add("snapgraph_cache_bytes", "The memory that the row cache has taken.", cache.bytes);
   families.Add("snapgraph_cache_capacity_bytes", "The most that it takes.", cache.capacity);
+  const WriteBackThread::Stats buffers = store.write_back_stats();
+  families.Add("snapgraph_write_buffer_bytes", "The part of --write-buffer-mb that is taken.",
+               buffers.buffered_bytes);
+  families.Add("snapgraph_write_backs_total", "Buffers that were written back.",
+               buffers.write_backs);
+  families.Add("snapgraph_write_back_failures_total", "Attempts that failed.", buffers.failures);
+  families.Add("snapgraph_write_buffer_waits_total", "Commits that waited for a write-back.",
+               buffers.waits);
   const Database::Stats disk = store.database().stats();
   families.Add("snapgraph_store_read_only", "1 on a replica.", store.database().read_only());
   families.Add("snapgraph_store_writable", "1 while the store takes writes.", disk.writable);

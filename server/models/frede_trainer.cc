@@ -146,7 +146,7 @@ absl::StatusOr<Training::Method> PlanFrede(const Training& training, FredeReques
   }
   if (request.resume) {
     const ModelInfo& info = parts[0].info();
-    if (info.revision != graph.revision) {
+    if (info.revision != graph.structure_revision) {
       return Error(absl::StatusCode::kFailedPrecondition,
                    "the model %s is of revision %d, and the graph has changed since; train it anew",
                    Quoted(info.name), info.revision);

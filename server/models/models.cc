@@ -8,6 +8,7 @@
 #include "server/features/features.h"
 #include "server/graphs/validation.h"
 #include "storage/kv/bytes.h"
+#include "storage/records.pb.h"
 
 namespace snapgraph {
 namespace {
@@ -22,45 +23,40 @@ absl::Status NoSuchModel(std::string_view graph, std::string_view name) {
 }  // namespace
 
 std::string ModelInfo::Encode() const {
-  std::string out;
-  AppendText(method, out);
-  for (const uint64_t number :
-       {revision, dim, clusters, static_cast<uint64_t>(time), parameters.size(), metrics.size()})
-    AppendVarint(number, out);
+  records::Model record;
+  record.set_method(method);
+  record.set_revision(revision);
+  record.set_dim(dim);
+  record.set_clusters(clusters);
   for (const auto& [key, value] : parameters) {
-    AppendText(key, out);
-    AppendText(value, out);
+    records::Model::Parameter& parameter = *record.add_parameters();
+    parameter.set_name(key);
+    parameter.set_value(value);
   }
   for (const auto& [key, value] : metrics) {
-    AppendText(key, out);
-    AppendFloat(value, out);
+    records::Model::Metric& metric = *record.add_metrics();
+    metric.set_name(key);
+    metric.set_value(value);
   }
-  for (const double number : state) AppendFloat(number, out);
-  return out;
+  record.mutable_state()->Add(state.begin(), state.end());
+  return record.SerializeAsString();
 }
 
 absl::StatusOr<ModelInfo> ModelInfo::Of(const NodeColumn& column) {
-  ByteReader reader(column.about);
-  ModelInfo info{.method = std::string(reader.Text()),
-                 .revision = reader.Varint(),
-                 .dim = reader.Varint(),
-                 .clusters = reader.Varint(),
-                 .time = static_cast<int64_t>(reader.Varint()),
+  records::Model record;
+  if (!ParseRecord(column.about, record)) return Damaged("a model's record does not decode");
+  ModelInfo info{.method = record.method(),
+                 .revision = record.revision(),
+                 .dim = record.dim(),
+                 .clusters = record.clusters(),
+                 .state = {record.state().begin(), record.state().end()},
+                 .time = column.time,
                  .name = column.name,
                  .nodes = column.rows,
-                 .id = column.generation->id()};
-  const uint64_t parameter_count = reader.Varint();
-  const uint64_t metric_count = reader.Varint();
-  for (uint64_t i = 0; i < parameter_count + metric_count && reader.ok(); ++i) {
-    const std::string key(reader.Text());
-    if (i < parameter_count) {
-      info.parameters[key] = reader.Text();
-    } else {
-      info.metrics[key] = reader.Float<double>();
-    }
-  }
-  while (reader.remaining() > 0) info.state.push_back(reader.Float<double>());
-  if (!reader.ok()) return Damaged("a model's record does not decode");
+                 .id = column.id};
+  for (const auto& parameter : record.parameters())
+    info.parameters[parameter.name()] = parameter.value();
+  for (const auto& metric : record.metrics()) info.metrics[metric.name()] = metric.value();
   return info;
 }
 
@@ -101,7 +97,7 @@ absl::Status ModelView::Scan(
     return visit(key, row);
   }));
   // Only a later revision can have removed rows.
-  if (rows < info_.nodes && snapshot()->record.revision == info_.revision)
+  if (rows < info_.nodes && snapshot()->record.structure_revision == info_.revision)
     return Damaged("a model's vectors are missing");
   return absl::OkStatus();
 }
@@ -120,9 +116,9 @@ absl::Status ModelView::NewerThanModel(std::string_view key) const {
 }
 
 absl::StatusOr<std::vector<ModelInfo>> ListModels(const Store& store, std::string_view graph) {
-  SG_RETURN_IF_ERROR(store.Pin(graph).status());
+  SG_ASSIGN_OR_RETURN(const std::shared_ptr<const Snapshot> snapshot, store.Pin(graph));
   std::vector<ModelInfo> models;
-  for (const auto& column : store.columns().List(graph)) {
+  for (const auto& column : snapshot->revision->columns) {
     if (column->name == kFeatureColumn) continue;
     SG_ASSIGN_OR_RETURN(models.emplace_back(), ModelInfo::Of(*column));
   }

@@ -17,11 +17,11 @@
 namespace snapgraph {
 
 struct ModelInfo {
-  std::string Encode() const;  // All but the name, the nodes and the id, which the column has.
+  std::string Encode() const;  // All but the last four, which the column has.
   static absl::StatusOr<ModelInfo> Of(const NodeColumn& column);
 
   std::string method;
-  uint64_t revision = 0;  // Of the graph that it was trained on.
+  uint64_t revision = 0;  // The graph's structure_revision when it was trained.
   uint64_t dim = 0;
   uint64_t clusters = 0;
   std::map<std::string, std::string> parameters;
@@ -30,7 +30,7 @@ struct ModelInfo {
   int64_t time = 0;
   std::string name;
   uint64_t nodes = 0;
-  uint64_t id = 0;  // No two models that the store has ever held have the same.
+  uint64_t id = 0;
 };
 
 // One model, with one revision of its graph. Thread-safe.

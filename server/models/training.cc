@@ -43,6 +43,7 @@ absl::StatusOr<Jobs::State> Training::Start(std::shared_ptr<Training> training, 
                                             std::function<std::string(const ModelInfo&)> encode) {
   constexpr uint64_t kKeyOverhead = 128;  // With what it takes to sort them.
   SG_ASSIGN_OR_RETURN(const uint64_t key_bytes, MeanKeyBytes(*training->begun_.snapshot));
+  training->estimated_key_bytes_ = key_bytes * training->graph_.nodes;
   Engine& engine = training->engine_;
   record.graph = training->graph_.name;
   record.revision = training->graph_.revision;
@@ -70,10 +71,14 @@ absl::StatusOr<std::vector<std::string>> Training::TakeKeys(const Cancellation& 
   std::vector<std::string> keys;
   keys.reserve(graph_.nodes);
   Reader reader(*snapshot);
+  uint64_t bytes = 0;
   for (NodeId id = 0; id < graph_.ids; ++id) {
     if (id % 4096 == 0) SG_RETURN_IF_ERROR(cancellation.Check());
     if (snapshot->nodes.vacant(id)) continue;
     SG_ASSIGN_OR_RETURN(keys.emplace_back(), reader.Key(id));
+    bytes += keys.back().size();
+    if (bytes > estimated_key_bytes_)
+      SG_RETURN_IF_ERROR(further_key_memory_.GrowTo(bytes - estimated_key_bytes_));
   }
   return keys;
 }
@@ -82,10 +87,9 @@ absl::StatusOr<ModelInfo> Training::Publish(ModelInfo info, std::span<const std:
                                             const NodeVectors& vectors,
                                             const NodeVectors* assignments,
                                             const Cancellation& cancellation) {
-  if (info.revision == 0) info.revision = graph_.revision;
+  if (info.revision == 0) info.revision = graph_.structure_revision;
   info.dim = vectors.dim();
   info.clusters = assignments == nullptr ? 0 : assignments->dim();
-  info.time = Now();
   const auto encode = [&](size_t node, std::string& out) {
     for (const NodeVectors* part : {&vectors, assignments}) {
       if (part != nullptr)

@@ -25,7 +25,7 @@ class Training {
     std::function<absl::StatusOr<ModelInfo>(Training&, const WorkContext&)> run;
   };
 
-  // Pins the graph's current revision. It waits for the graph's turn.
+  // Pins the graph's current revision. It waits for the graph's lock.
   static absl::StatusOr<std::shared_ptr<Training>> Begin(Engine& engine, std::string_view graph,
                                                          std::string_view model);
 
@@ -49,19 +49,25 @@ class Training {
   // ReadGraph().
   absl::StatusOr<std::vector<std::string>> TakeKeys(const Cancellation& cancellation);
 
-  // Replaces the model. Fills in `info`'s shape and time, and its revision unless that is set.
+  // Replaces the model. Fills in `info`'s shape, and its revision unless that is set.
   absl::StatusOr<ModelInfo> Publish(ModelInfo info, std::span<const std::string> keys,
                                     const NodeVectors& vectors, const NodeVectors* assignments,
                                     const Cancellation& cancellation);
 
  private:
   Training(Engine& engine, std::string_view model, NodeColumns::Begun begun)
-      : engine_(engine), graph_(begun.snapshot->record), model_(model), begun_(std::move(begun)) {}
+      : engine_(engine),
+        graph_(begun.snapshot->record),
+        model_(model),
+        begun_(std::move(begun)),
+        further_key_memory_(&engine.memory()) {}
 
   Engine& engine_;
   const GraphRecord graph_;
   const std::string model_;
   NodeColumns::Begun begun_;
+  uint64_t estimated_key_bytes_ = 0;  // From a sample, which may be far too low.
+  MemoryReservation further_key_memory_;
 };
 
 }  // namespace snapgraph

@@ -19,7 +19,9 @@ absl::StatusOr<SignatureQuery> SignatureQuery::Prepare(Engine& engine, const Sou
   const GraphRecord& record = snapshot->record;
   query.graph_ = record.name;
   query.revision_ = source.revision.value_or(record.revision);
-  if (query.revision_ != record.revision) return query;
+  if (query.revision_ < record.structure_revision || query.revision_ > record.revision)
+    return query;
+  query.revision_ = record.structure_revision;  // A new model leaves the signature as it is.
 
   query.memory_ = SignatureMemory(record.nodes, 2 * record.edges, query.options_);
   const bool fits = engine.work_memory().CheckFits(query.memory_).ok();

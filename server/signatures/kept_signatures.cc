@@ -1,6 +1,7 @@
 #include "server/signatures/kept_signatures.h"
 
 #include <string>
+#include <utility>
 
 #include "storage/kv/bytes.h"
 
@@ -31,16 +32,16 @@ std::string Topic(const SignatureOptions& options) {
 absl::Status KeepSignature(SignatureHistory& signature_history, std::string_view graph,
                            const SignatureOptions& options, const DatedSignature& dated) {
   const Signature& signature = dated.signature;
-  std::string value = Varints(dated.time, signature.method, signature.sampled_nodes,
-                              signature.probes, signature.steps, signature.missed_tolerance);
-  for (size_t i = 0; i < signature.values.size(); ++i) {
-    AppendFloat(signature.values[i], value);
-    AppendFloat(signature.errors[i], value);
-  }
-  const auto time_of = [](std::string_view kept) {
-    return static_cast<int64_t>(ByteReader(kept).Varint());
-  };
-  return signature_history.Put(graph, Topic(options), {dated.revision, std::move(value)}, time_of);
+  records::Signature record;
+  record.set_time(dated.time);
+  record.set_method(static_cast<int32_t>(signature.method));
+  record.set_sampled_nodes(signature.sampled_nodes);
+  record.set_probes(signature.probes);
+  record.set_steps(signature.steps);
+  record.set_missed_tolerance(signature.missed_tolerance);
+  record.mutable_values()->Add(signature.values.begin(), signature.values.end());
+  record.mutable_errors()->Add(signature.errors.begin(), signature.errors.end());
+  return signature_history.Put(graph, Topic(options), {dated.revision, std::move(record)});
 }
 
 absl::StatusOr<std::optional<DatedSignature>> LatestSignature(
@@ -49,22 +50,20 @@ absl::StatusOr<std::optional<DatedSignature>> LatestSignature(
   SG_ASSIGN_OR_RETURN(const std::optional<SignatureHistory::Item> item,
                       signature_history.Latest(graph, Topic(options), revision));
   if (!item) return std::optional<DatedSignature>();
-  const auto [its_revision, value] = *item;
-  ByteReader reader(value);
-  DatedSignature dated{
-      .revision = its_revision, .time = static_cast<int64_t>(reader.Varint()), .kept = true};
+  const records::Signature& record = item->signature;
+  DatedSignature dated{.revision = item->revision, .time = record.time(), .kept = true};
   Signature& signature = dated.signature = {.descriptor = options.descriptor,
-                                            .method = static_cast<SpectralMethod>(reader.Varint()),
+                                            .method = static_cast<SpectralMethod>(record.method()),
                                             .times = options.times,
-                                            .sampled_nodes = reader.Varint(),
-                                            .probes = reader.Varint(),
-                                            .steps = reader.Varint(),
-                                            .missed_tolerance = reader.Varint() != 0};
-  for (size_t i = 0; i < options.value_count(); ++i) {
-    signature.values.push_back(reader.Float<double>());
-    signature.errors.push_back(reader.Float<double>());
-  }
-  if (!reader.finished()) return Damaged("a signature does not decode");
+                                            .sampled_nodes = record.sampled_nodes(),
+                                            .probes = record.probes(),
+                                            .steps = record.steps(),
+                                            .missed_tolerance = record.missed_tolerance()};
+  signature.values.assign(record.values().begin(), record.values().end());
+  signature.errors.assign(record.errors().begin(), record.errors().end());
+  if (signature.values.size() != options.value_count() ||
+      signature.errors.size() != options.value_count())
+    return Damaged("a signature does not decode");
   return std::optional(std::move(dated));
 }
 

@@ -1,4 +1,4 @@
-// Signatures in the signature_history, with their options as the topic.
+// Signatures in the store's history, with their options as the topic.
 
 #ifndef SNAPGRAPH_SERVER_SIGNATURES_KEPT_SIGNATURES_H_
 #define SNAPGRAPH_SERVER_SIGNATURES_KEPT_SIGNATURES_H_
@@ -16,7 +16,7 @@ struct DatedSignature {
   Signature signature;
   uint64_t revision = 0;
   int64_t time = 0;   // When it was computed; see Now().
-  bool kept = false;  // Whether it was read from the signature_history.
+  bool kept = false;  // Whether it was read from the history.
 };
 
 // `options` are resolved.

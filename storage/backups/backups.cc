@@ -5,16 +5,15 @@
 
 #include <algorithm>
 #include <memory>
-#include <random>
 #include <string>
 
 #include "base/text.h"
 #include "storage/backups/backup_numbers.h"
 #include "storage/kv/bytes.h"
-#include "storage/kv/keys.h"
 #include "storage/kv/rocks/files/listing.h"
 #include "storage/kv/rocks/status.h"
-#include "storage/store.h"
+#include "storage/local/lineage.h"
+#include "storage/migration/formats.h"
 
 namespace snapgraph {
 namespace {
@@ -95,8 +94,8 @@ absl::StatusOr<rocksdb::BackupID> FindBackup(const rocksdb::BackupEngineReadOnly
 // Opens the backup where it lies, as a replica would.
 absl::Status LoadBackup(const rocksdb::BackupInfo& info, ColumnCheck check_column, Backup& backup) {
   SG_ASSIGN_OR_RETURN(const auto database,
-                      Database::OpenReadOnly(info.name_for_open, kStoreFormat, kBackupReads,
-                                             info.env_for_open->GetFileSystem()));
+                      OpenInCurrentFormat(info.name_for_open, /*read_only=*/true, kBackupReads,
+                                          info.env_for_open->GetFileSystem()));
   // The files' checksums were taken as they were copied, so only the blocks' own show damage that
   // the store already had.
   SG_RETURN_IF_ERROR(database->LendForBackup([&](rocksdb::DB& db) {
@@ -120,17 +119,9 @@ absl::StatusOr<Backup> VerifyBackup(const rocksdb::BackupEngineReadOnlyBase& eng
   return DamagedBackup(std::string(status.message().substr(0, status.message().find("; "))));
 }
 
-// Made at a store's first backup, and kept by a restore. A server that came up on an empty disk
-// must not push out the backups of the one that was lost.
+// A server that came up on an empty disk must not push out the backups of the one that was lost.
 absl::StatusOr<std::string> CheckIdentity(Database& database, const rocksdb::BackupEngine& engine) {
-  const std::string key(kIdentityKey);
-  SG_ASSIGN_OR_RETURN(uint64_t identity, ReadNumber(*database.Latest(), Family::kCatalog, key));
-  if (identity == 0) {
-    std::random_device random;
-    identity = std::uniform_int_distribution<uint64_t>(1)(random);
-    SG_RETURN_IF_ERROR(database.Write(
-        std::array<Database::Change, 1>{{{Family::kCatalog, key, EncodeNumber(identity)}}}));
-  }
+  SG_ASSIGN_OR_RETURN(const uint64_t identity, IdentityOf(database));
   std::string text = std::to_string(identity);
   std::vector<rocksdb::BackupInfo> backups;
   engine.GetBackupInfo(&backups);
@@ -175,17 +166,10 @@ absl::StatusOr<Backup> CopyDatabase(const std::filesystem::path& directory, Data
   return Backup{.id = id, .changes = changes};
 }
 
-// Nothing records how far the store, or an earlier restore of it, went on after the backup. But no
-// graph has a million revisions a second, so none has caught up with the clock's microseconds.
-absl::Status RaiseRevisionFloor(const std::filesystem::path& folder) {
-  SG_ASSIGN_OR_RETURN(const auto database, Database::Open(folder, kStoreFormat, kBackupReads));
-  const std::string key(kRevisionFloorKey);
-  SG_ASSIGN_OR_RETURN(const uint64_t before,
-                      ReadNumber(*database->Latest(), Family::kCatalog, key));
-  const uint64_t now = rocksdb::Env::Default()->NowMicros();
-  const uint64_t floor = now > before ? now : before + now;  // The clock may have been set back.
-  return database->Write(
-      std::array<Database::Change, 1>{{{Family::kCatalog, key, EncodeNumber(floor)}}});
+absl::Status PrepareRestored(const std::filesystem::path& folder) {
+  SG_ASSIGN_OR_RETURN(const auto database,
+                      OpenInCurrentFormat(folder, /*read_only=*/false, kBackupReads));
+  return RaiseRevisionFloor(*database);
 }
 
 }  // namespace
@@ -266,7 +250,7 @@ absl::StatusOr<Backup> Backups::Restore(std::optional<uint64_t> id,
   if (error) return refuse(error.message());
   const rocksdb::Status copied = engine->RestoreDBFromBackup(found, partial, partial);
   const absl::Status status =
-      copied.ok() ? RaiseRevisionFloor(partial) : refuse(Printable(copied.ToString()));
+      copied.ok() ? PrepareRestored(partial) : refuse(Printable(copied.ToString()));
   if (!status.ok()) {
     std::filesystem::remove_all(partial, error);
     return status;

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "base/text.h"
+#include "storage/commit/recovery.h"
 #include "storage/kv/bytes.h"
-#include "storage/nodes/node_blocks.h"
 #include "storage/rows/stored_rows.h"
 
 namespace snapgraph {
@@ -35,36 +35,29 @@ absl::Status VerifyIndex(const Snapshot& snapshot) {
 
 absl::StatusOr<std::vector<GraphRecord>> VerifyGraphs(Database& database,
                                                       ColumnCheck check_column) {
-  // Scans do not use these caches, and the catalog is not loaded: it would hold every graph at
-  // once.
-  RingCache row_cache(size_t{1} << 16);
-  IdCache id_cache(size_t{1} << 10);
+  RingCache row_cache(size_t{16} << 20);  // Only replays use the caches.
+  IdCache id_cache(size_t{1} << 20);
   Generations generations(database);
-  Catalog catalog(database, row_cache, id_cache);
-  NodeColumns columns(database, catalog, generations);
-  SG_RETURN_IF_ERROR(columns.Load());
-
-  const auto view = database.Latest();
-  const auto verify = [&](const GraphRecord& record) -> absl::Status {
-    SG_ASSIGN_OR_RETURN(NodeTable nodes, LoadNodeTable(*view, record));
-    const auto snapshot = std::make_shared<const Snapshot>(Snapshot{
-        view, std::make_shared<Revision>(Revision{record, std::move(nodes)}), row_cache, id_cache});
-    SG_RETURN_IF_ERROR(VerifyRows(*snapshot, Direction::kOut));
-    if (record.directed) SG_RETURN_IF_ERROR(VerifyRows(*snapshot, Direction::kIn));
-    SG_RETURN_IF_ERROR(VerifyIndex(*snapshot));
-    for (const auto& column : columns.List(record.name))
-      SG_RETURN_IF_ERROR(check_column({snapshot, column}));
-    return absl::OkStatus();
-  };
+  const Catalog catalog(database, row_cache, id_cache);
   std::vector<GraphRecord> graphs;
-  const auto visit = [&](std::string_view key, std::string_view value) -> absl::Status {
-    SG_ASSIGN_OR_RETURN(graphs.emplace_back(),
-                        DecodeRecord(key.substr(kGraphPrefix.size()), value));
-    const absl::Status status = verify(graphs.back());
-    if (status.ok()) return absl::OkStatus();
-    return Error(status.code(), "in graph %s, %s", Quoted(graphs.back().name), status.message());
+  const auto verify = [&](const std::shared_ptr<Revision>& stored) -> absl::Status {
+    SG_RETURN_IF_ERROR(stored->status);
+    const std::shared_ptr<const Snapshot> snapshot = catalog.SnapshotOf(stored);
+    SG_RETURN_IF_ERROR(VerifyRows(*snapshot, Direction::kOut));
+    if (stored->record.directed) SG_RETURN_IF_ERROR(VerifyRows(*snapshot, Direction::kIn));
+    SG_RETURN_IF_ERROR(VerifyIndex(*snapshot));
+    for (const auto& column : stored->columns) SG_RETURN_IF_ERROR(check_column({snapshot, column}));
+    const std::shared_ptr<const Revision> replayed = ReplayLog(catalog, stored);
+    graphs.push_back(replayed->record);
+    return replayed->status;
   };
-  SG_RETURN_IF_ERROR(view->Scan(Family::kCatalog, PrefixRange(kGraphPrefix), visit));
+  SG_RETURN_IF_ERROR(ForEachStoredGraph(
+      *database.Latest(), generations, id_cache, [&](const std::shared_ptr<Revision>& stored) {
+        const absl::Status status = verify(stored);
+        if (status.ok()) return status;
+        return Error(status.code(), "in graph %s, %s", Quoted(stored->record.name),
+                     status.message());
+      }));
   return graphs;
 }
 

@@ -25,6 +25,14 @@ void Unpack(std::span<const uint64_t> words, bool wide, std::vector<Arc>& arcs) 
   }
 }
 
+// Counted down from the most, so that the last step is a whole one too. Each is even.
+size_t CapacityAfter(size_t capacity, size_t most) {
+  const auto smaller = [](size_t words) { return words / ArcSorter::kGrowth / 2 * 2; };
+  size_t next = most;
+  while (smaller(next) > std::max<size_t>(capacity, kBatchWords)) next = smaller(next);
+  return next;
+}
+
 absl::Status SpillFailure() {
   return Error(errno == ENOSPC ? absl::StatusCode::kResourceExhausted : absl::StatusCode::kInternal,
                "cannot sort the import on the store's disk: %s; it needs up to 32 bytes an edge",
@@ -34,12 +42,22 @@ absl::Status SpillFailure() {
 }  // namespace
 
 ArcSorter::ArcSorter(size_t memory_bytes, std::filesystem::path spill_path)
-    : capacity_(2 * std::max<size_t>(memory_bytes / sizeof(Arc), 1)),
+    : max_capacity_(2 * std::max<size_t>(memory_bytes / sizeof(Arc), 1)),
+      capacity_(CapacityAfter(0, max_capacity_)),
       spill_path_(std::move(spill_path)),
       words_(MakeZeroedArray<uint64_t>(capacity_)) {}
 
+absl::Status ArcSorter::MakeRoom() {
+  if (capacity_ == max_capacity_) return Spill();
+  capacity_ = CapacityAfter(capacity_, max_capacity_);
+  ZeroedArray<uint64_t> larger = MakeZeroedArray<uint64_t>(capacity_);
+  std::copy_n(words_.get(), used_, larger.get());
+  words_ = std::move(larger);
+  return absl::OkStatus();
+}
+
 absl::Status ArcSorter::Widen() {
-  if (2 * used_ >= capacity_) SG_RETURN_IF_ERROR(Spill());
+  if (2 * used_ >= capacity_) SG_RETURN_IF_ERROR(MakeRoom());
   for (size_t i = used_; i-- > 0;) {
     words_[2 * i + 1] = words_[i];
     words_[2 * i] = kUnitWeight;

@@ -29,12 +29,14 @@ struct alignas(16) Arc {
   NodeId source = 0;
 };
 
-// An external merge sort: it holds `memory_bytes` of arcs, and beyond that spills sorted runs to
-// one file, which is unlinked as soon as it is open. An arc takes 8 bytes until one comes whose
+// An external merge sort: it holds up to `memory_bytes` of arcs, and beyond that spills sorted runs
+// to one file, which is unlinked as soon as it is open. An arc takes 8 bytes until one comes whose
 // weight is not 1, and 16 from then on. One thread at a time.
 class ArcSorter {
  public:
   using Consumer = absl::FunctionRef<absl::Status(std::span<const Arc>)>;
+
+  static constexpr size_t kGrowth = 8;  // Its memory grows by this factor at a time.
 
   ArcSorter(size_t memory_bytes, std::filesystem::path spill_path);
 
@@ -42,7 +44,7 @@ class ArcSorter {
     if (arc.weight != 1 && !wide_) SG_RETURN_IF_ERROR(Widen());
     if (wide_) words_[used_++] = std::bit_cast<uint32_t>(arc.weight);
     words_[used_++] = uint64_t{arc.source} << 32 | arc.target;
-    return used_ < capacity_ ? absl::OkStatus() : Spill();
+    return used_ < capacity_ ? absl::OkStatus() : MakeRoom();
   }
 
   // Hands over all arcs in ascending order, some thousands at a time. Call it once.
@@ -62,13 +64,15 @@ class ArcSorter {
     size_t taken = 0;
   };
 
+  absl::Status MakeRoom();
   absl::Status Widen();
   void Sort();
   absl::Status Spill();
   absl::Status Refill(Run& run);
   absl::Status Merge(Consumer consume);
 
-  const size_t capacity_;  // In words, like used_.
+  const size_t max_capacity_;  // In words, like capacity_ and used_.
+  size_t capacity_;
   const std::filesystem::path spill_path_;
   ZeroedArray<uint64_t> words_;
   size_t used_ = 0;

@@ -86,10 +86,19 @@ GraphBuilder::GraphBuilder(Database& database, const GraphRecord& record, Duplic
                            size_t sort_bytes)
     : database_(database),
       duplicates_(duplicates),
+      sort_bytes_(sort_bytes),
       result_{record, NodeTable(record.directed), {}},
       blocks_(database.NewLoader(Family::kNodes)),
       out_arcs_(result_.record.directed ? sort_bytes / 2 : sort_bytes, database.NewScratchPath()),
       in_arcs_(result_.record.directed ? sort_bytes / 2 : 0, database.NewScratchPath()) {}
+
+uint64_t GraphBuilder::Memory(uint64_t new_edges, uint64_t new_nodes) const {
+  constexpr uint64_t kBufferBytes = uint64_t{2} << 20;
+  constexpr uint64_t kNodeBytes = 86;  // When its index of keys doubles.
+  const uint64_t arc_bytes = 2 * sizeof(Arc) * (result_.counts.rows + new_edges);
+  const uint64_t sorting = std::min<uint64_t>(sort_bytes_, ArcSorter::kGrowth * arc_bytes);
+  return sorting + sorting / ArcSorter::kGrowth + kBufferBytes + kNodeBytes * (nodes() + new_nodes);
+}
 
 absl::Status GraphBuilder::Add(std::span<const KeyedEdge> edges) {
   // Lists are often sorted by source, and a key that comes again need not be looked up again.

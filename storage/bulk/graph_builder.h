@@ -60,11 +60,8 @@ class GraphBuilder {
   GraphBuilder(Database& database, const GraphRecord& record, Duplicates duplicates,
                size_t sort_bytes);
 
-  // The most that it takes beside the node table, which is when its index of keys doubles.
-  static uint64_t Memory(size_t sort_bytes, uint64_t nodes) {
-    constexpr uint64_t kBufferBytes = uint64_t{4} << 20;
-    return sort_bytes + kBufferBytes + 86 * nodes;
-  }
+  // The most that it takes beside the node table, with this many more edges and nodes.
+  uint64_t Memory(uint64_t new_edges, uint64_t new_nodes) const;
 
   absl::Status Add(std::span<const KeyedEdge> edges);
   absl::Status AddNodes(std::span<const KeyedNode> nodes);
@@ -75,10 +72,6 @@ class GraphBuilder {
   absl::StatusOr<Result> Finish(const Cancellation& cancellation);
 
  private:
-  struct DigestHash {
-    size_t operator()(const KeyDigest& digest) const { return digest.low; }
-  };
-
   absl::StatusOr<NodeId> Intern(std::string_view key, const KeyDigest& digest);
   absl::Status WriteKeyBlock();
   absl::Status WriteIndex(const Cancellation& cancellation);
@@ -87,8 +80,9 @@ class GraphBuilder {
 
   Database& database_;
   const Duplicates duplicates_;
+  const size_t sort_bytes_;
   Result result_;
-  absl::flat_hash_map<KeyDigest, NodeId, DigestHash> ids_;
+  absl::flat_hash_map<KeyDigest, NodeId, KeyDigest::Hash> ids_;
   std::vector<KeyDigest> digests_;
   std::string key_block_;
   std::unique_ptr<Database::Loader> blocks_;

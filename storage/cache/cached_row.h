@@ -30,14 +30,17 @@ inline Row RowAt(const std::byte* bytes, uint32_t degree, bool weighted) {
 
 // Absent on a miss. The row is valid until the pin is renewed.
 [[gnu::always_inline]] inline std::optional<Row> FindCachedRow(const RingCache::Pin& pin,
-                                                               const NodeTable& nodes, NodeId id) {
-  const uint32_t degree = nodes.info(id).degree;
-
-  const RingCache::Position position = nodes.row(id).Load();
+                                                               RingCache::Position position,
+                                                               uint32_t degree) {
   if (const std::byte* bytes = pin.Find(position & ~kWeightedRow)) {
     return RowAt(bytes, degree, (position & kWeightedRow) != 0);
   }
   return degree == 0 ? std::optional(Row{}) : std::nullopt;
+}
+
+[[gnu::always_inline]] inline std::optional<Row> FindCachedRow(const RingCache::Pin& pin,
+                                                               const NodeTable& nodes, NodeId id) {
+  return FindCachedRow(pin, nodes.row(id).Load(), nodes.info(id).degree);
 }
 
 // `row` is all of the node's out-edges, and not empty. The result is valid until the pin is

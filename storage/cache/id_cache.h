@@ -24,10 +24,16 @@ class IdCache {
                              absl::FunctionRef<bool(NodeId)> confirm) const;
   void Insert(const KeyDigest& digest, NodeId id);
 
+  [[gnu::always_inline]] void Prefetch(const KeyDigest& digest) const {
+    __builtin_prefetch(SetOf(digest));
+  }
+
  private:
   static constexpr size_t kWays = 8;  // A set is one cache line.
 
-  uint64_t* SetOf(const KeyDigest& digest) const { return &entries_[digest.high % sets_ * kWays]; }
+  uint64_t* SetOf(const KeyDigest& digest) const {
+    return &entries_[((digest.high >> 32) * sets_ >> 32) * kWays];
+  }
 
   const size_t sets_;
   const ZeroedArray<uint64_t> entries_;  // A tag from the digest above an id; 0 if unused.

@@ -22,8 +22,7 @@ RingCache::Position RingCache::PositionAt(uint64_t bytes_written) const {
 }
 
 RingCache::Position RingCache::Reserve(size_t size) {
-  // With the gap that may precede it, a block fits in the spare eighth: only old pins can block it.
-  if (size > capacity_ / 16) return 0;
+  if (size > largest_block()) return 0;
   const std::lock_guard lock(mutex_);
   const size_t before_wrap = capacity_ - head_ % capacity_;
   const uint64_t begin = size <= before_wrap ? head_ : head_ + before_wrap;

@@ -80,6 +80,10 @@ class RingCache {
 
   explicit RingCache(size_t capacity);
 
+  // A larger block is always private. With the gap that may precede it, one of this size fits in
+  // the spare eighth, so only old pins can keep it out.
+  size_t largest_block() const { return capacity_ / 16; }
+
   Stats stats() const;
 
  private:

@@ -7,10 +7,12 @@
 #include <string_view>
 #include <vector>
 
+#include "base/status.h"
+
 namespace snapgraph {
 
 struct Mutation {
-  // The numbers are part of a batch's stored digest.
+  // The numbers are stored, in the log and in a batch's fingerprint.
   enum class Type : uint8_t {
     kSetEdge = 0,  // Adds both nodes. A weight of 0 removes the edge.
     kAddToEdge =
@@ -37,7 +39,16 @@ struct Batch {
   bool requires_kinds = false;  // Whether to refuse a key without a kind where all nodes have one.
 };
 
-// What a batch did.
+namespace records {
+class LogEntry_Batch;
+}  // namespace records
+
+void EncodeBatch(const Batch& batch, records::LogEntry_Batch& message);
+
+// The result refers to the message's text.
+absl::StatusOr<Batch> DecodeBatch(const records::LogEntry_Batch& message);
+
+// What an entry did.
 struct Receipt {
   bool operator==(const Receipt&) const = default;
 

@@ -2,70 +2,99 @@
 #define SNAPGRAPH_STORAGE_COMMIT_TRANSACTION_H_
 
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
-#include "absl/container/btree_map.h"
-#include "absl/container/flat_hash_map.h"
+#include "base/memory_budget.h"
 #include "base/status.h"
-#include "storage/commit/batch.h"
+#include "storage/commit/catalog.h"
+#include "storage/commit/receipts.h"
+#include "storage/nodes/node_editor.h"
 #include "storage/rows/row_editor.h"
-#include "storage/snapshot.h"
 
 namespace snapgraph {
 
-// The revision after a snapshot, as it is being made. Apply() defines what every mutation means.
-// It is deterministic, and how batches are grouped into drafts changes nothing, not even an id.
-//
-// One thread at a time. After a failure the transaction is of no use. The snapshot and the
-// mutations' text must outlive it.
+// Where the entries of a name have got to, also while it has no graph.
+struct LogProgress {
+  uint64_t revision = 0;
+  uint64_t position = 0;
+};
+
+// The next state of one graph's name, as Apply() makes it. Readers see none of it, and dropping it
+// before MarkCommitted() leaves no trace. The graph must be locked, and the entries' text must
+// outlive it. One thread at a time.
 class Transaction {
  public:
-  // Its memory counts against `memory`, unless that is null.
-  explicit Transaction(const Snapshot& base, MemoryBudget* memory = nullptr);
+  // `base` is null if there is no such graph; `dropped` then tells where the last one ended. Its
+  // memory counts against `memory`, unless that is null.
+  Transaction(const Catalog& catalog, std::shared_ptr<const Revision> base, LogProgress dropped,
+              MemoryBudget* memory);
+  Transaction(const Transaction&) = delete;
+  ~Transaction();
 
-  // Applies one batch, as one revision. Requires valid keys and weights.
-  absl::StatusOr<Receipt> Apply(const Batch& batch);
+  LogProgress progress() const;
+  void SetProgress(LogProgress progress);
 
-  // Appends what stores the batches, all but the record. Call it once.
-  absl::StatusOr<std::shared_ptr<const Revision>> Finish(std::vector<Database::Change>& changes);
+  bool has_graph() const { return next_ != nullptr; }
 
-  // The keys that were to be removed, even if they were not there or came back.
-  std::span<const std::string_view> removed() const { return removed_; }
+  // These require a graph.
+  const Snapshot& base() const { return *base_; }
+  const Snapshot& snapshot() const { return *snapshot_; }  // Shows the rows of next().
+  Revision& next() { return *next_; }
+  NodeEditor& nodes() { return *nodes_; }
+  Receipts& receipts() { return *receipts_; }
+  RowEditor EditRows();
+
+  // Starts again from another graph, or from none. Nothing may have been edited.
+  void Rebase(std::shared_ptr<const Revision> base);
+
+  void Put(Database::Change change) { changes_.values.push_back(std::move(change)); }
+
+  // Call it before so much more is allocated. It also counts the node table's copied pages.
+  absl::Status Reserve(uint64_t bytes);
+
+  // Keys that were to be removed, even if they were not there or came back.
+  std::vector<std::string_view>& removed() { return removed_; }
+
+  // For keys that are not in an entry, and must last as long as the transaction.
+  std::deque<std::string>& kept_text() { return kept_text_; }
+
+  // True while an entry is half applied, and so after one has failed halfway.
+  bool is_broken() const { return is_broken_; }
+  void set_broken(bool is_broken) { is_broken_ = is_broken; }
+
+  // Returns the changes beside those to rows. Call it once, after the last entry.
+  absl::StatusOr<ValueChanges> Finish();
+
+  std::shared_ptr<Revision> revision() const { return next_; }  // Null without a graph.
+
+  // Keeps the edits to rows, and returns their share of the memory budget.
+  MemoryReservation MarkCommitted();
 
  private:
-  struct Binding {
-    std::optional<NodeId> stored;
-    std::optional<NodeId> id;
-  };
-
-  absl::Status CheckKinds(std::span<const Mutation> mutations) const;
-  absl::Status Prefetch(std::span<const Mutation> mutations);
-  absl::Status Apply(const Mutation& mutation);
-  absl::StatusOr<std::optional<NodeId>> Resolve(std::string_view key, bool add);
-  absl::Status ChangeEdge(NodeId source, NodeId target, const Mutation& mutation);
-  absl::Status RemoveEdges(RowId row);
-  absl::Status RemoveNode(std::string_view key, NodeId id);
-  bool SetHidden(NodeId id, bool hidden);
-  void CountEdge(float before, float after);
-  RowId Mirror(Direction direction, NodeId neighbor) const;
-  absl::Status FinishKeys(std::vector<Database::Change>& changes);
-
-  const Snapshot& base_;
-  MemoryBudget* const budget_;
+  const Catalog& catalog_;
+  LogProgress dropped_;
   MemoryReservation memory_;
-  GraphRecord record_;
-  NodeTable nodes_;
-  RowEditor rows_;
-  Receipt receipt_;
-  absl::flat_hash_map<std::string_view, Binding> bindings_;  // Of every key that was named.
-  absl::btree_map<NodeId, std::string_view> new_keys_;       // Empty for an id now vacant.
-  std::vector<NodeId> new_degrees_;                          // Or flags. With repeats.
+  uint64_t counted_page_bytes_ = 0;
+  std::shared_ptr<const Snapshot> base_;
+  std::shared_ptr<Revision> next_;
+  std::optional<Snapshot> snapshot_;
+  std::optional<NodeEditor> nodes_;
+  std::optional<Receipts> receipts_;
+  std::vector<Edge> undo_;
+  ValueChanges changes_;
   std::vector<std::string_view> removed_;
+  std::deque<std::string> kept_text_;
+  bool is_broken_ = false;
 };
+
+// A commit of the usual size goes on even while large work has taken all that it may.
+inline constexpr uint64_t kSmallCommitBytes = uint64_t{32} << 20;
 
 }  // namespace snapgraph
 

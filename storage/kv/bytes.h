@@ -98,6 +98,22 @@ class ByteReader {
   bool ok_ = true;
 };
 
+// Parses a message of records.proto.
+template <class Record>
+bool ParseRecord(std::string_view bytes, Record& record) {
+  return record.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
+}
+
+template <class Record>
+bool HasUnknownFields(const Record& record) {
+  return !Record::GetReflection()->GetUnknownFields(record).empty();
+}
+
+inline absl::Status WrittenByNewerVersion(std::string_view what) {
+  return Error(absl::StatusCode::kFailedPrecondition,
+               "%s was written by a newer version; upgrade this program", what);
+}
+
 inline absl::Status Damaged(std::string_view what) {
   return Error(absl::StatusCode::kDataLoss,
                "the store is damaged (%s); restore it from a copy, or import the graph again",

@@ -25,11 +25,11 @@ class FileSystem;
 
 namespace snapgraph {
 
-enum class Family { kCatalog, kNodes, kIndex, kRows, kReceipts, kResults };
+enum class Family { kCatalog, kNodes, kIndex, kRows, kReceipts, kResults, kLog };
 
 // The families whose keys begin with a generation.
 inline constexpr std::array kGraphFamilies = {Family::kNodes, Family::kIndex, Family::kRows,
-                                              Family::kReceipts};
+                                              Family::kReceipts, Family::kLog};
 
 struct KeyRange {
   std::string begin;
@@ -42,6 +42,8 @@ struct ReadSettings {
   // Read-only, it holds every table open, and so stays whole whatever becomes of the directory.
   bool hold_tables = true;
 };
+
+struct StoreFormat;
 
 // Thread-safe. It must outlive its views and loaders. A failed checksum is DATA_LOSS, and a full
 // disk RESOURCE_EXHAUSTED.
@@ -83,6 +85,23 @@ class Database {
     virtual absl::Status Finish() = 0;
   };
 
+  // One atomic write of any size. A large one goes straight to table files, so that it takes little
+  // memory and does not hold up other writes. One thread at a time.
+  class BulkWrite {
+   public:
+    virtual ~BulkWrite() = default;
+
+    // Keys ascend within each family. Without a value, the key is deleted.
+    virtual absl::Status Add(Family family, std::string_view key,
+                             std::optional<std::string_view> value) = 0;
+
+    // Does the slow part of the commit, and changes nothing.
+    virtual absl::Status Prepare() = 0;
+
+    // As Write(), after Prepare().
+    virtual absl::Status Commit() = 0;
+  };
+
   struct Change {
     Family family;
     std::string key;
@@ -104,15 +123,15 @@ class Database {
 
   // Opens or creates the database in `directory`, or refuses and changes no file: with DATA_LOSS if
   // it lacks a write that had returned, with FAILED_PRECONDITION if it is open elsewhere or its
-  // format is not `format`, with RESOURCE_EXHAUSTED if the disk is full. Tests pass a `file_system`
+  // format is not accepted, with RESOURCE_EXHAUSTED if the disk is full. Tests pass a `file_system`
   // that injects faults.
   static absl::StatusOr<std::unique_ptr<Database>> Open(
-      const std::filesystem::path& directory, std::string_view format, const ReadSettings& reads,
+      const std::filesystem::path& directory, const StoreFormat& format, const ReadSettings& reads,
       const std::shared_ptr<rocksdb::FileSystem>& file_system = nullptr);
 
   // The same for one that exists, without a change to any file. Several may have it open so.
   static absl::StatusOr<std::unique_ptr<Database>> OpenReadOnly(
-      const std::filesystem::path& directory, std::string_view format, const ReadSettings& reads,
+      const std::filesystem::path& directory, const StoreFormat& format, const ReadSettings& reads,
       const std::shared_ptr<rocksdb::FileSystem>& file_system = nullptr);
 
   virtual ~Database() = default;
@@ -121,6 +140,7 @@ class Database {
   virtual std::shared_ptr<const View> Latest() const = 0;
 
   virtual std::unique_ptr<Loader> NewLoader(Family family) = 0;
+  virtual std::unique_ptr<BulkWrite> NewBulkWrite() = 0;
 
   // Atomic, and synced before it returns. If the log cannot be written, the next Open() may or
   // may not find the changes, so until then all others are refused.
@@ -155,9 +175,28 @@ class Database {
   virtual absl::Status LendForBackup(const std::function<absl::Status(rocksdb::DB&)>& copy) = 0;
 };
 
+// The format that a new database gets, and what to do about one that has another.
+struct StoreFormat {
+  struct Found {
+    std::string_view name;
+    std::filesystem::path directory;
+    const Database::View& view;  // Only the first `families` can be read.
+    size_t families = 0;
+    uint64_t sequence = 0;  // RocksDB's number for the last change.
+    bool read_only = false;
+  };
+
+  std::string_view name;
+  absl::Status (*accept_other)(const Found&) = nullptr;  // It runs before any file changes.
+};
+
+// The value stored under `key`, if any.
+absl::StatusOr<std::optional<std::string>> ReadValue(const Database::View& view, Family family,
+                                                     std::string_view key);
+
 // The varint stored under `key`, or 0 if there is none.
 absl::StatusOr<uint64_t> ReadNumber(const Database::View& view, Family family,
-                                    const std::string& key);
+                                    std::string_view key);
 
 }  // namespace snapgraph
 

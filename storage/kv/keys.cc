@@ -44,6 +44,10 @@ std::string CatalogKey(std::string_view prefix, std::string_view name) {
   return std::string(prefix).append(name);
 }
 
+std::string ColumnKey(std::string_view graph, std::string_view column) {
+  return CatalogKey(kColumnPrefix, graph).append("/").append(column);
+}
+
 KeyRange PrefixRange(std::string_view prefix) {
   KeyRange range{std::string(prefix), std::string(prefix)};
   ++range.end.back();
@@ -87,6 +91,14 @@ std::string ReceiptKey(GenerationId generation, uint32_t day, const KeyDigest& r
 
 KeyRange ReceiptsBefore(GenerationId generation, uint32_t day) {
   return {BigEndian(generation), BigEndian(generation, day)};
+}
+
+std::string LogKey(GenerationId generation, uint64_t position) {
+  return BigEndian(generation, position);
+}
+
+KeyRange LogRange(GenerationId generation, uint64_t first, uint64_t end) {
+  return {LogKey(generation, first), LogKey(generation, end)};
 }
 
 std::string JobKey(uint64_t id) { return CatalogKey(kJobPrefix, BigEndian(id)); }

@@ -20,16 +20,29 @@ using GenerationId = uint64_t;
 enum class Direction : char { kOut, kIn };
 enum class BlockKind : char { kKeys, kDegrees };
 
+// An undirected graph has out-rows only.
+struct RowId {
+  auto operator<=>(const RowId&) const = default;
+
+  Direction direction = Direction::kOut;
+  NodeId node = 0;
+};
+
 // A node's key as the index knows it: 128 bits of XXH3, seeded with the generation.
 struct KeyDigest {
   static KeyDigest Of(std::string_view key, GenerationId generation);
   auto operator<=>(const KeyDigest&) const = default;
+
+  struct Hash {
+    size_t operator()(const KeyDigest& digest) const { return digest.low; }
+  };
 
   uint64_t high = 0;
   uint64_t low = 0;
 };
 
 // Family::kCatalog. A graph's name follows each prefix.
+inline constexpr std::string_view kFormatKey = "format";
 inline constexpr std::string_view kNextGenerationKey = "generation";
 inline constexpr std::string_view kIdentityKey = "identity";
 inline constexpr std::string_view kRevisionFloorKey = "floor";
@@ -37,6 +50,7 @@ inline constexpr std::string_view kGraphPrefix = "graph/";
 inline constexpr std::string_view kDroppedPrefix = "dropped/";
 inline constexpr std::string_view kColumnPrefix = "sheet/";  // Then a slash and the column's name.
 std::string CatalogKey(std::string_view prefix, std::string_view name);
+std::string ColumnKey(std::string_view graph, std::string_view column);
 KeyRange PrefixRange(std::string_view prefix);
 
 // Every graph family. The range holds the generations from `first` to before `end`.
@@ -59,6 +73,10 @@ NodeId FloorOfChunkKey(std::string_view key);
 // Family::kReceipts. Days count from 1970.
 std::string ReceiptKey(GenerationId generation, uint32_t day, const KeyDigest& request_id);
 KeyRange ReceiptsBefore(GenerationId generation, uint32_t day);
+
+// Family::kLog. The range holds the entries from `first` to before `end`.
+std::string LogKey(GenerationId generation, uint64_t position);
+KeyRange LogRange(GenerationId generation, uint64_t first, uint64_t end = ~uint64_t{0});
 
 // Family::kResults. Each key ends with its number.
 inline constexpr std::string_view kJobPrefix = "job/";

@@ -26,7 +26,7 @@ struct JobRecord {
   std::optional<End> end;
 };
 
-// The jobs on disk. Thread-safe.
+// The jobs on disk. They are this server's own, and not in any log entry. Thread-safe.
 class JobLog {
  public:
   explicit JobLog(Database& database) : database_(database) {}

@@ -5,26 +5,28 @@
 #include <limits>
 #include <utility>
 
+#include "storage/kv/bytes.h"
+
 namespace snapgraph {
 
-absl::Status SignatureHistory::Put(std::string_view graph, std::string_view topic, Item item,
-                                   TimeOf time_of) {
+absl::Status SignatureHistory::Put(std::string_view graph, std::string_view topic,
+                                   const Item& item) {
   if (database_.read_only()) return absl::OkStatus();
-  const Catalog::GraphWriteLock turn(catalog_, graph);
-  SG_ASSIGN_OR_RETURN(const uint64_t dropped, catalog_.LastDrop(graph));
-  if (item.revision < dropped) return absl::OkStatus();
+  const Catalog::GraphWriteLock lock(catalog_, graph);
+  const std::shared_ptr<const Revision> current = catalog_.Find(graph);
+  if (!current || item.revision < current->record.first_revision) return absl::OkStatus();
   SG_RETURN_IF_ERROR(database_.CheckSpace());
   std::vector<Database::Change> changes;
   SG_ASSIGN_OR_RETURN(const auto earlier,
                       Latest(graph, topic, std::numeric_limits<uint64_t>::max()));
   if (!earlier) {
-    SG_ASSIGN_OR_RETURN(const std::optional<KeyRange> evicted, TopicToEvict(graph, time_of));
+    SG_ASSIGN_OR_RETURN(const std::optional<KeyRange> evicted, TopicToEvict(graph));
     if (evicted) {
       SG_ASSIGN_OR_RETURN(changes, Deletions(*evicted));
     }
   }
   changes.push_back({Family::kResults, SignatureKey(graph, KeyDigest::Of(topic, 0), item.revision),
-                     std::move(item.value)});
+                     item.signature.SerializeAsString()});
   return database_.Write(changes);
 }
 
@@ -36,15 +38,21 @@ absl::StatusOr<std::optional<SignatureHistory::Item>> SignatureHistory::Latest(
   SG_ASSIGN_OR_RETURN(std::optional<Database::Entry> entry,
                       database_.Latest()->Last(Family::kResults, range));
   if (!entry) return std::optional<Item>();
-  return std::optional(Item{NumberOfResultKey(entry->key), std::move(entry->value)});
+  Item item{NumberOfResultKey(entry->key)};
+  if (!ParseRecord(entry->value, item.signature)) return Damaged("a signature does not decode");
+  return std::optional(std::move(item));
 }
 
-absl::StatusOr<std::optional<KeyRange>> SignatureHistory::TopicToEvict(std::string_view graph,
-                                                                       TimeOf time_of) const {
+absl::StatusOr<std::optional<KeyRange>> SignatureHistory::TopicToEvict(
+    std::string_view graph) const {
   struct Topic {
     KeyRange range;
     int64_t first_time = 0;
     int64_t last_time = 0;
+  };
+  const auto time_of = [](std::string_view bytes) {
+    records::Signature signature;
+    return ParseRecord(bytes, signature) ? signature.time() : 0;
   };
   std::vector<Topic> topics;
   const auto view = database_.Latest();

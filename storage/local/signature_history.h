@@ -8,41 +8,39 @@
 #include <vector>
 
 #include "storage/commit/catalog.h"
+#include "storage/records.pb.h"
 
 namespace snapgraph {
 
-// What was computed from a graph's revisions, by topic. It outlives writes and replaces, and goes
-// when the graph is dropped. Values must not name nodes, since a purge leaves them. Thread-safe.
+// The signatures of a graph's revisions, by topic: the options that they were computed with. They
+// are this server's own, and not in any log entry. They outlive writes and replaces, and go when
+// the graph is dropped. Thread-safe.
 class SignatureHistory {
  public:
   struct Item {
     uint64_t revision = 0;
-    std::string value;
+    records::Signature signature;
   };
 
   SignatureHistory(Database& database, Catalog& catalog) : database_(database), catalog_(catalog) {}
-
-  // When an item was made, by any clock.
-  using TimeOf = absl::FunctionRef<int64_t(std::string_view value)>;
 
   // Of a graph's topics, this many that began first are kept for good, and as many of the rest.
   static constexpr size_t kKeptTopics = 64;
 
   // Does nothing if the graph was dropped since that revision. A new topic that would be one too
   // many replaces the one among the rest whose latest item is oldest.
-  absl::Status Put(std::string_view graph, std::string_view topic, Item item, TimeOf time_of);
+  absl::Status Put(std::string_view graph, std::string_view topic, const Item& item);
 
   // The topic's latest item up to and including `revision`.
   absl::StatusOr<std::optional<Item>> Latest(std::string_view graph, std::string_view topic,
                                              uint64_t revision) const;
 
-  // What deletes all of a graph's items. Take its turn first.
+  // What deletes all of a graph's items. Lock the graph first.
   absl::StatusOr<std::vector<Database::Change>> Deletions(std::string_view graph) const;
 
  private:
   // The range of the topic that must make way for a new one, if any.
-  absl::StatusOr<std::optional<KeyRange>> TopicToEvict(std::string_view graph,
-                                                       TimeOf time_of) const;
+  absl::StatusOr<std::optional<KeyRange>> TopicToEvict(std::string_view graph) const;
   absl::StatusOr<std::vector<Database::Change>> Deletions(const KeyRange& range) const;
 
   Database& database_;

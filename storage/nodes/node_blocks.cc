@@ -46,12 +46,17 @@ absl::StatusOr<std::string_view> KeyInBlock(std::string_view block, NodeId id) {
   return key;
 }
 
-absl::StatusOr<NodeTable> LoadNodeTable(const Database::View& view, const GraphRecord& record) {
+absl::StatusOr<NodeTable> LoadNodeTable(const Database::View& view, const GraphRecord& record,
+                                        IdCache* ids) {
   NodeTable nodes(record.directed);
   SG_RETURN_IF_ERROR(ScanBlocks(view, record, BlockKind::kKeys, [&](NodeId id, ByteReader& reader) {
     const std::string_view key = reader.Text();
     nodes.Occupy(id, HashKey(key), record.KindOfKey(key));
-    if (key.empty()) nodes.Vacate(id);
+    if (key.empty()) {
+      nodes.Vacate(id);
+    } else if (ids != nullptr) {
+      ids->Insert(KeyDigest::Of(key, record.generation), id);
+    }
   }));
   SG_RETURN_IF_ERROR(
       ScanBlocks(view, record, BlockKind::kDegrees, [&](NodeId id, ByteReader& reader) {

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "base/status.h"
+#include "storage/cache/id_cache.h"
 #include "storage/graph_record.h"
 #include "storage/kv/database.h"
 #include "storage/nodes/node_table.h"
@@ -21,8 +22,10 @@ std::string EncodeDegreeBlock(const NodeTable& nodes, uint32_t block);
 // The key of `id`, within the block that holds it.
 absl::StatusOr<std::string_view> KeyInBlock(std::string_view block, NodeId id);
 
-// Reads the blocks only, in time linear in the nodes.
-absl::StatusOr<NodeTable> LoadNodeTable(const Database::View& view, const GraphRecord& record);
+// Reads the blocks only, in time linear in the nodes. It leaves a hint for each key in `ids`,
+// unless that is null.
+absl::StatusOr<NodeTable> LoadNodeTable(const Database::View& view, const GraphRecord& record,
+                                        IdCache* ids);
 
 }  // namespace snapgraph
 

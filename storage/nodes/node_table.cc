@@ -43,6 +43,12 @@ void NodeTable::LazySlots::Clear(size_t index) {
   if (const Slots* slots = slots_.load(std::memory_order_acquire)) (*slots)[index].Store(0);
 }
 
+NodeTable NodeTable::Fork() const {
+  NodeTable fork = *this;
+  fork.copied_pages_ = 0;
+  return fork;
+}
+
 uint32_t NodeTable::degree(NodeId id, Direction direction) const {
   if (direction == Direction::kOut || !directed_) return info(id).degree;
   const Page& held = page(id);
@@ -123,13 +129,21 @@ void NodeTable::SetRow(NodeId id, Direction direction, uint32_t degree) {
   }
 }
 
+void NodeTable::SetHidden(NodeId id, bool hidden) {
+  if (this->hidden(id) == hidden) return;
+  OwnPage(id).hidden[id % kPageNodes] = hidden;
+  if (kind(id) == 0) hidden_without_kind_ += hidden ? 1 : -1;
+}
+
 NodeTable::Book& NodeTable::OwnBook(NodeId id) {
   return Own(books_[id / kBookNodes], [] { return std::allocator<Book>(); });
 }
 
 NodeTable::Page& NodeTable::OwnPage(NodeId id) {
-  return Own(OwnBook(id).pages[PageInBook(id)],
-             [this] { return BlockPool::Allocator<Page>(page_pool_); });
+  return Own(OwnBook(id).pages[PageInBook(id)], [this] {
+    ++copied_pages_;
+    return BlockPool::Allocator<Page>(page_pool_);
+  });
 }
 
 }  // namespace snapgraph

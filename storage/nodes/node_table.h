@@ -49,12 +49,18 @@ class NodeTable {
     mutable std::atomic<RingCache::Position> position_ = 0;
   };
 
-  explicit NodeTable(bool directed = false) : directed_(directed) {}
+  NodeTable() = default;
+  explicit NodeTable(bool directed) : directed_(directed) {}
   NodeTable(NodeTable&&) = default;
   NodeTable& operator=(NodeTable&&) = default;
 
   // A table for the next revision. This one must not change, and must outlive the fork's changes.
-  NodeTable Fork() const { return *this; }
+  NodeTable Fork() const;
+
+  // What its changes have taken since the fork.
+  size_t copied_bytes() const { return copied_pages_ * sizeof(Page); }
+
+  size_t hidden_without_kind() const { return hidden_without_kind_; }
 
   bool directed() const { return directed_; }
   size_t size() const { return size_; }  // The number of ids, vacant ones included.
@@ -84,13 +90,13 @@ class NodeTable {
   // Puts a node without edges at `id`, which is size() or vacant.
   void Occupy(NodeId id, uint64_t key_hash, KindId kind);
 
-  // The node must have no edges.
+  // The node must have no edges, and must not be hidden.
   void Vacate(NodeId id);
 
   // Records that a row has changed, and now has `degree` neighbours.
   void SetRow(NodeId id, Direction direction, uint32_t degree);
 
-  void SetHidden(NodeId id, bool hidden) { OwnPage(id).hidden[id % kPageNodes] = hidden; }
+  void SetHidden(NodeId id, bool hidden);
 
  private:
   static constexpr size_t kPageNodes = 256;
@@ -147,7 +153,9 @@ class NodeTable {
   std::shared_ptr<BlockPool> page_pool_ = std::make_shared<BlockPool>();  // Pushes read at random.
   std::vector<std::shared_ptr<Book>> books_;
   size_t size_ = 0;
-  bool directed_;
+  size_t copied_pages_ = 0;
+  size_t hidden_without_kind_ = 0;
+  bool directed_ = false;
 };
 
 }  // namespace snapgraph

@@ -1,8 +1,14 @@
 #include "storage/rows/chunks.h"
 
+#include <utility>
+#include <vector>
+
+#include "storage/kv/bytes.h"
+#include "storage/rows/row_edits.h"
+
 namespace snapgraph {
 
-absl::StatusOr<Chunk> ReadChunk(const Snapshot& snapshot, RowId row, NodeId neighbor) {
+absl::StatusOr<Chunk> ReadStoredChunk(const Snapshot& snapshot, RowId row, NodeId neighbor) {
   const auto key = [&](NodeId node, NodeId floor) {
     return ChunkKey(snapshot.record.generation, row.direction, node, floor);
   };
@@ -22,17 +28,51 @@ absl::StatusOr<Chunk> ReadChunk(const Snapshot& snapshot, RowId row, NodeId neig
 
 absl::StatusOr<DecodedRow> ReadEdges(const Snapshot& snapshot, RowId row, NodeId first,
                                      size_t count) {
+  std::vector<RowEdit> edits;
+  CollectEdits(*snapshot.revision, row, nullptr, edits);
   DecodedRow page;
+  DecodedRow edges;
   while (first != kRowEnd && page.neighbors.size() < count) {
-    SG_ASSIGN_OR_RETURN(const Chunk chunk, ReadChunk(snapshot, row, first));
-    for (size_t i = 0; i < chunk.edges.neighbors.size() && page.neighbors.size() < count; ++i) {
-      if (chunk.edges.neighbors[i] < first) continue;
-      page.neighbors.push_back(chunk.edges.neighbors[i]);
-      page.weights.push_back(chunk.edges.weight(i));
+    SG_ASSIGN_OR_RETURN(const Chunk chunk, ReadStoredChunk(snapshot, row, first));
+    ApplyEdits(chunk.edges.view(), EditsBetween(edits, first, chunk.end), edges);
+    for (size_t i = 0; i < edges.neighbors.size() && page.neighbors.size() < count; ++i) {
+      if (edges.neighbors[i] < first) continue;
+      page.neighbors.push_back(edges.neighbors[i]);
+      page.weights.push_back(edges.weight(i));
     }
     first = chunk.end;
   }
   return page;
+}
+
+absl::Status ScanRows(const Snapshot& snapshot, Direction direction, NodeId first, NodeId end,
+                      absl::FunctionRef<absl::Status(NodeId, DecodedRow&)> visit) {
+  std::vector<RowEdit> edits;
+  DecodedRow row;
+  DecodedRow edited;
+  NodeId next = first;
+  const auto finish_rows_before = [&](NodeId stop) {
+    for (; next < stop; ++next) {
+      CollectEdits(*snapshot.revision, {direction, next}, nullptr, edits);
+      if (!edits.empty()) {
+        ApplyEdits(row.view(), edits, edited);
+        std::swap(row, edited);
+      }
+      if (row.neighbors.size() != snapshot.nodes.degree(next, direction))
+        return Damaged("a row disagrees with its degree");
+      SG_RETURN_IF_ERROR(visit(next, row));
+      row.Clear();
+    }
+    return absl::OkStatus();
+  };
+  const auto decode = [&](std::string_view key, std::string_view chunk) {
+    const NodeId node = NodeOfChunkKey(key);
+    SG_RETURN_IF_ERROR(finish_rows_before(node));
+    return DecodeChunk(node, snapshot.nodes.size(), chunk, row);
+  };
+  SG_RETURN_IF_ERROR(snapshot.view->Scan(
+      Family::kRows, RowRange(snapshot.record.generation, direction, first, end), decode));
+  return finish_rows_before(end);
 }
 
 }  // namespace snapgraph

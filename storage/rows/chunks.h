@@ -1,31 +1,17 @@
-// Reading part of a row, past the cache.
+// Reading rows past the cache.
 
 #ifndef SNAPGRAPH_STORAGE_ROWS_CHUNKS_H_
 #define SNAPGRAPH_STORAGE_ROWS_CHUNKS_H_
 
-#include <compare>
-#include <cstdint>
-#include <utility>
+#include <cstddef>
 
+#include "absl/functional/function_ref.h"
 #include "base/status.h"
 #include "storage/kv/keys.h"
 #include "storage/rows/row_codec.h"
 #include "storage/snapshot.h"
 
 namespace snapgraph {
-
-// An undirected graph has out-rows only.
-struct RowId {
-  auto operator<=>(const RowId&) const = default;
-
-  template <class Hash>
-  friend Hash AbslHashValue(Hash hash, const RowId& id) {
-    return Hash::combine(std::move(hash), id.direction, id.node);
-  }
-
-  Direction direction = Direction::kOut;
-  NodeId node = 0;
-};
 
 // Above every id.
 inline constexpr NodeId kRowEnd = ~NodeId{0};
@@ -37,12 +23,17 @@ struct Chunk {
   DecodedRow edges;
 };
 
-// The chunk in which `neighbor` is or would be. It may be empty.
-absl::StatusOr<Chunk> ReadChunk(const Snapshot& snapshot, RowId row, NodeId neighbor);
+// The chunk in which `neighbor` is or would be, without the buffered edits. It may be empty.
+absl::StatusOr<Chunk> ReadStoredChunk(const Snapshot& snapshot, RowId row, NodeId neighbor);
 
-// The row's first `count` edges to ids of at least `first`, in time that ignores the row's length.
+// The row's first `count` edges to ids of at least `first`, in time that follows its buffered edits
+// and not its length.
 absl::StatusOr<DecodedRow> ReadEdges(const Snapshot& snapshot, RowId row, NodeId first,
                                      size_t count);
+
+// Visits the row of each id from `first` to before `end`, by one scan. The visitor may change it.
+absl::Status ScanRows(const Snapshot& snapshot, Direction direction, NodeId first, NodeId end,
+                      absl::FunctionRef<absl::Status(NodeId, DecodedRow&)> visit);
 
 }  // namespace snapgraph
 

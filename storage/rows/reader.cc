@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include "storage/cache/cached_row.h"
 #include "storage/kv/bytes.h"
 #include "storage/kv/keys.h"
 #include "storage/nodes/node_blocks.h"
+#include "storage/rows/row_edits.h"
 
 namespace snapgraph {
 
@@ -33,8 +35,21 @@ absl::Status Reader::ReadRows(std::span<const NodeId> nodes, std::span<Row> rows
       misses_.push_back(i);
     }
   }
+  if (snapshot_.revision->is_buffered()) UpdateCachedVersions(nodes, rows);
   pin_.Count(nodes.size() - misses_.size(), misses_.size());
   return misses_.empty() ? absl::OkStatus() : FetchMisses(nodes, rows);
+}
+
+// Serves the misses that were cached until their latest edits.
+void Reader::UpdateCachedVersions(std::span<const NodeId> nodes, std::span<Row> rows) {
+  std::erase_if(misses_, [&](size_t i) {
+    const std::optional<Row> older =
+        CollectEdits(*snapshot_.revision, {Direction::kOut, nodes[i]}, &pin_, edits_);
+    if (!older) return false;
+    ApplyEdits(*older, edits_, decoded_);
+    rows[i] = CacheRow(pin_, nodes_, nodes[i], decoded_);
+    return true;
+  });
 }
 
 absl::Status Reader::FetchMisses(std::span<const NodeId> nodes, std::span<Row> rows) {
@@ -83,11 +98,8 @@ absl::Status Reader::FetchWalkMisses(std::span<const NodeId> nodes, std::span<Ro
       Family::kRows, keys, [&](size_t i, std::optional<std::string_view> chunk) {
         return FetchRest(wanted[i].first, chunk, *wanted[i].second);
       }));
-  const auto view = [](const DecodedRow& row) {
-    return Row{row.neighbors, row.weights.empty() ? nullptr : row.weights.data()};
-  };
   for (size_t miss = 0; miss < misses_.size(); ++miss) {
-    MergeRows(view(sides[miss][0]), view(sides[miss][1]), decoded_.neighbors, decoded_.weights);
+    MergeRows(sides[miss][0].view(), sides[miss][1].view(), decoded_.neighbors, decoded_.weights);
     const size_t i = misses_[miss];
     rows[i] = CacheWalkRow(pin_, nodes_.walk_row(nodes[i], direction_), decoded_);
   }
@@ -95,21 +107,26 @@ absl::Status Reader::FetchWalkMisses(std::span<const NodeId> nodes, std::span<Ro
 }
 
 absl::Status Reader::FetchRest(RowId row, std::optional<std::string_view> first_chunk,
-                               DecodedRow& edges) const {
-  const uint32_t degree = nodes_.degree(row.node, row.direction);
-  edges.Clear();
+                               DecodedRow& edges) {
+  CollectEdits(*snapshot_.revision, row, nullptr, edits_);
+  DecodedRow& stored = edits_.empty() ? edges : stored_;
+  stored.Clear();
   const auto decode = [&](std::string_view /*key*/, std::string_view chunk) {
-    return DecodeChunk(row.node, node_count(), chunk, edges);
+    return DecodeChunk(row.node, node_count(), chunk, stored);
+  };
+  // Some of the chunks and the edits give a subset of the row, so its length tells when it is
+  // whole.
+  const auto is_whole = [&] {
+    if (!edits_.empty()) ApplyEdits(stored.view(), edits_, edges);
+    return edges.neighbors.size() == nodes_.degree(row.node, row.direction);
   };
   if (first_chunk) SG_RETURN_IF_ERROR(decode({}, *first_chunk));
-  if (edges.neighbors.size() < degree) {
-    const GenerationId generation = snapshot_.record.generation;
-    const KeyRange rest{ChunkKey(generation, row.direction, row.node, 1),
-                        ChunkKey(generation, row.direction, row.node + 1)};
-    SG_RETURN_IF_ERROR(snapshot_.view->Scan(Family::kRows, rest, decode));
-  }
-  if (edges.neighbors.size() != degree) return Damaged("a row disagrees with its degree");
-  return absl::OkStatus();
+  if (is_whole()) return absl::OkStatus();
+  const GenerationId generation = snapshot_.record.generation;
+  const KeyRange rest{ChunkKey(generation, row.direction, row.node, 1),
+                      ChunkKey(generation, row.direction, row.node + 1)};
+  SG_RETURN_IF_ERROR(snapshot_.view->Scan(Family::kRows, rest, decode));
+  return is_whole() ? absl::OkStatus() : Damaged("a row disagrees with its degree");
 }
 
 absl::StatusOr<std::optional<NodeId>> Reader::Find(std::string_view key) const {
@@ -121,18 +138,33 @@ absl::StatusOr<std::vector<std::optional<NodeId>>> Reader::FindAll(
     std::span<const std::string_view> keys) const {
   const GenerationId generation = snapshot_.record.generation;
   const auto is_node_of = [&](size_t i, uint64_t id) {
-    return id < node_count() && node(static_cast<NodeId>(id)).key_hash == HashKey(keys[i]) &&
-           !nodes_.vacant(static_cast<NodeId>(id));
+    if (id >= node_count()) return false;
+    const uint64_t hash = node(static_cast<NodeId>(id)).key_hash;  // 0 for a vacant id.
+    return hash == HashKey(keys[i]) && (hash != 0 || !nodes_.vacant(static_cast<NodeId>(id)));
   };
   std::vector<std::optional<NodeId>> ids(keys.size());
   std::vector<std::pair<size_t, KeyDigest>> misses;
   std::vector<std::string> index_keys;
-  for (size_t i = 0; i < keys.size(); ++i) {
-    const KeyDigest digest = KeyDigest::Of(keys[i], generation);
-    ids[i] = snapshot_.id_cache.Find(digest, [&](NodeId id) { return is_node_of(i, id); });
-    if (ids[i]) continue;
-    misses.emplace_back(i, digest);
-    index_keys.push_back(IndexKey(generation, digest));
+  // In three passes, so that the cache misses of many keys overlap.
+  constexpr size_t kRun = 64;
+  std::array<KeyDigest, kRun> digests;
+  for (size_t first = 0; first < keys.size(); first += kRun) {
+    const size_t count = std::min(kRun, keys.size() - first);
+    for (size_t k = 0; k < count; ++k) {
+      digests[k] = KeyDigest::Of(keys[first + k], generation);
+      snapshot_.id_cache.Prefetch(digests[k]);
+    }
+    for (size_t k = 0; k < count; ++k) {
+      const auto hint =
+          snapshot_.id_cache.Find(digests[k], [&](NodeId id) { return id < node_count(); });
+      if (hint) __builtin_prefetch(&node(*hint));
+    }
+    for (size_t k = 0, i = first; k < count; ++k, ++i) {
+      ids[i] = snapshot_.id_cache.Find(digests[k], [&](NodeId id) { return is_node_of(i, id); });
+      if (ids[i]) continue;
+      misses.emplace_back(i, digests[k]);
+      index_keys.push_back(IndexKey(generation, digests[k]));
+    }
   }
   if (misses.empty()) return ids;
 
@@ -145,7 +177,7 @@ absl::StatusOr<std::vector<std::optional<NodeId>>> Reader::FindAll(
     snapshot_.id_cache.Insert(digest, static_cast<NodeId>(id));
     return absl::OkStatus();
   };
-  SG_RETURN_IF_ERROR(snapshot_.view->Get(Family::kIndex, index_keys, note));
+  SG_RETURN_IF_ERROR(snapshot_.Get(Family::kIndex, index_keys, note));
   return ids;
 }
 
@@ -173,7 +205,7 @@ absl::StatusOr<std::string_view> Reader::KeyBlock(NodeId id) {
   if (bytes == nullptr) {
     const std::string key =
         BlockKey(snapshot_.record.generation, BlockKind::kKeys, id / kBlockNodes);
-    SG_RETURN_IF_ERROR(snapshot_.view->Get(Family::kNodes, {&key, 1}, cache));
+    SG_RETURN_IF_ERROR(snapshot_.Get(Family::kNodes, {&key, 1}, cache));
   }
   return std::string_view(reinterpret_cast<const char*>(bytes + sizeof(size_t)),
                           *reinterpret_cast<const size_t*>(bytes));

@@ -57,17 +57,19 @@ class Reader {
 
  private:
   DegreeRange DegreeRangeOf(NodeId id, Direction side) const;
+  void UpdateCachedVersions(std::span<const NodeId> nodes, std::span<Row> rows);
   absl::Status FetchMisses(std::span<const NodeId> nodes, std::span<Row> rows);
   absl::Status ReadWalkRows(std::span<const NodeId> nodes, std::span<Row> rows);
   absl::Status FetchWalkMisses(std::span<const NodeId> nodes, std::span<Row> rows);
-  absl::Status FetchRest(RowId row, std::optional<std::string_view> first_chunk,
-                         DecodedRow& edges) const;
+  absl::Status FetchRest(RowId row, std::optional<std::string_view> first_chunk, DecodedRow& edges);
 
   const Snapshot& snapshot_;
   const NodeTable& nodes_;
   const WalkDirection direction_;
   RingCache::Pin pin_;
   std::vector<size_t> misses_;
+  std::vector<RowEdit> edits_;
+  DecodedRow stored_;
   DecodedRow decoded_;
 };
 

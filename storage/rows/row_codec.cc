@@ -26,6 +26,7 @@ absl::Status DecodeChunk(NodeId node, size_t node_count, std::string_view chunk,
   ByteReader reader(chunk);
   const uint64_t header = reader.Varint();
   const uint64_t count = header / 2;
+  if (count == 0 && reader.ok()) return WrittenByNewerVersion("a row");
   if (count == 0 || count > reader.remaining()) return Damaged("a row has a wrong length");
 
   const size_t start = row.neighbors.size();

@@ -1,190 +1,147 @@
 #include "storage/rows/row_editor.h"
 
 #include <algorithm>
-#include <utility>
+#include <cmath>
+#include <optional>
+#include <type_traits>
 
 #include "storage/cache/cached_row.h"
-#include "storage/kv/bytes.h"
+#include "storage/rows/chunks.h"
+#include "storage/rows/reader.h"
+#include "storage/rows/row_edits.h"
 
 namespace snapgraph {
 namespace {
 
-size_t PlaceOf(const DecodedRow& edges, NodeId neighbor) {
-  return std::ranges::lower_bound(edges.neighbors, neighbor) - edges.neighbors.begin();
-}
+// A cached row of up to this many neighbours is cached anew with each edit. A longer one waits for
+// its next reader, since copying it each time would soon push all else out of the cache.
+constexpr uint32_t kEagerNeighbors = 64;
 
-bool Holds(const DecodedRow& edges, size_t place, NodeId neighbor) {
-  return place < edges.neighbors.size() && edges.neighbors[place] == neighbor;
-}
-
-template <class T>
-std::vector<T> CutOff(std::vector<T>& items, size_t keep) {
-  if (items.empty()) return {};
-  std::vector<T> rest(items.begin() + keep, items.end());
-  items.resize(keep);
-  return rest;
+float WeightIn(const Row& row, NodeId neighbor) {
+  const auto found = std::ranges::lower_bound(row.neighbors, neighbor);
+  return found != row.neighbors.end() && *found == neighbor
+             ? row.weight(found - row.neighbors.begin())
+             : 0;
 }
 
 }  // namespace
 
-uint32_t RowEditor::BaseDegree(RowId row) const {
-  return row.node < base_.nodes.size() ? base_.nodes.degree(row.node, row.direction) : 0;
+RowEditor::End RowEditor::TargetEnd(const GraphRecord& graph, NodeId source, NodeId target) {
+  return {{graph.directed ? Direction::kIn : Direction::kOut, target}, source};
 }
 
-// For the chunk as it is decoded, and as it is stored again.
-absl::Status RowEditor::ReserveChunk(size_t neighbors) {
-  constexpr uint64_t kChunkBytes = 400;
-  const uint64_t weight_bytes = base_.record.weighted_edges > 0 ? sizeof(float) : 0;
-  const uint64_t edge_bytes = sizeof(NodeId) + weight_bytes + kCopiesOfAChange * (3 + weight_bytes);
-  return memory_.GrowBy(kChunkBytes + neighbors * edge_bytes);
+// The shorter row, unless only the source's can be found in the cache.
+RowEditor::End RowEditor::CheaperEnd(NodeId source, NodeId target) const {
+  const End at_source{{Direction::kOut, source}, target};
+  const End at_target = TargetEnd(next_.record, source, target);
+  const uint32_t degree = Degree(at_source.row);
+  if (next_.record.directed && degree <= kChunkNeighbors) return at_source;
+  return degree <= Degree(at_target.row) ? at_source : at_target;
 }
 
-absl::Status RowEditor::Prefetch(std::span<const RowId> rows) {
-  SG_RETURN_IF_ERROR(memory_.GrowBy(sizeof(LoadedRow) * rows.size()));
-  rows_.reserve(rows_.size() + rows.size());
-  std::vector<RowId> misses;
-  for (RingCache::Pin pin(base_.row_cache); const RowId row : rows) {
-    const uint32_t degree = BaseDegree(row);
-    if (degree > kChunkNeighbors) continue;
-    const auto [entry, is_new] = rows_.try_emplace(row);
-    if (!is_new) continue;
-    SG_RETURN_IF_ERROR(ReserveChunk(degree));
-    DecodedRow& edges = entry->second.parts.emplace_back().edges;
-    if (degree == 0) continue;
-    pin.Renew();
-    const std::optional<Row> cached =
-        row.direction == Direction::kOut ? FindCachedRow(pin, base_.nodes, row.node) : std::nullopt;
-    if (!cached) {
-      misses.push_back(row);
-      continue;
+bool RowEditor::CanCache(RowId row) const {
+  return row.direction == Direction::kOut && (Degree(row) + 1) * (sizeof(NodeId) + sizeof(float)) <=
+                                                 snapshot_.row_cache.largest_block();
+}
+
+absl::Status RowEditor::Prefetch(std::span<const Edge> edges) {
+  pin_.Renew();
+  for (const Edge& edge : edges) {
+    for (const RowId row : {RowId{Direction::kOut, edge.source},
+                            TargetEnd(next_.record, edge.source, edge.target).row}) {
+      __builtin_prefetch(&next_.nodes.row(row.node));
+      log_.Prefetch(row);
     }
-
-    edges.neighbors.assign(cached->neighbors.begin(), cached->neighbors.end());
-    if (cached->weights != nullptr) edges.weights.assign(cached->weights, cached->weights + degree);
   }
-
+  std::vector<NodeId> misses;
+  for (const Edge& edge : edges) {
+    const RowId row = CheaperEnd(edge.source, edge.target).row;
+    const uint32_t degree = Degree(row);
+    if (degree > kChunkNeighbors || !CanCache(row)) continue;
+    if (const std::optional<Row> cached = FindCachedRow(pin_, next_.nodes, row.node)) {
+      __builtin_prefetch(cached->neighbors.data());
+      __builtin_prefetch(cached->weights);
+    } else if (degree <= kEagerNeighbors || !MayHaveEdits(next_, row)) {
+      misses.push_back(row.node);
+    }
+  }
+  if (misses.empty()) return absl::OkStatus();
   std::ranges::sort(misses);
-  std::vector<std::string> keys;
-  keys.reserve(misses.size());
-  for (const RowId row : misses)
-    keys.push_back(ChunkKey(base_.record.generation, row.direction, row.node));
-  return base_.view->Get(Family::kRows, keys, [&](size_t i, std::optional<std::string_view> bytes) {
-    DecodedRow& edges = rows_[misses[i]].parts[0].edges;
-    if (bytes) SG_RETURN_IF_ERROR(DecodeChunk(misses[i].node, base_.nodes.size(), *bytes, edges));
-    return edges.neighbors.size() == BaseDegree(misses[i])
-               ? absl::OkStatus()
-               : Damaged("a row disagrees with its degree");
+  misses.erase(std::ranges::unique(misses).begin(), misses.end());
+  std::vector<Row> rows(misses.size());
+  return Reader(snapshot_).ReadRows(misses, rows);
+}
+
+absl::StatusOr<float> RowEditor::Weight(NodeId source, NodeId target) {
+  const End end = CheaperEnd(source, target);
+  const uint32_t degree = Degree(end.row);
+  if (degree == 0) return 0.0F;
+  pin_.Renew();
+  if (end.row.direction == Direction::kOut) {
+    if (const std::optional<Row> row = FindCachedRow(pin_, next_.nodes, end.row.node))
+      return WeightIn(*row, end.neighbor);
+  }
+
+  // Past this many edits, caching the row again costs less than the searches that it saves.
+  const size_t patience =
+      CanCache(end.row) ? 16 + static_cast<size_t>(std::sqrt(degree)) : SIZE_MAX;
+  size_t steps = 0;
+  std::optional<float> weight;
+  WalkEdits(next_, end.row, [&]<class Item>(const Item& item) {
+    if constexpr (std::is_same_v<Item, RowEdit>) {
+      if (item.neighbor == end.neighbor) weight = item.weight;
+    } else if (const std::optional<Row> row = FindCachedRow(pin_, item.position, item.degree)) {
+      weight = WeightIn(*row, end.neighbor);
+    }
+    return !weight && ++steps < patience;
   });
+  if (weight) return *weight;
+
+  if (steps >= patience || (degree <= kChunkNeighbors && CanCache(end.row))) {
+    Reader reader(snapshot_);
+    Row row;
+    SG_RETURN_IF_ERROR(reader.ReadRows({&end.row.node, 1}, {&row, 1}));
+    return WeightIn(row, end.neighbor);
+  }
+  SG_ASSIGN_OR_RETURN(const Chunk chunk, ReadStoredChunk(snapshot_, end.row, end.neighbor));
+  return WeightIn(chunk.edges.view(), end.neighbor);
 }
 
-// The part is valid until the next load.
-absl::StatusOr<RowEditor::Part*> RowEditor::Load(RowId row, NodeId neighbor) {
-  if (!rows_.contains(row)) SG_RETURN_IF_ERROR(Prefetch({&row, 1}));
-  auto& parts = rows_[row].parts;
-  Part* const part = std::ranges::upper_bound(parts, neighbor, {}, &Part::end);
-  if (part != parts.end() && part->floor <= neighbor) return part;
-  SG_ASSIGN_OR_RETURN(Chunk chunk, ReadChunk(base_, row, neighbor));
-  SG_RETURN_IF_ERROR(ReserveChunk(chunk.edges.neighbors.size()));
-  return parts.insert(part, Part{std::move(chunk)});
+void RowEditor::Set(const Edge& before, float weight) {
+  undo_.push_back(before);
+  pin_.Renew();
+  SetAt({{Direction::kOut, before.source}, before.target}, before.weight, weight);
+  if (next_.record.directed || before.source != before.target)
+    SetAt(TargetEnd(next_.record, before.source, before.target), before.weight, weight);
+  next_.active.edits = log_.size();
 }
 
-absl::StatusOr<float> RowEditor::Weight(RowId row, NodeId neighbor) {
-  SG_ASSIGN_OR_RETURN(const Part* part, Load(row, neighbor));
-  const size_t place = PlaceOf(part->edges, neighbor);
-  return Holds(part->edges, place, neighbor) ? part->edges.weight(place) : 0.0F;
+void RowEditor::SetAt(End end, float before, float after) {
+  const auto [direction, node] = end.row;
+  const RowEdit edit{end.neighbor, after};
+  const uint32_t degree = Degree(end.row);
+  const uint32_t new_degree = degree + (before == 0 ? 1 : 0) - (after == 0 ? 1 : 0);
+  const RingCache::Position position = next_.nodes.row(node).Load();
+  const std::optional<Row> cached =
+      direction == Direction::kOut ? FindCachedRow(pin_, position, degree) : std::nullopt;
+  const bool is_eager = cached && new_degree <= kEagerNeighbors;
+
+  log_.Add(end.row, degree, edit,
+           cached && !is_eager ? std::optional(CachedVersion{position, degree}) : std::nullopt);
+  next_.nodes.SetRow(node, direction, new_degree);
+  if (!is_eager || new_degree == 0) return;
+  ApplyEdits(*cached, {&edit, 1}, edited_);
+  CacheRow(pin_, next_.nodes, node, edited_);
 }
 
-absl::Status RowEditor::Set(RowId row, NodeId neighbor, float weight) {
-  SG_ASSIGN_OR_RETURN(Part * part, Load(row, neighbor));
-  auto& [neighbors, weights] = part->edges;
-  const size_t place = PlaceOf(part->edges, neighbor);
-  const bool present = Holds(part->edges, place, neighbor);
-  if (!present && weight == 0) return absl::OkStatus();
-
-  uint32_t degree = nodes_.degree(row.node, row.direction);
-  if (!present) {
-    neighbors.insert(neighbors.begin() + place, neighbor);
-    if (!weights.empty()) weights.insert(weights.begin() + place, 1);
-    ++degree;
+void RowEditor::Undo(std::span<const Edge> undo, const Revision& next) {
+  for (size_t i = undo.size(); i-- > 0;) {
+    const auto& [source, target, weight] = undo[i];
+    EditLog& log = next.active.buffer->edits();
+    // Both rows have edits already, so the log does not need their degrees.
+    log.Add({Direction::kOut, source}, 0, {target, weight});
+    log.Add(TargetEnd(next.record, source, target).row, 0, {source, weight});
   }
-  if (weight == 0) {
-    neighbors.erase(neighbors.begin() + place);
-    if (!weights.empty()) weights.erase(weights.begin() + place);
-    --degree;
-  } else if (weight != part->edges.weight(place)) {
-    weights.resize(neighbors.size(), 1);
-    weights[place] = weight;
-  }
-  nodes_.SetRow(row.node, row.direction, degree);
-  LoadedRow& loaded = rows_[row];
-  loaded.changed = part->changed = true;
-
-  if (neighbors.size() > 2 * kChunkNeighbors) {
-    const NodeId middle = neighbors[kChunkNeighbors];
-    Chunk upper{middle,
-                std::exchange(part->end, middle),
-                {CutOff(neighbors, kChunkNeighbors), CutOff(weights, kChunkNeighbors)}};
-    loaded.parts.insert(part + 1, Part{std::move(upper), /*changed=*/true});
-  }
-  return absl::OkStatus();
-}
-
-// Loads and empties all of a row's parts.
-absl::StatusOr<DecodedRow> RowEditor::Drain(RowId row) {
-  DecodedRow all;
-  for (NodeId next = 0; next != kRowEnd;) {
-    SG_ASSIGN_OR_RETURN(Part * part, Load(row, next));
-    const DecodedRow edges = std::exchange(part->edges, {});
-    for (size_t i = 0; i < edges.neighbors.size(); ++i) {
-      all.neighbors.push_back(edges.neighbors[i]);
-      all.weights.push_back(edges.weight(i));
-    }
-    part->changed |= !edges.neighbors.empty();
-    next = part->end;
-  }
-  return all;
-}
-
-absl::StatusOr<DecodedRow> RowEditor::Take(RowId row) {
-  SG_ASSIGN_OR_RETURN(DecodedRow all, Drain(row));
-  rows_[row].changed = true;
-  nodes_.SetRow(row.node, row.direction, 0);
-  return all;
-}
-
-absl::Status RowEditor::Finish(std::vector<Database::Change>& changes) {
-  std::vector<RowId> changed;
-  for (const auto& [row, loaded] : rows_) {
-    if (loaded.changed) changed.push_back(row);
-  }
-  std::ranges::sort(changed);  // RocksDB inserts ascending keys faster.
-
-  RingCache::Pin pin(base_.row_cache);
-  for (const RowId row : changed) {
-    LoadedRow& loaded = rows_[row];
-    const uint32_t degree = nodes_.degree(row.node, row.direction);
-    const auto is_whole = [&] {
-      return loaded.parts[0].floor == 0 && loaded.parts[0].end == kRowEnd;
-    };
-    if (degree <= kChunkNeighbors && !is_whole()) {
-      SG_ASSIGN_OR_RETURN(DecodedRow all, Drain(row));
-      loaded.parts[0].edges = std::move(all);
-      loaded.parts[0].changed = true;
-    }
-    for (const Part& part : loaded.parts) {
-      if (!part.changed) continue;
-      changes.push_back(
-          {Family::kRows, ChunkKey(base_.record.generation, row.direction, row.node, part.floor)});
-      if (part.edges.neighbors.empty()) continue;
-      EncodeChunk(row.node, part.edges.neighbors, part.edges.weights,
-                  changes.back().value.emplace());
-    }
-    // A row that was just written is likely to be read, or written again.
-    pin.Renew();
-    if (row.direction == Direction::kOut && degree > 0 && is_whole())
-      CacheRow(pin, nodes_, row.node, loaded.parts[0].edges);
-  }
-  return absl::OkStatus();
 }
 
 }  // namespace snapgraph

@@ -1,63 +1,64 @@
 #ifndef SNAPGRAPH_STORAGE_ROWS_ROW_EDITOR_H_
 #define SNAPGRAPH_STORAGE_ROWS_ROW_EDITOR_H_
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
-#include "absl/container/inlined_vector.h"
-#include "base/memory_budget.h"
 #include "base/status.h"
-#include "storage/rows/chunks.h"
+#include "graph/csr_graph.h"
+#include "storage/rows/row_codec.h"
+#include "storage/snapshot.h"
 
 namespace snapgraph {
 
-// A stored value is in memory as a change, in RocksDB's batch, and in its memtable.
-inline constexpr uint64_t kCopiesOfAChange = 3;
-
-// A snapshot's rows with edits on top. It loads only the chunks that are asked about, and writes
-// only those that changed. It keeps the degrees in `nodes`, a fork of the snapshot's table.
-// One thread at a time, and no calls after one has failed.
+// Changes the edges of a revision that is being made: their rows at both ends, through its active
+// buffer, and the degrees in its node table. It reads no stored row to change it.
+//
+// It pins the cache, so do not keep it idle. One thread at a time.
 class RowEditor {
  public:
-  // It adds to `memory` before it loads a chunk.
-  RowEditor(const Snapshot& base, NodeTable& nodes, MemoryReservation& memory)
-      : base_(base), nodes_(nodes), memory_(memory) {}
+  // `snapshot` shows `next`, which has an active buffer. It appends each changed edge to `undo`,
+  // with the weight that it had.
+  RowEditor(const Snapshot& snapshot, Revision& next, std::vector<Edge>& undo)
+      : snapshot_(snapshot),
+        next_(next),
+        log_(next.active.buffer->edits()),
+        undo_(undo),
+        pin_(snapshot.row_cache) {}
 
-  // Loads the short ones among these rows together, which is faster than one by one.
-  absl::Status Prefetch(std::span<const RowId> rows);
+  // Loads what Weight() will need for these edges together, which is faster than one by one.
+  absl::Status Prefetch(std::span<const Edge> edges);
 
   // 0 if there is no such edge.
-  absl::StatusOr<float> Weight(RowId row, NodeId neighbor);
+  absl::StatusOr<float> Weight(NodeId source, NodeId target);
 
-  // A weight of 0 removes the edge.
-  absl::Status Set(RowId row, NodeId neighbor, float weight);
+  // `before` has the edge's present weight. A `weight` of 0 removes it.
+  void Set(const Edge& before, float weight);
 
-  // Removes all of a row's edges, and returns them.
-  absl::StatusOr<DecodedRow> Take(RowId row);
-
-  // Appends what stores the edits. Call it once.
-  absl::Status Finish(std::vector<Database::Change>& changes);
+  // Takes back the edits of a revision that will not be committed. Readers may be passing over
+  // them, so they stay in the log, and further edits restore the weights.
+  static void Undo(std::span<const Edge> undo, const Revision& next);
 
  private:
-  struct Part : Chunk {
-    bool changed = false;
+  // A row that holds an edge, and the edge's other end.
+  struct End {
+    RowId row;
+    NodeId neighbor = 0;
   };
 
-  struct LoadedRow {
-    absl::InlinedVector<Part, 1> parts;  // Ascending, with gaps where none was loaded.
-    bool changed = false;
-  };
+  static End TargetEnd(const GraphRecord& graph, NodeId source, NodeId target);
+  uint32_t Degree(RowId row) const { return next_.nodes.degree(row.node, row.direction); }
+  End CheaperEnd(NodeId source, NodeId target) const;
+  bool CanCache(RowId row) const;
+  void SetAt(End end, float before, float after);
 
-  uint32_t BaseDegree(RowId row) const;
-  absl::Status ReserveChunk(size_t neighbors);
-  absl::StatusOr<Part*> Load(RowId row, NodeId neighbor);
-  absl::StatusOr<DecodedRow> Drain(RowId row);
-
-  const Snapshot& base_;
-  NodeTable& nodes_;
-  MemoryReservation& memory_;
-  absl::flat_hash_map<RowId, LoadedRow> rows_;
+  const Snapshot& snapshot_;
+  Revision& next_;
+  EditLog& log_;
+  std::vector<Edge>& undo_;
+  RingCache::Pin pin_;
+  DecodedRow edited_;
 };
 
 }  // namespace snapgraph

@@ -1,8 +1,6 @@
 #include "storage/rows/stored_rows.h"
 
-#include "storage/kv/bytes.h"
-#include "storage/kv/keys.h"
-#include "storage/rows/row_codec.h"
+#include "storage/rows/chunks.h"
 
 namespace snapgraph {
 
@@ -42,29 +40,13 @@ absl::StatusOr<CsrGraph> StoredRows::Scan(Direction direction, NodeId first, Nod
   for (NodeId id = first; id < end; ++id) arcs += nodes.degree(id, direction);
   CsrGraph piece;
   piece.Reserve(end - first, arcs);
-  DecodedRow row;
-  NodeId next = first;
-  const auto finish_rows_before = [&](NodeId stop) {
-    for (; next < stop; ++next) {
-      if (row.neighbors.size() != nodes.degree(next, direction))
-        return Damaged("a row disagrees with its degree");
-      if (nodes.vacant(next)) continue;
-      if (!closed_up_.empty()) {
-        for (NodeId& neighbor : row.neighbors) neighbor = closed_up_[neighbor];
-      }
-      piece.AddNode(nodes.info(next).key_hash, row.neighbors, row.weights);
-      row.Clear();
+  SG_RETURN_IF_ERROR(ScanRows(snapshot_, direction, first, end, [&](NodeId id, DecodedRow& row) {
+    if (!closed_up_.empty()) {
+      for (NodeId& neighbor : row.neighbors) neighbor = closed_up_[neighbor];
     }
+    if (!nodes.vacant(id)) piece.AddNode(nodes.info(id).key_hash, row.neighbors, row.weights);
     return absl::OkStatus();
-  };
-  const auto decode = [&](std::string_view key, std::string_view chunk) {
-    const NodeId node = NodeOfChunkKey(key);
-    SG_RETURN_IF_ERROR(finish_rows_before(node));
-    return DecodeChunk(node, nodes.size(), chunk, row);
-  };
-  SG_RETURN_IF_ERROR(snapshot_.view->Scan(
-      Family::kRows, RowRange(snapshot_.record.generation, direction, first, end), decode));
-  SG_RETURN_IF_ERROR(finish_rows_before(end));
+  }));
   return piece;
 }
 

@@ -6,6 +6,7 @@
 #include <deque>
 #include <set>
 
+#include "storage/migration/formats.h"
 #include "tests/crash/faulty_disk.h"
 #include "tests/support/model.h"
 #include "tests/support/status.h"
@@ -22,7 +23,7 @@ int Rounds() {
 
 std::unique_ptr<Store> OpenOn(FaultyDisk& disk, const fs::path& directory) {
   return Must(Store::Open(
-      {.cache_bytes = 1 << 16},
+      {.cache_bytes = 1 << 16, .buffer_bytes = 1 << 14},  // A write-back every few batches.
       Must(Database::Open(directory / "rocksdb", kStoreFormat, {1 << 16}, disk.NewFileSystem()))));
 }
 
@@ -173,6 +174,10 @@ TEST(Disk, WritesResumeAfterAFlushHasFoundItFull) {
   disk.SetFaults({});
   Must(database->Write({{{Family::kRows, "other", "value"}}}));
   Must(database->Erase(Family::kRows, {"a", "z"}));
+  EXPECT_FALSE(Must(database->Latest()->First(Family::kRows, {"a", "z"})));
+  const auto loader = database->NewLoader(Family::kRows);
+  Must(loader->Add("loaded", "value"));
+  Must(loader->Finish());
 }
 
 TEST(Disk, NoFileChangesAfterTheManifestHasFailed) {

@@ -167,6 +167,14 @@ FaultyDisk::FaultyDisk(fs::path root, std::function<void()> before_step)
     : root_(std::move(root)), before_step_(std::move(before_step)) {}
 
 std::shared_ptr<rocksdb::FileSystem> FaultyDisk::NewFileSystem() {
+  const std::lock_guard lock(mutex_);
+  for (const auto& file : std::filesystem::recursive_directory_iterator(root_)) {
+    if (!file.is_regular_file() || names_.contains(file.path())) continue;
+    const auto inode =
+        std::make_shared<Inode>(Inode{links_.path() / std::to_string(inodes_++), file.file_size()});
+    std::filesystem::create_hard_link(file.path(), inode->link);
+    names_[file.path()] = synced_names_[file.path()] = inode;
+  }
   return std::make_shared<FileSystem>(*this);
 }
 

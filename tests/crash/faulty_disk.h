@@ -22,8 +22,7 @@ namespace snapgraph {
 
 // A file system for RocksDB that knows what would survive a power cut, and that can fill up. Only
 // what POSIX promises survives for sure: bytes once their file is synced, and names once their
-// directory is. Other bytes may be cut off, be zeros, or be what they overwrote. All files must be
-// made through it. Thread-safe.
+// directory is. Other bytes may be cut off, be zeros, or be what they overwrote. Thread-safe.
 class FaultyDisk {
  public:
   struct Faults {
@@ -35,7 +34,7 @@ class FaultyDisk {
   // `before_step` runs ahead of each write, sync or change of a name, with all others held off.
   explicit FaultyDisk(std::filesystem::path root, std::function<void()> before_step = [] {});
 
-  // It must not outlive the disk.
+  // It must not outlive the disk. Files that were not made through it count as synced.
   std::shared_ptr<rocksdb::FileSystem> NewFileSystem();
 
   void SetFaults(const Faults& faults);

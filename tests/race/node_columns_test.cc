@@ -31,13 +31,13 @@ TEST(ColumnRace, AReaderSeesOnePublishingWholeButForTheNodesThatWereErased) {
   auto erasing = std::async(std::launch::async, [&] {
     for (const std::string& key : keys) {
       Must(WriteOne(*store, "g",
-                    {{{Mutation::Type::kRemoveNode, key}, {Mutation::Type::kAddNode, key}}}));
+                    {{{Mutation::Type::kRemoveNode, key}, {Mutation::Type::kHideNode, key}}}));
       erased.fetch_add(1, std::memory_order_relaxed);
     }
   });
   for (size_t gone = 0; gone < kNodes;) {
     const ColumnView view = Must(store->columns().Pin("g", "s"));
-    gone = view.snapshot->record.revision - 1;
+    gone = view.snapshot->record.hidden;
     size_t rows = 0;
     Must(view.Scan([&](std::string_view key, std::string_view row) {
       EXPECT_GE(std::stoul(std::string(key)), gone);

@@ -20,7 +20,8 @@ class RaceTest : public testing::TestWithParam<size_t> {
   RaceTest() : RaceTest(std::make_unique<MemoryDatabase>()) {}
   explicit RaceTest(std::unique_ptr<MemoryDatabase> database)
       : database_(*database),
-        store_(Must(Store::Open({.cache_bytes = GetParam()}, std::move(database)))) {}
+        store_(Must(Store::Open({.cache_bytes = GetParam(), .buffer_bytes = 1 << 16},
+                                std::move(database)))) {}
 
   std::future<absl::StatusOr<Receipt>> Submit(std::string_view graph, const Batch& batch,
                                               const Cancellation& cancellation) {

@@ -135,8 +135,7 @@ TEST_F(ColumnsTest, NothingOfADroppedGraphReachesTheNextOfItsName) {
 
 TEST_F(ColumnsTest, AtTheLimitAColumnCanBeReplacedButNotAdded) {
   const auto writer = Begin();
-  for (size_t i = 0; i < NodeColumns::kMostPerGraph; ++i)
-    Must(Publish(*writer, "", std::to_string(i)));
+  for (size_t i = 0; i < kMaxColumns; ++i) Must(Publish(*writer, "", std::to_string(i)));
   EXPECT_THAT(Publish(*writer, ""), Fails(absl::StatusCode::kResourceExhausted, "drop one"));
   EXPECT_TRUE(Publish(*writer, "", "7").ok());
 }

@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "storage/migration/formats.h"
 #include "storage/rows/reader.h"
 #include "storage/rows/stored_rows.h"
 #include "tests/support/graphs.h"
@@ -203,7 +204,7 @@ TEST_F(StoreTest, SweepsUpDataThatACrashLeftWithoutACatalogEntry) {
   Put(Cycle(3));
   Put(large_, "last");
   store_.reset();
-  Must(Must(Database::Open(directory_.path() / "rocksdb", "1", {1 << 20}))
+  Must(Must(Database::Open(directory_.path() / "rocksdb", kStoreFormat, {1 << 20}))
            ->Write({{{Family::kCatalog, "graph/orphan"}, {Family::kCatalog, "graph/last"}}}));
   EXPECT_FALSE(TableFiles().empty());
   Reopen();
@@ -245,7 +246,7 @@ TEST_F(StoreTest, RefusesADirectoryInUseOrInAnotherFormat) {
   EXPECT_THAT(Store::Open({directory_.path()}).status(),
               Fails(Code::kFailedPrecondition, "no other server"));
   const TemporaryDirectory newer;
-  Must(Database::Open(newer.path() / "rocksdb", "2", {1 << 20}));
+  Must(Database::Open(newer.path() / "rocksdb", {"3"}, {1 << 20}));
   const auto list = [&] {
     std::map<fs::path, fs::file_time_type> files;
     for (const auto& entry : fs::recursive_directory_iterator(newer.path())) {
@@ -254,7 +255,7 @@ TEST_F(StoreTest, RefusesADirectoryInUseOrInAnotherFormat) {
     return files;
   };
   const auto before = list();
-  EXPECT_THAT(Store::Open({newer.path()}).status(), Fails(Code::kFailedPrecondition, "format '2'"));
+  EXPECT_THAT(Store::Open({newer.path()}).status(), Fails(Code::kFailedPrecondition, "format '3'"));
   EXPECT_EQ(list(), before);
 }
 

@@ -167,13 +167,12 @@ TEST_F(WriteTest, APurgeWaitsForOlderSnapshotsButNotForIdleGraphs) {
   Must(Write({{Type::kSetEdge, "x", "y"}}));
   auto older = Must(store_->Pin("idle"));
   Must(Write({{Type::kRemoveNode, "x"}}));
-  const auto newer = Must(store_->Pin("g"));
   EXPECT_THAT(store_->Purge("g", Cancellation(Cancellation::Clock::now() + 200ms)),
               Fails(Code::kDeadlineExceeded));
   auto purge = std::async([&] { return store_->Purge("g", Cancellation()); });
   older.reset();
   Must(purge.get());
-  EXPECT_EQ(Model::Of(*newer), (Model{.rows = {{"y", {}}}}));
+  EXPECT_EQ(Read(), (Model{.rows = {{"y", {}}}}));
   EXPECT_THAT(store_->Purge("never", Cancellation()), Fails(Code::kNotFound));
 }
 
@@ -188,12 +187,15 @@ TEST(Write, ANewEdgeAtAHubOfAMillionRewritesOneChunkOfIt) {
   Must(import->Commit(Cancellation()));
 
   Must(WriteOne(*store, "g", {{{Type::kSetEdge, "hub", "500000"}}}));
+  EXPECT_THAT(database.last_write(),
+              testing::ElementsAre(testing::Field(&Database::Change::family, Family::kLog)));
+  Must(store->Purge("g", Cancellation()));  // Writes it back.
   const auto snapshot = Must(store->Pin("g"));
   EXPECT_EQ(snapshot->nodes.info(0).degree, 1'000'001);
   const std::string hub = ChunkKey(snapshot->record.generation, Direction::kOut, 0);
   size_t chunks = 0;
   size_t bytes = 0;
-  for (const Database::Change& change : database.last_write()) {
+  for (const Database::Change& change : database.last_bulk_write()) {
     chunks += change.family == Family::kRows && change.key.starts_with(hub) ? 1 : 0;
     bytes += change.value.value_or("").size();
   }

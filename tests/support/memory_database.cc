@@ -69,6 +69,34 @@ std::unique_ptr<Database::Loader> MemoryDatabase::NewLoader(Family family) {
   return std::make_unique<MapLoader>(*this, family);
 }
 
+std::unique_ptr<Database::BulkWrite> MemoryDatabase::NewBulkWrite() {
+  class MapWrite final : public BulkWrite {
+   public:
+    explicit MapWrite(MemoryDatabase& database) : database_(database) {}
+
+    absl::Status Add(Family family, std::string_view key,
+                     std::optional<std::string_view> value) override {
+      if (std::exchange(last_keys_[family], std::string(key)) >= key)
+        return absl::InternalError("keys must ascend");
+      changes_.push_back({family, std::string(key), std::optional<std::string>(value)});
+      return absl::OkStatus();
+    }
+    absl::Status Prepare() override { return absl::OkStatus(); }
+    absl::Status Commit() override {
+      SG_RETURN_IF_ERROR(database_.Write(changes_));
+      const std::lock_guard lock(database_.mutex_);
+      database_.last_bulk_write_ = std::move(changes_);
+      return absl::OkStatus();
+    }
+
+   private:
+    MemoryDatabase& database_;
+    std::map<Family, std::string> last_keys_;
+    std::vector<Change> changes_;
+  };
+  return std::make_unique<MapWrite>(*this);
+}
+
 absl::Status MemoryDatabase::Write(std::span<const Change> changes) {
   {
     const std::lock_guard lock(mutex_);
@@ -106,6 +134,11 @@ size_t MemoryDatabase::writes() const {
 std::vector<Database::Change> MemoryDatabase::last_write() const {
   const std::lock_guard lock(mutex_);
   return last_write_;
+}
+
+std::vector<Database::Change> MemoryDatabase::last_bulk_write() const {
+  const std::lock_guard lock(mutex_);
+  return last_bulk_write_;
 }
 
 }  // namespace snapgraph

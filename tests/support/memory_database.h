@@ -20,6 +20,7 @@ class MemoryDatabase final : public Database {
 
   std::shared_ptr<const View> Latest() const override;
   std::unique_ptr<Loader> NewLoader(Family family) override;
+  std::unique_ptr<BulkWrite> NewBulkWrite() override;
   absl::Status Write(std::span<const Change> changes) override;
   absl::Status Erase(Family family, const KeyRange& range) override;
 
@@ -42,6 +43,7 @@ class MemoryDatabase final : public Database {
 
   size_t writes() const;
   std::vector<Change> last_write() const;
+  std::vector<Change> last_bulk_write() const;
 
  private:
   class MapView;
@@ -50,6 +52,7 @@ class MemoryDatabase final : public Database {
   std::shared_ptr<const MapView> latest_;
   size_t writes_ = 0;
   std::vector<Change> last_write_;
+  std::vector<Change> last_bulk_write_;
 };
 
 }  // namespace snapgraph

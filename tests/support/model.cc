@@ -97,17 +97,23 @@ void Model::Hide(const std::set<std::string>& keys) {
   for (const std::string& key : keys) Apply({{{Type::kHideNode, key}}});
 }
 
-absl::StatusOr<ImportResult> Model::Import(Store& store, const std::string& name) const {
-  SG_ASSIGN_OR_RETURN(const auto import, store.BeginImport({.name = name,
-                                                            .directed = directed,
-                                                            .kinds = {"a", "b"},
-                                                            .if_exists = IfExists::kForce}));
+absl::StatusOr<std::unique_ptr<GraphImport>> Model::Load(Store& store,
+                                                         const std::string& name) const {
+  SG_ASSIGN_OR_RETURN(auto import, store.BeginImport({.name = name,
+                                                      .directed = directed,
+                                                      .kinds = {"a", "b"},
+                                                      .if_exists = IfExists::kForce}));
   for (const auto& [source, row] : rows) {
     SG_RETURN_IF_ERROR(import->AddNodes(std::array{KeyedNode{source, hidden.contains(source)}}));
     std::vector<KeyedEdge> edges;
     for (const auto& [target, weight] : row) edges.push_back({source, target, weight});
     SG_RETURN_IF_ERROR(import->Add(edges));
   }
+  return import;
+}
+
+absl::StatusOr<ImportResult> Model::Import(Store& store, const std::string& name) const {
+  SG_ASSIGN_OR_RETURN(const auto import, Load(store, name));
   return import->Commit(Cancellation());
 }
 

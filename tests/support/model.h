@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <map>
+#include <memory>
 #include <random>
 #include <set>
 #include <string>
@@ -24,6 +25,9 @@ struct Model {
 
   // As a replace does with the old graph's hidden keys.
   void Hide(const std::set<std::string>& keys);
+
+  // An import of the model's nodes and edges, which is not yet committed.
+  absl::StatusOr<std::unique_ptr<GraphImport>> Load(Store& store, const std::string& name) const;
 
   // Replaces the graph `name` with the model's nodes and edges, in one revision.
   absl::StatusOr<ImportResult> Import(Store& store, const std::string& name) const;

@@ -3,13 +3,12 @@
 #include <rocksdb/convenience.h>
 #include <rocksdb/db.h>
 #include <rocksdb/file_system.h>
-#include <rocksdb/sst_file_writer.h>
 #include <rocksdb/write_batch.h>
 
 #include <atomic>
 #include <functional>
+#include <map>
 #include <mutex>
-#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -21,6 +20,7 @@
 #include "storage/kv/rocks/scrub.h"
 #include "storage/kv/rocks/stats.h"
 #include "storage/kv/rocks/status.h"
+#include "storage/kv/rocks/table_writers.h"
 #include "storage/kv/rocks/view.h"
 
 namespace snapgraph {
@@ -29,9 +29,7 @@ namespace {
 namespace fs = std::filesystem;
 using rocks::Convert;
 
-constexpr uint64_t kTableFileBytes = uint64_t{256} << 20;
-
-class RocksDatabase final : public Database {
+class RocksDatabase final : public rocks::TableTarget {
  public:
   explicit RocksDatabase(std::unique_ptr<rocks::Instance> instance)
       : instance_(std::move(instance)),
@@ -47,7 +45,10 @@ class RocksDatabase final : public Database {
     return latest_;
   }
 
-  std::unique_ptr<Loader> NewLoader(Family family) override;
+  std::unique_ptr<Loader> NewLoader(Family family) override {
+    return rocks::NewLoader(*this, family);
+  }
+  std::unique_ptr<BulkWrite> NewBulkWrite() override { return rocks::NewBulkWrite(*this); }
 
   absl::Status Write(std::span<const Change> changes) override {
     rocksdb::WriteBatch batch;
@@ -126,14 +127,36 @@ class RocksDatabase final : public Database {
     return rocks::WithFencedFiles(*db_, ingest_mutex_, copy);
   }
 
-  std::mutex& ingest_mutex() { return ingest_mutex_; }
-  rocksdb::DB& db() { return *db_; }
-  rocksdb::ColumnFamilyHandle* handle(Family family) { return handles_[static_cast<int>(family)]; }
+  rocksdb::Options OptionsOf(Family family) const override {
+    return db_->GetOptions(handle(family));
+  }
 
-  // For the outcome of a change.
-  absl::Status Explain(const rocksdb::Status& status) const {
+  absl::Status Ingest(const std::map<Family, std::vector<std::string>>& files,
+                      bool hide_from_older_views) override {
+    SG_RETURN_IF_ERROR(PrepareChange());
+    std::vector<rocksdb::IngestExternalFileArg> parts;
+    for (const auto& [family, paths] : files) {
+      rocksdb::IngestExternalFileArg& part = parts.emplace_back();
+      part.column_family = handle(family);
+      part.external_files = paths;
+      part.options.move_files = true;
+      part.options.write_global_seqno = false;
+      part.options.snapshot_consistency = hide_from_older_views;
+    }
+    const std::lock_guard fence(ingest_mutex_);
+    SG_RETURN_IF_ERROR(Explain(db_->IngestExternalFiles(parts)));
+    RenewView();
+    return absl::OkStatus();
+  }
+
+  absl::Status Explain(const rocksdb::Status& status) const override {
     if (!status.ok()) SG_RETURN_IF_ERROR(CheckWritable());
     return Convert(status);
+  }
+
+ private:
+  rocksdb::ColumnFamilyHandle* handle(Family family) const {
+    return handles_[static_cast<int>(family)];
   }
 
   // One view serves all graphs. If each kept its own, an idle graph would pin the others' garbage.
@@ -144,7 +167,6 @@ class RocksDatabase final : public Database {
     latest_.swap(view);
   }
 
- private:
   absl::Status CheckWritable() const {
     return guard_ ? guard_->Check() : absl::FailedPreconditionError("the store is read-only");
   }
@@ -191,64 +213,6 @@ class RocksDatabase final : public Database {
   std::shared_ptr<const View> latest_;
 };
 
-class RocksLoader final : public Database::Loader {
- public:
-  RocksLoader(RocksDatabase& database, Family family)
-      : database_(database), handle_(database.handle(family)) {}
-  RocksLoader(const RocksLoader&) = delete;
-
-  ~RocksLoader() override {
-    writer_.reset();
-    std::error_code ignored;  // The next start clears the scratch directory.
-    for (const std::string& path : paths_) fs::remove(path, ignored);
-  }
-
-  absl::Status Add(std::string_view key, std::string_view value) override {
-    if (!writer_) {
-      writer_.emplace(rocksdb::EnvOptions(),
-                      rocks::LastLevelOptions(database_.db().GetOptions(handle_)), handle_,
-                      /*invalidate_page_cache=*/false);
-      paths_.push_back(database_.NewScratchPath().replace_extension("sst"));
-      SG_RETURN_IF_ERROR(database_.Explain(writer_->Open(paths_.back())));
-    }
-    SG_RETURN_IF_ERROR(Convert(writer_->Put(key, value)));
-    return writer_->FileSize() < kTableFileBytes ? absl::OkStatus() : CloseFile();
-  }
-
-  absl::Status Finish() override {
-    SG_RETURN_IF_ERROR(CloseFile());
-    if (paths_.empty()) return absl::OkStatus();
-    rocksdb::IngestExternalFileOptions options;
-    options.move_files = true;
-    options.write_global_seqno = false;
-    // Hiding the files from older views would give them a sequence number, which RocksDB then
-    // rewrites every file to remove. No older view reads a new generation's keys.
-    options.snapshot_consistency = false;
-    const std::lock_guard fence(database_.ingest_mutex());
-    SG_RETURN_IF_ERROR(
-        database_.Explain(database_.db().IngestExternalFile(handle_, paths_, options)));
-    database_.RenewView();
-    return absl::OkStatus();
-  }
-
- private:
-  absl::Status CloseFile() {
-    if (!writer_) return absl::OkStatus();
-    const rocksdb::Status status = writer_->Finish();
-    writer_.reset();
-    return Convert(status);
-  }
-
-  RocksDatabase& database_;
-  rocksdb::ColumnFamilyHandle* const handle_;
-  std::optional<rocksdb::SstFileWriter> writer_;
-  std::vector<std::string> paths_;
-};
-
-std::unique_ptr<Database::Loader> RocksDatabase::NewLoader(Family family) {
-  return std::make_unique<RocksLoader>(*this, family);
-}
-
 std::shared_ptr<rocksdb::FileSystem> OrDefault(std::shared_ptr<rocksdb::FileSystem> file_system) {
   return file_system ? std::move(file_system) : rocksdb::FileSystem::Default();
 }
@@ -256,7 +220,7 @@ std::shared_ptr<rocksdb::FileSystem> OrDefault(std::shared_ptr<rocksdb::FileSyst
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Database>> Database::OpenReadOnly(
-    const fs::path& directory, std::string_view format, const ReadSettings& reads,
+    const fs::path& directory, const StoreFormat& format, const ReadSettings& reads,
     const std::shared_ptr<rocksdb::FileSystem>& file_system) {
   SG_ASSIGN_OR_RETURN(auto instance,
                       rocks::OpenToRead(directory, format, reads, OrDefault(file_system)));
@@ -264,7 +228,7 @@ absl::StatusOr<std::unique_ptr<Database>> Database::OpenReadOnly(
 }
 
 absl::StatusOr<std::unique_ptr<Database>> Database::Open(
-    const fs::path& directory, std::string_view format, const ReadSettings& reads,
+    const fs::path& directory, const StoreFormat& format, const ReadSettings& reads,
     const std::shared_ptr<rocksdb::FileSystem>& file_system) {
   SG_ASSIGN_OR_RETURN(auto instance,
                       rocks::OpenToWrite(directory, format, reads, OrDefault(file_system)));

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
+#include <atomic>
 #include <set>
 #include <string>
 #include <utility>
@@ -21,15 +21,15 @@
 #include "storage/kv/rocks/files/space.h"
 #include "storage/kv/rocks/options.h"
 #include "storage/kv/rocks/status.h"
+#include "storage/kv/rocks/view.h"
 
 namespace snapgraph::rocks {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array kFamilyNames = {"default", "nodes", "index", "rows", "receipts", "results"};
-constexpr const char* kFormatKey = "format";
-constexpr const char* kLastChangeFile = "LAST_CHANGE";
+constexpr std::array kFamilyNames = {"default",  "nodes",   "index", "rows",
+                                     "receipts", "results", "log"};
 
 std::vector<rocksdb::ColumnFamilyDescriptor> Families(size_t block_cache_bytes) {
   const auto cache = rocksdb::NewLRUCache(block_cache_bytes);
@@ -73,21 +73,10 @@ std::set<std::string> LiveTables(rocksdb::DB& db) {
   return names;
 }
 
-// A store that has no SYNCED yet may have RocksDB's sequence number at its last clean stop.
-absl::Status CheckLastChange(rocksdb::DB& db) {
-  uint64_t noted = 0;
-  std::ifstream(fs::path(db.GetName()) / kLastChangeFile) >> noted;
-  if (db.GetLatestSequenceNumber() >= noted) return absl::OkStatus();
-  return Error(absl::StatusCode::kDataLoss,
-               "%s. Without either, delete rocksdb/%s to go on without those writes",
-               DamagedAtStart("its log lacks writes that it had at its last stop").message(),
-               kLastChangeFile);
-}
-
 // Reads all that a store cannot start without. Returns false if its creation never finished.
-absl::StatusOr<bool> CheckContents(const Instance& instance, std::string_view format) {
+absl::StatusOr<bool> CheckContents(const Instance& instance, const StoreFormat& format,
+                                   bool read_only) {
   rocksdb::DB& db = *instance.db;
-  SG_RETURN_IF_ERROR(CheckLastChange(db));
   std::string stored;
   const rocksdb::Status status = db.Get({}, kFormatKey, &stored);
   if (status.IsNotFound()) {
@@ -95,10 +84,12 @@ absl::StatusOr<bool> CheckContents(const Instance& instance, std::string_view fo
     return DamagedAtStart("it has tables but no catalog");
   }
   SG_RETURN_IF_ERROR(ConvertAtStart(status));
-  if (stored != format) {
-    return Error(absl::StatusCode::kFailedPrecondition,
-                 "it has format %s and this program reads format %s; upgrade it", Quoted(stored),
-                 Quoted(format));
+  if (stored != format.name) {
+    std::atomic<uint64_t> reads = 0;
+    SG_RETURN_IF_ERROR(
+        format.accept_other({stored, db.GetName(), *NewView(db, instance.families, reads),
+                             instance.families.size(), db.GetLatestSequenceNumber(), read_only}));
+    return true;
   }
   if (instance.families.size() < kFamilyNames.size())
     return DamagedAtStart("its manifest lacks a column family");
@@ -162,7 +153,7 @@ absl::Status OpenFamilies(const fs::path& directory, const Recovery& recovery,
 }
 
 absl::StatusOr<std::unique_ptr<Instance>> StartWriter(
-    const fs::path& directory, std::string_view format, const ReadSettings& reads,
+    const fs::path& directory, const StoreFormat& format, const ReadSettings& reads,
     const std::shared_ptr<rocksdb::FileSystem>& file_system) {
   std::error_code error;
   fs::create_directories(directory, error);
@@ -181,23 +172,22 @@ absl::StatusOr<std::unique_ptr<Instance>> StartWriter(
     SG_ASSIGN_OR_RETURN(
         trial, OpenExisting(directory, recovery,
                             {reads.block_cache_bytes, reads.direct, /*hold_tables=*/false}));
-    SG_ASSIGN_OR_RETURN(created, CheckContents(*trial, format));
+    SG_ASSIGN_OR_RETURN(created, CheckContents(*trial, format, /*read_only=*/false));
   }
   SG_RETURN_IF_ERROR(MakeRoomToStart(directory, trial ? trial->db.get() : nullptr));
   trial.reset();
 
   SG_RETURN_IF_ERROR(OpenFamilies(directory, recovery, reads, *instance));
-  fs::remove(directory / kLastChangeFile, error);
   if (created) return instance;
   SyncParents(directory);
   rocksdb::WriteOptions synced;
   synced.sync = true;
-  SG_RETURN_IF_ERROR(ConvertAtStart(instance->db->Put(synced, kFormatKey, format)));
+  SG_RETURN_IF_ERROR(ConvertAtStart(instance->db->Put(synced, kFormatKey, format.name)));
   return instance;
 }
 
 absl::StatusOr<std::unique_ptr<Instance>> StartReader(
-    const fs::path& directory, std::string_view format, const ReadSettings& reads,
+    const fs::path& directory, const StoreFormat& format, const ReadSettings& reads,
     const std::shared_ptr<rocksdb::FileSystem>& file_system) {
   const absl::Status none = absl::FailedPreconditionError(
       "there is none to serve read-only; restore a backup into it first");
@@ -206,7 +196,7 @@ absl::StatusOr<std::unique_ptr<Instance>> StartReader(
   SG_ASSIGN_OR_RETURN(const Recovery recovery, PlanRecovery(file_system, directory));
   if (!recovery.exists) return none;
   SG_ASSIGN_OR_RETURN(auto instance, OpenExisting(directory, recovery, reads));
-  SG_ASSIGN_OR_RETURN(const bool created, CheckContents(*instance, format));
+  SG_ASSIGN_OR_RETURN(const bool created, CheckContents(*instance, format, /*read_only=*/true));
   if (!created) return none;
   instance->lock = std::move(lock);
   return instance;
@@ -228,13 +218,13 @@ Instance::~Instance() {
 }
 
 absl::StatusOr<std::unique_ptr<Instance>> OpenToWrite(
-    const fs::path& directory, std::string_view format, const ReadSettings& reads,
+    const fs::path& directory, const StoreFormat& format, const ReadSettings& reads,
     const std::shared_ptr<rocksdb::FileSystem>& file_system) {
   return NameDirectory(directory, StartWriter(directory, format, reads, file_system));
 }
 
 absl::StatusOr<std::unique_ptr<Instance>> OpenToRead(
-    const fs::path& directory, std::string_view format, const ReadSettings& reads,
+    const fs::path& directory, const StoreFormat& format, const ReadSettings& reads,
     const std::shared_ptr<rocksdb::FileSystem>& file_system) {
   return NameDirectory(directory, StartReader(directory, format, reads, file_system));
 }

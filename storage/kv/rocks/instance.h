@@ -35,10 +35,10 @@ struct Instance {
 
 // As Database::Open() and Database::OpenReadOnly().
 absl::StatusOr<std::unique_ptr<Instance>> OpenToWrite(
-    const std::filesystem::path& directory, std::string_view format, const ReadSettings& reads,
+    const std::filesystem::path& directory, const StoreFormat& format, const ReadSettings& reads,
     const std::shared_ptr<rocksdb::FileSystem>& file_system);
 absl::StatusOr<std::unique_ptr<Instance>> OpenToRead(
-    const std::filesystem::path& directory, std::string_view format, const ReadSettings& reads,
+    const std::filesystem::path& directory, const StoreFormat& format, const ReadSettings& reads,
     const std::shared_ptr<rocksdb::FileSystem>& file_system);
 
 }  // namespace snapgraph::rocks

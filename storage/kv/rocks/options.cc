@@ -33,8 +33,7 @@ class ErrorLogger final : public rocksdb::Logger {
 
 rocksdb::DBOptions DatabaseOptions() {
   rocksdb::DBOptions options;
-  options.db_write_buffer_size = size_t{128} << 20;
-  options.max_total_wal_size = uint64_t{256} << 20;  // Bounds the time that a restart takes.
+  options.max_total_wal_size = uint64_t{64} << 20;  // Bounds the time that a restart takes.
   options.create_if_missing = true;
   options.create_missing_column_families = true;
   options.max_open_files = 512;
@@ -65,11 +64,13 @@ rocksdb::ColumnFamilyOptions FamilyOptions(Family family,
       rocksdb::NewFixedPrefixTransform(sizeof(uint64_t)));
   // Each file of recent writes is one more place to look for a row that is not cached.
   if (family == Family::kRows) options.level0_file_num_compaction_trigger = 2;
-  // The same few blocks are rewritten all the time, and a short list of them is fast to insert in.
-  if (family == Family::kNodes || family == Family::kResults)
-    options.write_buffer_size = size_t{4} << 20;
+  // Large changes come as table files, whose ingestion stops all writes to flush these.
+  options.write_buffer_size = size_t{4} << 20;
   if (family == Family::kIndex || family == Family::kReceipts) {
     options.compression = rocksdb::kNoCompression;  // They are hashes.
+  } else if (family == Family::kLog) {
+    options.compression = rocksdb::kLZ4Compression;
+    options.optimize_filters_for_hits = true;  // It is only scanned.
   } else {
     options.compression = rocksdb::kLZ4Compression;
     options.bottommost_compression = rocksdb::kZSTD;

@@ -88,7 +88,8 @@ TEST_P(ModelTest, WritesAnswerAsAnImportDoes) {
   const bool hubs = GetParam() % 4 >= 2;
   const size_t keys = hubs ? 300 : 70;
   const TemporaryDirectory directory;
-  std::unique_ptr<Store> store = Must(Store::Open({directory.path(), 8 << 20}));
+  std::unique_ptr<Store> store = Must(Store::Open(
+      {.directory = directory.path(), .cache_bytes = 8 << 20, .buffer_bytes = 1 << 17}));
   Model model{.directed = GetParam() % 2 == 1};
   for (int i = 0; i < GetParam() / 4 * 20; ++i) model.Apply(RandomBatch(random, keys, hubs));
   uint64_t revision = Must(model.Import(*store, "live")).record.revision;

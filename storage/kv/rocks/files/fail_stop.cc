@@ -12,6 +12,7 @@
 #include "base/log.h"
 #include "storage/kv/rocks/files/appended_file.h"
 #include "storage/kv/rocks/files/listing.h"
+#include "storage/kv/rocks/status.h"
 
 namespace snapgraph::rocks {
 namespace {
@@ -42,6 +43,26 @@ class VitalFile final : public AppendedFile {
   std::atomic<bool>& frozen_;
 };
 
+// To RocksDB, a flush without room is a hard error, and version 7.8 never quite recovers from one:
+// its next ingestion aborts. A retryable error is soft.
+class TableFile final : public AppendedFile {
+ public:
+  using AppendedFile::AppendedFile;
+
+ private:
+  IOStatus Soften(IOStatus status) {
+    const bool is_flush =
+        GetIOPriority() == rocksdb::Env::IO_HIGH || GetIOPriority() == rocksdb::Env::IO_USER;
+    if (!is_flush || !status.IsNoSpace()) return status;
+    status = IOStatus::IOError(kNoRoomToFlush);
+    status.SetRetryable(true);
+    return status;
+  }
+
+  IOStatus AroundAppend(size_t /*bytes*/, Operation append) override { return Soften(append()); }
+  IOStatus AroundSync(Operation sync) override { return Soften(sync()); }
+};
+
 class FreezingFileSystem final : public rocksdb::FileSystemWrapper {
  public:
   FreezingFileSystem(const std::shared_ptr<rocksdb::FileSystem>& inner, std::atomic<bool>& frozen)
@@ -57,6 +78,7 @@ class FreezingFileSystem final : public rocksdb::FileSystemWrapper {
     IOStatus status = Attempt(
         frozen_, vital, [&] { return target()->NewWritableFile(path, options, file, debug); });
     if (status.ok() && vital) *file = std::make_unique<VitalFile>(std::move(*file), frozen_);
+    if (status.ok() && IsTable(name)) *file = std::make_unique<TableFile>(std::move(*file));
     return status;
   }
 
@@ -101,7 +123,7 @@ class Listener final : public rocksdb::EventListener {
   void Note(rocksdb::BackgroundErrorReason reason, const rocksdb::Status& error) {
     using enum rocksdb::BackgroundErrorReason;
     // Despite their names, kFlushNoWAL is a failure of the table, and kFlush one of the log.
-    if (reason == kFlushNoWAL && error.IsNoSpace()) {
+    if (reason == kFlushNoWAL && IsNoRoomToFlush(error)) {
       paused_ = true;
     } else if (reason != kCompaction) {
       frozen_ = true;
@@ -118,6 +140,7 @@ FailStop::FailStop(const std::shared_ptr<rocksdb::FileSystem>& file_system,
                    rocksdb::DBOptions& options)
     : env_(rocksdb::NewCompositeEnv(std::make_shared<FreezingFileSystem>(file_system, frozen_))) {
   options.env = env_.get();
+  options.max_bgerror_resume_count = 0;  // ResumeIfNeeded() does that.
   options.listeners = {std::make_shared<Listener>(frozen_, paused_)};
 }
 

@@ -1,0 +1,40 @@
+#ifndef SNAPGRAPH_STORAGE_COMMIT_APPLY_H_
+#define SNAPGRAPH_STORAGE_COMMIT_APPLY_H_
+
+#include <memory>
+
+#include "base/status.h"
+#include "storage/commit/batch.h"
+#include "storage/commit/transaction.h"
+#include "storage/records.pb.h"
+
+namespace snapgraph {
+
+// What this server has written beforehand for an import's or a column's entry to switch in.
+struct Build {
+  std::shared_ptr<Generation> generation;
+  std::shared_ptr<Generation> receipts;  // The rest is for imports.
+  NodeTable nodes;
+  MemoryBudget::Lease overhead;
+};
+
+struct StagedEntry {
+  records::LogEntry entry;
+  Build build;
+};
+
+// The one definition of every change to a graph. The outcome depends only on the entry and on the
+// entries before it: not on a clock, a random number, the cache, or how entries are grouped.
+//
+// NOT_FOUND, ALREADY_EXISTS, ABORTED and INVALID_ARGUMENT follow from the data, and are the same on
+// every server. Other errors are this server's own. A receipt that is `repeated` means that nothing
+// changed. Only batches may share a transaction. `build` is null for an entry that needs none.
+absl::StatusOr<Receipt> Apply(const records::LogEntry& entry, const Build* build,
+                              Transaction& transaction);
+
+// The revision that the entry makes, if it makes one.
+uint64_t RevisionFor(const records::LogEntry& entry, const Transaction& transaction);
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_STORAGE_COMMIT_APPLY_H_

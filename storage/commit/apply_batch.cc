@@ -1,0 +1,198 @@
+#include "storage/commit/apply_batch.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/node_kind.h"
+#include "base/text.h"
+#include "storage/kv/bytes.h"
+#include "storage/rows/chunks.h"
+
+namespace snapgraph {
+namespace {
+
+using Type = Mutation::Type;
+
+constexpr uint64_t kEditBytes = 96;     // An edge's two edits, their rows' heads and its undo.
+constexpr uint64_t kValueBytes = 240;   // A key's binding, or a buffered change.
+constexpr size_t kPrefetchedRun = 256;  // Mutations whose keys and rows are fetched together.
+
+// What each kind of mutation means.
+class BatchApplier {
+ public:
+  BatchApplier(Transaction& transaction, bool requires_kinds)
+      : transaction_(transaction),
+        record_(transaction.next().record),
+        nodes_(transaction.nodes()),
+        rows_(transaction.EditRows()),
+        // Hidden nodes without a kind are left over from a replace, and are no sign that kinds are
+        // optional.
+        kind_check_(record_.nodes - transaction.next().nodes.hidden_without_kind()),
+        requires_kinds_(requires_kinds) {
+    for (const auto& [name, nodes] : record_.kinds) kind_check_.AddKind(name, nodes);
+  }
+
+  absl::StatusOr<Receipt> Run(std::span<const Mutation> mutations) {
+    for (size_t first = 0; first < mutations.size(); first += kPrefetchedRun)
+      SG_RETURN_IF_ERROR(
+          ApplyRun(mutations.subspan(first, std::min(kPrefetchedRun, mutations.size() - first))));
+    SG_RETURN_IF_ERROR(transaction_.Reserve(0));
+    return receipt_;
+  }
+
+ private:
+  absl::Status ApplyRun(std::span<const Mutation> run) {
+    SG_RETURN_IF_ERROR(transaction_.Reserve(kEditBytes * run.size()));
+    std::vector<std::string_view> keys;
+    keys.reserve(2 * run.size());
+    for (const Mutation& mutation : run) {
+      keys.push_back(mutation.node);
+      if (mutation.is_edge()) keys.push_back(mutation.target);
+    }
+    SG_ASSIGN_OR_RETURN(const auto ids, nodes_.FindInBase(keys));
+
+    std::vector<Edge> edges;
+    edges.reserve(run.size());
+    for (size_t next = 0; const Mutation& mutation : run) {
+      if (mutation.is_edge() && ids[next] && ids[next + 1])
+        edges.push_back({*ids[next], *ids[next + 1]});
+      next += mutation.is_edge() ? 2 : 1;
+    }
+    SG_RETURN_IF_ERROR(rows_.Prefetch(edges));
+    for (size_t next = 0; const Mutation& mutation : run) {
+      SG_RETURN_IF_ERROR(mutation.is_edge() ? ChangeEdge(mutation, ids[next], ids[next + 1])
+                                            : ChangeNode(mutation, ids[next]));
+      next += mutation.is_edge() ? 2 : 1;
+    }
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<std::optional<NodeId>> Resolve(std::string_view key, std::optional<NodeId> in_base,
+                                                bool add) {
+    const std::optional<NodeId> id = nodes_.Find(key, in_base);
+    if (id) return id;
+    if (requires_kinds_) SG_RETURN_IF_ERROR(kind_check_(key));
+    if (!add) return id;
+    SG_RETURN_IF_ERROR(transaction_.Reserve(kValueBytes));
+    ++receipt_.nodes_added;
+    return nodes_.Add(key);
+  }
+
+  absl::Status ChangeEdge(const Mutation& mutation, std::optional<NodeId> source,
+                          std::optional<NodeId> target) {
+    const bool adds = mutation.type == Type::kSetEdge ||
+                      (mutation.type == Type::kAddToEdge && mutation.weight > 0);
+    SG_ASSIGN_OR_RETURN(source, Resolve(mutation.node, source, adds));
+    SG_ASSIGN_OR_RETURN(target, Resolve(mutation.target, target, adds));
+    if (!source || !target) return absl::OkStatus();
+    SG_ASSIGN_OR_RETURN(const float before, rows_.Weight(*source, *target));
+    float after = mutation.type == Type::kRemoveEdge ? 0 : mutation.weight;
+    if (mutation.type == Type::kAddToEdge) after = std::max(before + after, 0.0F);
+    if (std::isinf(after)) {
+      return InvalidArgument(
+          "the weight between %s and %s would be more than a float32 holds; scale the weights down",
+          Quoted(mutation.node), Quoted(mutation.target));
+    }
+    if (after != before) SetEdge({*source, *target, before}, after);
+    return absl::OkStatus();
+  }
+
+  void SetEdge(const Edge& before, float after) {
+    rows_.Set(before, after);
+    if (before.weight != 0 && before.weight != 1) --record_.weighted_edges;
+    if (after != 0 && after != 1) ++record_.weighted_edges;
+    if (before.weight == 0) {
+      ++record_.edges;
+      ++receipt_.edges_added;
+    } else if (after == 0) {
+      --record_.edges;
+      ++receipt_.edges_removed;
+    } else {
+      ++receipt_.edges_changed;
+    }
+  }
+
+  absl::Status ChangeNode(const Mutation& mutation, std::optional<NodeId> id) {
+    const Type type = mutation.type;
+    SG_ASSIGN_OR_RETURN(
+        id, Resolve(mutation.node, id, type == Type::kAddNode || type == Type::kHideNode));
+    if (type == Type::kRemoveNode) return RemoveNode(mutation.node, id);
+    if (id && type != Type::kAddNode && nodes_.SetHidden(*id, type == Type::kHideNode))
+      ++receipt_.nodes_changed;
+    return absl::OkStatus();
+  }
+
+  absl::Status RemoveNode(std::string_view key, std::optional<NodeId> id) {
+    transaction_.removed().push_back(key);
+    for (const auto& column : transaction_.next().columns) {
+      if (!id && !column->MayHaveStrays(record_)) continue;
+      SG_RETURN_IF_ERROR(transaction_.Reserve(kValueBytes));
+      transaction_.Put({Family::kIndex, column->RowKey(key)});
+    }
+    if (!id) return absl::OkStatus();
+    SG_RETURN_IF_ERROR(transaction_.Reserve(kValueBytes));
+    SG_RETURN_IF_ERROR(RemoveEdges({Direction::kOut, *id}));
+    if (record_.directed) SG_RETURN_IF_ERROR(RemoveEdges({Direction::kIn, *id}));
+    nodes_.Remove(key, *id);
+    ++receipt_.nodes_removed;
+    return absl::OkStatus();
+  }
+
+  absl::Status RemoveEdges(RowId row) {
+    const uint32_t degree = transaction_.next().nodes.degree(row.node, row.direction);
+    SG_RETURN_IF_ERROR(transaction_.Reserve(kEditBytes * degree));
+    SG_ASSIGN_OR_RETURN(const DecodedRow edges, ReadEdges(transaction_.snapshot(), row, 0, degree));
+    if (edges.neighbors.size() != degree) return Damaged("a row disagrees with its degree");
+    for (size_t i = 0; i < edges.neighbors.size(); ++i) {
+      if (i % kPrefetchedRun == 0) SG_RETURN_IF_ERROR(transaction_.Reserve(0));
+      const NodeId other = edges.neighbors[i];
+      SetEdge(row.direction == Direction::kOut ? Edge{row.node, other, edges.weight(i)}
+                                               : Edge{other, row.node, edges.weight(i)},
+              0);
+    }
+    return absl::OkStatus();
+  }
+
+  Transaction& transaction_;
+  GraphRecord& record_;
+  NodeEditor& nodes_;
+  RowEditor rows_;
+  KindCheck kind_check_;  // Judges by the graph as the batches before this one left it.
+  const bool requires_kinds_;
+  Receipt receipt_;
+};
+
+uint32_t DayOf(int64_t milliseconds) {
+  return static_cast<uint32_t>(
+      std::chrono::floor<std::chrono::days>(std::chrono::milliseconds(milliseconds)).count());
+}
+
+}  // namespace
+
+absl::StatusOr<Receipt> ApplyBatch(const records::LogEntry& entry, Transaction& transaction) {
+  SG_ASSIGN_OR_RETURN(const Batch batch, DecodeBatch(entry.batch()));
+  GraphRecord& record = transaction.next().record;
+  // Older days' receipts are erased in the background, so a clock that goes back must not see them.
+  const uint32_t day = std::max(record.receipt_day, DayOf(entry.time()));
+  SG_ASSIGN_OR_RETURN(const std::optional<Receipt> earlier,
+                      transaction.receipts().Find(batch, day));
+  if (earlier) return *earlier;
+
+  constexpr uint64_t kCopiesOfAnEntry =
+      4;  // As a message, as bytes, in RocksDB's batch and memtable.
+  SG_RETURN_IF_ERROR(transaction.Reserve(kCopiesOfAnEntry * entry.batch().keys().size()));
+  transaction.set_broken(true);
+  SG_ASSIGN_OR_RETURN(Receipt receipt,
+                      BatchApplier(transaction, batch.requires_kinds).Run(batch.mutations));
+  transaction.set_broken(false);
+  record.structure_revision = receipt.revision = RevisionFor(entry, transaction);
+  record.receipt_day = day;
+  transaction.receipts().Add(batch, day, receipt);
+  return receipt;
+}
+
+}  // namespace snapgraph

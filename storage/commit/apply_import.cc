@@ -1,0 +1,106 @@
+#include "storage/commit/apply_import.h"
+
+#include <deque>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "base/text.h"
+#include "storage/rows/reader.h"
+
+namespace snapgraph {
+namespace {
+
+using ImportEntry = records::LogEntry::Import;
+
+// A graph without hidden nodes is not read, so it may be damaged.
+absl::Status ReadHiddenKeys(Transaction& transaction, std::deque<std::string>& keys) {
+  const Revision& old = *transaction.base().revision;
+  if (old.record.hidden == 0 && !old.has_unapplied_entries) return absl::OkStatus();
+  SG_RETURN_IF_ERROR(old.status);
+  Reader reader(transaction.base());
+  for (NodeId id = 0; id < reader.node_count(); ++id) {
+    if (!old.nodes.hidden(id)) continue;
+    SG_ASSIGN_OR_RETURN(std::string key, reader.Key(id));
+    constexpr uint64_t kKeyBytes = 300;  // With its binding and its index entry.
+    SG_RETURN_IF_ERROR(transaction.Reserve(kKeyBytes + key.size()));
+    keys.push_back(std::move(key));
+  }
+  return absl::OkStatus();
+}
+
+// The old graph's buffers go with it, but their receipts and their changes to columns must not.
+absl::Status KeepBufferedValues(Transaction& transaction) {
+  const Revision& old = *transaction.base().revision;
+  const std::string old_data = GenerationRange(old.record.generation, 0).begin;
+  for (const BufferedWrites* writes : {&old.frozen, &old.active}) {
+    if (!writes->buffer) continue;
+    SG_RETURN_IF_ERROR(
+        transaction.Reserve(writes->buffer->bytes() - writes->buffer->edits().bytes()));
+    writes->buffer->ForEachLatest(
+        [&](Family family, const std::string& key, const WriteBuffer::Value& value) {
+          if (family == Family::kReceipts || !key.starts_with(old_data))
+            transaction.Put({family, key, value});
+        });
+  }
+  return absl::OkStatus();
+}
+
+absl::Status HideKeys(const std::deque<std::string>& keys, NodeEditor& nodes, Receipt& receipt) {
+  for (const std::string_view key : keys) {
+    SG_ASSIGN_OR_RETURN(auto ids, nodes.FindInBase({&key, 1}));
+    if (!ids[0]) {
+      SG_ASSIGN_OR_RETURN(ids[0], nodes.Add(key));
+      ++receipt.nodes_added;
+    }
+    nodes.SetHidden(*ids[0], true);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status CheckMayReplace(const records::LogEntry& entry, const Revision* current) {
+  const ImportEntry& import = entry.import();
+  if (import.if_exists() == ImportEntry::IF_EXISTS_FAIL && current != nullptr) {
+    return Error(absl::StatusCode::kAlreadyExists,
+                 "a graph named %s already exists; choose another name, or ask to replace it",
+                 Quoted(entry.graph()));
+  }
+  const uint64_t base = import.base_revision();
+  const bool is_unchanged = current == nullptr ? base == 0
+                                               : current->record.structure_revision <= base &&
+                                                     base <= current->record.revision;
+  if (import.if_exists() != ImportEntry::IF_EXISTS_REPLACE || is_unchanged) return absl::OkStatus();
+  return Error(absl::StatusCode::kAborted,
+               "graph %s changed during this import, so it was not replaced; import again, or "
+               "force the replace to discard that change",
+               Quoted(entry.graph()));
+}
+
+absl::StatusOr<Receipt> ApplyImport(const records::LogEntry& entry, const Build& build,
+                                    Transaction& transaction) {
+  SG_RETURN_IF_ERROR(CheckMayReplace(entry, transaction.revision().get()));
+  Receipt receipt{.revision = RevisionFor(entry, transaction)};
+  const auto imported = std::make_shared<Revision>(
+      Revision{FromMessage(entry.graph(), entry.import().graph()), build.nodes.Fork(),
+               build.generation, build.receipts, build.overhead});
+  GraphRecord& record = imported->record;
+  record.first_revision = record.import_revision = record.structure_revision = receipt.revision;
+  if (transaction.has_graph()) {
+    const Revision& old = *transaction.base().revision;
+    SG_RETURN_IF_ERROR(ReadHiddenKeys(transaction, transaction.kept_text()));
+    SG_RETURN_IF_ERROR(KeepBufferedValues(transaction));
+    imported->receipts = old.receipts;
+    imported->columns = old.columns;
+    record.receipt_day = old.record.receipt_day;
+    record.first_revision = old.record.first_revision;
+  }
+  record.generation = imported->generation->id();
+  record.receipt_generation = imported->receipts->id();
+  transaction.Rebase(imported);
+  SG_RETURN_IF_ERROR(HideKeys(transaction.kept_text(), transaction.nodes(), receipt));
+  return receipt;
+}
+
+}  // namespace snapgraph

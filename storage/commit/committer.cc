@@ -1,0 +1,153 @@
+#include "storage/commit/committer.h"
+
+#include <algorithm>
+#include <iterator>
+#include <optional>
+#include <random>
+#include <string>
+#include <utility>
+
+#include "storage/buffer/write_back.h"
+#include "storage/kv/bytes.h"
+
+namespace snapgraph {
+namespace {
+
+using records::LogEntry;
+
+std::vector<Generation*> GenerationsOf(const Revision* revision) {
+  if (revision == nullptr) return {};
+  std::vector generations = {revision->generation.get(), revision->receipts.get()};
+  for (const auto& column : revision->columns) generations.push_back(column->generation.get());
+  return generations;
+}
+
+absl::StatusOr<Receipt> ApplyNext(LogEntry& entry, const Build* build, Transaction& transaction) {
+  if (entry.position() == 0) entry.set_position(transaction.progress().position + 1);
+  return Apply(entry, build, transaction);
+}
+
+}  // namespace
+
+LogEntry Committer::NewEntry(std::string_view graph) const {
+  thread_local std::mt19937_64 random(uint64_t{std::random_device()()} << 32 |
+                                      std::random_device()());
+  LogEntry entry;
+  entry.mutable_graph()->assign(graph);
+  entry.set_id(random());
+  entry.set_time(
+      std::chrono::floor<std::chrono::milliseconds>(options_.clock().time_since_epoch()).count());
+  entry.set_revision_floor(options_.revision_floor);
+  return entry;
+}
+
+absl::StatusOr<LogProgress> Committer::ProgressOf(const Catalog::GraphWriteLock& lock) const {
+  if (const auto graph = catalog_.Find(lock.name()))
+    return LogProgress{graph->record.revision, graph->record.position};
+  SG_ASSIGN_OR_RETURN(
+      const std::optional<std::string> bytes,
+      ReadValue(*database_.Latest(), Family::kCatalog, CatalogKey(kDroppedPrefix, lock.name())));
+  records::DroppedGraph dropped;
+  if (bytes && !ParseRecord(*bytes, dropped)) return Damaged("a catalog entry does not decode");
+  return LogProgress{dropped.revision(), dropped.position()};
+}
+
+absl::StatusOr<Receipt> Committer::Try(const Catalog::GraphWriteLock& lock, LogEntry& entry,
+                                       const Build* build, GraphRecord& record) {
+  SG_ASSIGN_OR_RETURN(const LogProgress progress, ProgressOf(lock));
+  Transaction transaction(catalog_, catalog_.Find(lock.name()), progress, options_.memory);
+  SG_ASSIGN_OR_RETURN(const Receipt receipt, ApplyNext(entry, build, transaction));
+  if (transaction.has_graph()) record = transaction.next().record;
+  return receipt;
+}
+
+std::vector<absl::StatusOr<Receipt>> Committer::Commit(const Catalog::GraphWriteLock& lock,
+                                                       std::span<LogEntry> entries,
+                                                       const Build* build) {
+  std::vector<absl::StatusOr<Receipt>> outcomes(entries.size());
+  for (size_t done = 0; done < entries.size();) {
+    const auto rest = entries.subspan(done);
+    const size_t batches = std::ranges::find_if_not(rest, &LogEntry::has_batch) - rest.begin();
+    const size_t count = std::max<size_t>(batches, 1);
+    done += CommitPrefix(lock, rest.first(count), build, std::span(outcomes).subspan(done, count));
+  }
+  return outcomes;
+}
+
+// Settles at least one entry, and returns how many.
+size_t Committer::CommitPrefix(const Catalog::GraphWriteLock& lock, std::span<LogEntry> entries,
+                               const Build* build, std::span<absl::StatusOr<Receipt>> outcomes) {
+  const auto fail_all = [&](const absl::Status& status) {
+    std::ranges::fill(outcomes, status);
+    return outcomes.size();
+  };
+  const absl::StatusOr<LogProgress> progress = ProgressOf(lock);
+  if (!progress.ok()) return fail_all(progress.status());
+  std::optional<Transaction> transaction(std::in_place, catalog_, catalog_.Find(lock.name()),
+                                         *progress, options_.memory);
+  std::vector<const LogEntry*> applied;
+  for (size_t i = 0; i < entries.size(); ++i) {
+    outcomes[i] = ApplyNext(entries[i], build, *transaction);
+    if (outcomes[i].ok() && !outcomes[i]->repeated) applied.push_back(&entries[i]);
+    if (!transaction->is_broken()) continue;
+    transaction.reset();  // Those before this one are applied again, without it.
+    return applied.empty() ? i + 1 : CommitPrefix(lock, entries.first(i), build, outcomes.first(i));
+  }
+  if (applied.empty()) return entries.size();
+
+  const absl::Status status = applied[0]->has_batch() ? AppendToLog(applied, *transaction)
+                                                      : WriteThrough(lock.name(), *transaction);
+  if (!status.ok()) return fail_all(status);
+  const std::shared_ptr<const Revision> next = transaction->revision();
+  catalog_.Publish(lock, next);
+  write_back_.Track(lock.name(), next.get());
+  removal_watches_.Notify(lock.name(), transaction->removed());
+  if (next && next->record.receipt_day > 0)
+    next->receipts->ForgetReceiptsBefore(next->record.receipt_day - 1);
+  return entries.size();
+}
+
+absl::Status Committer::AppendToLog(std::span<const LogEntry* const> batches,
+                                    Transaction& transaction) {
+  SG_RETURN_IF_ERROR(database_.CheckSpace());
+  SG_ASSIGN_OR_RETURN(ValueChanges changes, transaction.Finish());
+  const Revision& next = transaction.next();
+  std::vector<Database::Change> entries;
+  uint64_t log_bytes = 0;
+  for (const LogEntry* batch : batches) {
+    entries.push_back({Family::kLog, LogKey(next.record.generation, batch->position()),
+                       batch->SerializeAsString()});
+    log_bytes += LogBytes(*entries.back().value);
+  }
+  SG_RETURN_IF_ERROR(database_.Write(entries));
+  next.active.buffer->Add(std::move(changes), next.record.revision, log_bytes);
+  if (MemoryReservation memory = transaction.MarkCommitted(); memory.bytes() > kSmallCommitBytes)
+    next.active.buffer->Keep(std::move(memory));
+  return absl::OkStatus();
+}
+
+absl::Status Committer::WriteThrough(const std::string& graph, Transaction& transaction) {
+  SG_ASSIGN_OR_RETURN(ValueChanges changes, transaction.Finish());
+  const std::shared_ptr<const Revision> old = catalog_.Find(graph);
+  const std::shared_ptr<Revision> next = transaction.revision();
+  const std::vector<Generation*> kept = GenerationsOf(next.get());
+  if (next) {
+    SG_ASSIGN_OR_RETURN(const auto write,
+                        PrepareWriteBack(database_, transaction.snapshot(), changes));
+    // Even a failed write may be on disk, so from here only the next start may erase this data.
+    for (Generation* generation : kept) generation->set_in_catalog(true);
+    SG_RETURN_IF_ERROR(write->Commit());
+    if (next->is_buffered())
+      TrimLog(database_, next->record).IgnoreError();  // The next one deletes what is left.
+    next->active = next->frozen = {};
+  } else {
+    SG_ASSIGN_OR_RETURN(std::vector<Database::Change> signatures, signatures_.Deletions(graph));
+    std::ranges::move(signatures, std::back_inserter(changes.values));
+    SG_RETURN_IF_ERROR(database_.Write(changes.values));
+  }
+  for (Generation* generation : GenerationsOf(old.get()))
+    generation->set_in_catalog(std::ranges::count(kept, generation) > 0);
+  return absl::OkStatus();
+}
+
+}  // namespace snapgraph

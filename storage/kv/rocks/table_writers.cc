@@ -1,0 +1,138 @@
+#include "storage/kv/rocks/table_writers.h"
+
+#include <rocksdb/options.h>
+#include <rocksdb/sst_file_writer.h>
+
+#include <optional>
+#include <system_error>
+#include <utility>
+
+#include "storage/kv/rocks/options.h"
+
+namespace snapgraph::rocks {
+namespace {
+
+// One family's files, in the scratch directory. It removes those that were not ingested.
+class TableFiles {
+ public:
+  TableFiles(TableTarget& target, rocksdb::Options options)
+      : target_(target), options_(std::move(options)) {}
+  TableFiles(const TableFiles&) = delete;
+
+  ~TableFiles() {
+    writer_.reset();
+    std::error_code ignored;  // The next start clears the scratch directory.
+    for (const std::string& path : paths_) std::filesystem::remove(path, ignored);
+  }
+
+  absl::Status Add(std::string_view key, std::optional<std::string_view> value) {
+    constexpr uint64_t kFileBytes = uint64_t{256} << 20;
+    if (!writer_) {
+      writer_.emplace(rocksdb::EnvOptions(), options_, nullptr, /*invalidate_page_cache=*/false);
+      paths_.push_back(target_.NewScratchPath().replace_extension("sst"));
+      SG_RETURN_IF_ERROR(target_.Explain(writer_->Open(paths_.back())));
+    }
+    SG_RETURN_IF_ERROR(target_.Explain(value ? writer_->Put(key, *value) : writer_->Delete(key)));
+    return writer_->FileSize() < kFileBytes ? absl::OkStatus() : CloseFile();
+  }
+
+  absl::Status CloseFile() {
+    if (!writer_) return absl::OkStatus();
+    const rocksdb::Status status = writer_->Finish();
+    writer_.reset();
+    return target_.Explain(status);
+  }
+
+  const std::vector<std::string>& paths() const { return paths_; }
+
+ private:
+  TableTarget& target_;
+  const rocksdb::Options options_;
+  std::optional<rocksdb::SstFileWriter> writer_;
+  std::vector<std::string> paths_;
+};
+
+class TableLoader final : public Database::Loader {
+ public:
+  TableLoader(TableTarget& target, Family family)
+      : target_(target),
+        family_(family),
+        files_(target, LastLevelOptions(target.OptionsOf(family))) {}
+
+  absl::Status Add(std::string_view key, std::string_view value) override {
+    return files_.Add(key, value);
+  }
+
+  absl::Status Finish() override {
+    SG_RETURN_IF_ERROR(files_.CloseFile());
+    if (files_.paths().empty()) return absl::OkStatus();
+    // Hiding the files would give them a sequence number, which RocksDB then rewrites every file to
+    // remove. No older view reads a new generation's keys.
+    return target_.Ingest({{family_, files_.paths()}}, /*hide_from_older_views=*/false);
+  }
+
+ private:
+  TableTarget& target_;
+  const Family family_;
+  TableFiles files_;
+};
+
+// Keeps its changes for a plain write while they are few.
+class TableBulkWrite final : public Database::BulkWrite {
+ public:
+  explicit TableBulkWrite(TableTarget& target) : target_(target) {}
+
+  absl::Status Add(Family family, std::string_view key,
+                   std::optional<std::string_view> value) override {
+    constexpr size_t kPlainWriteBytes = size_t{512} << 10;
+    if (!files_.empty()) return AddToFiles(family, key, value);
+    changes_.push_back({family, std::string(key), std::optional<std::string>(value)});
+    bytes_ += sizeof(Database::Change) + key.size() + value.value_or("").size();
+    if (bytes_ <= kPlainWriteBytes) return absl::OkStatus();
+    for (const Database::Change& change : std::exchange(changes_, {}))
+      SG_RETURN_IF_ERROR(AddToFiles(change.family, change.key, change.value));
+    return absl::OkStatus();
+  }
+
+  absl::Status Prepare() override {
+    for (auto& [family, files] : files_) SG_RETURN_IF_ERROR(files.CloseFile());
+    return absl::OkStatus();
+  }
+
+  absl::Status Commit() override {
+    if (files_.empty()) return target_.Write(changes_);
+    std::map<Family, std::vector<std::string>> paths;
+    for (const auto& [family, files] : files_) paths[family] = files.paths();
+    return target_.Ingest(paths, /*hide_from_older_views=*/true);
+  }
+
+ private:
+  absl::Status AddToFiles(Family family, std::string_view key,
+                          std::optional<std::string_view> value) {
+    auto found = files_.find(family);
+    if (found == files_.end()) {
+      rocksdb::Options options = target_.OptionsOf(family);
+      // The writer would compress as for the last level, but these files are soon compacted.
+      options.bottommost_compression = rocksdb::kDisableCompressionOption;
+      found = files_.try_emplace(family, target_, std::move(options)).first;
+    }
+    return found->second.Add(key, value);
+  }
+
+  TableTarget& target_;
+  std::vector<Database::Change> changes_;
+  size_t bytes_ = 0;
+  std::map<Family, TableFiles> files_;
+};
+
+}  // namespace
+
+std::unique_ptr<Database::Loader> NewLoader(TableTarget& target, Family family) {
+  return std::make_unique<TableLoader>(target, family);
+}
+
+std::unique_ptr<Database::BulkWrite> NewBulkWrite(TableTarget& target) {
+  return std::make_unique<TableBulkWrite>(target);
+}
+
+}  // namespace snapgraph::rocks

@@ -1,0 +1,47 @@
+#include "storage/local/lineage.h"
+
+#include <array>
+#include <random>
+#include <string>
+
+#include "storage/kv/bytes.h"
+#include "storage/kv/keys.h"
+
+namespace snapgraph {
+namespace {
+
+absl::Status WriteNumber(Database& database, std::string_view key, uint64_t number) {
+  return database.Write(std::array<Database::Change, 1>{
+      {{Family::kCatalog, std::string(key), EncodeNumber(number)}}});
+}
+
+}  // namespace
+
+absl::StatusOr<uint64_t> IdentityOf(Database& database) {
+  SG_ASSIGN_OR_RETURN(uint64_t identity,
+                      ReadNumber(*database.Latest(), Family::kCatalog, kIdentityKey));
+  if (identity != 0) return identity;
+  std::random_device random;
+  identity = std::uniform_int_distribution<uint64_t>(1)(random);
+  SG_RETURN_IF_ERROR(WriteNumber(database, kIdentityKey, identity));
+  return identity;
+}
+
+absl::StatusOr<uint64_t> ReadRevisionFloor(const Database& database) {
+  return ReadNumber(*database.Latest(), Family::kCatalog, kRevisionFloorKey);
+}
+
+absl::Status RaiseRevisionFloor(Database& database) {
+  SG_ASSIGN_OR_RETURN(const uint64_t before, ReadRevisionFloor(database));
+  return WriteNumber(database, kRevisionFloorKey,
+                     FloorAboveAllRevisions(before, std::chrono::system_clock::now()));
+}
+
+uint64_t FloorAboveAllRevisions(uint64_t floor, std::chrono::system_clock::time_point now) {
+  const uint64_t microseconds =
+      std::chrono::floor<std::chrono::microseconds>(now.time_since_epoch()).count();
+  return microseconds > floor ? microseconds
+                              : floor + microseconds;  // The clock may have been set back.
+}
+
+}  // namespace snapgraph
