@@ -45,7 +45,7 @@ def fill(home, backups):
     rng = random.Random(0)
     edges = [(i % NODES, rng.randrange(NODES), rng.randrange(1, 9)) for i in range(5 * NODES)]
     with Server(home) as server, snapgraph.Client(server.address) as client:
-        graph = client.load("g", edges, kinds=())
+        graph = client.load("g", edges, kinds=(), duplicates="max")
         graph.add_edges([(0, "early")], request_id="early")
         train(graph, "first")
         train(graph, "second")

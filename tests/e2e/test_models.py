@@ -47,7 +47,8 @@ def test_every_method_serves_vectors_links_and_neighbours(server, tmp_path, meth
     make(server)
     model = train(server, method)
     assert (model["method"], model["nodes"], model["dim"]) == (method, 40, 16)
-    assert model["revision"] == server.json("info", "g")[0]["revision"]
+    info = server.json("info", "g")[0]
+    assert model["revision"] == info["structure_revision"] < info["revision"]
     assert server.json("models", "g") == [model]
 
     server.json("export-model", "g", tmp_path / "x.npy", "--model", "m")

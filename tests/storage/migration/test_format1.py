@@ -47,7 +47,8 @@ def test_a_store_migrates_once_and_goes_on(home):
         roads = client.graph("roads")
         roads.model("frede").train("frede", resume=True)
         roads.model("again").train("dmon", dim=4, clusters=2, epochs=3)
-        assert roads.model("again").embed(5).tobytes() == roads.model("dmon").embed(5).tobytes()
+        again, stored = (roads.model(name).embeddings() for name in ["again", "dmon"])
+        assert again.vectors.tobytes() == stored.vectors.tobytes()
         shop = client.graph("shop")
         assert shop.remove_nodes("item:hub").edges_removed == 2100
         shop.purge()
@@ -68,7 +69,7 @@ def test_its_backup_verifies_restores_and_stands_beside_new_ones(home):
         check_answers(server, home)
         assert server.json("backup")[0]["backup"] == 2
         with snapgraph.Client(server.address) as client:
-            assert [graph.name for graph in client.verify_backup(1).graphs] == ["roads", "shop"]
+            assert list(client.verify_backup(1).revisions) == ["roads", "shop"]
 
 
 def test_a_log_that_lost_its_end_since_a_clean_stop_is_refused(home):
