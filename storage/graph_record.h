@@ -54,6 +54,8 @@ struct GraphRecord {
   uint64_t weighted_edges = 0;  // Those whose weight is not 1.
   std::vector<Kind> kinds;
   std::optional<double> scale;  // The embedding scale, if pinned.
+  bool is_stale =
+      false;  // Not stored. Its log could not be replayed, so the graph has changed since.
 };
 
 // The memory that a graph takes beside its nodes.

@@ -18,8 +18,7 @@ std::optional<WriteBuffer::Value> FindBuffered(const Revision& revision, Family 
 }  // namespace
 
 Revision Revision::Fork() const {
-  return {record,  nodes.Fork(), generation, receipts, overhead,
-          columns, active,       frozen,     status,   has_unapplied_entries};
+  return {record, nodes.Fork(), generation, receipts, overhead, columns, active, frozen, status};
 }
 
 std::shared_ptr<const NodeColumn> Revision::FindColumn(std::string_view name) const {

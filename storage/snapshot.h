@@ -45,8 +45,7 @@ struct Revision {
   std::vector<std::shared_ptr<const NodeColumn>> columns;  // In order of name.
   BufferedWrites active;                                   // Takes new batches.
   BufferedWrites frozen;                                   // Is being written back.
-  absl::Status status;                 // Not OK if the nodes or the log could not be read.
-  bool has_unapplied_entries = false;  // Only with such a status.
+  absl::Status status;  // Not OK if the nodes or the log could not be read.
 };
 
 // One revision of one graph. It never changes, and it stays readable for as long as it is held,

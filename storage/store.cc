@@ -134,7 +134,7 @@ absl::StatusOr<GraphRecord> Store::Drop(std::string_view name) {
   const Catalog::GraphWriteLock lock(catalog_, name);
   const std::shared_ptr<const Revision> old = catalog_.Find(name);
   // The revisions that its unreadable log gave out are unknown.
-  if (old && old->has_unapplied_entries)
+  if (old && old->record.is_stale)
     entry.set_revision_floor(FloorAboveAllRevisions(entry.revision_floor(), options_.clock()));
   SG_RETURN_IF_ERROR(committer_.CommitOne(lock, entry).status());
   return old->record;

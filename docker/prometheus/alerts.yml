@@ -19,6 +19,12 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: Writes fail. Free disk space, and if they still do, restart the server.
+      - alert: SnapgraphWriteBackFailing
+        expr: increase(snapgraph_write_back_failures_total[2m]) > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: A graph's writes stay in its log, and will soon be refused. The log names the cause.
       - alert: SnapgraphInternalErrors
         expr: sum by (instance) (increase(snapgraph_requests_total{code="INTERNAL"}[15m])) > 0
         for: 0m

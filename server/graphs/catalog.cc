@@ -1,9 +1,11 @@
 #include "server/graphs/catalog.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 
 #include "base/log.h"
+#include "base/text.h"
 
 namespace snapgraph {
 
@@ -12,13 +14,17 @@ absl::StatusOr<GraphRecord> GetGraphRecord(const Store& store, std::string_view 
   return snapshot->record;
 }
 
-GraphPage ListGraphPage(const Store& store, std::string_view token, size_t size) {
+absl::StatusOr<GraphPage> ListGraphPage(const Store& store, std::string_view token, size_t size) {
   GraphPage page{store.List(token, size + 1)};
   if (page.graphs.size() > size) {
     page.graphs.pop_back();
     page.next_token = page.graphs.back().name;
   }
-  return page;
+  const auto stale = std::ranges::find(page.graphs, true, &GraphRecord::is_stale);
+  if (stale == page.graphs.end()) return page;
+  return Error(absl::StatusCode::kDataLoss,
+               "graph %s is damaged, so its size is unknown; drop it, or restore a backup",
+               Quoted(stale->name));
 }
 
 absl::StatusOr<GraphRecord> DropGraphAndTrainings(Engine& engine, std::string_view graph) {

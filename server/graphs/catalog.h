@@ -23,7 +23,8 @@ struct GraphPage {
 absl::StatusOr<GraphRecord> GetGraphRecord(const Store& store, std::string_view graph);
 
 // Up to `size` graphs, in the order of their names. `token` is empty for the first page.
-GraphPage ListGraphPage(const Store& store, std::string_view token, size_t size);
+// DATA_LOSS if the present counts of one of them are unknown.
+absl::StatusOr<GraphPage> ListGraphPage(const Store& store, std::string_view token, size_t size);
 
 // Drops the graph and cancels its trainings. Returns the graph as it last was.
 absl::StatusOr<GraphRecord> DropGraphAndTrainings(Engine& engine, std::string_view graph);

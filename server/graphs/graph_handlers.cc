@@ -21,7 +21,8 @@ absl::Status ListGraphs(Engine& engine, const v1::ListGraphsRequest& request,
                         v1::ListGraphsResponse& reply) {
   // A graph with every kind declared takes 35 kB, so a page of 100 stays under 4 MiB.
   SG_ASSIGN_OR_RETURN(const size_t size, ConvertPageSize(request.page_size(), 100, 100));
-  const GraphPage page = ListGraphPage(engine.store(), request.page_token(), size);
+  SG_ASSIGN_OR_RETURN(const GraphPage page,
+                      ListGraphPage(engine.store(), request.page_token(), size));
   for (const GraphRecord& record : page.graphs) FillGraph(record, *reply.add_graphs());
   reply.set_next_page_token(page.next_token);
   return absl::OkStatus();

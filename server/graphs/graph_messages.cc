@@ -5,6 +5,7 @@ namespace snapgraph::handlers {
 void FillGraph(const GraphRecord& record, v1::Graph& graph) {
   graph.set_name(record.name);
   graph.set_revision(record.revision);
+  graph.set_structure_revision(record.structure_revision);
   graph.set_nodes(record.nodes);
   graph.set_edges(record.edges);
   graph.set_directed(record.directed);

@@ -115,8 +115,8 @@ absl::Status Call::Parse(grpc::ByteBuffer& bytes) {
     SG_RETURN_IF_ERROR(IsUploadPart(bytes) ? ticket_.HoldUploadPart(size)
                                            : ticket_.HoldRequest(size));
   }
-  request_.reset(method_.empty_request->New());
-  if (!Serialization::Deserialize(&bytes, request_.get()).ok()) {
+  request_ = method_.empty_request->New(&arena_.emplace());
+  if (!Serialization::Deserialize(&bytes, request_).ok()) {
     return InvalidArgument("a message did not parse as a %s; its text must be UTF-8",
                            method_.descriptor->input_type()->name());
   }
@@ -141,7 +141,8 @@ void Call::Classify() {
 }
 
 void Call::ReleaseRequest() {
-  request_.reset();
+  request_ = nullptr;
+  arena_.reset();
   ticket_.HoldRequest(0).IgnoreError();
 }
 

@@ -1,12 +1,14 @@
 #ifndef SNAPGRAPH_SERVER_GRPC_CALL_H_
 #define SNAPGRAPH_SERVER_GRPC_CALL_H_
 
+#include <google/protobuf/arena.h>
 #include <grpcpp/server_context.h>
 #include <grpcpp/support/byte_buffer.h>
 
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "base/cancellation.h"
@@ -106,7 +108,8 @@ class Call {
   Work work_;
   std::function<absl::Status()> next_;
 
-  std::unique_ptr<Method::Message> request_;
+  std::optional<google::protobuf::Arena> arena_;  // A batch has thousands of small messages.
+  Method::Message* request_ = nullptr;            // In the arena.
   std::unique_ptr<Method::Message> reply_;
   Cancellation cancellation_;
   Admission::Ticket ticket_;  // Last, since other threads reach the call through it.

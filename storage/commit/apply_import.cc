@@ -16,7 +16,7 @@ using ImportEntry = records::LogEntry::Import;
 // A graph without hidden nodes is not read, so it may be damaged.
 absl::Status ReadHiddenKeys(Transaction& transaction, std::deque<std::string>& keys) {
   const Revision& old = *transaction.base().revision;
-  if (old.record.hidden == 0 && !old.has_unapplied_entries) return absl::OkStatus();
+  if (old.record.hidden == 0 && !old.record.is_stale) return absl::OkStatus();
   SG_RETURN_IF_ERROR(old.status);
   Reader reader(transaction.base());
   for (NodeId id = 0; id < reader.node_count(); ++id) {

@@ -70,6 +70,8 @@ std::vector<absl::StatusOr<Receipt>> Committer::Commit(const Catalog::GraphWrite
     const size_t batches = std::ranges::find_if_not(rest, &LogEntry::has_batch) - rest.begin();
     const size_t count = std::max<size_t>(batches, 1);
     done += CommitPrefix(lock, rest.first(count), build, std::span(outcomes).subspan(done, count));
+    // Even a batch that failed may have left edits, and their reversals, in the buffer.
+    write_back_.Track(lock.name(), catalog_.Find(lock.name()).get());
   }
   return outcomes;
 }
@@ -100,7 +102,6 @@ size_t Committer::CommitPrefix(const Catalog::GraphWriteLock& lock, std::span<Lo
   if (!status.ok()) return fail_all(status);
   const std::shared_ptr<const Revision> next = transaction->revision();
   catalog_.Publish(lock, next);
-  write_back_.Track(lock.name(), next.get());
   removal_watches_.Notify(lock.name(), transaction->removed());
   if (next && next->record.receipt_day > 0)
     next->receipts->ForgetReceiptsBefore(next->record.receipt_day - 1);

@@ -79,13 +79,15 @@ std::shared_ptr<Revision> ReplayLog(const Catalog& catalog, std::shared_ptr<Revi
         SG_RETURN_IF_ERROR(stored->status);
         if (!ParseRecord(entry, group.emplace_back()))
           return Damaged("an entry in the log does not decode");
+        // It passed the check then, and a later version may check more.
+        if (group.back().has_batch()) group.back().mutable_batch()->set_requires_kinds(false);
         bytes += LogBytes(entry);
         return bytes < kGroupBytes ? absl::OkStatus() : replay_group();
       });
   if (status.ok() && !group.empty()) status = replay_group();
   if (status.ok()) return graph;
   stored->status = status;
-  stored->has_unapplied_entries = true;
+  stored->record.is_stale = true;
   return stored;
 }
 

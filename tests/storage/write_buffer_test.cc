@@ -63,6 +63,21 @@ TEST_F(WriteBufferTest, StaysWithinItsLimitWhileOldSnapshotsKeepTheirRevisions) 
   for (const auto& [snapshot, then] : pinned) EXPECT_EQ(Model::Of(*snapshot), then);
 }
 
+TEST_F(WriteBufferTest, BatchesThatFailHalfwayCountAgainstTheLimitToo) {
+  Open(1 << 18);
+  Must(Model().Import(*store_, "g"));
+  Must(WriteOne(*store_, "g", {{{Mutation::Type::kSetEdge, "x", "y", 3e38F}}}));
+  const Model before = Model::Of(*Must(store_->Pin("g")));
+  Batch overflows;
+  for (size_t i = 0; i < 1000; ++i)
+    overflows.mutations.push_back({Mutation::Type::kSetEdge, "x", ModelKey(i)});
+  overflows.mutations.push_back({Mutation::Type::kAddToEdge, "x", "y", 3e38F});
+  for (int i = 0; i < 20; ++i)
+    EXPECT_THAT(WriteOne(*store_, "g", overflows).status(), IsInvalid("float32"));
+  EXPECT_GT(store_->write_back_stats().write_backs, 0);
+  EXPECT_EQ(Model::Of(*Must(store_->Pin("g"))), before);
+}
+
 TEST_F(WriteBufferTest, AStartReplaysTheLogAndAStopLeavesNone) {
   Open(64 << 20);
   ImportWheel("g");
