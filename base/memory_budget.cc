@@ -46,9 +46,9 @@ void MemoryBudget::Return(uint64_t bytes) {
 
 absl::StatusOr<MemoryBudget::Lease> MemoryBudget::Take(uint64_t bytes, IfBusy if_busy,
                                                        const Cancellation& cancellation) {
-  const auto reservation = std::make_shared<MemoryReservation>(this);
+  auto reservation = std::make_shared<MemoryReservation>(this);
   while (true) {
-    const absl::Status status = reservation->GrowTo(bytes);
+    absl::Status status = reservation->GrowTo(bytes);
     if (status.ok()) return reservation;
     if (!absl::IsUnavailable(status) || if_busy == IfBusy::kFail) return status;
     SG_RETURN_IF_ERROR(cancellation.Check());

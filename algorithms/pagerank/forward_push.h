@@ -70,7 +70,7 @@ class Push {
   absl::StatusOr<PushResult> Run(const Cancellation& cancellation) {
     SG_RETURN_IF_ERROR(scratch_.Reserve(kStride + seeds_.size(), 0));
     Start();
-    const absl::Status status = PushRounds(cancellation);
+    absl::Status status = PushRounds(cancellation);
     if (meter_ != nullptr) {
       meter_->pushes.fetch_add(1, std::memory_order_relaxed);
       meter_->visits.fetch_add(edge_visits_, std::memory_order_relaxed);

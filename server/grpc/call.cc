@@ -74,7 +74,7 @@ absl::Status Call::Admit() {
   return absl::OkStatus();
 }
 
-void Call::Receive(grpc::ByteBuffer bytes, std::function<absl::Status()> next) {
+void Call::Receive(grpc::ByteBuffer& bytes, std::function<absl::Status()> next) {
   if (bytes.Length() <= kQuickParseBytes) {
     absl::Status status = Parse(bytes);
     if (status.ok()) status = next();
@@ -82,9 +82,7 @@ void Call::Receive(grpc::ByteBuffer bytes, std::function<absl::Status()> next) {
     return;
   }
   if (const absl::Status room = HoldUnparsed(bytes); !room.ok()) return Fail(room);
-  work_ = [this, unparsed = std::move(bytes)](const Cancellation&) mutable {
-    return Parse(unparsed);
-  };
+  work_ = [this, unparsed = bytes](const Cancellation&) mutable { return Parse(unparsed); };
   next_ = std::move(next);
   Submit(is_query() ? engine().slow_queries() : (engine().*method_.pool)(), flow_,
          [this] { Proceed(RunWork(cancellation_)); });

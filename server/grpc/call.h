@@ -52,7 +52,7 @@ class Call {
   absl::Status Admit();
 
   // Counts the request's memory, parses it, and runs `next`. A large one is parsed on a pool.
-  void Receive(grpc::ByteBuffer bytes, std::function<absl::Status()> next);
+  void Receive(grpc::ByteBuffer& bytes, std::function<absl::Status()> next);
 
   // The parts of Receive(), for a caller that is on a pool anyway.
   absl::Status HoldUnparsed(const grpc::ByteBuffer& bytes);

@@ -29,7 +29,7 @@ class Reactor : public Base, public Call {
     ByteBuffer bytes;
     bytes.Swap(const_cast<ByteBuffer*>(&request));
     if (const absl::Status status = Admit(); !status.ok()) return Fail(status);
-    Receive(std::move(bytes), std::move(next));
+    Receive(bytes, std::move(next));
   }
 
   // Hands the request to a handler that queues it by itself.
@@ -198,7 +198,7 @@ class ExchangeReactor final : public Reactor<grpc::ServerBidiReactor<ByteBuffer,
     if (!ok) return Finish(Conclude(cancellation().Check()));
     ByteBuffer request;
     request.Swap(&bytes_);
-    Receive(std::move(request), [this] { return StartQueued([this] { return Send(); }); });
+    Receive(request, [this] { return StartQueued([this] { return Send(); }); });
   }
 
   void OnWriteDone(bool ok) override {

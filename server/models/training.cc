@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "server/graphs/validation.h"
+#include "storage/rows/reader.h"
 #include "storage/rows/stored_rows.h"
 
 namespace snapgraph {

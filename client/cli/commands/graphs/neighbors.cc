@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "client/cli/command.h"
 #include "client/cli/output/output.h"
+#include "formats/tables/weights.h"
 
 namespace snapgraph::cli {
 namespace {
