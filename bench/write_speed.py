@@ -58,7 +58,7 @@ def send(server: Server, requests: Iterator[bytes] | Sequence[bytes]) -> None:
     with grpc.insecure_channel(server.address, options) as channel:
         write = channel.unary_unary("/snapgraph.v1.Snapgraph/Write")
         for request in requests:
-            write(request)
+            write(request, wait_for_ready=True, timeout=60)
 
 
 def shared_among(

@@ -106,7 +106,7 @@ TEST_P(RaceTest, WaitingBatchesShareOneCommitUpToTheQueuesLimit) {
   cancelled.Cancel();
   // Of the queue's 8 slots, the last is kept for other connections.
   std::array<std::future<absl::StatusOr<Receipt>>, 6> outcomes;
-  for (auto& outcome : outcomes) outcome = Submit("g", /*connection=*/0, click, never_);
+  for (auto& outcome : outcomes) outcome = Submit("g", click, never_);
   EXPECT_THAT(queue_.Submit("g", /*connection=*/0, click, never_, nullptr),
               Fails(absl::StatusCode::kUnavailable));
   const size_t writes = database_.writes();
