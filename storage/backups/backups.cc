@@ -112,7 +112,7 @@ absl::StatusOr<Backup> VerifyBackup(const rocksdb::BackupEngineReadOnlyBase& eng
   rocksdb::BackupInfo info;
   SG_RETURN_IF_ERROR(BackupStatus(engine.GetBackupInfo(id, &info, /*include_file_details=*/true)));
   Backup backup{id, info.timestamp, info.size};
-  const absl::Status status = LoadBackup(info, check_column, backup);
+  absl::Status status = LoadBackup(info, check_column, backup);
   if (status.ok()) return backup;
   if (!absl::IsDataLoss(status)) return status;
   // The remedy that follows the cause is a store's, and not a backup's.
@@ -249,7 +249,7 @@ absl::StatusOr<Backup> Backups::Restore(std::optional<uint64_t> id,
   if (!error) std::filesystem::create_directories(partial, error);
   if (error) return refuse(error.message());
   const rocksdb::Status copied = engine->RestoreDBFromBackup(found, partial, partial);
-  const absl::Status status =
+  absl::Status status =
       copied.ok() ? PrepareRestored(partial) : refuse(Printable(copied.ToString()));
   if (!status.ok()) {
     std::filesystem::remove_all(partial, error);

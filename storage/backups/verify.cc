@@ -53,7 +53,7 @@ absl::StatusOr<std::vector<GraphRecord>> VerifyGraphs(Database& database,
   };
   SG_RETURN_IF_ERROR(ForEachStoredGraph(
       *database.Latest(), generations, id_cache, [&](const std::shared_ptr<Revision>& stored) {
-        const absl::Status status = verify(stored);
+        absl::Status status = verify(stored);
         if (status.ok()) return status;
         return Error(status.code(), "in graph %s, %s", Quoted(stored->record.name),
                      status.message());

@@ -124,7 +124,7 @@ absl::StatusOr<ImportResult> GraphImport::Commit(const Cancellation& cancellatio
   }
   SG_RETURN_IF_ERROR(receipt.status());
   if (options_.dry_run) {
-    result.record.revision = 0;
+    result.record.revision = result.record.structure_revision = 0;
   } else {
     result.record = environment_.catalog.Find(options_.name)->record;
   }

@@ -108,7 +108,7 @@ def test_an_import_ends_with_what_it_understood_and_a_dry_run_with_only_that(ser
     (dry,) = server.json("import", "new", "-", "--dry-run", stdin=text)
     assert "new" not in [graph["graph"] for graph in server.json("list")]
     assert server.json("import", "new", "-", stdin=text) == [
-        dry | {"dry_run": False, "revision": 1}
+        dry | {"dry_run": False, "revision": 1, "structure_revision": 1}
     ]
 
 

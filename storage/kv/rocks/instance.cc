@@ -189,7 +189,7 @@ absl::StatusOr<std::unique_ptr<Instance>> StartWriter(
 absl::StatusOr<std::unique_ptr<Instance>> StartReader(
     const fs::path& directory, const StoreFormat& format, const ReadSettings& reads,
     const std::shared_ptr<rocksdb::FileSystem>& file_system) {
-  const absl::Status none = absl::FailedPreconditionError(
+  absl::Status none = absl::FailedPreconditionError(
       "there is none to serve read-only; restore a backup into it first");
   if (std::error_code error; !fs::exists(directory, error) && !error) return none;
   SG_ASSIGN_OR_RETURN(auto lock, DirectoryLock::Take(directory, /*to_write=*/false));

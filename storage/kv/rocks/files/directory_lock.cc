@@ -11,7 +11,7 @@ namespace snapgraph::rocks {
 
 absl::StatusOr<std::unique_ptr<DirectoryLock>> DirectoryLock::Take(
     const std::filesystem::path& directory, bool to_write) {
-  const absl::Status taken = absl::FailedPreconditionError(
+  absl::Status taken = absl::FailedPreconditionError(
       to_write
           ? "it is in use; check that no other server uses it, not even with --read-only"
           : "a server is writing to it; restore a backup into another directory for a replica");
