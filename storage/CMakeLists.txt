@@ -47,6 +47,7 @@ snapgraph_library(storage
     kv/generations.cc
     kv/keys.cc
     kv/rocks/database.cc
+    kv/rocks/files/checked_tables.cc
     kv/rocks/files/directory_lock.cc
     kv/rocks/files/fail_stop.cc
     kv/rocks/files/listing.cc

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "storage/kv/rocks/eraser.h"
+#include "storage/kv/rocks/files/checked_tables.h"
 #include "storage/kv/rocks/files/listing.h"
 #include "storage/kv/rocks/files/space.h"
 #include "storage/kv/rocks/instance.h"
@@ -213,8 +214,9 @@ class RocksDatabase final : public rocks::TableTarget {
   std::shared_ptr<const View> latest_;
 };
 
-std::shared_ptr<rocksdb::FileSystem> OrDefault(std::shared_ptr<rocksdb::FileSystem> file_system) {
-  return file_system ? std::move(file_system) : rocksdb::FileSystem::Default();
+std::shared_ptr<rocksdb::FileSystem> CheckedFiles(
+    const std::shared_ptr<rocksdb::FileSystem>& file_system) {
+  return rocks::WithCheckedTables(file_system ? file_system : rocksdb::FileSystem::Default());
 }
 
 }  // namespace
@@ -223,7 +225,7 @@ absl::StatusOr<std::unique_ptr<Database>> Database::OpenReadOnly(
     const fs::path& directory, const StoreFormat& format, const ReadSettings& reads,
     const std::shared_ptr<rocksdb::FileSystem>& file_system) {
   SG_ASSIGN_OR_RETURN(auto instance,
-                      rocks::OpenToRead(directory, format, reads, OrDefault(file_system)));
+                      rocks::OpenToRead(directory, format, reads, CheckedFiles(file_system)));
   return std::make_unique<RocksDatabase>(std::move(instance));
 }
 
@@ -231,7 +233,7 @@ absl::StatusOr<std::unique_ptr<Database>> Database::Open(
     const fs::path& directory, const StoreFormat& format, const ReadSettings& reads,
     const std::shared_ptr<rocksdb::FileSystem>& file_system) {
   SG_ASSIGN_OR_RETURN(auto instance,
-                      rocks::OpenToWrite(directory, format, reads, OrDefault(file_system)));
+                      rocks::OpenToWrite(directory, format, reads, CheckedFiles(file_system)));
   return std::make_unique<RocksDatabase>(std::move(instance));
 }
 

@@ -2,6 +2,7 @@
 
 #include <rocksdb/env.h>
 #include <rocksdb/filter_policy.h>
+#include <rocksdb/listener.h>
 #include <rocksdb/options.h>
 #include <rocksdb/slice_transform.h>
 #include <rocksdb/table.h>
@@ -10,6 +11,8 @@
 #include <cstdio>
 
 #include "base/log.h"
+#include "base/machine.h"
+#include "storage/kv/rocks/files/checked_tables.h"
 
 namespace snapgraph::rocks {
 namespace {
@@ -29,6 +32,15 @@ class ErrorLogger final : public rocksdb::Logger {
   }
 };
 
+// RocksDB's own setting goes to the lowest priority, at which busy queries would stop compactions.
+class CompactionPriority final : public rocksdb::EventListener {
+ public:
+  void OnCompactionBegin(rocksdb::DB* /*db*/, const rocksdb::CompactionJobInfo& /*job*/) override {
+    thread_local bool is_lowered = false;
+    if (!std::exchange(is_lowered, true)) LowerThreadPriority(kBackgroundNiceness);
+  }
+};
+
 }  // namespace
 
 rocksdb::DBOptions DatabaseOptions() {
@@ -37,6 +49,7 @@ rocksdb::DBOptions DatabaseOptions() {
   options.create_if_missing = true;
   options.create_missing_column_families = true;
   options.max_open_files = 512;
+  options.listeners.push_back(std::make_shared<CompactionPriority>());
   options.info_log = std::make_shared<ErrorLogger>();
   // The default silently drops all that follows damage in the log.
   options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
@@ -47,6 +60,8 @@ rocksdb::ColumnFamilyOptions FamilyOptions(Family family,
                                            const std::shared_ptr<rocksdb::Cache>& cache) {
   // Indexes and filters are partitioned and cached, so their memory is bounded like the rest.
   rocksdb::BlockBasedTableOptions table;
+  table.format_version = kTableFormatVersion;
+  table.checksum = rocksdb::kXXH3;  // WithCheckedTables() requires these two.
   table.block_cache = cache;
   table.cache_index_and_filter_blocks = true;
   table.pin_l0_filter_and_index_blocks_in_cache = true;
