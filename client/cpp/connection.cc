@@ -1,5 +1,6 @@
 #include "client/cpp/connection.h"
 
+#include "absl/strings/match.h"
 #include "base/reason.h"
 #include "base/text.h"
 
@@ -51,6 +52,11 @@ absl::Status Client::Connection::Convert(const grpc::Status& status,
                  "no server answers at %s; start snapgraphd, or check the address and TLS (%s)",
                  Quoted(options_.address), status.error_message());
   }
+  // Short of memory for arriving messages, gRPC drops any connection's calls.
+  if (code == absl::StatusCode::kResourceExhausted &&
+      absl::StrContains(status.error_message(), "RST_STREAM"))
+    return Error(absl::StatusCode::kUnavailable, "the server dropped the call (%s)",
+                 status.error_message());
   if (code == absl::StatusCode::kDeadlineExceeded) {
     return Error(code, "the call did not finish within its timeout; allow more, or ask for less");
   }
