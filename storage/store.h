@@ -97,6 +97,11 @@ class Store {
   Database& database() { return *database_; }
   const RingCache& row_cache() const { return row_cache_; }
   WriteBackThread::Stats write_back_stats() const { return write_back_.stats(); }
+  // The memory of buffers that were written back, and that snapshots still hold.
+  uint64_t retired_buffer_bytes() const {
+    const uint64_t current = write_back_stats().buffered_bytes;
+    return std::max(WriteBuffer::total_bytes(), current) - current;
+  }
   uint64_t database_reads() const { return database_->reads(); }
 
  private:

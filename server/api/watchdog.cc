@@ -20,7 +20,7 @@ constexpr std::chrono::milliseconds kTick(50);
 // The graphs' current revisions. Whatever else the node tables take is kept by older ones.
 class CurrentRevisions {
  public:
-  explicit CurrentRevisions(const Store& store) {
+  explicit CurrentRevisions(const Store& store) : store_(store) {
     constexpr uint64_t kNodeBytes = 24;
     for (const GraphRecord& graph : store.List("", std::numeric_limits<size_t>::max())) {
       revisions_[graph.name] = graph.revision;
@@ -29,7 +29,9 @@ class CurrentRevisions {
   }
 
   uint64_t bytes() const { return bytes_; }
-  uint64_t old_bytes() const { return std::max(BlockPool::taken_bytes(), bytes_) - bytes_; }
+  uint64_t old_bytes() const {
+    return std::max(BlockPool::taken_bytes(), bytes_) - bytes_ + store_.retired_buffer_bytes();
+  }
 
   // Whether the call's graph has changed since the first time that this was asked of the call.
   bool IsBehind(OpenCall& call) const {
@@ -41,6 +43,7 @@ class CurrentRevisions {
   }
 
  private:
+  const Store& store_;
   absl::flat_hash_map<std::string, uint64_t> revisions_;
   uint64_t bytes_ = 0;
 };
@@ -75,7 +78,8 @@ void Watchdog::CancelIdleCalls() {
 void Watchdog::CancelOldSnapshots() {
   const MemoryBudget& memory = engine_.memory();
   const uint64_t negligible = memory.size() / 32;
-  if (BlockPool::taken_bytes() <= negligible) return;
+  const Store& store = engine_.store();
+  if (BlockPool::taken_bytes() + store.retired_buffer_bytes() <= negligible) return;
 
   // Listing the graphs takes time, so it is put off until some call has lasted.
   const OpenCall::Clock::time_point now = OpenCall::Clock::now();
@@ -85,7 +89,7 @@ void Watchdog::CancelOldSnapshots() {
     return absl::OkStatus();
   });
   if (!any_lasted) return;
-  const CurrentRevisions current(engine_.store());
+  const CurrentRevisions current(store);
 
   // One call keeps at most one copy of the tables, so alone it stays within `ample`.
   const uint64_t ample = std::max(memory.size() / 4, current.bytes());
@@ -94,19 +98,25 @@ void Watchdog::CancelOldSnapshots() {
     return current.old_bytes() > (in_use > memory.size() / 4 * 3 ? negligible : ample);
   };
 
+  // A write-back leaves a call holding a buffer, although its revision may still be the current
+  // one.
+  const auto may_keep_old = [&](OpenCall& call) {
+    return current.IsBehind(call) ||
+           (!call.graph.empty() && store.retired_buffer_bytes() > 2 * ample);
+  };
+
   // A stream that waits for its client releases its revision at once, so those go one at a time.
   size_t count = 0;
   while (true) {
     std::optional<OpenCall::Clock::time_point> oldest;
     admission_.CancelCalls([&](OpenCall& call) {
-      if (current.IsBehind(call) && call.waiting_since)
+      if (may_keep_old(call) && call.waiting_since)
         oldest = std::min(oldest.value_or(call.arrival), call.arrival);
       return absl::OkStatus();
     });
     if (!oldest || !keeps_too_much()) break;
     count += admission_.CancelCalls([&](OpenCall& call) {
-      return call.arrival == *oldest && current.IsBehind(call) ? SnapshotTooOld()
-                                                               : absl::OkStatus();
+      return call.arrival == *oldest && may_keep_old(call) ? SnapshotTooOld() : absl::OkStatus();
     });
   }
 

@@ -14,6 +14,7 @@ void WriteBuffer::Add(ValueChanges changes, uint64_t revision, uint64_t log_byte
     const std::lock_guard lock(mutex_);  // For one at a time, so that a reader's wait is short.
     values_[family][std::move(key)].push_back({revision, std::move(value)});
   }
+  total_bytes_ += bytes() - std::exchange(counted_bytes_, bytes());
 }
 
 std::optional<WriteBuffer::Value> WriteBuffer::Find(Family family, std::string_view key,

@@ -1,6 +1,7 @@
 #ifndef SNAPGRAPH_STORAGE_BUFFER_WRITE_BUFFER_H_
 #define SNAPGRAPH_STORAGE_BUFFER_WRITE_BUFFER_H_
 
+#include <atomic>
 #include <cstdint>
 #include <mutex>
 #include <optional>
@@ -37,6 +38,13 @@ class WriteBuffer {
  public:
   using Value = std::optional<std::string>;  // Absent for a deletion.
 
+  WriteBuffer() = default;
+  WriteBuffer(const WriteBuffer&) = delete;
+  ~WriteBuffer() { total_bytes_ -= counted_bytes_; }
+
+  // What all of the process's buffers take, also those that only old snapshots still hold.
+  static uint64_t total_bytes() { return total_bytes_; }
+
   EditLog& edits() { return edits_; }
   const EditLog& edits() const { return edits_; }
 
@@ -62,11 +70,14 @@ class WriteBuffer {
 
   using Values = absl::flat_hash_map<std::string, absl::InlinedVector<Version, 1>>;
 
+  static inline std::atomic<uint64_t> total_bytes_ = 0;
+
   EditLog edits_;
   mutable std::mutex mutex_;
   absl::btree_map<Family, Values> values_;  // Guarded by mutex_.
   absl::btree_set<uint32_t> degree_blocks_;
   uint64_t other_bytes_ = 0;
+  uint64_t counted_bytes_ = 0;  // Its part of total_bytes_.
   std::vector<MemoryReservation> reservations_;
 };
 

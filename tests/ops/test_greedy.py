@@ -128,6 +128,24 @@ def test_unread_streams_lose_their_old_revisions_before_anyone_is_refused(tmp_pa
         eventually(lambda: server.metrics()["snapgraph_shared_memory_bytes"] < 16 << 20)
 
 
+@pytest.mark.parametrize("graphs", [1, 60])
+def test_unread_streams_cannot_keep_write_buffers_without_bound(tmp_path, graphs):
+    """The graphs have few nodes, so only their buffers take memory."""
+    keys = [f"{i:03}" + "x" * 200 for i in range(300)]
+    with (
+        Server(tmp_path, "--memory-mb", 256, metrics=True) as server,
+        snapgraph.Client(server.address) as client,
+        Connection(server) as reader,
+    ):
+        for turn in range(60):
+            name = f"g{turn % graphs}"
+            graph = client.create(name) if turn < graphs else client.graph(name)
+            graph.add_edges([(a, b, turn + 1) for a in keys[:40] for b in keys])
+            reader.start("ExportGraph", pb.ExportGraphRequest(graph=name))
+            time.sleep(0.05)
+        eventually(lambda: server.metrics()["snapgraph_old_snapshots_cancelled_total"] > 20)
+
+
 def test_a_request_is_refused_by_what_it_would_take_in_memory(server):
     before = peak_bytes(server)
     with Connection(server) as client:
