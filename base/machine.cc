@@ -76,6 +76,11 @@ void RaiseOpenFileLimit() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
+// On Linux the nice value belongs to the thread.
+void LowerThreadPriority(int niceness) {
+  setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + niceness);
+}
+
 void ConserveAddressSpace() {
   if (AddressSpaceLimit() == RLIM_INFINITY) return;
   mallopt(M_ARENA_MAX, 1);  // Each further arena maps 64 MiB.

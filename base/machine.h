@@ -20,6 +20,9 @@ uint64_t UsableMemory(const std::filesystem::path& root = "/");
 size_t OpenFileLimit();
 void RaiseOpenFileLimit();
 
+// Adds to the calling thread's nice value. Only a privileged process could take that back.
+void LowerThreadPriority(int niceness);
+
 // Keeps stacks and malloc from mapping far more than they use. Call it before any thread starts.
 void ConserveAddressSpace();
 

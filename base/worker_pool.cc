@@ -1,13 +1,12 @@
 #include "base/worker_pool.h"
 
 #include <pthread.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "base/fair_share.h"
+#include "base/machine.h"
 
 namespace snapgraph {
 
@@ -162,10 +161,7 @@ void WorkerPool::Help(Loop& loop, std::unique_lock<std::mutex>& lock) {
 
 void WorkerPool::Work() {
   pthread_setname_np(pthread_self(), options_.name.c_str());
-  if (options_.niceness != 0) {
-    // On Linux the nice value belongs to the thread.
-    setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + options_.niceness);
-  }
+  LowerThreadPriority(options_.niceness);
   pool_of_this_thread = this;
   if (options_.reset_thread) options_.reset_thread();
   constexpr std::chrono::seconds kIdleAfter(3);

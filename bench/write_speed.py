@@ -1,6 +1,7 @@
 """Live writes to a shop's graph beside Redis, what they cost the reads, and a restart amid them."""
 
 import itertools
+import random
 import re
 import statistics
 import subprocess
@@ -22,7 +23,7 @@ from snapgraph.v1 import snapgraph_pb2 as pb
 
 USERS, ITEMS, EVENTS = 300_000, 50_000, 3_000_000
 BATCH = 1000
-STEADY_RATE, STEADY_BATCH = 50_000, 250
+STEADY_RATE, STEADY_BATCH, STEADY_CLIENTS = 50_000, 250, 4
 FLAGS = "--cache-mb", 128
 
 Edges = list[tuple[str, str]]
@@ -134,11 +135,17 @@ def compare_single_writes(server: Server, redis: Redis) -> None:
     print_table(["Clients, with a call for each edge", "Snapgraph", "Redis", "Ratio"], rows)
 
 
-def paced(requests: Sequence[bytes], interval: float) -> Iterator[bytes]:
-    start = time.monotonic()
-    for i, request in enumerate(requests):
-        time.sleep(max(start + i * interval - time.monotonic(), 0))
-        yield request
+def send_steadily(server: Server, requests: Sequence[bytes]) -> None:
+    """One client's share of the steady rate, from a random moment of its first interval."""
+    interval = STEADY_CLIENTS * STEADY_BATCH / STEADY_RATE
+    start = time.monotonic() + random.uniform(0, interval)
+
+    def paced() -> Iterator[bytes]:
+        for i, request in enumerate(requests):
+            time.sleep(max(start + i * interval - time.monotonic(), 0))
+            yield request
+
+    send(server, paced())
 
 
 def compare_reads(server: Server) -> None:
@@ -152,7 +159,8 @@ def compare_reads(server: Server) -> None:
                 map(encode, batches(events(STEADY_RATE * span, 100 + seed), STEADY_BATCH))
             )
             reader = start_load(server, method, users, rate=500, seconds=span)
-            took = seconds(partial(send, server, paced(requests, STEADY_BATCH / STEADY_RATE)))
+            writer = partial(send_steadily, server)
+            took = seconds(partial(shared_among, STEADY_CLIENTS, writer, requests))
             rates.append(STEADY_RATE * span / took)
             busy.append(ends_of(reader)["OK"])
             await_rest(server)

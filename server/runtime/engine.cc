@@ -48,7 +48,7 @@ Engine::Engine(const EngineOptions& options, std::unique_ptr<MemoryBudget> memor
       slow_queries_(
           WithScratch(PoolOptions(options, "slow", options.threads, kSpareThreads, /*niceness=*/10),
                       *memory_, kSmallQueryBytes / 8)),
-      writes_(PoolOptions(options, "write", options.threads, kSpareThreads, /*niceness=*/0)),
+      writes_(PoolOptions(options, "write", options.threads, kSpareThreads, /*niceness=*/5)),
       imports_(PoolOptions(options, "import", options.threads, kSpareThreads, /*niceness=*/5)),
       // One for a job, and one for the calls beside it.
       heavy_(WithScratch(

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/log.h"
+#include "base/machine.h"
 #include "storage/buffer/write_back.h"
 
 namespace snapgraph {
@@ -21,6 +22,7 @@ constexpr std::chrono::seconds kRetryAfter(1);
 void WriteBackThread::Start() {
   thread_ = std::thread([this] {
     pthread_setname_np(pthread_self(), "write-back");
+    LowerThreadPriority(kBackgroundNiceness);
     Run();
   });
 }

@@ -6,7 +6,8 @@
 namespace snapgraph {
 namespace {
 
-Row PutRow(RingCache::Pin& pin, const NodeTable::Slot& slot, std::span<const std::byte> prefix,
+// Without a slot, the row is private to the pin.
+Row PutRow(RingCache::Pin& pin, const NodeTable::Slot* slot, std::span<const std::byte> prefix,
            const DecodedRow& row) {
   const auto neighbors = std::as_bytes(std::span(row.neighbors));
   const auto weights = std::as_bytes(std::span(row.weights));
@@ -14,20 +15,23 @@ Row PutRow(RingCache::Pin& pin, const NodeTable::Slot& slot, std::span<const std
   const double sum = Strength(row.weights);
   const auto strength = std::as_bytes(std::span(&sum, weighted ? 1 : 0));
 
-  const RingCache::Block block =
-      pin.Allocate(prefix.size() + strength.size() + neighbors.size() + weights.size());
+  const size_t size = prefix.size() + strength.size() + neighbors.size() + weights.size();
+  const RingCache::Block block = slot != nullptr ? pin.Allocate(size) : pin.AllocatePrivate(size);
   std::byte* next = block.bytes;
   for (const auto part : {prefix, strength, neighbors, weights})
     next = std::ranges::copy(part, next).out;
-  if (block.position != 0) slot.Store(block.position | (weighted ? kWeightedRow : 0));
+  if (slot != nullptr && block.position != 0)
+    slot->Store(block.position | (weighted ? kWeightedRow : 0));
   return RowAt(block.bytes + prefix.size(), static_cast<uint32_t>(row.neighbors.size()), weighted);
 }
 
 }  // namespace
 
 Row CacheRow(RingCache::Pin& pin, const NodeTable& nodes, NodeId id, const DecodedRow& row) {
-  return PutRow(pin, nodes.row(id), {}, row);
+  return PutRow(pin, &nodes.row(id), {}, row);
 }
+
+Row LendRow(RingCache::Pin& pin, const DecodedRow& row) { return PutRow(pin, nullptr, {}, row); }
 
 std::optional<Row> FindWalkRow(const RingCache::Pin& pin, const NodeTable::Slot& slot) {
   const RingCache::Position position = slot.Load();
@@ -39,7 +43,7 @@ std::optional<Row> FindWalkRow(const RingCache::Pin& pin, const NodeTable::Slot&
 
 Row CacheWalkRow(RingCache::Pin& pin, const NodeTable::Slot& slot, const DecodedRow& row) {
   const uint64_t length = row.neighbors.size();
-  return PutRow(pin, slot, std::as_bytes(std::span(&length, 1)), row);
+  return PutRow(pin, &slot, std::as_bytes(std::span(&length, 1)), row);
 }
 
 }  // namespace snapgraph

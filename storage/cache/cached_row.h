@@ -46,8 +46,10 @@ inline Row RowAt(const std::byte* bytes, uint32_t degree, bool weighted) {
 // `row` is all of the node's out-edges, and not empty. The result is valid until the pin is
 // renewed.
 Row CacheRow(RingCache::Pin& pin, const NodeTable& nodes, NodeId id, const DecodedRow& row);
+// A copy that lasts as long, and takes no room in the cache.
+Row LendRow(RingCache::Pin& pin, const DecodedRow& row);
 
-// The same two for a walk of kIn or kBoth.
+// Finding and caching for a walk of kIn or kBoth.
 std::optional<Row> FindWalkRow(const RingCache::Pin& pin, const NodeTable::Slot& slot);
 Row CacheWalkRow(RingCache::Pin& pin, const NodeTable::Slot& slot, const DecodedRow& row);
 

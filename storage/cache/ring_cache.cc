@@ -59,6 +59,10 @@ void RingCache::Pin::Advance() {
 RingCache::Block RingCache::Pin::Allocate(size_t size) {
   const Position position = cache_.Reserve((size + kAlignment - 1) / kAlignment * kAlignment);
   if (position != 0) return {cache_.ring_.get() + (position & cache_.offset_mask_), position};
+  return AllocatePrivate(size);
+}
+
+RingCache::Block RingCache::Pin::AllocatePrivate(size_t size) {
   return {overflow_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(size)).get(), 0};
 }
 

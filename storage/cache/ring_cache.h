@@ -58,6 +58,7 @@ class RingCache {
     // Never fails or waits: a block too large for the ring, or one that would overwrite pinned
     // blocks, is private. Fill the block, then publish its position with a release store.
     Block Allocate(size_t size);
+    Block AllocatePrivate(size_t size);
 
    private:
     friend class RingCache;

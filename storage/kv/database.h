@@ -31,6 +31,9 @@ enum class Family { kCatalog, kNodes, kIndex, kRows, kReceipts, kResults, kLog }
 inline constexpr std::array kGraphFamilies = {Family::kNodes, Family::kIndex, Family::kRows,
                                               Family::kReceipts, Family::kLog};
 
+// Write-backs and compactions yield to queries, but get enough time for writes to go on.
+inline constexpr int kBackgroundNiceness = 8;
+
 struct KeyRange {
   std::string begin;
   std::string end;  // Exclusive.

@@ -40,14 +40,18 @@ absl::Status Reader::ReadRows(std::span<const NodeId> nodes, std::span<Row> rows
   return misses_.empty() ? absl::OkStatus() : FetchMisses(nodes, rows);
 }
 
-// Serves the misses that were cached until their latest edits.
+// Serves the misses that were cached until their latest edits. A popular row is edited between most
+// of its reads, and caching each version would soon push all else out of the cache.
 void Reader::UpdateCachedVersions(std::span<const NodeId> nodes, std::span<Row> rows) {
+  constexpr size_t kNeighborsPerEdit = 64;
   std::erase_if(misses_, [&](size_t i) {
     const std::optional<Row> older =
         CollectEdits(*snapshot_.revision, {Direction::kOut, nodes[i]}, &pin_, edits_);
     if (!older) return false;
     ApplyEdits(*older, edits_, decoded_);
-    rows[i] = CacheRow(pin_, nodes_, nodes[i], decoded_);
+    const bool is_worth_caching = edits_.size() * kNeighborsPerEdit >= decoded_.neighbors.size();
+    rows[i] =
+        is_worth_caching ? CacheRow(pin_, nodes_, nodes[i], decoded_) : LendRow(pin_, decoded_);
     return true;
   });
 }

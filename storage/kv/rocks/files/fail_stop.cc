@@ -141,7 +141,7 @@ FailStop::FailStop(const std::shared_ptr<rocksdb::FileSystem>& file_system,
     : env_(rocksdb::NewCompositeEnv(std::make_shared<FreezingFileSystem>(file_system, frozen_))) {
   options.env = env_.get();
   options.max_bgerror_resume_count = 0;  // ResumeIfNeeded() does that.
-  options.listeners = {std::make_shared<Listener>(frozen_, paused_)};
+  options.listeners.push_back(std::make_shared<Listener>(frozen_, paused_));
 }
 
 FailStop::~FailStop() = default;
