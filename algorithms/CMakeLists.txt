@@ -25,6 +25,7 @@ snapgraph_library(algorithms
     points/exact_neighbors.cc
     points/imd.cc
     recommend/damping.cc
+    recommend/next_item_weights.cc
     spectral/distance.cc
     spectral/exact/exact_spectrum.cc
     spectral/exact/interpolated_spectrum.cc

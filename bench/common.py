@@ -19,10 +19,11 @@ GRAPHS = ["blogcatalog", "dblp-2010", "web-cnr-2000", "million"]
 
 @dataclass
 class Inputs:
-    """docs/development.md describes both."""
+    """docs/development.md describes them."""
 
     data: Path
     reference: ModuleType
+    next_items: ModuleType
 
     def edges(self, name: str) -> Path:
         """The graph's edge list, as plain text."""

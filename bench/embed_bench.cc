@@ -31,9 +31,9 @@ absl::Status ImportWithoutLoops(const std::string& path, Store& store) {
   SG_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path, "UTF-8"));
   SG_ASSIGN_OR_RETURN(EdgeListReader file, EdgeListReader::Open(lines, {.unweighted = true}));
   SG_ASSIGN_OR_RETURN(const auto import, store.BeginImport({.name = "bench"}));
-  SG_RETURN_IF_ERROR(file.ReadAll([&](std::string_view source, std::string_view target, float) {
-    const KeyedEdge edge{source, target};
-    return source == target ? absl::OkStatus() : import->Add({&edge, 1});
+  SG_RETURN_IF_ERROR(file.ReadAll([&](const EdgeRow& row) {
+    const KeyedEdge edge{row.source, row.target};
+    return row.source == row.target ? absl::OkStatus() : import->Add({&edge, 1});
   }));
   return import->Commit(Cancellation()).status();
 }

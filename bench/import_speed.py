@@ -19,15 +19,14 @@ snapgraph.Client(address).load("g", source)
 """
 
 
-def table_bytes(store: Path) -> Counter[str]:
-    """By column family, as each table file's own properties name it."""
+def table_bytes(directory: Path) -> Counter[str]:
+    """By column family. The store's server must have stopped."""
+    database = next(directory.rglob("CURRENT")).parent
+    command = ["ldb", f"--db={database}", "list_live_files_metadata", "--sort_by_filename"]
+    listing = subprocess.check_output(command, text=True)
     sizes: Counter[str] = Counter()
-    for path in store.rglob("*.sst"):
-        command = ["sst_dump", f"--file={path}", "--command=none", "--show_properties"]
-        (family,) = re.findall(
-            r"column family name: (\w+)", subprocess.check_output(command, text=True)
-        )
-        sizes[family] += path.stat().st_size
+    for path, family in re.findall(r"^(.+\.sst) : .* column family '(\w+)'", listing, re.M):
+        sizes[family] += Path(path).stat().st_size
     return sizes
 
 

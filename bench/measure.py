@@ -10,6 +10,7 @@ import greedy_clients
 import import_speed
 import learned
 import locality
+import next_item_tables
 import overload
 import quality_tables
 import serving
@@ -32,11 +33,14 @@ BENCHMARKS = {
     "import-speed": import_speed.import_speed,
     "import-scaling": import_speed.import_scaling,
     "write-speed": write_speed.write_speed,
+    "next-item-speed": next_item_tables.next_item_speed,
+    "cost-of-times": next_item_tables.cost_of_times,
     "training-speed": learned.training_speed,
     "locality": locality.locality,
     "embedding-quality": quality_tables.embedding_quality,
     "link-quality": quality_tables.link_quality,
     "recommendation-quality": quality_tables.recommendation_quality,
+    "next-item-quality": next_item_tables.next_item_quality,
     "signature-accuracy": quality_tables.signature_accuracy,
     "classification": quality_tables.classification,
     "vector-quality": learned.vector_quality,
@@ -51,7 +55,11 @@ def main() -> None:
     parser.add_argument("--reference", type=Path, required=True, help="the SciPy reference module")
     parser.add_argument("--only", choices=BENCHMARKS, action="append", help="default: all")
     arguments = parser.parse_args()
-    inputs = Inputs(arguments.data, load_reference(arguments.reference))
+    inputs = Inputs(
+        arguments.data,
+        load_reference(arguments.reference),
+        load_reference(arguments.reference.with_name("next_items.py")),
+    )
     for name in arguments.only or BENCHMARKS:
         BENCHMARKS[name](inputs)
 

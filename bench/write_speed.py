@@ -45,11 +45,11 @@ def batches(edges: Edges, size: int) -> list[Edges]:
 REQUEST_IDS = map(str, itertools.count())
 
 
-def encode(edges: Edges) -> bytes:
+def encode(edges: Edges, event: str = "") -> bytes:
     request = pb.WriteRequest(graph="g", request_id=next(REQUEST_IDS))
     for source, target in edges:
         edge = request.mutations.add().add_to_edge
-        edge.source, edge.target = source, target
+        edge.source, edge.target, edge.event = source, target, event
     return bytes(request.SerializeToString())
 
 

@@ -3,9 +3,11 @@ snapgraph_library(formats
     graphs/edge_lists/adjacency_list.cc
     graphs/edge_lists/edge_layout.cc
     graphs/edge_lists/edge_list.cc
+    graphs/edge_lists/event_columns.cc
     graphs/edge_lists/export_format.cc
     graphs/edge_lists/networkx.cc
     graphs/edge_lists/numbering_check.cc
+    graphs/edge_lists/row_parser.cc
     graphs/format_detection.cc
     graphs/graph_feed.cc
     graphs/graph_file.cc
@@ -14,6 +16,7 @@ snapgraph_library(formats
     graphs/markup/gml_lexer.cc
     graphs/markup/graphml.cc
     graphs/markup/node_labels.cc
+    graphs/markup/node_link.cc
     graphs/markup/pajek.cc
     graphs/matrices/matrix_market.cc
     graphs/matrices/matrix_table.cc
@@ -32,8 +35,10 @@ snapgraph_library(formats
     tables/column_types.cc
     tables/field_splitter.cc
     tables/header.cc
+    tables/json_rows.cc
     tables/key_list.cc
     tables/table_sample.cc
+    tables/times.cc
     tables/weights.cc
     vectors/feature_columns.cc
     vectors/feature_file.cc
@@ -43,6 +48,6 @@ snapgraph_library(formats
     vectors/point_file.cc
     vectors/text_points.cc
     vectors/word2vec_writer.cc
-  PUBLIC snapgraph::base absl::flat_hash_set
-  PRIVATE absl::flat_hash_map absl::strings EXPAT::EXPAT ICU::uc PkgConfig::libzstd
+  PUBLIC snapgraph::base absl::flat_hash_map absl::flat_hash_set
+  PRIVATE absl::strings absl::time nlohmann_json::nlohmann_json EXPAT::EXPAT ICU::uc PkgConfig::libzstd
           ZLIB::ZLIB ${CSV_LIBRARY})

@@ -8,6 +8,12 @@
 
 namespace snapgraph {
 
+EdgeValue Row::Find(NodeId neighbor) const {
+  const auto found = std::ranges::lower_bound(neighbors, neighbor);
+  return found != neighbors.end() && *found == neighbor ? value(found - neighbors.begin())
+                                                        : EdgeValue();
+}
+
 double Strength(std::span<const float> weights) {
   if (weights.empty()) return 0;
   // Integer sums commute. The unit is the smallest at which this row cannot overflow.

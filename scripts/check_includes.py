@@ -26,6 +26,7 @@ FEATURES = tuple(
         "models",
         "embed",
         "recommend",
+        "evaluate",
         "backups",
     ]
 )
@@ -38,7 +39,7 @@ METHOD_TABLE = "server/api/methods.cc"
 # applies.
 ALLOWED: dict[str, tuple[str, ...]] = {
     "base/": ("arpa/", "unicode/"),
-    "formats/": ("base/", "unicode/"),
+    "formats/": ("base/", "graph/edge.h", "unicode/", "nlohmann/"),
     "graph/": ("base/",),
     "proto/": PROTO,
     "algorithms/": (*CORE, "Eigen/", "Spectra/", "hnswlib/", "hwy/"),
@@ -59,7 +60,15 @@ ALLOWED: dict[str, tuple[str, ...]] = {
         "netinet/",
     ),
     "client/cpp/": ("base/", *PROTO, *GRPC),
-    "client/cli/": ("base/", "client/cpp/", "formats/", *PROTO, "CLI/", "nlohmann/"),
+    "client/cli/": (
+        "base/",
+        "graph/edge.h",
+        "client/cpp/",
+        "formats/",
+        *PROTO,
+        "CLI/",
+        "nlohmann/",
+    ),
 }
 UNRESTRICTED = ("tests/", "bench/")
 EVERYWHERE = ("absl/", "sys/")

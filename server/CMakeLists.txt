@@ -4,6 +4,11 @@ snapgraph_library(engine
     backups/backup_manager.cc
     embed/embedder.cc
     embed/link_scorer.cc
+    evaluate/experiment.cc
+    evaluate/quality.cc
+    evaluate/rankers.cc
+    evaluate/splits.cc
+    evaluate/tuning.cc
     features/features.cc
     graphs/catalog.cc
     graphs/graph_scan.cc
@@ -19,15 +24,22 @@ snapgraph_library(engine
     models/trainers.cc
     models/training.cc
     recommend/arrange.cc
+    recommend/configure.cc
     recommend/eligibility.cc
     recommend/empty_walk.cc
     recommend/explain.cc
+    recommend/history.cc
+    recommend/next_item_reasons.cc
     recommend/page_rank.cc
+    recommend/plan.cc
     recommend/reasons.cc
     recommend/recommender.cc
     recommend/retrieve.cc
     recommend/score.cc
+    recommend/settings.cc
+    recommend/trending.cc
     runtime/engine.cc
+    runtime/expirer.cc
     runtime/jobs.cc
     runtime/publish_requests.cc
     runtime/write_queue.cc
@@ -50,6 +62,7 @@ snapgraph_library(rpc
     backups/backup_handlers.cc
     embed/embed_handlers.cc
     embed/embed_messages.cc
+    evaluate/evaluate_handlers.cc
     features/feature_handlers.cc
     graphs/graph_handlers.cc
     graphs/graph_messages.cc
@@ -61,6 +74,7 @@ snapgraph_library(rpc
     grpc/server.cc
     grpc/service.cc
     imports/import_handlers.cc
+    imports/import_messages.cc
     jobs/job_handlers.cc
     metrics/engine_metrics.cc
     metrics/metrics.cc

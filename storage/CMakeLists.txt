@@ -25,6 +25,7 @@ snapgraph_library(storage
     bulk/arc_sorter.cc
     bulk/graph_builder.cc
     bulk/graph_import.cc
+    bulk/row_loader.cc
     cache/cached_row.cc
     cache/id_cache.cc
     cache/ring_cache.cc
@@ -35,10 +36,12 @@ snapgraph_library(storage
     commit/apply.cc
     commit/apply_batch.cc
     commit/apply_columns.cc
+    commit/apply_configure.cc
     commit/apply_import.cc
     commit/batch.cc
     commit/catalog.cc
     commit/committer.cc
+    commit/edge_change.cc
     commit/receipts.cc
     commit/recovery.cc
     commit/transaction.cc
@@ -77,7 +80,10 @@ snapgraph_library(storage
     rows/row_codec.cc
     rows/row_editor.cc
     rows/row_edits.cc
+    rows/row_fetcher.cc
     rows/stored_rows.cc
+    rows/time_index.cc
+    rows/timeline_reader.cc
     snapshot.cc
     store.cc
   PUBLIC snapgraph::graph snapgraph_records absl::btree absl::flat_hash_map absl::flat_hash_set

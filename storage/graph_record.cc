@@ -1,5 +1,9 @@
 #include "storage/graph_record.h"
 
+#include <algorithm>
+#include <array>
+
+#include "absl/strings/match.h"
 #include "base/text.h"
 #include "storage/kv/bytes.h"
 #include "storage/records.pb.h"
@@ -17,6 +21,27 @@ KindId GraphRecord::KindNamed(std::string_view kind) const {
     if (kinds[i].name == kind) return static_cast<KindId>(i + 1);
   }
   return 0;
+}
+
+KindId GraphRecord::visitor_kind() const {
+  static constexpr auto kVisitors = std::to_array<const char*>(
+      {"user", "customer", "visitor", "session", "member", "buyer", "client", "order", "basket"});
+  const auto is_visitor = [&](size_t i) {
+    return std::ranges::any_of(kVisitors, [&](const char* word) {
+      return absl::StartsWithIgnoreCase(kinds[i].name, word);
+    });
+  };
+  if (kinds.size() < 2) return 0;
+  return is_visitor(1) && !is_visitor(0) ? 2 : 1;
+}
+
+EventSet GraphRecord::seen_events() const {
+  EventSet events = settings.seen_events.empty() ? ~EventSet{0} : 0;
+  for (const std::string& type : settings.seen_events) {
+    if (const std::optional<size_t> number = event_types.Find(type))
+      events |= static_cast<EventSet>(1U << *number);
+  }
+  return events;
 }
 
 uint64_t OverheadBytes(const GraphRecord& record) {
@@ -55,6 +80,25 @@ records::Graph ToMessage(const GraphRecord& record) {
     kind.set_nodes(nodes);
   }
   if (record.scale) message.set_scale(*record.scale);
+  message.set_timed(record.timed);
+  message.set_latest_time(record.latest_time);
+  message.set_dismissals(record.dismissals);
+  for (const auto& [name, weight] : record.event_types.types) {
+    records::EventType& type = *message.add_event_types();
+    type.set_name(name);
+    type.set_weight(weight);
+  }
+  message.set_event_types_declared(record.event_types.is_declared);
+  message.set_revision_before_expiry(record.revision_before_expiry);
+  const GraphSettings& settings = record.settings;
+  if (settings.half_life != kDefaultHalfLife) message.set_half_life(settings.half_life);
+  message.set_keep_for(settings.keep_for);
+  message.mutable_seen_events()->Assign(settings.seen_events.begin(), settings.seen_events.end());
+  for (const auto& [name, value] : settings.recommend) {
+    records::NamedNumber& setting = *message.add_recommend_settings();
+    setting.set_name(name);
+    setting.set_value(value);
+  }
   return message;
 }
 
@@ -73,9 +117,22 @@ GraphRecord FromMessage(std::string_view name, const records::Graph& message) {
                      .nodes = message.nodes(),
                      .hidden = message.hidden(),
                      .edges = message.edges(),
-                     .weighted_edges = message.weighted_edges()};
+                     .weighted_edges = message.weighted_edges(),
+                     .timed = message.timed(),
+                     .latest_time = message.latest_time(),
+                     .dismissals = message.dismissals(),
+                     .event_types = {.is_declared = message.event_types_declared()},
+                     .revision_before_expiry = message.revision_before_expiry()};
   for (const auto& kind : message.kinds()) record.kinds.push_back({kind.name(), kind.nodes()});
   if (message.has_scale()) record.scale = message.scale();
+  for (const auto& type : message.event_types())
+    record.event_types.types.push_back({type.name(), type.weight()});
+  GraphSettings& settings = record.settings;
+  if (message.has_half_life()) settings.half_life = message.half_life();
+  settings.keep_for = message.keep_for();
+  settings.seen_events = {message.seen_events().begin(), message.seen_events().end()};
+  for (const auto& setting : message.recommend_settings())
+    settings.recommend[setting.name()] = setting.value();
   return record;
 }
 

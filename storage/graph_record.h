@@ -4,12 +4,16 @@
 #define SNAPGRAPH_STORAGE_GRAPH_RECORD_H_
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/events.h"
 #include "base/status.h"
+#include "graph/edge.h"
+#include "graph/heat.h"
 #include "storage/kv/keys.h"
 
 namespace snapgraph {
@@ -22,6 +26,16 @@ class Graph;
 using KindId = uint8_t;
 
 inline constexpr uint64_t kMaxNodes = 4'000'000'000;
+
+// What `configure` sets. A graph that replaces another takes these over.
+struct GraphSettings {
+  bool operator==(const GraphSettings&) const = default;
+
+  int64_t half_life = kDefaultHalfLife;
+  int64_t keep_for = 0;  // Edges expire this long before the latest time; 0 for never.
+  std::vector<std::string> seen_events;     // The types that make a node seen; empty for all.
+  std::map<std::string, double> recommend;  // The recommender's defaults, by name.
+};
 
 struct GraphRecord {
   struct Kind {
@@ -36,6 +50,27 @@ struct GraphRecord {
   // A key is of a declared kind if it starts with that kind's name and a colon.
   KindId KindOfKey(std::string_view key) const;
   KindId KindNamed(std::string_view kind) const;
+
+  // Of the first two kinds, the one that visits and the one that is visited. The second visits only
+  // if it is named like a user. Both are 0 with under two kinds.
+  KindId visitor_kind() const;
+  KindId item_kind() const { return kinds.size() < 2 ? 0 : 3 - visitor_kind(); }
+
+  // An edge is seen if it has one of these events, or no events.
+  EventSet seen_events() const;
+
+  // The last revision at which a client changed the structure.
+  uint64_t written_revision() const {
+    return revision_before_expiry != 0 ? revision_before_expiry : structure_revision;
+  }
+
+  int64_t heat_epoch() const { return Decay(settings.half_life).TermOf(latest_time).epoch; }
+
+  double heat_per_unit() const { return Decay(settings.half_life).HeatPerUnit(latest_time); }
+
+  bool IsExpired(EdgeStamp stamp) const {
+    return timed && settings.keep_for > 0 && stamp.time() < latest_time - settings.keep_for;
+  }
 
   std::string name;
   GenerationId generation = 0;
@@ -54,6 +89,15 @@ struct GraphRecord {
   uint64_t weighted_edges = 0;  // Those whose weight is not 1.
   std::vector<Kind> kinds;
   std::optional<double> scale;  // The embedding scale, if pinned.
+
+  bool timed = false;
+  int64_t latest_time = 0;  // Of any event since the graph last had no edge.
+  uint64_t dismissals = 0;  // Pairs with an event of a negative type. They are not among the edges.
+  EventTypes event_types;
+  // If only expiry has changed the structure since some revision, that revision; otherwise 0.
+  uint64_t revision_before_expiry = 0;
+  GraphSettings settings;
+
   bool is_stale =
       false;  // Not stored. Its log could not be replayed, so the graph has changed since.
 };

@@ -3,12 +3,15 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "graph/timeline.h"
 #include "storage/buffer/write_buffer.h"
 #include "storage/cache/id_cache.h"
 #include "storage/cache/ring_cache.h"
@@ -24,6 +27,12 @@ namespace snapgraph {
 struct BufferedWrites {
   std::shared_ptr<WriteBuffer> buffer;  // May be null.
   uint32_t edits = 0;                   // The size of its log of edits then.
+};
+
+// Each kind's trend at one revision, once a reader has worked it out.
+struct TrendMemo {
+  std::mutex mutex;
+  std::map<KindId, Trend> by_kind;  // An entry never changes.
 };
 
 // The part of one revision that is in memory.
@@ -46,6 +55,7 @@ struct Revision {
   BufferedWrites active;                                   // Takes new batches.
   BufferedWrites frozen;                                   // Is being written back.
   absl::Status status;  // Not OK if the nodes or the log could not be read.
+  std::unique_ptr<TrendMemo> trends = std::make_unique<TrendMemo>();
 };
 
 // One revision of one graph. It never changes, and it stays readable for as long as it is held,

@@ -97,6 +97,16 @@ std::vector<absl::StatusOr<Receipt>> Store::Apply(std::span<records::LogEntry> e
   return committer_.Commit({catalog_, name}, entries, build);
 }
 
+absl::StatusOr<GraphRecord> Store::Configure(std::string_view name,
+                                             const records::LogEntry::Configure& change) {
+  records::LogEntry entry = committer_.NewEntry(name);
+  *entry.mutable_configure() = change;
+  const Catalog::GraphWriteLock lock(catalog_, name);
+  SG_RETURN_IF_ERROR(database_->CheckSpace());
+  SG_RETURN_IF_ERROR(committer_.CommitOne(lock, entry).status());
+  return catalog_.Find(name)->record;
+}
+
 absl::Status Store::Purge(std::string_view name, const Cancellation& cancellation) {
   std::set<GenerationId> in_use;
   const auto note_generations = [&] {

@@ -80,6 +80,10 @@ class Store {
   std::vector<absl::StatusOr<Receipt>> Apply(std::span<records::LogEntry> entries,
                                              const Build* build = nullptr);
 
+  // Changes the settings that `change` has, which must be in range. Returns the graph with them.
+  absl::StatusOr<GraphRecord> Configure(std::string_view name,
+                                        const records::LogEntry::Configure& change);
+
   // Returns once no file holds anything that was removed from this graph before the call, or
   // anything of a graph that was dropped or replaced. It waits for every older snapshot and import,
   // and rewrites the graph and its columns. NOT_FOUND for a name that was never used.

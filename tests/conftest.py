@@ -1,10 +1,13 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
 
 import snapgraph
-from harness import Server, load_reference
+from harness import BUILD, Server, load_reference
+
+sys.path.append(str(BUILD / "python-packages"))
 
 
 def pytest_configure():
@@ -56,3 +59,8 @@ def data(request):
 @pytest.fixture(scope="session")
 def reference(request):
     return load_reference(required_path(request, "--reference"))
+
+
+@pytest.fixture(scope="session")
+def next_items(request):
+    return load_reference(required_path(request, "--reference").with_name("next_items.py"))

@@ -28,6 +28,15 @@ std::vector<ScoredNode> BestNodes::Take() {
   return std::move(best_);
 }
 
+void KeepBestByHash(std::vector<ScoredNode>& nodes, size_t count,
+                    absl::FunctionRef<uint64_t(NodeId)> hash_of) {
+  const auto end = nodes.begin() + static_cast<std::ptrdiff_t>(std::min(nodes.size(), count));
+  std::ranges::partial_sort(nodes, end, [&](const ScoredNode& a, const ScoredNode& b) {
+    return a.score != b.score ? a.score > b.score : hash_of(a.node) < hash_of(b.node);
+  });
+  nodes.erase(end, nodes.end());
+}
+
 std::vector<ScoredNode> TopScores(const PushResult& push, double alpha, size_t count,
                                   absl::FunctionRef<bool(NodeId)> admits) {
   BestNodes best(count);

@@ -39,6 +39,10 @@ class BestNodes {
   std::vector<ScoredNode> best_;
 };
 
+// Sorts by falling score and then by key hash, which takes no keys, and keeps the first `count`.
+void KeepBestByHash(std::vector<ScoredNode>& nodes, size_t count,
+                    absl::FunctionRef<uint64_t(NodeId)> hash_of);
+
 // The part of the PageRank of the push's node number `i` that is certain.
 inline double CertainScore(const PushResult& push, size_t i, double alpha) {
   return ToProbability(push.settled[i]) + alpha * ToProbability(push.residual[i]);

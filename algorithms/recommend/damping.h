@@ -7,7 +7,11 @@
 
 namespace snapgraph {
 
-// 1 / degree^exponent, for an exponent from 0 to 1, with bits that depend on no math library.
+// 1 / base^exponent, for a base of at least 1 and a small exponent of at least 0, with bits that
+// depend on no math library.
+double InversePower(double base, double exponent);
+
+// InversePower() of degrees, each computed once.
 class Damping {
  public:
   explicit Damping(double exponent) : exponent_(exponent) {}

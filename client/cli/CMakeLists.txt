@@ -14,8 +14,10 @@ snapgraph_program(snapgraph
     commands/models/model.cc
     commands/models/similar.cc
     commands/models/train.cc
+    commands/recommend/evaluate.cc
     commands/recommend/pagerank.cc
     commands/recommend/recommend.cc
+    commands/recommend/trending.cc
     commands/signatures/collection.cc
     commands/signatures/descriptor.cc
     commands/signatures/imd.cc
@@ -25,6 +27,7 @@ snapgraph_program(snapgraph
     commands/writes/write_checks.cc
     input_arguments.cc
     main.cc
+    output/evaluations.cc
     output/output.cc
     output/signatures.cc
     output/vectors.cc

@@ -1,8 +1,12 @@
 #include "client/cli/arguments.h"
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "client/cli/output/output.h"
+#include "formats/tables/times.h"
+#include "formats/tables/weights.h"
+#include "proto/times.h"
 
 namespace snapgraph::cli {
 
@@ -77,6 +81,69 @@ void AddSignatureOptions(CLI::App& command, v1::SignatureOptions& options) {
   AddField(command, "--seed", options, &Options::set_seed, "Seeds SLaQ's probes [0]");
   AddField(command, "--ends", options, &Options::set_ends,
            "The eigenvalues at each end, for linear [150]");
+}
+
+CLI::Option* AddParsed(CLI::App& command, const std::string& name, const std::string& help,
+                       std::function<absl::Status(const std::string&)> parse) {
+  return command.add_option_function<std::string>(
+      name,
+      [name, read = std::move(parse)](const std::string& text) {
+        if (const absl::Status status = read(text); !status.ok())
+          throw CLI::ValidationError(name, std::string(status.message()));
+      },
+      help);
+}
+
+void AddDuration(CLI::App& command, const std::string& name, const std::string& help,
+                 std::function<google::protobuf::Duration*()> duration) {
+  AddParsed(command, name, help,
+            [field = std::move(duration)](const std::string& text) -> absl::Status {
+              SG_ASSIGN_OR_RETURN(const int64_t milliseconds,
+                                  text == "forever" ? 0 : ParseDuration(text));
+              FillDuration(milliseconds, *field());
+              return absl::OkStatus();
+            });
+}
+
+void FillEventTypes(std::span<const EventType> types,
+                    google::protobuf::RepeatedPtrField<v1::EventType>& messages) {
+  for (const auto& [name, weight] : types) {
+    v1::EventType& message = *messages.Add();
+    message.set_name(name);
+    message.set_weight(weight);
+  }
+}
+
+std::vector<EventType> EventTypesOf(const v1::Graph& graph) {
+  std::vector<EventType> types;
+  for (const v1::EventType& type : graph.event_types())
+    types.push_back({type.name(), type.weight()});
+  return types;
+}
+
+void AddEventWeights(CLI::App& command, google::protobuf::RepeatedPtrField<v1::EventType>& types) {
+  AddParsed(command, "--event-weights",
+            "As in view=1,purchase=5,dislike=-1; a negative type hides the item from that user",
+            [&types](const std::string& list) -> absl::Status {
+              SG_ASSIGN_OR_RETURN(const std::vector<EventType> parsed,
+                                  ParseEventWeights(list, ','));
+              FillEventTypes(parsed, types);
+              return absl::OkStatus();
+            });
+}
+
+void AddSettings(CLI::App& command, google::protobuf::Map<std::string, double>& settings,
+                 const std::string& help) {
+  AddParsed(command, "--set", help + ", as in window=20,prior=0.3",
+            [&settings](const std::string& list) {
+              for (const absl::string_view part : absl::StrSplit(list, ',')) {
+                const std::pair<std::string, std::string> pair =
+                    absl::StrSplit(part, absl::MaxSplits('=', 1));
+                settings[absl::StrReplaceAll(pair.first, {{"-", "_"}, {" ", ""}})] =
+                    ParseArgument<double>("--set " + pair.first, pair.second);
+              }
+              return absl::OkStatus();
+            });
 }
 
 void AddWeights(CLI::App& command, std::vector<double>& weights) {

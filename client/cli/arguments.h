@@ -6,11 +6,13 @@
 
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "base/events.h"
 #include "base/status.h"
 #include "snapgraph/v1/snapgraph.pb.h"
 
@@ -65,6 +67,23 @@ void AddPushOptions(CLI::App& command, Message& message, const std::string& defa
             {{"out", v1::DIRECTION_OUT}, {"in", v1::DIRECTION_IN}, {"both", v1::DIRECTION_BOTH}},
             "Which way to walk a directed graph's edges [" + default_direction + "]");
 }
+
+// An option whose text `parse` reads. Its error becomes a usage error.
+CLI::Option* AddParsed(CLI::App& command, const std::string& name, const std::string& help,
+                       std::function<absl::Status(const std::string&)> parse);
+
+// `duration` is asked for its message only if the option is given. "forever" is 0, where allowed.
+void AddDuration(CLI::App& command, const std::string& name, const std::string& help,
+                 std::function<google::protobuf::Duration*()> duration);
+
+void AddEventWeights(CLI::App& command, google::protobuf::RepeatedPtrField<v1::EventType>& types);
+void FillEventTypes(std::span<const EventType> types,
+                    google::protobuf::RepeatedPtrField<v1::EventType>& messages);
+std::vector<EventType> EventTypesOf(const v1::Graph& graph);
+
+// --set NAME=NUMBER,...
+void AddSettings(CLI::App& command, google::protobuf::Map<std::string, double>& settings,
+                 const std::string& help);
 
 void AddGraph(CLI::App& command, std::string& graph);
 CLI::Option* AddModel(CLI::App& command, std::string& model, const std::string& help);

@@ -30,6 +30,16 @@ void AddFileOptions(CLI::App& command, EdgeListOptions& file) {
   command.option_defaults()->group("Options");
 }
 
+void AddLogOptions(CLI::App& command, EdgeListOptions& file, const std::string& time_help,
+                   const std::string& event_help) {
+  command.add_option("--time", file.time, time_help);
+  command.add_option("--event", file.event, event_help);
+  command.add_option("--dates", file.dates, "The order in a date such as 03/04/2021 [worked out]")
+      ->check(CLI::IsMember({"dmy", "mdy"}));
+  command.add_flag("--skip-bad-rows", file.skip_bad_rows,
+                   "Pass over the rows that cannot be read, and count them");
+}
+
 void AddDropColumns(CLI::App& command, std::optional<std::vector<size_t>>& dropped,
                     const std::string& help) {
   const auto parse = [&dropped](const std::string& list) {

@@ -45,6 +45,10 @@ void AddTextOptions(CLI::App& command, Options& file) {
 // --kinds, and the options that say how an edge list is laid out.
 void AddFileOptions(CLI::App& command, EdgeListOptions& file);
 
+// The options for a log of events, but for --event-weights.
+void AddLogOptions(CLI::App& command, EdgeListOptions& file, const std::string& time_help,
+                   const std::string& event_help);
+
 // --drop-columns takes places from 1, or "none". `dropped` gets them from 0.
 void AddDropColumns(CLI::App& command, std::optional<std::vector<size_t>>& dropped,
                     const std::string& help);

@@ -22,9 +22,10 @@ struct Command {
 };
 
 constexpr std::array kCommands = {
-    Command{"import", "Create or replace a graph from a file", DeclareImport},
+    Command{"import", "Create or replace a graph from files", DeclareImport},
     Command{"export", "Write a graph as an edge list", DeclareExport},
     Command{"create", "Create an empty graph", DeclareCreate},
+    Command{"configure", "Change a graph's settings", DeclareConfigure},
     Command{"info", "Show a graph's size and revision", DeclareInfo},
     Command{"list", "List the graphs", DeclareList},
     Command{"drop", "Delete a graph", DeclareDrop},
@@ -36,7 +37,11 @@ constexpr std::array kCommands = {
     Command{"erase", "Remove nodes and their edges", DeclareErase},
     Command{"purge", "Take what was removed out of the store's files", DeclarePurge},
     Command{"neighbors", "List a node's edges", DeclareNeighbors},
-    Command{"recommend", "Recommend nodes for a user, an item or a basket", DeclareRecommend},
+    Command{"recommend", "Recommend nodes for a user, an item, a basket or a session",
+            DeclareRecommend},
+    Command{"trending", "List the nodes with the most recent edges", DeclareTrending},
+    Command{"evaluate", "Measure recommendations on a graph's own history", DeclareEvaluate},
+    Command{"tune", "Search for a graph's best settings", DeclareTune},
     Command{"pagerank", "Rank nodes by personalized PageRank", DeclarePageRank},
     Command{"embed", "Compute nodes' SnapEmbed vectors, or look up a model's", DeclareEmbed},
     Command{"link", "Score pairs of nodes, or make their edge vectors", DeclareLink},

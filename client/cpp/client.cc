@@ -21,6 +21,10 @@ absl::StatusOr<v1::Graph> Client::CreateGraph(const v1::CreateGraphRequest& requ
   return connection_->Call(&Stub::CreateGraph, request);
 }
 
+absl::StatusOr<v1::Graph> Client::ConfigureGraph(const v1::ConfigureGraphRequest& request) const {
+  return connection_->Call(&Stub::ConfigureGraph, request);
+}
+
 absl::StatusOr<v1::Graph> Client::GetGraph(std::string_view graph) const {
   v1::GetGraphRequest request;
   request.set_graph(std::string(graph));
@@ -59,6 +63,18 @@ absl::StatusOr<v1::RecommendResponse> Client::Recommend(const v1::RecommendReque
 absl::Status Client::BatchRecommend(const v1::BatchRecommendRequest& request,
                                     Sink<v1::Recommendations> sink) const {
   return connection_->Stream(&Stub::BatchRecommend, request, sink);
+}
+
+absl::StatusOr<v1::TrendingResponse> Client::Trending(const v1::TrendingRequest& request) const {
+  return connection_->Call(&Stub::Trending, request);
+}
+
+absl::StatusOr<v1::Job> Client::Evaluate(const v1::EvaluateRequest& request) const {
+  return connection_->Call(&Stub::Evaluate, request);
+}
+
+absl::StatusOr<v1::Job> Client::Tune(const v1::TuneRequest& request) const {
+  return connection_->Call(&Stub::Tune, request);
 }
 
 absl::StatusOr<v1::PageRankResponse> Client::PageRank(const v1::PageRankRequest& request) const {

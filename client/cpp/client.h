@@ -31,11 +31,15 @@ class Client {
     // Edges are sent in batches, so the server's refusal of one may surface on a later call. After
     // an error, every call returns that error.
     virtual absl::Status Add(std::string_view source, std::string_view target, float weight) = 0;
+    // If the header is timed. `time` is in milliseconds since 1970, and `event` may be empty.
+    virtual absl::Status AddEvent(std::string_view source, std::string_view target, float weight,
+                                  int64_t time, std::string_view event) = 0;
     virtual absl::Status AddNode(std::string_view key, bool hidden) = 0;
 
     // Instead of those, if the header has a file: its next bytes, which are sent at once.
     virtual absl::Status AddData(std::string_view bytes) = 0;
 
+    virtual absl::Status NextFile(std::string_view name) = 0;
     virtual absl::StatusOr<v1::ImportGraphResponse> Commit() = 0;
   };
 
@@ -60,6 +64,7 @@ class Client {
                                                       bool allow_keys_without_kind = false) const;
   absl::Status ExportGraph(std::string_view graph, Sink<v1::ExportGraphResponse> sink) const;
   absl::StatusOr<v1::Graph> CreateGraph(const v1::CreateGraphRequest& request) const;
+  absl::StatusOr<v1::Graph> ConfigureGraph(const v1::ConfigureGraphRequest& request) const;
   absl::StatusOr<v1::Graph> GetGraph(std::string_view graph) const;
   absl::StatusOr<std::vector<v1::Graph>> ListGraphs() const;
   absl::StatusOr<v1::Graph> DropGraph(std::string_view graph) const;
@@ -76,6 +81,9 @@ class Client {
   absl::Status BatchRecommend(const v1::BatchRecommendRequest& request,
                               Sink<v1::Recommendations> sink) const;
 
+  absl::StatusOr<v1::TrendingResponse> Trending(const v1::TrendingRequest& request) const;
+  absl::StatusOr<v1::Job> Evaluate(const v1::EvaluateRequest& request) const;
+  absl::StatusOr<v1::Job> Tune(const v1::TuneRequest& request) const;
   // All results, in one message.
   absl::StatusOr<v1::PageRankResponse> PageRank(const v1::PageRankRequest& request) const;
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/node_key.h"
+#include "base/text.h"
 #include "client/cpp/connection.h"
 #include "client/cpp/upload.h"
 
@@ -25,14 +26,20 @@ class Client::ImportStream final : public Client::Import {
   }
 
   absl::Status Add(std::string_view source, std::string_view target, float weight) override {
-    SG_RETURN_IF_ERROR(CheckKey(source));
-    SG_RETURN_IF_ERROR(CheckKey(target));
-    Request::Edges& edges = *batch_.mutable_edges();
-    edges.add_sources()->assign(source);
-    edges.add_targets()->assign(target);
-    edges.add_weights(weight);
-    batch_bytes_ += source.size() + target.size() + 8;
-    return batch_bytes_ < kUploadBatchBytes ? absl::OkStatus() : SendBatch();
+    if (!batch_.edges().times().empty()) SG_RETURN_IF_ERROR(SendBatch());
+    return AddEdge(source, target, weight);
+  }
+
+  absl::Status AddEvent(std::string_view source, std::string_view target, float weight,
+                        int64_t time, std::string_view event) override {
+    if (absl::Status status = ValidateUtf8(event); !status.ok())
+      return upload_.Cancel(std::move(status));
+    if (batch_.edges().times_size() != batch_.edges().sources_size())
+      SG_RETURN_IF_ERROR(SendBatch());
+    batch_.mutable_edges()->add_times(time);
+    batch_.mutable_edges()->add_events()->assign(event);
+    batch_bytes_ += event.size() + 8;
+    return AddEdge(source, target, weight);
   }
 
   absl::Status AddNode(std::string_view key, bool hidden) override {
@@ -51,6 +58,12 @@ class Client::ImportStream final : public Client::Import {
     return upload_.status();
   }
 
+  absl::Status NextFile(std::string_view name) override {
+    Request message;
+    message.set_next_file(Printable(name));
+    return upload_.Send(message);
+  }
+
   absl::StatusOr<v1::ImportGraphResponse> Commit() override {
     SG_RETURN_IF_ERROR(SendBatch());
     Request commit;
@@ -59,6 +72,17 @@ class Client::ImportStream final : public Client::Import {
   }
 
  private:
+  absl::Status AddEdge(std::string_view source, std::string_view target, float weight) {
+    SG_RETURN_IF_ERROR(CheckKey(source));
+    SG_RETURN_IF_ERROR(CheckKey(target));
+    Request::Edges& edges = *batch_.mutable_edges();
+    edges.add_sources()->assign(source);
+    edges.add_targets()->assign(target);
+    edges.add_weights(weight);
+    batch_bytes_ += source.size() + target.size() + 8;
+    return batch_bytes_ < kUploadBatchBytes ? absl::OkStatus() : SendBatch();
+  }
+
   absl::Status CheckKey(std::string_view key) {
     absl::Status status = ValidateKey(key);
     return status.ok() ? upload_.status() : upload_.Cancel(std::move(status));

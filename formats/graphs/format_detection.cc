@@ -1,6 +1,7 @@
 #include "formats/graphs/format_detection.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <ranges>
 #include <regex>
@@ -91,6 +92,19 @@ MetisFit FitMetis(const FileHead& head, const EdgeListOptions& options) {
           !head.whole || (unanswered.empty() && answered + loops == header->edges)};
 }
 
+// A node-link file is one object, and its lists make it long. A log has a small one on each line.
+std::string_view JsonFormat(std::span<const std::string_view> lines) {
+  static const std::regex object(R"(\{\s*("[^"]*"\s*:|$))");
+  static const std::regex objects(R"(\[\s*(\{\s*("|$)|$))");
+  if (StartsLike(lines[0], objects)) return "node-link";  // Whose reader says what to do.
+  if (!StartsLike(lines[0], object)) return "";
+  const bool starts_another = lines.size() > 1 && lines[1].starts_with('{');
+  const bool has_graph = std::ranges::any_of(
+      std::array{"\"nodes\"", "\"links\"", "\"edges\""},
+      [&](const char* key) { return lines[0].find(key) != std::string_view::npos; });
+  return lines[0].ends_with('}') && (starts_another || !has_graph) ? "jsonl" : "node-link";
+}
+
 // An export's keys may look like any format. If its header is bad, the reader reports that.
 bool IsExport(std::span<const std::string_view> lines) {
   if (lines.empty()) return false;
@@ -141,6 +155,7 @@ std::string_view DeclaredFormat(std::string_view text, const EdgeListOptions& op
   const std::vector<std::string_view> lines = ContentLines(text, options);
   if (!format.empty() || lines.empty() || IsExport(lines)) return format;
   if (StartsLike(lines[0], xml)) return "graphml";
+  if (const std::string_view json = JsonFormat(lines); !json.empty()) return json;
   const auto counts_vertices = [](auto line) { return StartsLike(line, vertices); };
   if (StartsLike(lines[0], pajek) ||
       std::ranges::any_of(lines | std::views::take(kMaxTitleLines), counts_vertices))
@@ -159,10 +174,11 @@ std::string_view DeclaredFormat(std::string_view text, const EdgeListOptions& op
 absl::StatusOr<std::string_view> DetectFormat(const FileHead& head,
                                               const EdgeListOptions& options) {
   static const std::map<std::string, std::string_view> by_extension = {
-      {".mtx", "mtx"}, {".metis", "metis"},     {".paj", "pajek"},
-      {".gml", "gml"}, {".graphml", "graphml"}, {".adjlist", "adjlist"}};
-  static const std::set<std::string> unread = {".col",  ".dimacs", ".dot", ".gdf", ".gv",
-                                               ".json", ".jsonl",  ".lgl", ".sif", ".tgf"};
+      {".json", "node-link"}, {".jsonl", "jsonl"},     {".ndjson", "jsonl"},
+      {".mtx", "mtx"},        {".metis", "metis"},     {".paj", "pajek"},
+      {".gml", "gml"},        {".graphml", "graphml"}, {".adjlist", "adjlist"}};
+  static const std::set<std::string> unread = {".col", ".dimacs", ".dot", ".gdf",
+                                               ".gv",  ".lgl",    ".sif", ".tgf"};
   if (head.text.size() > 262 && head.text.substr(257, 5) == "ustar" && head.text.find('\0') < 257)
     return InvalidArgument("this is a tar archive; unpack it");
   if (const std::string_view declared = DeclaredFormat(head.text, options); !declared.empty())

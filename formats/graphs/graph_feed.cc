@@ -13,6 +13,7 @@ GraphFeed::GraphFeed(LineReader& text, const GraphFileOptions& options, GraphSin
       options_(options),
       sink_(sink),
       traits_{options.directed.value_or(false), options.kinds.value_or(std::vector<std::string>())},
+      report_{.event_types = options.event_types},
       keys_need_kinds_(!traits_.kinds.empty()) {}
 
 void GraphFeed::Expect(EdgeDirection direction) {
@@ -75,7 +76,7 @@ absl::Status GraphFeed::Edge(std::string_view source, std::string_view target, f
                              EdgeDirection direction) {
   SG_RETURN_IF_ERROR(CheckKey(source));
   SG_RETURN_IF_ERROR(CheckKey(target));
-  return CheckedEdge(source, target, weight, direction);
+  return CheckedEdge(source, target, {weight}, direction);
 }
 
 absl::Status GraphFeed::Pair(std::string_view source, std::string_view target, float weight) {
@@ -83,8 +84,8 @@ absl::Status GraphFeed::Pair(std::string_view source, std::string_view target, f
   return Edge(keys.first, keys.second, weight, EdgeDirection::kUnstated);
 }
 
-absl::Status GraphFeed::CheckedEdge(std::string_view source, std::string_view target, float weight,
-                                    EdgeDirection direction) {
+absl::Status GraphFeed::CheckedEdge(std::string_view source, std::string_view target,
+                                    EdgeValue value, EdgeDirection direction) {
   Expect(direction);
   if (direction == EdgeDirection::kDirected && !traits_.directed && !options_.directed) {
     return InvalidArgument(
@@ -92,12 +93,12 @@ absl::Status GraphFeed::CheckedEdge(std::string_view source, std::string_view ta
         "--directed or --undirected");
   }
   ++edges_;
-  if (numbering_) numbering_->AddEdge(source, target, weight);
+  if (numbering_) numbering_->AddEdge(source, target, value.weight);
   SG_RETURN_IF_ERROR(BeginOnce());
-  SG_RETURN_IF_ERROR(RecordSinkStatus(sink_.AddEdge(source, target, weight)));
+  SG_RETURN_IF_ERROR(RecordSinkStatus(sink_.AddEdge(source, target, value)));
   if (direction != EdgeDirection::kUndirected || !traits_.directed || source == target)
     return absl::OkStatus();
-  return RecordSinkStatus(sink_.AddEdge(target, source, weight));
+  return RecordSinkStatus(sink_.AddEdge(target, source, value));
 }
 
 absl::StatusOr<GraphFileReport> GraphFeed::Finish(const absl::Status& outcome) {

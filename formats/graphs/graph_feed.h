@@ -60,7 +60,7 @@ class GraphFeed {
 
   // Node() and Edge() for keys that are known to be valid.
   absl::Status CheckedNode(std::string_view key, bool hidden);
-  absl::Status CheckedEdge(std::string_view source, std::string_view target, float weight,
+  absl::Status CheckedEdge(std::string_view source, std::string_view target, EdgeValue value,
                            EdgeDirection direction);
 
   // Takes the parser's outcome. An error of the sink's comes back as the sink gave it.
@@ -101,6 +101,8 @@ absl::Status ParseByLines(GraphFeed& feed, const Arguments&... arguments) {
 
 // One for each format. Each sets the report's layout.
 absl::Status ParseEdgeList(GraphFeed& feed);
+absl::Status ParseJsonLines(GraphFeed& feed);
+absl::Status ParseNodeLink(GraphFeed& feed);
 absl::Status ParseNetworkx(GraphFeed& feed);
 absl::Status ParseAdjacencyList(GraphFeed& feed);
 absl::Status ParseMatrixMarket(GraphFeed& feed);

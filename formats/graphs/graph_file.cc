@@ -21,7 +21,10 @@ struct GraphFormat {
 };
 
 constexpr auto kGraphFormats = std::to_array<GraphFormat>({
-    {"edges", "an edge list", ParseEdgeList, "--columns --header --separator --comments --skip"},
+    {"edges", "an edge list", ParseEdgeList,
+     "--columns --header --separator --comments --skip --time --event --skip-bad-rows"},
+    {"jsonl", "JSON Lines", ParseJsonLines,
+     "--columns --comments --skip --time --event --skip-bad-rows"},
     {"networkx", "a NetworkX edge list", ParseNetworkx,
      "--weight-from --separator --comments --skip"},
     {"adjlist", "an adjacency list", ParseAdjacencyList, "--separator --comments --skip"},
@@ -31,6 +34,7 @@ constexpr auto kGraphFormats = std::to_array<GraphFormat>({
     {"pajek", "Pajek", ParsePajek, "--keys-from --skip"},
     {"gml", "GML", ParseGml, "--keys-from --weight-from"},
     {"graphml", "GraphML", ParseGraphml, "--keys-from --weight-from"},
+    {"node-link", "node-link JSON", ParseNodeLink, "--keys-from --weight-from"},
 });
 
 absl::Status CheckFlags(const GraphFormat& format, const GraphFileOptions& options) {
@@ -40,6 +44,9 @@ absl::Status CheckFlags(const GraphFormat& format, const GraphFileOptions& optio
       {"--separator", options.separator.has_value()},
       {"--comments", options.comment_marks.has_value()},
       {"--skip", options.skip_lines > 0},
+      {"--time", !options.time.empty() && options.time != kNoColumn},
+      {"--event", !options.event.empty() || options.needs_events},
+      {"--skip-bad-rows", options.skip_bad_rows},
       {"--keys-from", !options.keys_from.empty()},
       {"--weight-from", !options.weight_from.empty()},
   });
@@ -47,7 +54,9 @@ absl::Status CheckFlags(const GraphFormat& format, const GraphFileOptions& optio
     if (!is_given || format.flags.find(flag) != std::string_view::npos) continue;
     return InvalidArgument(
         "this reads as %s, to which %s does not apply; %s, or name another --format", format.title,
-        flag, format.name == "edges" ? "use --columns" : "leave it out");
+        flag,
+        format.flags.starts_with("--columns") && flag.ends_with("-from") ? "use --columns"
+                                                                         : "leave it out");
   }
   return absl::OkStatus();
 }
@@ -71,6 +80,9 @@ absl::StatusOr<GraphFileReport> ReadGraph(InputFile file, const GraphFileOptions
   SG_RETURN_IF_ERROR(options.Validate());
   const absl::StatusOr<std::string_view> start = file.Peek(200);
   if (!start.ok()) return InvalidArgument("%s: %s", file.name(), start.status().message());
+  if (start->starts_with("PAR1\x15"))
+    return InvalidArgument("%s: this is Parquet, which the Python package reads; call its load()",
+                           file.name());
   const std::string encoding = options.encoding == EdgeListOptions().encoding
                                    ? DeclaredEncoding(*start).value_or(options.encoding)
                                    : options.encoding;

@@ -10,6 +10,7 @@
 
 #include "base/status.h"
 #include "formats/graphs/edge_lists/edge_layout.h"
+#include "formats/graphs/edge_lists/skipped_rows.h"
 #include "formats/graphs/graph_sink.h"
 #include "formats/io/input_file.h"
 
@@ -29,6 +30,9 @@ struct GraphFileReport {
 
   std::string layout;
   std::vector<std::string> notes;  // What was passed over, with the option that would read it.
+  SkippedRows skipped;
+  EventTypes event_types;  // The options', and then any that the file added.
+  std::string dates;       // As in TimeFormat.
 };
 
 std::vector<std::string> GraphFormats();

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/status.h"
+#include "graph/edge.h"
 
 namespace snapgraph {
 
@@ -15,10 +16,13 @@ struct GraphTraits {
   bool directed = false;
   std::vector<std::string> kinds;
   std::optional<double> scale;
+  bool timed = false;
+  std::vector<EventType> event_types;  // Those that an export declares.
   bool sums_repeats = false;  // Whether the format adds up the weights of one source and target.
 };
 
-// Takes a graph piece by piece. Keys are valid, and weights finite and at least 0. An edge may come
+// Takes a graph piece by piece. Keys are valid, and weights finite and at least 0. A stamp's events
+// are of the types in the file's report. An edge may come
 // before its nodes or without them, and either may come twice.
 class GraphSink {
  public:
@@ -27,7 +31,8 @@ class GraphSink {
   // Once, before all else.
   virtual absl::Status Begin(const GraphTraits& traits) = 0;
   virtual absl::Status AddNode(std::string_view key, bool hidden) = 0;
-  virtual absl::Status AddEdge(std::string_view source, std::string_view target, float weight) = 0;
+  virtual absl::Status AddEdge(std::string_view source, std::string_view target,
+                               EdgeValue value) = 0;
 };
 
 }  // namespace snapgraph

@@ -56,6 +56,9 @@ Words Split(std::string_view name) {
   if (const size_t colon = name.rfind(':');
       colon != std::string_view::npos && Rank(kTypes, name.substr(colon + 1)) != kUnknown)
     name = name.substr(0, colon);
+  // Trackers put an event's fields in such an object.
+  if (name.starts_with("properties.") || name.starts_with("data."))
+    name.remove_prefix(name.find('.') + 1);
   Words words;
   char previous = ' ';
   for (const char c : name) {
@@ -190,6 +193,25 @@ std::optional<size_t> FindWeight(std::span<const std::string> names) {
     }
   }
   return best;
+}
+
+std::optional<size_t> TimeRank(std::string_view name) {
+  Words words = Split(name);
+  if (!HasAny(words, kTimes) || words == Words{"year"}) return std::nullopt;
+  // "signup_date" is less likely to be the event's than "date" is.
+  constexpr auto kPlain = List("event", "unix", "utc", "ms", "stamp", "created", "occurred");
+  std::erase_if(words, [&](const auto& word) { return Rank(kPlain, word) != kUnknown; });
+  if (words.size() > 1) return 2;
+  return words[0] == "date" ? 1 : 0;
+}
+
+std::optional<size_t> EventRank(std::string_view name) {
+  constexpr auto kEvents = List("event", "action", "behavior", "behaviour", "interaction", "type");
+  const Words words = Split(name);
+  const bool fits =
+      words.size() == 1 || (words.size() == 2 && (words[1] == "type" || words[1] == "name"));
+  const size_t rank = fits ? Rank(kEvents, words[0]) : kUnknown;
+  return rank == kUnknown ? std::nullopt : std::optional(rank);
 }
 
 bool IsNeverNode(std::string_view name) {

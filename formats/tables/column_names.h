@@ -39,6 +39,11 @@ std::optional<size_t> WeightRank(std::string_view name);
 // The index of the name with the lowest WeightRank().
 std::optional<size_t> FindWeight(std::span<const std::string> names);
 
+// Present if `name` is one for an event's time, or for its type. Where there are several, the
+// lowest wins.
+std::optional<size_t> TimeRank(std::string_view name);
+std::optional<size_t> EventRank(std::string_view name);
+
 // Whether a column of this name holds times, or the row numbers that pandas leaves unnamed.
 bool IsNeverNode(std::string_view name);
 

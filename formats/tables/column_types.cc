@@ -25,6 +25,12 @@ bool IsMissingCell(std::string_view cell) {
   return std::ranges::count(kMissing, cell) > 0;
 }
 
+bool IsWholeFloat(std::string_view cell) {
+  constexpr size_t kExactDigits = 15;
+  return cell.size() > 2 && cell.size() <= kExactDigits + 2 && cell.ends_with(".0") &&
+         std::ranges::all_of(cell.substr(0, cell.size() - 2), absl::ascii_isdigit);
+}
+
 CellType TypeOfCell(std::string_view cell) {
   static const std::regex date(
       R"((\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d)([ T].*)?)");

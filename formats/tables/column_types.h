@@ -23,6 +23,9 @@ std::optional<double> ParseTruth(std::string_view text);
 bool IsValueCell(std::string_view cell);
 
 bool IsMissingCell(std::string_view cell);
+// Whether a cell is like "17.0", as pandas writes a whole number in a column with missing values.
+bool IsWholeFloat(std::string_view cell);
+
 CellType TypeOfCell(std::string_view cell);
 
 struct TypedColumn {

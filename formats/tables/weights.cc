@@ -6,7 +6,10 @@
 #include <cmath>
 #include <string>
 
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "base/text.h"
+#include "formats/tables/field_splitter.h"
 
 namespace snapgraph {
 
@@ -60,6 +63,32 @@ absl::StatusOr<float> ParseWeight(std::string_view text, DecimalMark mark) {
                            Quoted(text));
   }
   return static_cast<float>(*value);
+}
+
+absl::StatusOr<std::vector<EventType>> ParseEventWeights(std::string_view text, char separator) {
+  std::vector<EventType> types;
+  for (const absl::string_view part :
+       absl::StrSplit(absl::string_view(text.data(), text.size()), separator)) {
+    const std::string_view pair(part.data(), part.size());
+    const size_t equals = pair.find('=');
+    const std::optional<double> weight =
+        ParseNumber(TrimBlanks(pair.substr(equals + 1)), DecimalMark::kPoint);
+    if (equals == std::string_view::npos || !weight || std::abs(*weight) > 1e30)
+      return InvalidArgument("%s gives no event its weight; write them as in view=1%cpurchase=5",
+                             Quoted(pair), separator);
+    types.push_back({std::string(TrimBlanks(pair.substr(0, equals))), static_cast<float>(*weight)});
+  }
+  return types;
+}
+
+std::string FormatEventWeights(std::span<const EventType> types, char separator) {
+  std::string text;
+  for (const auto& [name, weight] : types) {
+    if (!text.empty()) text += separator;
+    text += name + "=" +
+            absl::StrReplaceAll(FormatFloat(weight), {{"e+", "e"}});  // '+' may be the separator.
+  }
+  return text;
 }
 
 std::string FormatFloat(float value) {

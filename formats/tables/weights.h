@@ -7,7 +7,9 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "base/events.h"
 #include "base/status.h"
 
 namespace snapgraph {
@@ -25,6 +27,10 @@ DecimalMark GuessDecimalMark(std::span<const std::string_view> values);
 
 // A number of at least 0 that a float32 can hold, or an error that says what to do.
 absl::StatusOr<float> ParseWeight(std::string_view text, DecimalMark mark);
+
+// As in "view=1,purchase=5", with `separator` between the types.
+absl::StatusOr<std::vector<EventType>> ParseEventWeights(std::string_view text, char separator);
+std::string FormatEventWeights(std::span<const EventType> types, char separator);
 
 // In the fewest digits that read back as the same float32.
 std::string FormatFloat(float value);

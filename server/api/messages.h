@@ -20,6 +20,7 @@
 #include "absl/strings/numbers.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "proto/times.h"
 
 namespace snapgraph::handlers {
 
@@ -80,11 +81,6 @@ inline std::vector<std::string_view> ConvertKeys(const Repeated<std::string>& ke
 
 inline void FillKeys(std::span<const std::string_view> keys, Repeated<std::string>& field) {
   for (const std::string_view key : keys) field.Add()->assign(key);
-}
-
-inline void FillTime(int64_t milliseconds, google::protobuf::Timestamp& message) {
-  message.set_seconds(milliseconds / 1000);
-  message.set_nanos(static_cast<int32_t>(milliseconds % 1000 * 1'000'000));
 }
 
 }  // namespace snapgraph::handlers

@@ -9,6 +9,7 @@
 #include "proto/service.h"
 #include "server/backups/backup_handlers.h"
 #include "server/embed/embed_handlers.h"
+#include "server/evaluate/evaluate_handlers.h"
 #include "server/features/feature_handlers.h"
 #include "server/graphs/graph_handlers.h"
 #include "server/imports/import_handlers.h"
@@ -120,6 +121,7 @@ std::vector<Method> ListMethods() {
       {"ImportGraph", kWrite, &Engine::imports, Upload(h::ImportGraph)},
       {"ExportGraph", kRead, &Engine::heavy, Stream(h::ExportGraph)},
       {"CreateGraph", kWrite, &Engine::writes, Unary(h::CreateGraph)},
+      {"ConfigureGraph", kWrite, &Engine::writes, Unary(h::ConfigureGraph)},
       {"GetGraph", kRead, &Engine::queries, AtOnce(h::GetGraph)},
       {"ListGraphs", kRead, &Engine::queries, OnPool(h::ListGraphs)},
       {"DropGraph", kAdmin, &Engine::writes, Unary(h::DropGraph)},
@@ -131,6 +133,9 @@ std::vector<Method> ListMethods() {
       {"ListNeighbors", kRead, &Engine::queries, Unary(h::ListNeighbors)},
       {"Recommend", kRead, &Engine::queries, Unary(h::Recommend)},
       {"BatchRecommend", kRead, &Engine::queries, Stream(h::BatchRecommend)},
+      {"Trending", kRead, &Engine::queries, Unary(h::Trending)},
+      {"Evaluate", kStartJob, &Engine::writes, Unary(h::Evaluate)},
+      {"Tune", kWrite, &Engine::writes, Unary(h::Tune)},
       {"PageRank", kRead, &Engine::queries, Stream(h::PageRank)},
       {"Embed", kRead, &Engine::queries, Unary(h::Embed)},
       {"BatchEmbed", kRead, &Engine::queries, Stream(h::BatchEmbed)},

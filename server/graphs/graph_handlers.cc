@@ -42,15 +42,20 @@ absl::StatusOr<Producer<v1::ExportGraphResponse>> ExportGraph(
   return [scan = std::move(prepared), first = true](
              const Cancellation& cancellation,
              v1::ExportGraphResponse& reply) mutable -> absl::StatusOr<Progress> {
-    constexpr size_t kOverhead = 12;  // Tags, lengths and a weight.
-    if (std::exchange(first, false)) FillGraph(scan.record(), *reply.mutable_graph());
+    constexpr size_t kOverhead = 24;  // Tags, lengths, a weight and a time.
+    const GraphRecord& graph = scan.record();
+    if (std::exchange(first, false)) FillGraph(graph, *reply.mutable_graph());
     v1::ImportGraphRequest::Edges& batch = *reply.mutable_edges();
     batch.set_allow_keys_without_kind(true);
+    batch.set_weights_are_final(graph.timed);
     size_t bytes = 0;
     const auto add_edge = [&](const KeyedEdge& edge) {
       batch.add_sources()->assign(edge.source);
       batch.add_targets()->assign(edge.target);
       batch.add_weights(edge.weight);
+      if (graph.timed) batch.add_times(edge.stamp.time());
+      if (graph.timed && !graph.event_types.types.empty())
+        bytes += (*batch.add_events() = graph.event_types.Join(edge.stamp.events())).size();
       return (bytes += edge.source.size() + edge.target.size() + kOverhead) < kMessageBytes;
     };
     const auto add_node = [&](const KeyedNode& node) {
@@ -65,17 +70,20 @@ absl::StatusOr<Producer<v1::ExportGraphResponse>> ExportGraph(
 absl::StatusOr<Work> ListNeighbors(Engine& engine, const v1::ListNeighborsRequest& request,
                                    v1::ListNeighborsResponse& reply) {
   SG_ASSIGN_OR_RETURN(const size_t count, ConvertPageSize(request.page_size(), 1000, 10'000));
-  const NeighborRequest converted{request.node(), request.incoming(), count, kMessageBytes,
-                                  request.page_token()};
+  const NeighborRequest converted{request.node(), request.incoming(), request.dismissed(),
+                                  count,          kMessageBytes,      request.page_token()};
   SG_ASSIGN_OR_RETURN(NeighborQuery query,
                       NeighborQuery::Prepare(engine.store(), request.graph(), converted));
   return [&reply, query = std::move(query)](const Cancellation&) -> absl::Status {
     SG_ASSIGN_OR_RETURN(NeighborPage page, query.Run());
-    reply.set_revision(query.revision());
-    for (auto& [key, weight] : page.neighbors) {
+    const GraphRecord& graph = query.graph();
+    reply.set_revision(graph.revision);
+    for (auto& [key, value] : page.neighbors) {
       v1::ListNeighborsResponse::Neighbor& neighbor = *reply.add_neighbors();
       neighbor.set_node(std::move(key));
-      neighbor.set_weight(weight);
+      neighbor.set_weight(value.weight);
+      if (graph.timed) FillTime(value.stamp.time(), *neighbor.mutable_time());
+      FillKeys(graph.event_types.NamesOf(value.stamp.events()), *neighbor.mutable_events());
     }
     reply.set_next_page_token(page.next_token);
     reply.set_total(page.total);

@@ -17,6 +17,28 @@ void FillGraph(const GraphRecord& record, v1::Graph& graph) {
     kind.set_name(declared.name);
     kind.set_nodes(declared.nodes);
   }
+  graph.set_timed(record.timed);
+  if (record.timed) FillTime(record.latest_time, *graph.mutable_latest_time());
+  std::vector<EventType> types = record.event_types.types;
+  std::ranges::sort(types, {}, &EventType::name);
+  for (const auto& [name, weight] : types) {
+    v1::EventType& type = *graph.add_event_types();
+    type.set_name(name);
+    type.set_weight(weight);
+  }
+  graph.set_event_types_declared(record.event_types.is_declared);
+  graph.set_dismissals(record.dismissals);
+  const GraphSettings& settings = record.settings;
+  FillDuration(settings.half_life, *graph.mutable_half_life());
+  if (settings.keep_for > 0) FillDuration(settings.keep_for, *graph.mutable_keep_for());
+  graph.mutable_seen_events()->Assign(settings.seen_events.begin(), settings.seen_events.end());
+  graph.mutable_settings()->insert(settings.recommend.begin(), settings.recommend.end());
+}
+
+std::vector<EventType> ConvertEventTypes(const Repeated<v1::EventType>& messages) {
+  std::vector<EventType> types;
+  for (const v1::EventType& message : messages) types.push_back({message.name(), message.weight()});
+  return types;
 }
 
 }  // namespace snapgraph::handlers

@@ -19,6 +19,8 @@ namespace snapgraph::handlers {
 
 void FillGraph(const GraphRecord& record, v1::Graph& graph);
 
+std::vector<EventType> ConvertEventTypes(const Repeated<v1::EventType>& messages);
+
 template <class Message>
 PushOptions ConvertPush(Engine& engine, const Message& message, PushOptions options = {}) {
   options.meter = &engine.push_meter();

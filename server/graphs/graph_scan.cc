@@ -15,7 +15,15 @@ absl::StatusOr<bool> GraphScan::Step(EdgeVisitor visit_edge, NodeVisitor visit_n
                                      const Cancellation& cancellation) {
   SG_ASSIGN_OR_RETURN(const bool more_nodes, StepNodes(visit_node));
   if (more_nodes) return true;
-  return StepEdges(visit_edge, cancellation);
+  SG_ASSIGN_OR_RETURN(const bool more_edges, StepEdges(visit_edge, cancellation));
+  if (more_edges) return true;
+  if (direction_ == Direction::kOut && record().dismissals > 0) {
+    direction_ = Direction::kDismissed;
+    row_ = 0;
+    return true;
+  }
+  if (edges_ == record().edges + record().dismissals) return false;
+  return Damaged("the rows disagree with the number of edges");
 }
 
 absl::StatusOr<bool> GraphScan::StepNodes(NodeVisitor visit) {
@@ -23,8 +31,7 @@ absl::StatusOr<bool> GraphScan::StepNodes(NodeVisitor visit) {
   Reader reader(*snapshot_);
   while (next_node_ < nodes.size()) {
     const NodeId id = next_node_++;
-    const bool alone =
-        nodes.degree(id, Direction::kOut) == 0 && nodes.degree(id, Direction::kIn) == 0;
+    const bool alone = nodes.edge_count(id) == 0 && nodes.degree(id, Direction::kDismissed) == 0;
     if (nodes.vacant(id) || !(alone || nodes.hidden(id))) continue;
     SG_ASSIGN_OR_RETURN(const std::string key, reader.Key(id));
     if (!visit({key, nodes.hidden(id)})) return true;
@@ -36,7 +43,7 @@ absl::StatusOr<bool> GraphScan::StepEdges(EdgeVisitor visit, const Cancellation&
   constexpr size_t kLongRow = size_t{1} << 16;  // A longer one is read so many edges at a time.
   const GraphRecord& graph = record();
   const auto is_long = [&](NodeId id) {
-    return snapshot_->nodes.degree(id, Direction::kOut) > kLongRow;
+    return snapshot_->nodes.degree(id, direction_) > kLongRow;
   };
   Reader reader(*snapshot_);
   bool paused = false;
@@ -51,7 +58,8 @@ absl::StatusOr<bool> GraphScan::StepEdges(EdgeVisitor visit, const Cancellation&
       if (!graph.directed && edges.neighbors[i] < id) continue;
       SG_ASSIGN_OR_RETURN(const std::string target, reader.Key(edges.neighbors[i]));
       ++edges_;
-      paused = !visit({source, target, edges.weight(i)});
+      const auto [weight, stamp] = edges.value(i);
+      paused = !visit({source, target, weight, stamp});
       if (paused) return absl::CancelledError();  // The only way out of a scan.
     }
     return absl::OkStatus();
@@ -62,19 +70,18 @@ absl::StatusOr<bool> GraphScan::StepEdges(EdgeVisitor visit, const Cancellation&
     NodeId end = row_ + 1;
     if (is_long(row_)) {
       SG_ASSIGN_OR_RETURN(const DecodedRow edges,
-                          ReadEdges(*snapshot_, {Direction::kOut, row_}, neighbor_, kLongRow));
+                          ReadEdges(*snapshot_, {direction_, row_}, neighbor_, kLongRow));
       status = visit_edges(row_, edges);
       if (status.ok() && edges.neighbors.size() == kLongRow) continue;
     } else {
       while (end < graph.ids && end - row_ < kLongRow && !is_long(end)) ++end;
-      status = ScanRows(*snapshot_, Direction::kOut, row_, end, visit_edges);
+      status = ScanRows(*snapshot_, direction_, row_, end, visit_edges);
     }
     if (paused) return true;
     SG_RETURN_IF_ERROR(status);
     row_ = end;
     neighbor_ = 0;
   }
-  if (edges_ != graph.edges) return Damaged("the rows disagree with the number of edges");
   return false;
 }
 

@@ -14,9 +14,9 @@
 
 namespace snapgraph {
 
-// Lists what an import needs to make a snapshot's graph again: each edge once, and the nodes that
-// are hidden or have no edge. It goes a small step at a time, and holds no part of the cache
-// between steps. One thread at a time.
+// Lists what an import needs to make a snapshot's graph again: each edge and dismissal once, and
+// the nodes that are hidden or have no edge. It goes a small step at a time, and holds no part of
+// the cache between steps. One thread at a time.
 class GraphScan {
  public:
   // Each returns whether the step may go on. The keys are valid during the call.
@@ -43,6 +43,7 @@ class GraphScan {
   std::shared_ptr<const Snapshot> snapshot_;
   NodeId next_node_ = 0;
   // The row and the neighbour at which to go on.
+  Direction direction_ = Direction::kOut;
   NodeId row_ = 0;
   NodeId neighbor_ = 0;
   uint64_t edges_ = 0;

@@ -41,7 +41,8 @@ absl::StatusOr<NeighborPage> NeighborQuery::Run() const {
   Reader reader(snapshot);
   SG_ASSIGN_OR_RETURN(const std::optional<NodeId> id, reader.Find(request_.node));
   if (!id) return NoSuchNode(graph, request_.node);
-  const RowId row{request_.incoming && graph.directed ? Direction::kIn : Direction::kOut, *id};
+  RowId row{request_.incoming && graph.directed ? Direction::kIn : Direction::kOut, *id};
+  if (request_.dismissed) row.direction = Direction::kDismissed;
   SG_ASSIGN_OR_RETURN(const DecodedRow edges, ReadEdges(snapshot, row, first, request_.count + 1));
 
   NeighborPage page{.total = snapshot.nodes.degree(*id, row.direction),
@@ -52,8 +53,8 @@ absl::StatusOr<NeighborPage> NeighborQuery::Run() const {
       break;
     }
     SG_ASSIGN_OR_RETURN(std::string key, reader.Key(edges.neighbors[i]));
-    bytes += key.size();
-    page.neighbors.push_back({std::move(key), edges.weight(i)});
+    bytes += key.size() + graph.event_types.Join(edges.value(i).stamp.events()).size();
+    page.neighbors.push_back({std::move(key), edges.value(i)});
   }
   return page;
 }

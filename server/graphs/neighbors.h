@@ -17,6 +17,7 @@ namespace snapgraph {
 struct NeighborRequest {
   std::string_view node;
   bool incoming = false;
+  bool dismissed = false;
   size_t count = 1;        // At least 1.
   size_t key_bytes = 0;    // The page ends early once its keys take more.
   std::string_view token;  // Empty for the first page.
@@ -25,7 +26,7 @@ struct NeighborRequest {
 struct NeighborPage {
   struct Neighbor {
     std::string key;
-    float weight = 1;
+    EdgeValue value;
   };
 
   std::vector<Neighbor> neighbors;
@@ -42,7 +43,7 @@ class NeighborQuery {
   static absl::StatusOr<NeighborQuery> Prepare(const Store& store, std::string_view graph,
                                                const NeighborRequest& request);
 
-  uint64_t revision() const { return snapshot_->record.revision; }
+  const GraphRecord& graph() const { return snapshot_->record; }
 
   // NOT_FOUND for an unknown node; ABORTED if the graph was replaced since the token was given.
   absl::StatusOr<NeighborPage> Run() const;

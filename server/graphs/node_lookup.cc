@@ -55,8 +55,9 @@ absl::StatusOr<std::vector<std::optional<NodeId>>> FindKeys(std::span<const std:
 
 absl::StatusOr<FoundSeeds> FindSeeds(const SeedKeys& seeds, const Reader& reader,
                                      const Cancellation& cancellation) {
-  SG_ASSIGN_OR_RETURN(const auto ids, FindKeys(seeds.keys, reader, cancellation));
   FoundSeeds found;
+  SG_ASSIGN_OR_RETURN(found.ids, FindKeys(seeds.keys, reader, cancellation));
+  const auto& ids = found.ids;
   for (size_t i = 0; i < ids.size(); ++i) {
     if (ids[i]) {
       found.known.push_back({*ids[i], seeds.weights[i]});

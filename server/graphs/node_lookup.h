@@ -35,6 +35,7 @@ struct SeedKeys {
 struct FoundSeeds {
   std::vector<Seed> known;  // Empty if none has a positive weight.
   std::vector<std::string_view> unknown;
+  std::vector<std::optional<NodeId>> ids;  // One for each key.
 };
 
 // Reader::FindAll(), in pieces, so that a long list can be cancelled.

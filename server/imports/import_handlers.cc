@@ -5,97 +5,16 @@
 #include <vector>
 
 #include "base/node_kind.h"
+#include "base/text.h"
 #include "formats/graphs/edge_lists/numbering_check.h"
-#include "formats/tables/table_sample.h"
 #include "server/api/messages.h"
 #include "server/graphs/graph_messages.h"
+#include "server/imports/import_messages.h"
 #include "server/imports/importer.h"
 #include "server/imports/parser_thread.h"
 
 namespace snapgraph::handlers {
 namespace {
-
-using ImportRequest = v1::ImportGraphRequest;
-
-void Fill(const ImportResult& result, v1::ImportGraphResponse& reply) {
-  FillGraph(result.record, *reply.mutable_graph());
-  reply.set_rows(result.counts.rows);
-  reply.set_repeats(result.counts.repeats);
-  reply.set_zero_weights(result.counts.zero_weights);
-  reply.set_self_loops(result.counts.self_loops);
-  if (result.hidden_of_other_kinds > 0) {
-    reply.add_notes(absl::StrFormat(
-        "the kinds have changed, and this input lacks %d of the hidden keys; hide those nodes "
-        "under their new keys, and erase the old keys, which export lists",
-        result.hidden_of_other_kinds));
-  }
-}
-
-template <class Message>
-ImportOptions ConvertTraits(const Message& message) {
-  return {.name = message.graph(),
-          .directed = message.directed(),
-          .kinds = {message.kinds().begin(), message.kinds().end()},
-          .scale = message.has_scale() ? std::optional(message.scale()) : std::nullopt};
-}
-
-absl::StatusOr<ImportOptions> Convert(const ImportRequest::Header& header) {
-  SG_RETURN_IF_ERROR(
-      CheckRange<int>("duplicates", header.duplicates(), 0, ImportRequest::Duplicates_MAX));
-  ImportOptions options = ConvertTraits(header);
-  if (header.duplicates() == ImportRequest::DUPLICATES_SUM) options.duplicates = Duplicates::kSum;
-  if (header.replace()) options.if_exists = IfExists::kReplace;
-  if (header.force()) options.if_exists = IfExists::kForce;
-  options.dry_run = header.dry_run();
-  if (header.has_base_revision()) options.base_revision = header.base_revision();
-  return options;
-}
-
-absl::StatusOr<std::vector<KeyedEdge>> Convert(const ImportRequest::Edges& edges) {
-  const int count = edges.sources_size();
-  if (edges.targets_size() != count ||
-      (!edges.weights().empty() && edges.weights_size() != count)) {
-    return InvalidArgument(
-        "a batch has %d sources, %d targets and %d weights; send as many of each, or no weights",
-        count, edges.targets_size(), edges.weights_size());
-  }
-  std::vector<KeyedEdge> converted;
-  converted.reserve(count);
-  for (int i = 0; i < count; ++i) {
-    converted.push_back(
-        {edges.sources(i), edges.targets(i), edges.weights().empty() ? 1 : edges.weights(i)});
-  }
-  return converted;
-}
-
-absl::StatusOr<GraphFileOptions> ConvertFile(const ImportRequest::Header& header) {
-  const ImportRequest::File& file = header.file();
-  SG_RETURN_IF_ERROR(CheckRange("the file's options, in bytes,", file.ByteSizeLong(), 0, 8192));
-  SG_RETURN_IF_ERROR(CheckRange("skip", file.skip(), 0, 10'000));
-  if (header.directed() && file.undirected())
-    return InvalidArgument("--directed and --undirected exclude each other");
-  if (!header.kinds().empty() && file.no_kinds())
-    return InvalidArgument("kinds and no_kinds exclude each other");
-  if (!file.decimal().empty() && file.decimal() != "point" && file.decimal() != "comma")
-    return InvalidArgument("--decimal is point or comma");
-  GraphFileOptions options;
-  options.format = file.format();
-  if (!file.encoding().empty()) options.encoding = file.encoding();
-  options.skip_lines = file.skip();
-  if (file.has_separator()) options.separator = SeparatorNamed(file.separator());
-  if (file.has_comments()) options.comment_marks = file.comments();
-  if (file.has_header()) options.has_header = file.header();
-  options.columns = {file.columns().begin(), file.columns().end()};
-  options.unweighted = file.unweighted();
-  if (!file.decimal().empty())
-    options.decimal_mark = file.decimal() == "comma" ? DecimalMark::kComma : DecimalMark::kPoint;
-  if (!header.kinds().empty() || file.no_kinds())
-    options.kinds.emplace(header.kinds().begin(), header.kinds().end());
-  if (header.directed() || file.undirected()) options.directed = header.directed();
-  options.keys_from = file.keys_from();
-  options.weight_from = file.weight_from();
-  return options;
-}
 
 // The end of a long name, since a status must fit in the metadata that a client accepts.
 std::string ShortName(const std::string& name) {
@@ -116,6 +35,10 @@ class ImportCall {
       SG_RETURN_IF_ERROR(Add(request.edges()));
     } else if (parser_ && request.has_data()) {
       if (!request.data().empty()) SG_RETURN_IF_ERROR(Parse(request.data()));
+    } else if (parser_ && request.has_next_file()) {
+      SG_RETURN_IF_ERROR(EndFile());
+      file_options_.may_be_empty = true;
+      BeginFile(request.next_file(), cancellation);
     } else if (importer_ && request.has_commit()) {
       SG_RETURN_IF_ERROR(Commit(cancellation));
       return Progress::kDone;
@@ -129,16 +52,32 @@ class ImportCall {
 
  private:
   absl::Status Begin(const ImportRequest::Header& header, const Cancellation& cancellation) {
-    SG_ASSIGN_OR_RETURN(options_, Convert(header));
+    SG_ASSIGN_OR_RETURN(options_, ConvertHeader(header));
     SG_ASSIGN_OR_RETURN(importer_, Importer::Begin(engine_, options_));
+    SG_RETURN_IF_ERROR(
+        importer_->DeclareEventTypes(options_, ConvertEventTypes(header.event_types())));
     duplicates_stated_ = header.duplicates() != ImportRequest::DUPLICATES_UNSPECIFIED;
     if (!header.has_file()) {
       if (header.check_numbering()) numbering_.emplace();
       return absl::OkStatus();
     }
-    SG_ASSIGN_OR_RETURN(GraphFileOptions file, ConvertFile(header));
-    parser_.emplace(ShortName(header.file().name()), std::move(file), &engine_.memory(),
-                    cancellation);
+    SG_ASSIGN_OR_RETURN(file_options_, ConvertFile(header));
+    BeginFile(header.file().name(), cancellation);
+    return absl::OkStatus();
+  }
+
+  void BeginFile(const std::string& name, const Cancellation& cancellation) {
+    file_name_ = ShortName(name);
+    file_options_.event_types = importer_->event_types();
+    parser_.emplace(file_name_, file_options_, &engine_.memory(), cancellation);
+  }
+
+  absl::Status EndFile() {
+    SG_RETURN_IF_ERROR(Parse({}));
+    const GraphFileReport& report = parser_->report();
+    importer_->event_types() = report.event_types;
+    if (file_options_.dates.empty()) file_options_.dates = report.dates;
+    FillReport(report, reply_);
     return absl::OkStatus();
   }
 
@@ -157,7 +96,8 @@ class ImportCall {
     for (const std::string& key : batch.nodes()) nodes.push_back({key, false});
     for (const std::string& key : batch.hidden()) nodes.push_back({key, true});
     SG_RETURN_IF_ERROR(importer_->AddNodes(nodes));
-    SG_ASSIGN_OR_RETURN(const std::vector<KeyedEdge> edges, Convert(batch));
+    SG_ASSIGN_OR_RETURN(const std::vector<KeyedEdge> edges,
+                        ConvertEdges(batch, options_.timed, importer_->event_types()));
     if (numbering_) {
       for (const KeyedEdge& edge : edges)
         numbering_->AddEdge(edge.source, edge.target, edge.weight);
@@ -168,15 +108,25 @@ class ImportCall {
 
   absl::Status ApplyFileTraits(const GraphTraits& traits) {
     const ImportOptions before = options_;
+    options_.timed = traits.timed;
     options_.directed = traits.directed;
     options_.kinds = traits.kinds;
     if (!options_.scale) options_.scale = traits.scale;
     if (traits.sums_repeats && !duplicates_stated_) options_.duplicates = Duplicates::kSumEachWay;
-    return options_ == before ? absl::OkStatus() : importer_->Restart(options_);
+    const bool is_first = !std::exchange(has_traits_, true);
+    if (options_ == before) return absl::OkStatus();
+    if (is_first) return importer_->Restart(options_);
+    return InvalidArgument(
+        "%s: it differs from the earlier files in its kinds, its direction or in having times; "
+        "give "
+        "all the same columns, or state these with --kinds, --directed and --time",
+        Printable(file_name_));
   }
 
   absl::Status Parse(std::string_view bytes) {
     return parser_->Feed(bytes, [&](const ParserThread::Batch& batch) {
+      if (file_options_.may_be_empty && batch.nodes.empty() && batch.edges.empty())
+        return absl::OkStatus();
       if (batch.traits) SG_RETURN_IF_ERROR(ApplyFileTraits(*batch.traits));
       return importer_->AddChecked(batch.nodes, batch.edges);
     });
@@ -184,15 +134,10 @@ class ImportCall {
 
   absl::Status Commit(const Cancellation& cancellation) {
     if (numbering_) SG_RETURN_IF_ERROR(numbering_->Check());
-    if (parser_) {
-      SG_RETURN_IF_ERROR(Parse({}));
-      const GraphFileReport& report = parser_->report();
-      reply_.set_format(report.format);
-      reply_.set_layout(report.layout);
-      for (const std::string& note : report.notes) reply_.add_notes(Printable(note));
-    }
+    if (parser_) SG_RETURN_IF_ERROR(EndFile());
+    if (parser_ && !has_traits_) return InvalidArgument("no file has a row that could be read");
     SG_ASSIGN_OR_RETURN(const ImportResult result, importer_->Commit(cancellation));
-    Fill(result, reply_);
+    FillImport(result, reply_);
     return absl::OkStatus();
   }
 
@@ -200,6 +145,9 @@ class ImportCall {
   v1::ImportGraphResponse& reply_;
   ImportOptions options_;
   bool duplicates_stated_ = false;
+  GraphFileOptions file_options_;
+  std::string file_name_;
+  bool has_traits_ = false;  // Whether a file has given them.
   std::unique_ptr<Importer> importer_;
   std::optional<NumberingCheck> numbering_;  // For batches; a file's parser has its own.
   std::optional<ParserThread> parser_;

@@ -32,8 +32,18 @@ absl::Status Importer::Restart(ImportOptions options) {
                                 std::numeric_limits<KindId>::max()));
   for (const std::string& kind : options.kinds) SG_RETURN_IF_ERROR(ValidateName("kind", kind));
   if (options.scale) SG_RETURN_IF_ERROR(ValidateScale(*options.scale));
+  timed_ = options.timed;
   if (import_) options.base_revision = import_->base_revision();
   SG_ASSIGN_OR_RETURN(import_, engine_.store().BeginImport(std::move(options)));
+  return absl::OkStatus();
+}
+
+absl::Status Importer::DeclareEventTypes(const ImportOptions& options,
+                                         std::span<const EventType> declared) {
+  if (!declared.empty() || options.if_exists == IfExists::kFail)
+    return event_types_.Declare(declared);
+  const auto old = engine_.store().Pin(options.name);
+  if (old.ok() && (*old)->record.event_types.is_declared) event_types_ = (*old)->record.event_types;
   return absl::OkStatus();
 }
 
@@ -59,6 +69,7 @@ absl::Status Importer::AddChecked(std::span<const KeyedNode> nodes,
 }
 
 absl::StatusOr<ImportResult> Importer::Commit(const Cancellation& cancellation) {
+  if (timed_) import_->SetEventTypes(event_types_);
   SG_ASSIGN_OR_RETURN(ImportResult result, import_->Commit(cancellation));
   if (result.record.revision == 0) return result;  // A dry run.
   Log(Severity::kInfo, "imported",

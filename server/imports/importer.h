@@ -21,6 +21,11 @@ class Importer {
   // revision.
   absl::Status Restart(ImportOptions options);
 
+  // Those that the stamps' events refer to. They start as `declared`, or if that is empty as those
+  // that a graph which is being replaced declares.
+  absl::Status DeclareEventTypes(const ImportOptions& options, std::span<const EventType> declared);
+  EventTypes& event_types() { return event_types_; }
+
   absl::Status Add(std::span<const KeyedEdge> edges);
   absl::Status AddNodes(std::span<const KeyedNode> nodes);
 
@@ -34,6 +39,8 @@ class Importer {
 
   Engine& engine_;
   std::unique_ptr<Store::Import> import_;
+  EventTypes event_types_;
+  bool timed_ = false;
   uint64_t rows_ = 0;
 };
 

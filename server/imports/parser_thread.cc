@@ -40,8 +40,8 @@ class ParserThread::Sink final : public GraphSink {
     return batch_.text.size() < kBatchBytes ? absl::OkStatus() : Flush();
   }
 
-  absl::Status AddEdge(std::string_view source, std::string_view target, float weight) override {
-    batch_.edges.push_back({Keep(source), Keep(target), weight});
+  absl::Status AddEdge(std::string_view source, std::string_view target, EdgeValue value) override {
+    batch_.edges.push_back({Keep(source), Keep(target), value.weight, value.stamp});
     return batch_.text.size() < kBatchBytes ? absl::OkStatus() : Flush();
   }
 

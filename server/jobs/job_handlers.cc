@@ -17,22 +17,6 @@ v1::Job::State StateOf(const Jobs::State& state) {
   return absl::IsCancelled(status) ? v1::Job::STATE_CANCELLED : v1::Job::STATE_FAILED;
 }
 
-// The job's result is stored as a JobResult, with its reply in `field`.
-template <class Reply>
-absl::StatusOr<Work> AsJob(Engine& engine, const char* kind, absl::StatusOr<Plan<Reply>> plan,
-                           Reply* (v1::JobResult::*field)(), v1::Job& reply) {
-  SG_RETURN_IF_ERROR(plan.status());
-  plan->job.kind = kind;
-  Jobs::Body body = [run = std::move(plan->run),
-                     field](const WorkContext& context) -> absl::StatusOr<std::string> {
-    v1::JobResult result;
-    SG_RETURN_IF_ERROR(run(IfBusy::kWait, context, *(result.*field)()));
-    return result.SerializeAsString();
-  };
-  return [&engine, &reply, job = std::move(plan->job), body = std::move(body)](
-             const Cancellation&) { return FillJob(engine.jobs().Start(job, body), reply); };
-}
-
 }  // namespace
 
 absl::Status FillJob(const absl::StatusOr<Jobs::State>& state, v1::Job& message) {
@@ -95,9 +79,9 @@ Work CancelJob(Engine& engine, const Caller& caller, const v1::CancelJobRequest&
                v1::Job& reply) {
   return [&engine, &request, role = caller.role, &reply](const Cancellation&) -> absl::Status {
     SG_ASSIGN_OR_RETURN(const Jobs::State job, engine.jobs().Get(request.id()));
-    if (role < Role::kWrite && job.record.kind == kTrainingJob)
+    if (role < Role::kWrite && (job.record.kind == kTrainingJob || job.record.kind == kTuningJob))
       return absl::PermissionDeniedError(
-          "cancelling a training needs a token for write, like starting one");
+          "cancelling a training or a tuning needs a token for write");
     return FillJob(engine.jobs().Cancel(request.id()), reply);
   };
 }

@@ -66,6 +66,8 @@ void AddPool(const WorkerPool& pool, MetricFamilies& families) {
 }
 
 void AddWork(Engine& engine, MetricFamilies& families) {
+  families.Add("snapgraph_expired_edges_total", "Edges that --keep-for removed.",
+               engine.expired_edges());
   families.Add("snapgraph_pushes_total", "PageRank pushes.", engine.push_meter().pushes.load());
   families.Add("snapgraph_push_edge_visits_total", "The edges that pushes visited.",
                engine.push_meter().visits.load());

@@ -5,10 +5,13 @@
 #include <limits>
 #include <utility>
 
+#include "server/recommend/trending.h"
+
 namespace snapgraph {
 namespace {
 
 constexpr size_t kNodesPerCheck = 1 << 14;
+constexpr uint64_t kNeighborBytes = 32;  // In a row, and in a set that may double.
 constexpr uint32_t kStopVisiting = std::numeric_limits<uint32_t>::max();
 
 // Breaking a tie by key reads all its keys, so a larger one is broken by their hashes.
@@ -17,18 +20,34 @@ constexpr size_t kLargestTieByKey = 1000;
 }  // namespace
 
 void Eligibility::Exclude(NodeId id) {
+  if (only_) only_->erase(id);
   if (IsOffered(id)) excluded_.insert(id);
 }
 
-absl::Status Eligibility::ExcludeNeighbors(NodeId id) {
-  constexpr uint64_t kNeighborBytes = 32;  // In the row, and in a set that may double.
+absl::Status Eligibility::ExcludeDismissed(NodeId id) {
+  const RowId row{Direction::kDismissed, id};
+  const uint32_t count = snapshot_.nodes.degree(id, row.direction);
+  if (count == 0) return absl::OkStatus();
+  SG_RETURN_IF_ERROR(cancellation_.Check());
+  SG_RETURN_IF_ERROR(memory_.GrowTo(kNeighborBytes * (excluded_.size() + count)));
+  return RowFetcher(snapshot_).Fetch({&row, 1}, [&](size_t, const DecodedRow& dismissed) {
+    for (const NodeId other : dismissed.neighbors) Exclude(other);
+  });
+}
+
+absl::Status Eligibility::ExcludeSeen(NodeId id, bool briefly) {
+  constexpr size_t kMostPinned = 4;
+  if (briefly && seen_rows_.size() < kMostPinned) {
+    PinnedRow& pinned = seen_rows_.emplace_back(PinnedRow{std::make_unique<Reader>(snapshot_)});
+    return pinned.reader->ReadRows({&id, 1}, {&pinned.row, 1});
+  }
   const size_t most = excluded_.size() + reader_.degree_range(id).most;
   SG_RETURN_IF_ERROR(memory_.GrowTo(kNeighborBytes * most));
   Row row;
   SG_RETURN_IF_ERROR(reader_.ReadRows({&id, 1}, {&row, 1}));
   for (size_t i = 0; i < row.neighbors.size(); ++i) {
     if (i % kNodesPerCheck == 0) SG_RETURN_IF_ERROR(cancellation_.Check());
-    Exclude(row.neighbors[i]);
+    if (IsSeen(row.value(i))) Exclude(row.neighbors[i]);
   }
   return absl::OkStatus();
 }
@@ -81,11 +100,9 @@ absl::StatusOr<std::vector<NamedNode>> Eligibility::MostPopular(size_t top,
 
   // Enough are kept to tell whether the last tie is a large one.
   std::vector<ScoredNode> popular = best.Take();
-  const auto end = popular.begin() +
-                   static_cast<std::ptrdiff_t>(std::min(popular.size(), top + kLargestTieByKey));
-  std::ranges::partial_sort(popular, end, {}, [&](const ScoredNode& entry) {
-    return std::pair(-entry.score, uint64_t{nodes.info(entry.node).key_hash});
-  });
+  KeepBestByHash(popular, top + kLargestTieByKey,
+                 [&](NodeId id) -> uint64_t { return nodes.info(id).key_hash; });
+  const auto end = popular.end();
   std::vector<NamedNode> named;
   for (auto tie = popular.begin(); tie != end && named.size() < top;) {
     const auto tie_end =
@@ -105,6 +122,23 @@ absl::StatusOr<std::vector<NamedNode>> Eligibility::MostPopular(size_t top,
     }
     tie = tie_end;
   }
+  return named;
+}
+
+absl::StatusOr<std::vector<NamedNode>> Eligibility::Trending(size_t top,
+                                                             MemoryReservation& memory) {
+  std::vector<NamedNode> named;
+  for (const auto& [node, heat] :
+       FindHottest(snapshot_, kind_, top, [&](NodeId id) { return Admits(id); })) {
+    SG_RETURN_IF_ERROR(cancellation_.Check());
+    SG_ASSIGN_OR_RETURN(std::string key, reader_.Key(node));
+    SG_RETURN_IF_ERROR(memory.GrowBy(NamedNode::BytesFor(key)));
+    named.push_back({std::move(key), heat, node});
+  }
+  if (named.size() == top) return named;
+  for (const NamedNode& hot : named) Exclude(hot.id);
+  SG_ASSIGN_OR_RETURN(std::vector<NamedNode> cold, MostPopular(top - named.size(), memory));
+  for (NamedNode& node : cold) named.emplace_back(std::move(node)).score = 0;
   return named;
 }
 

@@ -6,6 +6,7 @@
 
 #include "algorithms/recommend/attribution.h"
 #include "server/recommend/empty_walk.h"
+#include "server/recommend/next_item_reasons.h"
 #include "server/recommend/reasons.h"
 #include "server/recommend/steps.h"
 
@@ -13,10 +14,12 @@ namespace snapgraph {
 namespace {
 
 std::string ExplainNoResults(const QueryContext& context, const Candidates& candidates) {
+  if (context.query.seeds.keys.empty()) return "there is no seed";
   if (!context.answer.found) return "no seed is in the graph";
   if (context.query.candidates && context.query.candidates->empty())
     return "the list of candidates is empty";
-  if (candidates.eligible.only() && candidates.eligible.only()->empty())
+  if (candidates.eligible.only() && candidates.eligible.only()->empty() &&
+      context.answer.results.empty())
     return "every candidate is unknown, seen, excluded, hidden or of another kind";
   if (context.answer.truncated) return "the work cap ended the walk before it reached a result";
   return ExplainEmptyWalk(
@@ -63,7 +66,9 @@ absl::Status AddReasons(QueryContext& context, const Candidates& candidates, con
 absl::Status Explain(QueryContext& context, const Candidates& candidates, const Scores& scores) {
   if (scores.nodes.empty()) context.answer.note = ExplainNoResults(context, candidates);
   if (context.answer.fallback || context.options.reasons == 0) return absl::OkStatus();
-  return AddReasons(context, candidates, scores);
+  return context.plan.is_next()
+             ? AddNextItemReasons(context, std::span(candidates.history).first(scores.walked))
+             : AddReasons(context, candidates, scores);
 }
 
 }  // namespace snapgraph

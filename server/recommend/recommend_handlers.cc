@@ -11,9 +11,11 @@
 
 #include "server/api/messages.h"
 #include "server/graphs/graph_messages.h"
+#include "server/recommend/configure.h"
 #include "server/recommend/page_rank.h"
 #include "server/recommend/recommend_messages.h"
 #include "server/recommend/recommender.h"
+#include "server/recommend/trending.h"
 
 namespace snapgraph::handlers {
 namespace {
@@ -77,6 +79,38 @@ absl::StatusOr<Producer<v1::Recommendations>> BatchRecommend(
       bytes += message.GetCachedSize();
     }
     return unsent.empty() && next == queries.size() ? Progress::kDone : Progress::kMore;
+  };
+}
+
+absl::StatusOr<Work> Trending(Engine& engine, const v1::TrendingRequest& request,
+                              v1::TrendingResponse& reply) {
+  SG_ASSIGN_OR_RETURN(
+      TrendingQuery prepared,
+      TrendingQuery::Prepare(engine.store(), request.graph(), request.kind(),
+                             request.has_top() ? request.top() : 20, &engine.answer_memory()));
+  return [&reply, query = std::move(prepared)](const Cancellation& cancellation) -> absl::Status {
+    SG_ASSIGN_OR_RETURN(std::vector<NamedNode> nodes, query.Run(cancellation));
+    reply.set_revision(query.graph().revision);
+    for (NamedNode& node : nodes) FillScored(node, *reply.mutable_results());
+    return CheckAnswerSize(reply.ByteSizeLong());
+  };
+}
+
+Work ConfigureGraph(Engine& engine, const v1::ConfigureGraphRequest& request, v1::Graph& reply) {
+  return [&engine, &request, &reply](const Cancellation&) -> absl::Status {
+    Configuration wanted{.event_types = ConvertEventTypes(request.event_types()),
+                         .settings = {request.settings().begin(), request.settings().end()},
+                         .reset_settings = request.reset_settings()};
+    if (request.has_scale()) wanted.scale = request.scale();
+    if (request.has_half_life()) wanted.half_life = ToMilliseconds(request.half_life());
+    if (request.has_keep_for()) wanted.keep_for = ToMilliseconds(request.keep_for());
+    if (request.has_seen_events())
+      wanted.seen_events.emplace(request.seen_events().names().begin(),
+                                 request.seen_events().names().end());
+    SG_ASSIGN_OR_RETURN(const GraphRecord record,
+                        Configure(engine.store(), request.graph(), wanted));
+    FillGraph(record, reply);
+    return absl::OkStatus();
   };
 }
 

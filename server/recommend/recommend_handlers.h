@@ -3,6 +3,7 @@
 
 #include "server/api/work.h"
 #include "server/runtime/engine.h"
+#include "snapgraph/v1/graphs.pb.h"
 #include "snapgraph/v1/recommend.pb.h"
 
 namespace snapgraph::handlers {
@@ -11,6 +12,9 @@ absl::StatusOr<Work> Recommend(Engine& engine, const v1::RecommendRequest& reque
                                v1::RecommendResponse& reply);
 absl::StatusOr<Producer<v1::Recommendations>> BatchRecommend(
     Engine& engine, const v1::BatchRecommendRequest& request);
+absl::StatusOr<Work> Trending(Engine& engine, const v1::TrendingRequest& request,
+                              v1::TrendingResponse& reply);
+Work ConfigureGraph(Engine& engine, const v1::ConfigureGraphRequest& request, v1::Graph& reply);
 absl::StatusOr<Producer<v1::PageRankResponse>> PageRank(Engine& engine,
                                                         const v1::PageRankRequest& request);
 

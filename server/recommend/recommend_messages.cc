@@ -10,13 +10,23 @@ namespace snapgraph::handlers {
 
 absl::StatusOr<RecommendOptions> ConvertRecommendOptions(Engine& engine,
                                                          const v1::RecommendOptions& message) {
-  RecommendOptions options{.kind = message.kind(),
+  RecommendOptions options{.session = message.session(),
+                           .kind = message.kind(),
                            .include_seen = message.include_seen(),
-                           .damping = message.damping(),
+                           .settings = {message.settings().begin(), message.settings().end()},
                            .reasons = message.reasons(),
                            .popular_fallback = message.popular_fallback(),
                            .memory = &engine.answer_memory()};
-  options.push = ConvertPush(engine, message, options.push);
+  SG_ASSIGN_OR_RETURN(options.method,
+                      ConvertEnum("method", message.method(),
+                                  std::array{RecommendMethod::kAuto, RecommendMethod::kNext,
+                                             RecommendMethod::kPageRank}));
+  if (message.has_alpha()) options.settings["alpha"] = message.alpha();
+  if (message.has_damping())
+    options.settings["damping"] = options.settings["item_damping"] = message.damping();
+  options.has_push_options = message.has_alpha() || message.has_epsilon() ||
+                             message.direction() != v1::DIRECTION_UNSPECIFIED;
+  options.push = ConvertPush(engine, message);
   SG_ASSIGN_OR_RETURN(options.direction,
                       ConvertDirection(message.direction(), WalkDirection::kOut));
   if (message.has_top()) options.top = message.top();
@@ -34,9 +44,12 @@ RecommendQuery ConvertQuery(const v1::RecommendQuery& message) {
 absl::Status FillRecommendation(Recommendation answer, v1::Recommendation& message) {
   for (size_t i = 0; i < answer.results.size(); ++i) {
     v1::Recommendation::Result& result = FillScored(answer.results[i], *message.mutable_results());
+    result.set_fallback(i + answer.filled >= answer.results.size());
     if (i >= answer.reasons.size()) continue;
     for (NamedNode& reason : answer.reasons[i]) FillScored(reason, *result.mutable_reasons());
   }
+  message.set_method(answer.method == RecommendMethod::kNext ? v1::RECOMMEND_METHOD_NEXT
+                                                             : v1::RECOMMEND_METHOD_PAGERANK);
   message.set_found(answer.found);
   message.set_fallback(answer.fallback);
   message.set_truncated(answer.truncated);

@@ -14,18 +14,26 @@
 #include "graph/local_graph.h"
 #include "server/graphs/named_nodes.h"
 #include "server/graphs/node_lookup.h"
+#include "server/recommend/settings.h"
 
 namespace snapgraph {
 
+inline constexpr int64_t kDefaultMaxWork = 5'000'000;
+
+enum class RecommendMethod { kAuto, kNext, kPageRank };
+
 struct RecommendOptions {
+  RecommendMethod method = RecommendMethod::kAuto;
+  bool session = false;
   std::optional<int64_t> top;  // Absent for 20, or all of a query's candidates.
   std::string_view kind;       // Empty for all nodes.
   bool include_seen = false;
-  double damping = 0;
+  NamedSettings settings;  // With `alpha` and `damping`, if the request has those fields.
   int64_t reasons = 0;
   bool popular_fallback = false;
-  PushOptions push{.alpha = 0.3};
-  int64_t max_work = 5'000'000;
+  bool has_push_options = false;  // Whether it gives alpha, epsilon or a direction.
+  PushOptions push;               // Its alpha comes from the settings.
+  int64_t max_work = kDefaultMaxWork;
   WalkDirection direction = WalkDirection::kOut;
   MemoryBudget* memory = nullptr;  // For the answers, and the work beside the push.
 };
@@ -40,6 +48,8 @@ struct RecommendQuery {
 struct Recommendation {
   std::vector<NamedNode> results;
   std::vector<std::vector<NamedNode>> reasons;  // For the first results, or all.
+  size_t filled = 0;                            // How many of the last results are merely popular.
+  RecommendMethod method = RecommendMethod::kPageRank;
   bool found = false;
   bool fallback = false;
   bool truncated = false;

@@ -25,17 +25,17 @@ bool AllNodesHaveKinds(const GraphRecord& graph) {
 absl::StatusOr<Recommender> Recommender::Prepare(const Store& store, std::string_view graph,
                                                  const RecommendOptions& options) {
   SG_RETURN_IF_ERROR(CheckRange("top", options.top.value_or(1), 1, kMaxResults));
-  SG_RETURN_IF_ERROR(CheckRange("damping", options.damping, 0, 1));
   SG_RETURN_IF_ERROR(CheckRange("reasons", options.reasons, 0, 20));
   SG_RETURN_IF_ERROR(CheckRange("max_work", options.max_work, 1, 1'000'000'000));
   SG_RETURN_IF_ERROR(options.push.Validate());
   SG_ASSIGN_OR_RETURN(std::shared_ptr<const Snapshot> snapshot, store.Pin(graph));
-  SG_ASSIGN_OR_RETURN(const KindId kind, FindKind(snapshot->record, options.kind));
-  return Recommender(std::move(snapshot), options, kind);
+  SG_ASSIGN_OR_RETURN(const RecommendPlan plan, RecommendPlan::For(snapshot->record, options));
+  return Recommender(std::move(snapshot), options, plan);
 }
 
 absl::Status Recommender::Validate(const RecommendQuery& query) const {
-  SG_RETURN_IF_ERROR(query.seeds.Validate());
+  if (!query.seeds.keys.empty() || !(plan_.is_next() || options_.popular_fallback))
+    SG_RETURN_IF_ERROR(query.seeds.Validate());
   SG_RETURN_IF_ERROR(CheckRange("the number of excluded keys", query.exclude.size(), 0, 100'000));
   SG_RETURN_IF_ERROR(CheckKeyLengths(query.exclude));
   if (query.candidates) {
@@ -47,7 +47,8 @@ absl::Status Recommender::Validate(const RecommendQuery& query) const {
   const auto kindless = std::ranges::find(
       query.exclude, 0, [&](std::string_view key) { return graph().KindOfKey(key); });
   if (kindless == query.exclude.end() || !AllNodesHaveKinds(graph())) return absl::OkStatus();
-  const std::string& kind = graph().kinds[kind_ != 0 ? kind_ - 1 : graph().kinds.size() - 1].name;
+  const std::string& kind =
+      graph().kinds[plan_.kind != 0 ? plan_.kind - 1 : graph().kinds.size() - 1].name;
   return InvalidArgument(
       "the excluded key %s has no kind, and all nodes of graph %s have one; put it first, as in %s",
       Quoted(*kindless), Quoted(graph().name), Quoted(kind + ":" + std::string(*kindless)));
@@ -57,18 +58,22 @@ absl::StatusOr<Recommendation> Recommender::Recommend(const RecommendQuery& quer
                                                       const Cancellation& cancellation) const {
   const size_t default_top =
       query.candidates ? std::max<size_t>(query.candidates->size(), 1) : kDefaultResults;
-  QueryContext context{.snapshot = *snapshot_,
-                       .options = options_,
-                       .query = query,
-                       .cancellation = cancellation,
-                       .top = static_cast<size_t>(options_.top.value_or(default_top)),
-                       .reader = Reader(*snapshot_, options_.direction),
-                       .memory = MemoryReservation(options_.memory, kSmallQueryBytes),
-                       .answer = {.epsilon = options_.push.epsilon,
-                                  .error = 1,
-                                  .memory = MemoryReservation(options_.memory, kSmallAnswerBytes)}};
-  SG_ASSIGN_OR_RETURN(const Candidates candidates, Retrieve(context, kind_));
-  SG_ASSIGN_OR_RETURN(const Scores scores, Score(context, candidates));
+  QueryContext context{
+      .snapshot = *snapshot_,
+      .options = options_,
+      .plan = plan_,
+      .query = query,
+      .cancellation = cancellation,
+      .top = static_cast<size_t>(options_.top.value_or(default_top)),
+      .reader = Reader(*snapshot_, options_.direction),
+      .memory = MemoryReservation(options_.memory, kSmallQueryBytes),
+      .answer = {.method = plan_.is_next() ? RecommendMethod::kNext : RecommendMethod::kPageRank,
+                 .epsilon = plan_.is_next() ? 0 : options_.push.epsilon,
+                 .error = plan_.is_next() ? 0.0 : 1.0,
+                 .memory = MemoryReservation(options_.memory, kSmallAnswerBytes)}};
+  SG_ASSIGN_OR_RETURN(Candidates candidates, Retrieve(context));
+  SG_ASSIGN_OR_RETURN(const Scores scores, plan_.is_next() ? ScoreNext(context, candidates)
+                                                           : ScoreByPageRank(context, candidates));
   SG_RETURN_IF_ERROR(Arrange(context, candidates, scores));
   SG_RETURN_IF_ERROR(Explain(context, candidates, scores));
   return std::move(context.answer);

@@ -1,4 +1,5 @@
-// Recommendations by personalized PageRank. steps.h has the steps of one query.
+// Recommendations, by the next item or by personalized PageRank. steps.h has the steps of one
+// query.
 
 #ifndef SNAPGRAPH_SERVER_RECOMMEND_RECOMMENDER_H_
 #define SNAPGRAPH_SERVER_RECOMMEND_RECOMMENDER_H_
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "base/worker_pool.h"
+#include "server/recommend/plan.h"
 #include "server/recommend/recommendation.h"
 #include "storage/store.h"
 
@@ -36,15 +38,17 @@ class Recommender {
 
  private:
   Recommender(std::shared_ptr<const Snapshot> snapshot, const RecommendOptions& options,
-              KindId kind)
-      : snapshot_(std::move(snapshot)), options_(options), kind_(kind) {}
+              const RecommendPlan& plan)
+      : snapshot_(std::move(snapshot)), options_(options), plan_(plan) {
+    options_.push.alpha = plan.settings.alpha;
+  }
 
   absl::StatusOr<Recommendation> Recommend(const RecommendQuery& query,
                                            const Cancellation& cancellation) const;
 
   std::shared_ptr<const Snapshot> snapshot_;
   RecommendOptions options_;
-  KindId kind_;
+  RecommendPlan plan_;
 };
 
 }  // namespace snapgraph

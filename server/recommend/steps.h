@@ -12,6 +12,7 @@
 #include "base/cancellation.h"
 #include "base/memory_budget.h"
 #include "server/recommend/eligibility.h"
+#include "server/recommend/plan.h"
 #include "server/recommend/recommendation.h"
 #include "storage/rows/reader.h"
 
@@ -21,6 +22,7 @@ namespace snapgraph {
 struct QueryContext {
   const Snapshot& snapshot;
   const RecommendOptions& options;
+  const RecommendPlan& plan;
   const RecommendQuery& query;
   const Cancellation& cancellation;
   const size_t top;
@@ -32,23 +34,26 @@ struct QueryContext {
 struct Candidates {
   std::vector<Seed> seeds;  // Those that the graph has.
   Eligibility eligible;
+  std::vector<HistoryItem> history;  // For the next-item method.
 };
 
 struct Scores {
   std::vector<ScoredNode> nodes;  // The best, and those that tie with the last. In no set order.
+  size_t walked = 0;  // How many items of the history led to them. The rest is for PageRank.
   std::vector<RankingStage> stages;
   PushSchedule schedule;  // Only if reasons are wanted.
   size_t reached = 0;     // The number of nodes that the push came to.
 };
 
-// Looks up the query's keys, and works out which nodes may be returned. `kind` is 0 for all.
-absl::StatusOr<Candidates> Retrieve(QueryContext& context, KindId kind);
+// Looks up the query's keys, and works out which nodes may be returned.
+absl::StatusOr<Candidates> Retrieve(QueryContext& context);
 
-// Scores the candidates by a push from the seeds. Without seeds there are no scores.
-absl::StatusOr<Scores> Score(QueryContext& context, const Candidates& candidates);
+// Each scores the candidates by its method. Without seeds or a history there are no scores.
+absl::StatusOr<Scores> ScoreByPageRank(QueryContext& context, const Candidates& candidates);
+absl::StatusOr<Scores> ScoreNext(QueryContext& context, const Candidates& candidates);
 
-// Makes the list of results, from the scores or else from the most popular candidates.
-absl::Status Arrange(QueryContext& context, const Candidates& candidates, const Scores& scores);
+// Makes the list of results, from the scores and perhaps the most popular candidates.
+absl::Status Arrange(QueryContext& context, Candidates& candidates, const Scores& scores);
 
 // Gives each result its reasons, or says why nothing was scored.
 absl::Status Explain(QueryContext& context, const Candidates& candidates, const Scores& scores);

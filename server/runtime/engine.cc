@@ -73,6 +73,7 @@ absl::StatusOr<std::unique_ptr<Engine>> Engine::Open(const EngineOptions& option
   SG_RETURN_IF_ERROR(engine->jobs_.Load());
   // A replica may share the directory with the server that writes it.
   if (options.backups && !options.store.read_only) SG_RETURN_IF_ERROR(engine->backups_->Prepare());
+  if (!engine->store_->database().read_only()) engine->expirer_.emplace(*engine->store_);
   return engine;
 }
 

@@ -13,6 +13,7 @@
 #include "base/memory_budget.h"
 #include "base/status.h"
 #include "base/worker_pool.h"
+#include "server/runtime/expirer.h"
 #include "server/runtime/jobs.h"
 #include "server/runtime/publish_requests.h"
 #include "server/runtime/write_queue.h"
@@ -57,6 +58,7 @@ class Engine {
   Jobs& jobs() { return jobs_; }
   PublishRequests& publish_requests() { return publish_requests_; }
   WriteQueue& write_queue() { return write_queue_; }
+  uint64_t expired_edges() const { return expirer_ ? expirer_->expired_edges() : 0; }
   PushMeter& push_meter() { return push_meter_; }
   Backups* backups() { return backups_ ? &*backups_ : nullptr; }  // For use on backup_pool() only.
 
@@ -96,6 +98,7 @@ class Engine {
   PublishRequests publish_requests_;
   Jobs jobs_;
   WriteQueue write_queue_;
+  std::optional<Expirer> expirer_;  // Absent in a replica.
   // Last, so that their tasks end first.
   WorkerPool queries_;
   WorkerPool slow_queries_;

@@ -17,12 +17,6 @@ absl::Status Cancelled() { return absl::CancelledError("the job was cancelled");
 
 }  // namespace
 
-int64_t Now() {
-  return std::chrono::floor<std::chrono::milliseconds>(
-             std::chrono::system_clock::now().time_since_epoch())
-      .count();
-}
-
 absl::Status Jobs::Load() {
   SG_ASSIGN_OR_RETURN(std::vector<JobRecord> records, log_.Load());
   for (JobRecord& record : records) {

@@ -12,16 +12,15 @@
 #include <string>
 #include <vector>
 
+#include "base/events.h"
 #include "base/work_context.h"
 #include "storage/local/job_log.h"
 
 namespace snapgraph {
 
-// In milliseconds since 1970.
-int64_t Now();
-
-// The kind of the jobs that train a model.
+// The kinds of job that may change a graph.
 inline constexpr const char* kTrainingJob = "train_model";
+inline constexpr const char* kTuningJob = "tune";
 
 // Work that outlasts a call. Jobs start in order, and each is on disk from its start until newer
 // ones push it out. One that a stop or a crash cuts short ends as ABORTED. Thread-safe.

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "proto/times.h"
 #include "server/writes/writes.h"
 
 namespace snapgraph::handlers {
@@ -10,7 +11,12 @@ namespace {
 using Type = Mutation::Type;
 
 Mutation Convert(Type type, const v1::Mutation::Edge& edge) {
-  return {type, edge.source(), edge.target(), edge.has_weight() ? edge.weight() : 1};
+  return {type,
+          edge.source(),
+          edge.target(),
+          edge.has_weight() ? edge.weight() : 1,
+          edge.has_time() ? std::optional(ToMilliseconds(edge.time())) : std::nullopt,
+          edge.event()};
 }
 
 absl::StatusOr<Mutation> Convert(const v1::Mutation& message) {

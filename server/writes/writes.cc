@@ -13,10 +13,13 @@ namespace {
 
 constexpr size_t kMaxMutations = 100'000;
 
-absl::Status Validate(const Mutation& mutation) {
+// `events` gathers the batch's event types.
+absl::Status Validate(const Mutation& mutation, int64_t now, EventTypes& events) {
   SG_RETURN_IF_ERROR(ValidateKey(mutation.node));
   if (!mutation.is_edge()) return absl::OkStatus();
   SG_RETURN_IF_ERROR(ValidateKey(mutation.target));
+  if (mutation.time) SG_RETURN_IF_ERROR(CheckEventTime(*mutation.time, now));
+  if (!mutation.event.empty()) SG_RETURN_IF_ERROR(events.FindOrAdd(mutation.event).status());
   if (!std::isfinite(mutation.weight))
     return InvalidArgument("a weight must be finite, not %g", mutation.weight);
   if (mutation.weight < 0 && mutation.type == Mutation::Type::kSetEdge) {
@@ -31,8 +34,10 @@ absl::Status ValidateBatch(const Batch& batch) {
   SG_RETURN_IF_ERROR(
       CheckRange("the number of mutations", batch.mutations.size(), 1, kMaxMutations));
   SG_RETURN_IF_ERROR(CheckRange("the length of request_id", batch.request_id.size(), 0, 256));
+  const int64_t now = Now();
+  EventTypes events;
   for (size_t i = 0; i < batch.mutations.size(); ++i) {
-    if (const absl::Status status = Validate(batch.mutations[i]); !status.ok()) {
+    if (const absl::Status status = Validate(batch.mutations[i], now, events); !status.ok()) {
       return InvalidArgument("mutation %d: %s", i + 1, status.message());
     }
   }

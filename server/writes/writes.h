@@ -11,8 +11,8 @@
 
 namespace snapgraph {
 
-// Checks the batch's size, request id, keys and weights, and queues it as WriteQueue::Submit()
-// does.
+// Checks the batch's size, request id, keys, weights, times and events, and queues it as
+// WriteQueue::Submit() does.
 absl::Status SubmitBatch(Engine& engine, std::string_view graph, Flow connection, Batch batch,
                          const Cancellation& cancellation, WriteQueue::Done done);
 

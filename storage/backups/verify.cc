@@ -6,7 +6,9 @@
 #include "base/text.h"
 #include "storage/commit/recovery.h"
 #include "storage/kv/bytes.h"
+#include "storage/rows/chunks.h"
 #include "storage/rows/stored_rows.h"
+#include "storage/rows/timeline_reader.h"
 
 namespace snapgraph {
 namespace {
@@ -16,6 +18,19 @@ absl::Status VerifyRows(const Snapshot& snapshot, Direction direction) {
   const std::vector<NodeId> cuts = CutIntoPieces(rows, size_t{1} << 20);
   for (size_t i = 1; i < cuts.size(); ++i)
     SG_RETURN_IF_ERROR(rows.Read(cuts[i - 1], cuts[i]).status());
+  return absl::OkStatus();
+}
+
+absl::Status VerifyTimes(const Snapshot& snapshot) {
+  const auto ids = static_cast<NodeId>(snapshot.record.ids);
+  SG_RETURN_IF_ERROR(ScanRows(snapshot, Direction::kDismissed, 0, ids,
+                              [](NodeId, DecodedRow&) { return absl::OkStatus(); }));
+  TimelineReader reader(snapshot);
+  for (NodeId id = 0; id < ids; ++id) {
+    Timeline timeline;
+    if (snapshot.nodes.edge_count(id) > kChunkNeighbors)
+      SG_RETURN_IF_ERROR(reader.ReadTimelines({&id, 1}, {&timeline, 1}));
+  }
   return absl::OkStatus();
 }
 
@@ -45,6 +60,7 @@ absl::StatusOr<std::vector<GraphRecord>> VerifyGraphs(Database& database,
     const std::shared_ptr<const Snapshot> snapshot = catalog.SnapshotOf(stored);
     SG_RETURN_IF_ERROR(VerifyRows(*snapshot, Direction::kOut));
     if (stored->record.directed) SG_RETURN_IF_ERROR(VerifyRows(*snapshot, Direction::kIn));
+    if (stored->record.timed) SG_RETURN_IF_ERROR(VerifyTimes(*snapshot));
     SG_RETURN_IF_ERROR(VerifyIndex(*snapshot));
     for (const auto& column : stored->columns) SG_RETURN_IF_ERROR(check_column({snapshot, column}));
     const std::shared_ptr<const Revision> replayed = ReplayLog(catalog, stored);

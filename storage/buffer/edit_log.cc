@@ -33,7 +33,7 @@ void EditLog::Grow(HeadTables& tables) {
   tables.current.store(tables.all.emplace_back(std::move(larger)).get(), std::memory_order_release);
 }
 
-void EditLog::Add(RowId row, uint32_t degree, RowEdit edit, std::optional<CachedVersion> cached) {
+void EditLog::Add(RowId row, uint32_t degree, RowEdit edit, std::span<const CachedVersion> cached) {
   HeadTables& tables = heads_[static_cast<size_t>(row.direction)];
   if (tables.all.empty() || 10 * tables.rows >= 7 * tables.all.back()->size()) Grow(tables);
   Heads& heads = *tables.all.back();
@@ -44,11 +44,17 @@ void EditLog::Add(RowId row, uint32_t degree, RowEdit edit, std::optional<Cached
     previous = degree > kChunkNeighbors ? kEndOfLongRow : kEndOfShortRow;
     ++tables.rows;
   }
-  if (cached)
+  for (const CachedVersion& version : cached)
     previous =
-        links_.Append({previous, {kVersionMark, std::bit_cast<float>(versions_.Append(*cached))}});
-  head.store(uint64_t{row.node} << 32 | (links_.Append({previous, edit}) + 1),
-             std::memory_order_release);
+        links_.Append({previous, kVersionMark, std::bit_cast<float>(versions_.Append(version))});
+  const auto& [weight, stamp] = edit.value;
+  const bool stamped = edit.value.exists() && stamp != EdgeStamp();
+  const uint32_t newest = links_.Append({previous, edit.neighbor, stamped ? -weight : weight});
+  if (stamped) {
+    const auto halves = std::bit_cast<std::array<uint32_t, 2>>(stamp);
+    links_.Append({halves[0], halves[1], 0});
+  }
+  head.store(uint64_t{row.node} << 32 | (newest + 1), std::memory_order_release);
 }
 
 uint64_t EditLog::bytes() const {
@@ -66,7 +72,7 @@ bool EditLog::WasLong(RowId row) const {
 }
 
 void EditLog::ListRows(std::vector<RowId>& rows) const {
-  for (const Direction direction : {Direction::kOut, Direction::kIn}) {
+  for (const Direction direction : kDirections) {
     const Heads* const heads = HeadsOf({direction});
     if (heads == nullptr) continue;
     for (const std::atomic<uint64_t>& slot : *heads) {

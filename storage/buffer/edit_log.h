@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <optional>
+#include <span>
 #include <vector>
 
 #include "storage/buffer/append_only_array.h"
@@ -17,10 +17,11 @@
 
 namespace snapgraph {
 
-// Where the cache held a row just before one of its edits.
+// Where the cache held a row, or its timeline, just before one of the row's edits.
 struct CachedVersion {
   RingCache::Position position;
   uint32_t degree;
+  bool is_timeline;
 };
 
 // The edits to a graph's rows that are not yet written back, as a list for each row, newest first.
@@ -30,8 +31,8 @@ struct CachedVersion {
 // while any number read without a lock.
 class EditLog {
  public:
-  // `degree` is the row's before the edit. With `cached`, a reader can start from that version.
-  void Add(RowId row, uint32_t degree, RowEdit edit, std::optional<CachedVersion> cached = {});
+  // `degree` is the row's before the edit. A reader can start from a `cached` version.
+  void Add(RowId row, uint32_t degree, RowEdit edit, std::span<const CachedVersion> cached = {});
 
   // These two are for the thread that adds.
   uint32_t size() const { return links_.size(); }
@@ -44,9 +45,9 @@ class EditLog {
     for (uint32_t index = Newest(row); index < kEndOfLongRow; index = links_[index].previous) {
       if (index >= size) continue;
       const Link& link = links_[index];
-      const bool goes_on = link.edit.neighbor == kVersionMark
-                               ? visit(versions_[std::bit_cast<uint32_t>(link.edit.weight)])
-                               : visit(link.edit);
+      const bool goes_on = link.neighbor == kVersionMark
+                               ? visit(versions_[std::bit_cast<uint32_t>(link.weight)])
+                               : visit(EditAt(index));
       if (!goes_on) return false;
     }
     return true;
@@ -68,9 +69,11 @@ class EditLog {
   // An open-addressing table of a node above one more than the index of its newest link.
   using Heads = std::vector<std::atomic<uint64_t>>;
 
+  // If the weight is negated, the next link's first 8 bytes are the edit's stamp.
   struct Link {
     uint32_t previous;
-    RowEdit edit;  // Or kVersionMark, and the version's index in the bits of the weight.
+    NodeId neighbor;  // Or kVersionMark, and the version's index in the bits of the weight.
+    float weight;
   };
 
   // Readers may still be using the smaller tables, which hold all that they can see.
@@ -92,10 +95,18 @@ class EditLog {
   const Heads* HeadsOf(RowId row) const {
     return heads_[static_cast<size_t>(row.direction)].current.load(std::memory_order_acquire);
   }
+  RowEdit EditAt(uint32_t index) const {
+    const Link& link = links_[index];
+    if (link.weight >= 0) return {link.neighbor, {link.weight}};
+    const Link& next = links_[index + 1];
+    return {link.neighbor,
+            {-link.weight, std::bit_cast<EdgeStamp>(std::array{next.previous, next.neighbor})}};
+  }
+
   uint32_t Newest(RowId row) const;
   static void Grow(HeadTables& tables);
 
-  std::array<HeadTables, 2> heads_;  // By Direction.
+  std::array<HeadTables, kDirections.size()> heads_;
   AppendOnlyArray<Link> links_;
   AppendOnlyArray<CachedVersion> versions_;
 };

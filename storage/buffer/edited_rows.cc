@@ -7,11 +7,13 @@
 #include "storage/kv/bytes.h"
 #include "storage/rows/chunks.h"
 #include "storage/rows/row_edits.h"
+#include "storage/rows/time_index.h"
 
 namespace snapgraph {
 namespace {
 
-// Keeps the rule that a row of up to kChunkNeighbors is one chunk, with floor 0.
+// Keeps the rule that a row of up to kChunkNeighbors is one chunk, with floor 0, and that a longer
+// one of a timed graph is in the time index.
 class EditedRowWriter {
  public:
   EditedRowWriter(const Snapshot& snapshot, Database::BulkWrite& write)
@@ -19,7 +21,7 @@ class EditedRowWriter {
 
   absl::Status Write(RowId row, std::optional<std::string_view> first_chunk) {
     const Revision& revision = *snapshot_.revision;
-    CollectEdits(revision, row, nullptr, edits_);
+    CollectEdits(revision, row, edits_);
     const uint32_t degree = snapshot_.nodes.degree(row.node, row.direction);
     const bool is_in_frozen =
         revision.frozen.buffer && revision.frozen.buffer->edits().HasEdits(row);
@@ -43,10 +45,19 @@ class EditedRowWriter {
     }
     ApplyEdits(stored_.view(), edits_, edited_);
     if (edited_.neighbors.size() != degree) return Damaged("a row disagrees with its degree");
+    if (was_long) Unindex(row, stored_.view());
+    if (degree > kChunkNeighbors) Index(row, edited_.view());
     SG_RETURN_IF_ERROR(WriteChunks(row, 0));
     for (const std::string& key : further_chunks)
       SG_RETURN_IF_ERROR(write_.Add(Family::kRows, key, std::nullopt));
     return absl::OkStatus();
+  }
+
+  // Call it after the last row.
+  absl::Status WriteTimeIndex() {
+    return index_.Drain(snapshot_.record.generation, [&](auto key, auto value) {
+      return write_.Add(Family::kRows, key, value);
+    });
   }
 
   std::string Key(RowId row, NodeId floor) const {
@@ -54,11 +65,48 @@ class EditedRowWriter {
   }
 
  private:
+  bool IsIndexed(RowId row) const {
+    return snapshot_.record.timed && row.direction != Direction::kDismissed;
+  }
+
+  TimelineEntry NewEntry(NodeId neighbor, EdgeStamp stamp) const {
+    return {stamp, snapshot_.nodes.info(neighbor).key_hash, neighbor};
+  }
+
+  // The neighbour's id may since have been given to another node.
+  TimelineEntry StoredEntry(NodeId neighbor, EdgeStamp stamp) const {
+    TimelineEntry entry = NewEntry(neighbor, stamp);
+    for (const BufferedWrites* writes : snapshot_.revision->newest_first()) {
+      if (writes->buffer)
+        entry.key_hash = writes->buffer->RemovedHash(neighbor).value_or(entry.key_hash);
+    }
+    return entry;
+  }
+
+  void Index(RowId row, const Row& edges) {
+    for (size_t i = 0; IsIndexed(row) && i < edges.neighbors.size(); ++i)
+      index_.Put(row, NewEntry(edges.neighbors[i], edges.stamp(i)));
+  }
+
+  void Unindex(RowId row, const Row& edges) {
+    for (size_t i = 0; IsIndexed(row) && i < edges.neighbors.size(); ++i)
+      index_.Delete(row, StoredEntry(edges.neighbors[i], edges.stamp(i)));
+  }
+
+  void Reindex(RowId row, const Row& stored, std::span<const RowEdit> edits) {
+    for (const auto& [neighbor, value] : edits) {
+      if (const EdgeValue before = stored.Find(neighbor); before.exists())
+        index_.Delete(row, StoredEntry(neighbor, before.stamp));
+      if (value.exists()) index_.Put(row, NewEntry(neighbor, value.stamp));
+    }
+  }
+
   absl::Status WriteEditedChunks(RowId row) {
     for (std::span<const RowEdit> left = edits_; !left.empty();) {
       SG_ASSIGN_OR_RETURN(const Chunk chunk, ReadStoredChunk(snapshot_, row, left[0].neighbor));
       const std::span<const RowEdit> its_edits = EditsBetween(left, 0, chunk.end);
       ApplyEdits(chunk.edges.view(), its_edits, edited_);
+      if (IsIndexed(row)) Reindex(row, chunk.edges.view(), its_edits);
       SG_RETURN_IF_ERROR(WriteChunks(row, chunk.floor));
       left = left.subspan(its_edits.size());
     }
@@ -72,10 +120,7 @@ class EditedRowWriter {
     for (size_t first = 0, count = 0; first < edges.neighbors.size(); first += count) {
       const size_t left = edges.neighbors.size() - first;
       count = left > 2 * kChunkNeighbors ? kChunkNeighbors : left;
-      EncodeChunk(row.node, edges.neighbors.subspan(first, count),
-                  edges.weights == nullptr ? std::span<const float>()
-                                           : edges.weight_span().subspan(first, count),
-                  bytes_);
+      EncodeChunk(row.node, edges.Slice(first, count), bytes_);
       SG_RETURN_IF_ERROR(
           write_.Add(Family::kRows, Key(row, first == 0 ? floor : edges.neighbors[first]), bytes_));
     }
@@ -88,6 +133,7 @@ class EditedRowWriter {
   DecodedRow stored_;
   DecodedRow edited_;
   std::string bytes_;
+  TimeIndexChanges index_;
 };
 
 }  // namespace
@@ -120,7 +166,7 @@ absl::Status WriteEditedRows(const Snapshot& snapshot, std::span<const RowId> ro
                                            }));
     for (; next < run.size(); ++next) SG_RETURN_IF_ERROR(write_row(next, std::nullopt));
   }
-  return absl::OkStatus();
+  return writer.WriteTimeIndex();
 }
 
 }  // namespace snapgraph

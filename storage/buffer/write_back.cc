@@ -54,6 +54,9 @@ absl::StatusOr<std::unique_ptr<Database::BulkWrite>> PrepareWriteBack(Database& 
   for (const uint32_t block : blocks) {
     derived.push_back({Family::kNodes, BlockKey(record.generation, BlockKind::kDegrees, block),
                        EncodeDegreeBlock(snapshot.nodes, block)});
+    if (!record.timed) continue;
+    derived.push_back({Family::kNodes, BlockKey(record.generation, BlockKind::kHeat, block),
+                       EncodeHeatBlock(snapshot.nodes, block)});
   }
   for (const auto& [family, key, value] : last.values) put(family, key, value);
   for (const auto& [family, key, value] : derived) put(family, key, value);

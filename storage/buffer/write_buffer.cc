@@ -9,6 +9,7 @@ void WriteBuffer::Add(ValueChanges changes, uint64_t revision, uint64_t log_byte
   constexpr uint64_t kVersionBytes = 200;
   other_bytes_ += log_bytes;
   degree_blocks_.insert(changes.degree_blocks.begin(), changes.degree_blocks.end());
+  removed_hashes_.insert(changes.removed_hashes.begin(), changes.removed_hashes.end());
   for (auto& [family, key, value] : changes.values) {
     other_bytes_ += kVersionBytes + key.size() + (value ? value->capacity() : 0);
     const std::lock_guard lock(mutex_);  // For one at a time, so that a reader's wait is short.
@@ -28,6 +29,11 @@ std::optional<WriteBuffer::Value> WriteBuffer::Find(Family family, std::string_v
       std::ranges::upper_bound(found->second, revision, {}, &Version::revision);
   if (later == found->second.begin()) return std::nullopt;
   return std::optional<Value>(std::in_place, std::prev(later)->value);
+}
+
+std::optional<uint64_t> WriteBuffer::RemovedHash(NodeId id) const {
+  const auto found = removed_hashes_.find(id);
+  return found == removed_hashes_.end() ? std::nullopt : std::optional(found->second);
 }
 
 void WriteBuffer::ForEachLatest(

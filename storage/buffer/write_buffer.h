@@ -25,6 +25,7 @@ namespace snapgraph {
 struct ValueChanges {
   std::vector<Database::Change> values;  // A later one of the same key wins.
   std::vector<uint32_t> degree_blocks;   // Those whose nodes or flags changed. May hold duplicates.
+  std::vector<std::pair<NodeId, uint64_t>> removed_hashes;  // Of each removed node, in order.
 };
 
 // What a log entry counts toward a buffer's size. Even a tiny one takes time to replay and to
@@ -57,9 +58,11 @@ class WriteBuffer {
   // The key's last change up to `revision`, if it has one.
   std::optional<Value> Find(Family family, std::string_view key, uint64_t revision) const;
 
-  // Nothing may be added during these three.
+  // Nothing may be added during these four.
   void ForEachLatest(absl::FunctionRef<void(Family, const std::string&, const Value&)> visit) const;
   const absl::btree_set<uint32_t>& degree_blocks() const { return degree_blocks_; }
+  // The key hash of the first node with this id that was removed, if any was.
+  std::optional<uint64_t> RemovedHash(NodeId id) const;
   uint64_t bytes() const { return sizeof(WriteBuffer) + edits_.bytes() + other_bytes_; }
 
  private:
@@ -76,6 +79,7 @@ class WriteBuffer {
   mutable std::mutex mutex_;
   absl::btree_map<Family, Values> values_;  // Guarded by mutex_.
   absl::btree_set<uint32_t> degree_blocks_;
+  absl::flat_hash_map<NodeId, uint64_t> removed_hashes_;
   uint64_t other_bytes_ = 0;
   uint64_t counted_bytes_ = 0;  // Its part of total_bytes_.
   std::vector<MemoryReservation> reservations_;

@@ -35,7 +35,7 @@ size_t CapacityAfter(size_t capacity, size_t most) {
 
 absl::Status SpillFailure() {
   return Error(errno == ENOSPC ? absl::StatusCode::kResourceExhausted : absl::StatusCode::kInternal,
-               "cannot sort the import on the store's disk: %s; it needs up to 32 bytes an edge",
+               "cannot sort the import on the store's disk: %s; it needs up to 64 bytes an edge",
                std::strerror(errno));
 }
 

@@ -14,24 +14,46 @@
 #include "absl/functional/function_ref.h"
 #include "base/status.h"
 #include "base/zeroed_memory.h"
+#include "graph/edge.h"
 #include "graph/node.h"
 
 namespace snapgraph {
 
-// One direction of an edge. Read as a little-endian 128-bit integer, it sorts by source, then
-// target, then weight, because positive floats order as their bits do.
+// One direction of an edge, with its weight or its stamp. Read as a little-endian 128-bit integer,
+// it sorts by source, then target, and then by weight, because positive floats order as their bits
+// do. Stamps come after the weights.
 struct alignas(16) Arc {
-  static Arc Of(NodeId source, NodeId target, float weight) { return {weight, 0, target, source}; }
+  static Arc Of(NodeId source, NodeId target, float weight) {
+    return {std::bit_cast<uint32_t>(weight), target, source};
+  }
+  // Most timed edges weigh 1, and then need no second arc.
+  static Arc Of(NodeId source, NodeId target, EdgeStamp stamp, bool weighs_one) {
+    const auto time = static_cast<uint64_t>(stamp.time() + kTimeBias);
+    return {kIsStamp | (weighs_one ? kWeighsOne : 0) | time << 16 | stamp.events(), target, source};
+  }
 
-  float weight = 0;
-  uint32_t padding = 0;
+  bool is_stamp() const { return (payload & kIsStamp) != 0; }
+  float weight() const {
+    if (is_stamp()) return (payload & kWeighsOne) != 0 ? 1.0F : 0.0F;
+    return std::bit_cast<float>(static_cast<uint32_t>(payload));
+  }
+  EdgeStamp stamp() const {
+    return {static_cast<int64_t>((payload & (kWeighsOne - 1)) >> 16) - kTimeBias,
+            static_cast<EventSet>(payload)};
+  }
+
+  static constexpr uint64_t kIsStamp = uint64_t{1} << 63;
+  static constexpr uint64_t kWeighsOne = uint64_t{1} << 62;
+  static constexpr int64_t kTimeBias = int64_t{1} << 45;  // Over 1,100 years.
+
+  uint64_t payload = 0;
   NodeId target = 0;
   NodeId source = 0;
 };
 
 // An external merge sort: it holds up to `memory_bytes` of arcs, and beyond that spills sorted runs
-// to one file, which is unlinked as soon as it is open. An arc takes 8 bytes until one comes whose
-// weight is not 1, and 16 from then on. One thread at a time.
+// to one file, which is unlinked as soon as it is open. An arc takes 8 bytes until one comes with
+// a stamp or a weight other than 1, and 16 from then on. One thread at a time.
 class ArcSorter {
  public:
   using Consumer = absl::FunctionRef<absl::Status(std::span<const Arc>)>;
@@ -41,8 +63,8 @@ class ArcSorter {
   ArcSorter(size_t memory_bytes, std::filesystem::path spill_path);
 
   absl::Status Add(const Arc& arc) {
-    if (arc.weight != 1 && !wide_) SG_RETURN_IF_ERROR(Widen());
-    if (wide_) words_[used_++] = std::bit_cast<uint32_t>(arc.weight);
+    if (arc.payload != std::bit_cast<uint32_t>(1.0F) && !wide_) SG_RETURN_IF_ERROR(Widen());
+    if (wide_) words_[used_++] = arc.payload;
     words_[used_++] = uint64_t{arc.source} << 32 | arc.target;
     return used_ < capacity_ ? absl::OkStatus() : MakeRoom();
   }

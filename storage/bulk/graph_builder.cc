@@ -5,53 +5,21 @@
 #include <limits>
 #include <utility>
 
+#include "storage/bulk/row_loader.h"
+#include "storage/commit/edge_change.h"
 #include "storage/kv/bytes.h"
 #include "storage/nodes/node_blocks.h"
-#include "storage/rows/row_codec.h"
 
 namespace snapgraph {
 namespace {
 
-// Cuts ascending, distinct arcs into chunks.
-class ChunkWriter {
- public:
-  ChunkWriter(GenerationId generation, Direction direction, Database::Loader& loader)
-      : generation_(generation), direction_(direction), loader_(loader) {}
-
-  absl::Status Add(NodeId source, NodeId target, float weight) {
-    if (source != node_ || chunk_.neighbors.size() == kChunkNeighbors) {
-      SG_RETURN_IF_ERROR(Flush());
-      floor_ = source == node_ ? target : 0;
-      node_ = source;
-    }
-    chunk_.neighbors.push_back(target);
-    chunk_.weights.push_back(weight);
-    return absl::OkStatus();
-  }
-
-  absl::Status Flush() {
-    if (chunk_.neighbors.empty()) return absl::OkStatus();
-    EncodeChunk(node_, chunk_.neighbors, chunk_.weights, bytes_);
-    chunk_.Clear();
-    return loader_.Add(ChunkKey(generation_, direction_, node_, floor_), bytes_);
-  }
-
- private:
-  const GenerationId generation_;
-  const Direction direction_;
-  Database::Loader& loader_;
-  NodeId node_ = 0;
-  NodeId floor_ = 0;
-  DecodedRow chunk_;
-  std::string bytes_;
-};
-
-// Calls emit(source, target, weight) once for each pair. A pair's weights arrive ascending, so the
-// last is the largest, and their sum rounds alike for every order of the input.
+// Calls emit(source, target, value) once for each pair. A pair's weights arrive sorted, so their
+// sum rounds alike for every order of the input.
 template <class Emit>
 absl::Status MergeRepeats(ArcSorter& sorter, Duplicates duplicates,
                           const Cancellation& cancellation, Emit emit) {
   Arc pair;
+  std::optional<EdgeStamp> stamp;
   double weight = 0;    // 0 before the first pair.
   double mirrored = 0;  // The sum of the negative weights, without their sign.
   const auto flush = [&] {
@@ -63,16 +31,20 @@ absl::Status MergeRepeats(ArcSorter& sorter, Duplicates duplicates,
           "the weights down",
           weight);
     }
-    return emit(pair.source, pair.target, static_cast<float>(std::exchange(weight, 0)));
+    return emit(pair.source, pair.target,
+                {static_cast<float>(std::exchange(weight, 0)),
+                 std::exchange(stamp, {}).value_or(EdgeStamp())});
   };
   SG_RETURN_IF_ERROR(sorter.Drain([&](std::span<const Arc> arcs) {
     for (const Arc& arc : arcs) {
       if (arc.source != pair.source || arc.target != pair.target) SG_RETURN_IF_ERROR(flush());
       pair = arc;
-      if (arc.weight < 0) {
-        mirrored -= arc.weight;
+      if (arc.is_stamp()) stamp = arc.stamp().MergedWith(stamp.value_or(arc.stamp()));
+      const double own = arc.weight();
+      if (own < 0) {
+        mirrored -= own;
       } else {
-        weight = duplicates == Duplicates::kMax ? arc.weight : weight + arc.weight;
+        weight = duplicates == Duplicates::kMax ? std::max(weight, own) : weight + own;
       }
     }
     return cancellation.Check();
@@ -94,10 +66,12 @@ GraphBuilder::GraphBuilder(Database& database, const GraphRecord& record, Duplic
 
 uint64_t GraphBuilder::Memory(uint64_t new_edges, uint64_t new_nodes) const {
   constexpr uint64_t kBufferBytes = uint64_t{2} << 20;
-  constexpr uint64_t kNodeBytes = 86;  // When its index of keys doubles.
-  const uint64_t arc_bytes = 2 * sizeof(Arc) * (result_.counts.rows + new_edges);
+  // When its index of keys doubles. A timed hub's row, which is sorted whole, may name every node.
+  const bool timed = result_.record.timed;
+  const uint64_t node_bytes = timed ? 170 : 86;
+  const uint64_t arc_bytes = (timed ? 4 : 2) * sizeof(Arc) * (result_.counts.rows + new_edges);
   const uint64_t sorting = std::min<uint64_t>(sort_bytes_, ArcSorter::kGrowth * arc_bytes);
-  return sorting + sorting / ArcSorter::kGrowth + kBufferBytes + kNodeBytes * (nodes() + new_nodes);
+  return sorting + sorting / ArcSorter::kGrowth + kBufferBytes + node_bytes * (nodes() + new_nodes);
 }
 
 absl::Status GraphBuilder::Add(std::span<const KeyedEdge> edges) {
@@ -124,16 +98,26 @@ absl::Status GraphBuilder::Add(std::span<const KeyedEdge> edges) {
       ++result_.counts.zero_weights;
       continue;
     }
-    SG_RETURN_IF_ERROR(out_arcs_.Add(Arc::Of(source, target, edge.weight)));
+    latest_time_ = std::max(latest_time_.value_or(edge.stamp.time()), edge.stamp.time());
+    SG_RETURN_IF_ERROR(AddArcs(out_arcs_, source, target, {edge.weight, edge.stamp}));
     if (result_.record.directed) {
-      SG_RETURN_IF_ERROR(in_arcs_.Add(Arc::Of(target, source, edge.weight)));
+      SG_RETURN_IF_ERROR(AddArcs(in_arcs_, target, source, {edge.weight, edge.stamp}));
     } else if (source != target) {
       // The sign tells MergeRepeats() that the pair was listed the other way.
       const float weight = duplicates_ == Duplicates::kSumEachWay ? -edge.weight : edge.weight;
-      SG_RETURN_IF_ERROR(out_arcs_.Add(Arc::Of(target, source, weight)));
+      SG_RETURN_IF_ERROR(AddArcs(out_arcs_, target, source, {weight, edge.stamp}));
     }
   }
   return absl::OkStatus();
+}
+
+inline absl::Status GraphBuilder::AddArcs(ArcSorter& sorter, NodeId source, NodeId target,
+                                          EdgeValue value) const {
+  if (result_.record.timed) {
+    SG_RETURN_IF_ERROR(sorter.Add(Arc::Of(source, target, value.stamp, value.weight == 1)));
+    if (value.weight == 1) return absl::OkStatus();
+  }
+  return sorter.Add(Arc::Of(source, target, value.weight));
 }
 
 absl::Status GraphBuilder::AddNodes(std::span<const KeyedNode> nodes) {
@@ -181,52 +165,59 @@ absl::Status GraphBuilder::WriteIndex(const Cancellation& cancellation) {
   return loader->Finish();
 }
 
-absl::Status GraphBuilder::WriteRows(Direction direction, Database::Loader& loader,
-                                     const Cancellation& cancellation) {
+absl::Status GraphBuilder::WriteRows(Direction direction, const Cancellation& cancellation) {
   GraphRecord& record = result_.record;
-  ChunkWriter writer(record.generation, direction, loader);
-  NodeId node = 0;
-  uint32_t degree = 0;
-  const auto end_row = [&] {
-    if (degree > 0) result_.nodes.SetRow(node, direction, std::exchange(degree, 0));
-  };
-  const auto emit = [&](NodeId source, NodeId target, float weight) {
-    if (source != node) end_row();
-    node = source;
-    ++degree;
-    if (direction == Direction::kOut && (record.directed || source <= target)) {
-      record.weighted_edges += weight != 1 ? 1 : 0;
+  RowLoader edges(database_, record, result_.nodes, direction);
+  RowLoader dismissals(database_, record, result_.nodes, Direction::kDismissed);
+  const EventSet negative = record.event_types.negative();
+  const auto emit = [&](NodeId source, NodeId target, EdgeValue value) {
+    const bool is_counted = direction == Direction::kOut && (record.directed || source <= target);
+    if ((value.stamp.events() & negative) != 0) {
+      record.dismissals += is_counted ? 1 : 0;
+      return dismissals.Add(source, target, {1, value.stamp});
+    }
+    if (is_counted) {
+      record.weighted_edges += value.weight != 1 ? 1 : 0;
       ++record.edges;
       result_.counts.self_loops += source == target ? 1 : 0;
     }
-    return writer.Add(source, target, weight);
+    return edges.Add(source, target, value);
   };
   SG_RETURN_IF_ERROR(MergeRepeats(direction == Direction::kOut ? out_arcs_ : in_arcs_, duplicates_,
                                   cancellation, emit));
-  end_row();
-  return writer.Flush();
+  SG_RETURN_IF_ERROR(edges.Finish());
+  return dismissals.Finish();
+}
+
+absl::Status GraphBuilder::WriteBlocks(BlockKind kind,
+                                       std::string (*encode)(const NodeTable&, uint32_t)) {
+  for (uint32_t block = 0; block * kBlockNodes < result_.record.nodes; ++block)
+    SG_RETURN_IF_ERROR(blocks_->Add(BlockKey(result_.record.generation, kind, block),
+                                    encode(result_.nodes, block)));
+  return absl::OkStatus();
 }
 
 absl::StatusOr<GraphBuilder::Result> GraphBuilder::Finish(const Cancellation& cancellation) {
+  GraphRecord& record = result_.record;
+  SG_RETURN_IF_ERROR(CheckEventTypes(record));
+  if (record.timed) {
+    record.latest_time = latest_time_.value_or(0);
+    result_.nodes.SetHeatEpoch(record.heat_epoch());
+  }
   // The index shares nothing with the rows, and takes about as long.
   std::future<absl::Status> index =
       std::async(std::launch::async, [&] { return WriteIndex(cancellation); });
-
-  const auto rows = database_.NewLoader(Family::kRows);
-  SG_RETURN_IF_ERROR(WriteRows(Direction::kOut, *rows, cancellation));
-  SG_RETURN_IF_ERROR(WriteRows(Direction::kIn, *rows, cancellation));
-  SG_RETURN_IF_ERROR(rows->Finish());
+  SG_RETURN_IF_ERROR(WriteRows(Direction::kOut, cancellation));
+  SG_RETURN_IF_ERROR(WriteRows(Direction::kIn, cancellation));
 
   SG_RETURN_IF_ERROR(WriteKeyBlock());
-  for (uint32_t block = 0; block * kBlockNodes < result_.record.nodes; ++block) {
-    SG_RETURN_IF_ERROR(blocks_->Add(BlockKey(result_.record.generation, BlockKind::kDegrees, block),
-                                    EncodeDegreeBlock(result_.nodes, block)));
-  }
+  SG_RETURN_IF_ERROR(WriteBlocks(BlockKind::kDegrees, EncodeDegreeBlock));
+  if (record.timed) SG_RETURN_IF_ERROR(WriteBlocks(BlockKind::kHeat, EncodeHeatBlock));
   SG_RETURN_IF_ERROR(blocks_->Finish());
   SG_RETURN_IF_ERROR(index.get());
 
   ImportCounts& counts = result_.counts;
-  counts.repeats = counts.rows - counts.zero_weights - result_.record.edges;
+  counts.repeats = counts.rows - counts.zero_weights - record.edges - record.dismissals;
   return std::move(result_);
 }
 

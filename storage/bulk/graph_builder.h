@@ -24,6 +24,7 @@ struct KeyedEdge {
   std::string_view source;
   std::string_view target;
   float weight = 1;  // Finite and at least 0. At 0 there is no edge, but both nodes are kept.
+  EdgeStamp stamp;   // In a timed graph.
 };
 
 struct KeyedNode {
@@ -56,7 +57,8 @@ class GraphBuilder {
     ImportCounts counts;
   };
 
-  // `record` gives the name, generation, direction, kinds and scale; the rest is counted.
+  // `record` gives the name, generation, direction, kinds, scale and settings, and whether it is
+  // timed; the rest is counted.
   GraphBuilder(Database& database, const GraphRecord& record, Duplicates duplicates,
                size_t sort_bytes);
 
@@ -68,6 +70,9 @@ class GraphBuilder {
 
   uint64_t nodes() const { return result_.record.nodes; }
 
+  // For the events in the edges' stamps. Call it before Finish().
+  void SetEventTypes(EventTypes types) { result_.record.event_types = std::move(types); }
+
   // Makes the data durable. Call it once.
   absl::StatusOr<Result> Finish(const Cancellation& cancellation);
 
@@ -75,8 +80,9 @@ class GraphBuilder {
   absl::StatusOr<NodeId> Intern(std::string_view key, const KeyDigest& digest);
   absl::Status WriteKeyBlock();
   absl::Status WriteIndex(const Cancellation& cancellation);
-  absl::Status WriteRows(Direction direction, Database::Loader& loader,
-                         const Cancellation& cancellation);
+  absl::Status AddArcs(ArcSorter& sorter, NodeId source, NodeId target, EdgeValue value) const;
+  absl::Status WriteRows(Direction direction, const Cancellation& cancellation);
+  absl::Status WriteBlocks(BlockKind kind, std::string (*encode)(const NodeTable&, uint32_t));
 
   Database& database_;
   const Duplicates duplicates_;
@@ -84,6 +90,7 @@ class GraphBuilder {
   Result result_;
   absl::flat_hash_map<KeyDigest, NodeId, KeyDigest::Hash> ids_;
   std::vector<KeyDigest> digests_;
+  std::optional<int64_t> latest_time_;
   std::string key_block_;
   std::unique_ptr<Database::Loader> blocks_;
   ArcSorter out_arcs_;

@@ -16,11 +16,14 @@ bool HaveSameKinds(const GraphRecord& first, const GraphRecord& second) {
                                      &GraphRecord::Kind::name);
 }
 
-GraphRecord NewRecord(const ImportOptions& options, GenerationId generation) {
+GraphRecord NewRecord(const ImportOptions& options, GenerationId generation,
+                      const GraphSettings& settings) {
   GraphRecord record{.name = options.name,
                      .generation = generation,
                      .directed = options.directed,
-                     .scale = options.scale};
+                     .scale = options.scale,
+                     .timed = options.timed,
+                     .settings = settings};
   for (const std::string& kind : options.kinds) {
     if (record.KindNamed(kind) == 0) record.kinds.push_back({kind, 0});
   }
@@ -51,16 +54,18 @@ absl::StatusOr<std::unique_ptr<GraphImport>> GraphImport::Begin(const Environmen
   Build build;
   SG_ASSIGN_OR_RETURN(build.generation, environment.generations.Create(&build.receipts));
   return std::unique_ptr<GraphImport>(
-      new GraphImport(environment, std::move(options), std::move(build)));
+      new GraphImport(environment, std::move(options), std::move(build),
+                      current ? current->record.settings : GraphSettings()));
 }
 
-GraphImport::GraphImport(const Environment& environment, ImportOptions options, Build build)
+GraphImport::GraphImport(const Environment& environment, ImportOptions options, Build build,
+                         const GraphSettings& settings)
     : environment_(environment),
       options_(std::move(options)),
       view_(environment.database.Latest()),
       build_(std::move(build)),
       memory_(environment.memory, kSmallImportBytes),
-      builder_(environment.database, NewRecord(options_, build_.generation->id()),
+      builder_(environment.database, NewRecord(options_, build_.generation->id(), settings),
                options_.duplicates, environment.sort_bytes) {}
 
 absl::Status GraphImport::Add(std::span<const KeyedEdge> edges) {

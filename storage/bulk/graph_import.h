@@ -16,7 +16,7 @@
 namespace snapgraph {
 
 // What an import does about a graph of the same name. A graph that replaces another keeps its
-// hidden keys and its request ids.
+// hidden keys, its request ids and its settings.
 enum class IfExists {
   kFail,     // ALREADY_EXISTS.
   kReplace,  // Replaces the base revision; ABORTED if the graph has changed since.
@@ -30,6 +30,7 @@ struct ImportOptions {
   bool directed = false;
   std::vector<std::string> kinds;
   std::optional<double> scale;
+  bool timed = false;
   Duplicates duplicates = Duplicates::kMax;
   IfExists if_exists = IfExists::kFail;
   bool dry_run = false;                   // Commit() counts, and keeps nothing.
@@ -64,6 +65,7 @@ class GraphImport {
 
   absl::Status Add(std::span<const KeyedEdge> edges);
   absl::Status AddNodes(std::span<const KeyedNode> nodes);
+  void SetEventTypes(EventTypes types) { builder_.SetEventTypes(std::move(types)); }
   absl::StatusOr<ImportResult> Commit(const Cancellation& cancellation);
 
   // The first half of Commit(): makes the data durable, and returns the entry that would switch it
@@ -73,7 +75,8 @@ class GraphImport {
   uint64_t base_revision() const { return *options_.base_revision; }
 
  private:
-  GraphImport(const Environment& environment, ImportOptions options, Build build);
+  GraphImport(const Environment& environment, ImportOptions options, Build build,
+              const GraphSettings& settings);
 
   // Call it before so many edges and nodes come.
   absl::Status MakeRoom(uint64_t new_edges, uint64_t new_nodes);

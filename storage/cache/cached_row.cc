@@ -11,18 +11,21 @@ Row PutRow(RingCache::Pin& pin, const NodeTable::Slot* slot, std::span<const std
            const DecodedRow& row) {
   const auto neighbors = std::as_bytes(std::span(row.neighbors));
   const auto weights = std::as_bytes(std::span(row.weights));
+  const auto stamps = std::as_bytes(std::span(row.stamps));
   const bool weighted = !weights.empty();
+  const RingCache::Position flags =
+      (weighted ? kWeightedRow : 0) | (stamps.empty() ? 0 : kStampedRow);
   const double sum = Strength(row.weights);
   const auto strength = std::as_bytes(std::span(&sum, weighted ? 1 : 0));
 
-  const size_t size = prefix.size() + strength.size() + neighbors.size() + weights.size();
+  const size_t size =
+      prefix.size() + stamps.size() + strength.size() + neighbors.size() + weights.size();
   const RingCache::Block block = slot != nullptr ? pin.Allocate(size) : pin.AllocatePrivate(size);
   std::byte* next = block.bytes;
-  for (const auto part : {prefix, strength, neighbors, weights})
+  for (const auto part : {prefix, stamps, strength, neighbors, weights})
     next = std::ranges::copy(part, next).out;
-  if (slot != nullptr && block.position != 0)
-    slot->Store(block.position | (weighted ? kWeightedRow : 0));
-  return RowAt(block.bytes + prefix.size(), static_cast<uint32_t>(row.neighbors.size()), weighted);
+  if (slot != nullptr && block.position != 0) slot->Store(block.position | flags);
+  return RowAt(block.bytes + prefix.size(), static_cast<uint32_t>(row.neighbors.size()), flags);
 }
 
 }  // namespace
@@ -35,10 +38,10 @@ Row LendRow(RingCache::Pin& pin, const DecodedRow& row) { return PutRow(pin, nul
 
 std::optional<Row> FindWalkRow(const RingCache::Pin& pin, const NodeTable::Slot& slot) {
   const RingCache::Position position = slot.Load();
-  const std::byte* bytes = pin.Find(position & ~kWeightedRow);
+  const std::byte* bytes = pin.Find(position & ~kRowFlags);
   if (bytes == nullptr) return std::nullopt;
   const auto length = static_cast<uint32_t>(*reinterpret_cast<const uint64_t*>(bytes));
-  return RowAt(bytes + sizeof(uint64_t), length, (position & kWeightedRow) != 0);
+  return RowAt(bytes + sizeof(uint64_t), length, position);
 }
 
 Row CacheWalkRow(RingCache::Pin& pin, const NodeTable::Slot& slot, const DecodedRow& row) {

@@ -1,6 +1,6 @@
-// A row as it lies in the cache: its neighbours, or, with kWeightedRow in its position, its
-// strength, its neighbours and their weights. The row for a walk of kIn or kBoth has its length
-// before that, in 8 bytes.
+// A row as it lies in the cache. With kStampedRow in its position, it starts with its stamps. Then
+// come its neighbours, or, with kWeightedRow, its strength, its neighbours and their weights. The
+// row for a walk of kIn or kBoth has its length before that, in 8 bytes.
 
 #ifndef SNAPGRAPH_STORAGE_CACHE_CACHED_ROW_H_
 #define SNAPGRAPH_STORAGE_CACHE_CACHED_ROW_H_
@@ -17,23 +17,35 @@
 namespace snapgraph {
 
 inline constexpr RingCache::Position kWeightedRow = 1;
+inline constexpr RingCache::Position kStampedRow = 2;
+inline constexpr RingCache::Position kRowFlags = kWeightedRow | kStampedRow;
 
-inline Row RowAt(const std::byte* bytes, uint32_t degree, bool weighted) {
-  if (!weighted) {
-    return {{reinterpret_cast<const NodeId*>(bytes), degree}, nullptr, static_cast<double>(degree)};
+[[gnu::always_inline]] inline Row RowAt(const std::byte* bytes, uint32_t degree,
+                                        RingCache::Position flags) {
+  const EdgeStamp* stamps = nullptr;
+  if ((flags & kStampedRow) != 0) {
+    stamps = reinterpret_cast<const EdgeStamp*>(bytes);
+    bytes += sizeof(EdgeStamp) * degree;
+  }
+  if ((flags & kWeightedRow) == 0) {
+    return {{reinterpret_cast<const NodeId*>(bytes), degree},
+            nullptr,
+            static_cast<double>(degree),
+            stamps};
   }
   const auto* neighbors = reinterpret_cast<const NodeId*>(bytes + sizeof(double));
   return {{neighbors, degree},
           reinterpret_cast<const float*>(neighbors + degree),
-          *reinterpret_cast<const double*>(bytes)};
+          *reinterpret_cast<const double*>(bytes),
+          stamps};
 }
 
 // Absent on a miss. The row is valid until the pin is renewed.
 [[gnu::always_inline]] inline std::optional<Row> FindCachedRow(const RingCache::Pin& pin,
                                                                RingCache::Position position,
                                                                uint32_t degree) {
-  if (const std::byte* bytes = pin.Find(position & ~kWeightedRow)) {
-    return RowAt(bytes, degree, (position & kWeightedRow) != 0);
+  if (const std::byte* bytes = pin.Find(position & ~kRowFlags)) {
+    return RowAt(bytes, degree, position);
   }
   return degree == 0 ? std::optional(Row{}) : std::nullopt;
 }

@@ -4,6 +4,7 @@
 
 #include "storage/commit/apply_batch.h"
 #include "storage/commit/apply_columns.h"
+#include "storage/commit/apply_configure.h"
 #include "storage/commit/apply_import.h"
 #include "storage/kv/bytes.h"
 
@@ -34,6 +35,7 @@ absl::StatusOr<Receipt> ApplyChange(const LogEntry& entry, const Build* build,
   if (entry.has_drop()) return ApplyDrop(entry, transaction);
   SG_RETURN_IF_ERROR(transaction.next().status);
   if (entry.has_batch()) return ApplyBatch(entry, transaction);
+  if (entry.has_configure()) return ApplyConfigure(entry, transaction);
   if (entry.has_publish_column()) return ApplyPublishColumn(entry, *build, transaction);
   if (entry.has_drop_column()) return ApplyDropColumn(entry, transaction);
   return ApplyPurge(transaction);

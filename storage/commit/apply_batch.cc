@@ -9,6 +9,7 @@
 
 #include "base/node_kind.h"
 #include "base/text.h"
+#include "storage/commit/edge_change.h"
 #include "storage/kv/bytes.h"
 #include "storage/rows/chunks.h"
 
@@ -17,14 +18,14 @@ namespace {
 
 using Type = Mutation::Type;
 
-constexpr uint64_t kEditBytes = 96;     // An edge's two edits, their rows' heads and its undo.
+constexpr uint64_t kEditBytes = 128;    // An edge's two edits, their rows' heads and its undo.
 constexpr uint64_t kValueBytes = 240;   // A key's binding, or a buffered change.
 constexpr size_t kPrefetchedRun = 256;  // Mutations whose keys and rows are fetched together.
 
 // What each kind of mutation means.
 class BatchApplier {
  public:
-  BatchApplier(Transaction& transaction, bool requires_kinds)
+  BatchApplier(Transaction& transaction, int64_t now, bool requires_kinds)
       : transaction_(transaction),
         record_(transaction.next().record),
         nodes_(transaction.nodes()),
@@ -32,6 +33,7 @@ class BatchApplier {
         // Hidden nodes without a kind are left over from a replace, and are no sign that kinds are
         // optional.
         kind_check_(record_.nodes - transaction.next().nodes.hidden_without_kind()),
+        now_(now),
         requires_kinds_(requires_kinds) {
     for (const auto& [name, nodes] : record_.kinds) kind_check_.AddKind(name, nodes);
   }
@@ -55,7 +57,7 @@ class BatchApplier {
     }
     SG_ASSIGN_OR_RETURN(const auto ids, nodes_.FindInBase(keys));
 
-    std::vector<Edge> edges;
+    std::vector<EdgeId> edges;
     edges.reserve(run.size());
     for (size_t next = 0; const Mutation& mutation : run) {
       if (mutation.is_edge() && ids[next] && ids[next + 1])
@@ -84,36 +86,69 @@ class BatchApplier {
 
   absl::Status ChangeEdge(const Mutation& mutation, std::optional<NodeId> source,
                           std::optional<NodeId> target) {
-    const bool adds = mutation.type == Type::kSetEdge ||
-                      (mutation.type == Type::kAddToEdge && mutation.weight > 0);
-    SG_ASSIGN_OR_RETURN(source, Resolve(mutation.node, source, adds));
-    SG_ASSIGN_OR_RETURN(target, Resolve(mutation.target, target, adds));
+    const bool was_timed = record_.timed;
+    SG_ASSIGN_OR_RETURN(const EdgeChange change, EdgeChange::Of(mutation, now_, record_));
+    if (record_.timed != was_timed) SetLatestTime(0);
+    SG_ASSIGN_OR_RETURN(source, Resolve(mutation.node, source, change.adds_nodes()));
+    SG_ASSIGN_OR_RETURN(target, Resolve(mutation.target, target, change.adds_nodes()));
     if (!source || !target) return absl::OkStatus();
-    SG_ASSIGN_OR_RETURN(const float before, rows_.Weight(*source, *target));
-    float after = mutation.type == Type::kRemoveEdge ? 0 : mutation.weight;
-    if (mutation.type == Type::kAddToEdge) after = std::max(before + after, 0.0F);
-    if (std::isinf(after)) {
+
+    SG_ASSIGN_OR_RETURN(const PairState before, StateOf(*source, *target));
+    const PairState after = change.ApplyTo(before, record_);
+    if (std::isinf(after.value.weight)) {
       return InvalidArgument(
           "the weight between %s and %s would be more than a float32 holds; scale the weights down",
           Quoted(mutation.node), Quoted(mutation.target));
     }
-    if (after != before) SetEdge({*source, *target, before}, after);
-    return absl::OkStatus();
+    if (after == before) return absl::OkStatus();
+    SetPair({*source, *target}, before, after);
+    if (mutation.type != Type::kExpireEdge) return absl::OkStatus();
+    SG_RETURN_IF_ERROR(RemoveIfIdleVisitor(mutation.node, *source));
+    return RemoveIfIdleVisitor(mutation.target, *target);
   }
 
-  void SetEdge(const Edge& before, float after) {
-    rows_.Set(before, after);
-    if (before.weight != 0 && before.weight != 1) --record_.weighted_edges;
-    if (after != 0 && after != 1) ++record_.weighted_edges;
-    if (before.weight == 0) {
-      ++record_.edges;
-      ++receipt_.edges_added;
-    } else if (after == 0) {
-      --record_.edges;
-      ++receipt_.edges_removed;
-    } else {
-      ++receipt_.edges_changed;
+  absl::StatusOr<PairState> StateOf(NodeId source, NodeId target) {
+    SG_ASSIGN_OR_RETURN(const EdgeValue edge, rows_.Value({source, target}));
+    if (edge.exists() || record_.dismissals == 0) return PairState{edge};
+    SG_ASSIGN_OR_RETURN(const EdgeValue dismissal,
+                        rows_.Value({source, target, /*is_dismissal=*/true}));
+    return PairState{dismissal, dismissal.exists()};
+  }
+
+  void SetLatestTime(int64_t time) {
+    record_.latest_time = time;
+    NodeTable& nodes = transaction_.next().nodes;
+    const int64_t epoch = record_.heat_epoch();
+    epoch < nodes.heat_epoch() ? nodes.RestartHeat(epoch) : nodes.SetHeatEpoch(epoch);
+  }
+
+  void SetPair(EdgeId pair, PairState before, PairState after) {
+    const int64_t time = after.value.stamp.time();
+    if (record_.timed && after.exists() &&
+        (time > record_.latest_time || record_.edges + record_.dismissals == 0))
+      SetLatestTime(time);
+    for (const bool is_dismissal : {false, true}) {
+      const EdgeValue from = before.is_dismissal == is_dismissal ? before.value : EdgeValue();
+      const EdgeValue to = after.is_dismissal == is_dismissal ? after.value : EdgeValue();
+      if (from == to) continue;
+      rows_.Set({pair.source, pair.target, is_dismissal}, from, to);
+      (is_dismissal ? record_.dismissals : record_.edges) += int{to.exists()} - int{from.exists()};
+      record_.weighted_edges +=
+          int{to.exists() && to.weight != 1} - int{from.exists() && from.weight != 1};
     }
+    ++(!before.exists() ? receipt_.edges_added
+       : after.exists() ? receipt_.edges_changed
+                        : receipt_.edges_removed);
+  }
+
+  // Else the keys of a shop's anonymous sessions would pile up for ever.
+  absl::Status RemoveIfIdleVisitor(std::string_view key, NodeId id) {
+    const NodeTable& nodes = transaction_.next().nodes;
+    const bool is_idle = nodes.edge_count(id) == 0 && nodes.degree(id, Direction::kDismissed) == 0;
+    if (!is_idle || nodes.kind(id) == 0 || nodes.kind(id) != record_.visitor_kind() ||
+        nodes.hidden(id))
+      return absl::OkStatus();
+    return RemoveNode(key, id);
   }
 
   absl::Status ChangeNode(const Mutation& mutation, std::optional<NodeId> id) {
@@ -136,6 +171,7 @@ class BatchApplier {
     if (!id) return absl::OkStatus();
     SG_RETURN_IF_ERROR(transaction_.Reserve(kValueBytes));
     SG_RETURN_IF_ERROR(RemoveEdges({Direction::kOut, *id}));
+    if (record_.dismissals > 0) SG_RETURN_IF_ERROR(RemoveEdges({Direction::kDismissed, *id}));
     if (record_.directed) SG_RETURN_IF_ERROR(RemoveEdges({Direction::kIn, *id}));
     nodes_.Remove(key, *id);
     ++receipt_.nodes_removed;
@@ -150,9 +186,8 @@ class BatchApplier {
     for (size_t i = 0; i < edges.neighbors.size(); ++i) {
       if (i % kPrefetchedRun == 0) SG_RETURN_IF_ERROR(transaction_.Reserve(0));
       const NodeId other = edges.neighbors[i];
-      SetEdge(row.direction == Direction::kOut ? Edge{row.node, other, edges.weight(i)}
-                                               : Edge{other, row.node, edges.weight(i)},
-              0);
+      SetPair(row.direction == Direction::kIn ? EdgeId{other, row.node} : EdgeId{row.node, other},
+              {edges.value(i), row.direction == Direction::kDismissed}, {});
     }
     return absl::OkStatus();
   }
@@ -162,6 +197,7 @@ class BatchApplier {
   NodeEditor& nodes_;
   RowEditor rows_;
   KindCheck kind_check_;  // Judges by the graph as the batches before this one left it.
+  const int64_t now_;
   const bool requires_kinds_;
   Receipt receipt_;
 };
@@ -186,9 +222,13 @@ absl::StatusOr<Receipt> ApplyBatch(const records::LogEntry& entry, Transaction& 
       4;  // As a message, as bytes, in RocksDB's batch and memtable.
   SG_RETURN_IF_ERROR(transaction.Reserve(kCopiesOfAnEntry * entry.batch().keys().size()));
   transaction.set_broken(true);
-  SG_ASSIGN_OR_RETURN(Receipt receipt,
-                      BatchApplier(transaction, batch.requires_kinds).Run(batch.mutations));
+  SG_ASSIGN_OR_RETURN(
+      Receipt receipt,
+      BatchApplier(transaction, entry.time(), batch.requires_kinds).Run(batch.mutations));
   transaction.set_broken(false);
+  const bool only_expires = std::ranges::all_of(
+      batch.mutations, [](const Mutation& mutation) { return mutation.type == Type::kExpireEdge; });
+  record.revision_before_expiry = only_expires ? record.written_revision() : 0;
   record.structure_revision = receipt.revision = RevisionFor(entry, transaction);
   record.receipt_day = day;
   transaction.receipts().Add(batch, day, receipt);

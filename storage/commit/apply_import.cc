@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "base/text.h"
+#include "storage/commit/apply_configure.h"
+#include "storage/commit/edge_change.h"
 #include "storage/rows/reader.h"
 
 namespace snapgraph {
@@ -69,7 +71,7 @@ absl::Status CheckMayReplace(const records::LogEntry& entry, const Revision* cur
   }
   const uint64_t base = import.base_revision();
   const bool is_unchanged = current == nullptr ? base == 0
-                                               : current->record.structure_revision <= base &&
+                                               : current->record.written_revision() <= base &&
                                                      base <= current->record.revision;
   if (import.if_exists() != ImportEntry::IF_EXISTS_REPLACE || is_unchanged) return absl::OkStatus();
   return Error(absl::StatusCode::kAborted,
@@ -87,8 +89,12 @@ absl::StatusOr<Receipt> ApplyImport(const records::LogEntry& entry, const Build&
                build.generation, build.receipts, build.overhead});
   GraphRecord& record = imported->record;
   record.first_revision = record.import_revision = record.structure_revision = receipt.revision;
+  if (record.timed) SG_RETURN_IF_ERROR(CheckEventTime(record.latest_time, entry.time()));
+  SG_RETURN_IF_ERROR(CheckEventTypes(record));
+  GraphSettings settings = record.settings;
   if (transaction.has_graph()) {
     const Revision& old = *transaction.base().revision;
+    settings = old.record.settings;
     SG_RETURN_IF_ERROR(ReadHiddenKeys(transaction, transaction.kept_text()));
     SG_RETURN_IF_ERROR(KeepBufferedValues(transaction));
     imported->receipts = old.receipts;
@@ -99,6 +105,7 @@ absl::StatusOr<Receipt> ApplyImport(const records::LogEntry& entry, const Build&
   record.generation = imported->generation->id();
   record.receipt_generation = imported->receipts->id();
   transaction.Rebase(imported);
+  SG_RETURN_IF_ERROR(AdoptSettings(std::move(settings), transaction));
   SG_RETURN_IF_ERROR(HideKeys(transaction.kept_text(), transaction.nodes(), receipt));
   return receipt;
 }

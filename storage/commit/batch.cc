@@ -7,6 +7,39 @@
 #include "storage/records.pb.h"
 
 namespace snapgraph {
+namespace {
+
+void EncodeEvents(const Batch& batch, records::LogEntry::Batch& message) {
+  auto& names = *message.mutable_event_names();
+  uint64_t last = 0;  // Unsigned, since the times are not yet checked.
+  for (const Mutation& mutation : batch.mutations) {
+    const uint64_t time = mutation.time.value_or(last);
+    message.add_times(mutation.time ? 1 + Zigzag(static_cast<int64_t>(time - last)) : 0);
+    last = time;
+    const auto place = std::find(names.begin(), names.end(), mutation.event) - names.begin();
+    if (!mutation.event.empty() && place == names.size()) names.Add()->assign(mutation.event);
+    *message.mutable_events() += static_cast<char>(mutation.event.empty() ? 0 : place + 1);
+  }
+}
+
+// Returns whether they are sound.
+bool DecodeEvents(const records::LogEntry::Batch& message, Batch& batch) {
+  if (message.times().empty()) return true;
+  if (message.times_size() != std::ssize(batch.mutations) ||
+      message.events().size() != batch.mutations.size())
+    return false;
+  uint64_t last = 0;
+  for (int i = 0; i < message.times_size(); ++i) {
+    Mutation& mutation = batch.mutations[i];
+    if (message.times(i) != 0) mutation.time = last += Unzigzag(message.times(i) - 1);
+    const int place = static_cast<uint8_t>(message.events()[i]);
+    if (place > message.event_names_size()) return false;
+    if (place != 0) mutation.event = message.event_names(place - 1);
+  }
+  return true;
+}
+
+}  // namespace
 
 void EncodeBatch(const Batch& batch, records::LogEntry::Batch& message) {
   const bool weighted = std::ranges::any_of(
@@ -23,13 +56,14 @@ void EncodeBatch(const Batch& batch, records::LogEntry::Batch& message) {
     if (mutation.is_edge()) add_key(mutation.target);
     if (weighted) message.add_weights(mutation.weight);
   }
+  if (std::ranges::any_of(batch.mutations, &Mutation::has_stamp)) EncodeEvents(batch, message);
   message.mutable_request_id()->assign(batch.request_id);
   message.set_requires_kinds(batch.requires_kinds);
 }
 
 absl::StatusOr<Batch> DecodeBatch(const records::LogEntry::Batch& message) {
   const auto is_unknown = [](char type) {
-    return static_cast<Mutation::Type>(type) > Mutation::Type::kUnhideNode;
+    return static_cast<Mutation::Type>(type) > Mutation::Type::kExpireEdge;
   };
   if (HasUnknownFields(message) || std::ranges::any_of(message.types(), is_unknown))
     return WrittenByNewerVersion("a batch in the log");
@@ -53,7 +87,8 @@ absl::StatusOr<Batch> DecodeBatch(const records::LogEntry::Batch& message) {
     mutation.node = take_key();
     if (mutation.is_edge()) mutation.target = take_key();
   }
-  if (!is_sound || !keys.empty()) return Damaged("a batch in the log does not decode");
+  if (!is_sound || !keys.empty() || !DecodeEvents(message, batch))
+    return Damaged("a batch in the log does not decode");
   return batch;
 }
 

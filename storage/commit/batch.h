@@ -4,6 +4,7 @@
 #define SNAPGRAPH_STORAGE_COMMIT_BATCH_H_
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -22,14 +23,23 @@ struct Mutation {
     kRemoveNode = 4,  // With its edges.
     kHideNode = 5,    // Adds the node, so that the flag can precede its first edge.
     kUnhideNode = 6,
+    // Removes the edge if it has expired, and with a visitor's last edge the visitor.
+    kExpireEdge = 7,
   };
 
-  bool is_edge() const { return type <= Type::kRemoveEdge; }
+  bool is_edge() const { return type <= Type::kRemoveEdge || type == Type::kExpireEdge; }
+  bool has_stamp() const { return time || !event.empty(); }
 
   Type type = Type::kSetEdge;
   std::string_view node;    // Or an edge's source.
   std::string_view target;  // Edges only.
   float weight = 1;         // Finite; negative only to add.
+
+  // For setting or adding to an edge. In a timed graph the time is the entry's by default, and an
+  // edge keeps its latest. With an event, the weight is multiplied by that type's, and setting it
+  // never lowers it.
+  std::optional<int64_t> time;
+  std::string_view event;
 };
 
 // Mutations that apply in order, all or none. Removing what is not there is no error.
@@ -43,6 +53,7 @@ namespace records {
 class LogEntry_Batch;
 }  // namespace records
 
+// The batch must name at most kMaxEventTypes events.
 void EncodeBatch(const Batch& batch, records::LogEntry_Batch& message);
 
 // The result refers to the message's text.
@@ -58,7 +69,7 @@ struct Receipt {
   uint64_t nodes_changed = 0;  // Hidden or unhidden.
   uint64_t edges_added = 0;
   uint64_t edges_removed = 0;
-  uint64_t edges_changed = 0;  // Given another weight.
+  uint64_t edges_changed = 0;  // Given another weight, time or event.
   bool repeated = false;       // Whether an earlier batch with this request id did it.
 };
 

@@ -19,6 +19,10 @@ uint64_t Fingerprint(const Batch& batch) {
     AppendText(mutation.node, bytes);
     AppendText(mutation.target, bytes);
     AppendFloat(mutation.weight, bytes);
+    if (!mutation.has_stamp()) continue;
+    bytes += mutation.time ? 'T' : 'E';  // Neither is a type.
+    AppendVarint(Zigzag(mutation.time.value_or(0)), bytes);
+    AppendText(mutation.event, bytes);
   }
   return HashKey(bytes);
 }

@@ -86,7 +86,7 @@ class Transaction {
   std::optional<Snapshot> snapshot_;
   std::optional<NodeEditor> nodes_;
   std::optional<Receipts> receipts_;
-  std::vector<Edge> undo_;
+  std::vector<EdgeUndo> undo_;
   ValueChanges changes_;
   std::vector<std::string_view> removed_;
   std::deque<std::string> kept_text_;

@@ -21,6 +21,12 @@ inline void AppendVarint(uint64_t value, std::string& out) {
   out += static_cast<char>(value);
 }
 
+// Maps numbers near 0, of either sign, to small ones for a varint.
+inline uint64_t Zigzag(int64_t value) {
+  return static_cast<uint64_t>(value) << 1 ^ static_cast<uint64_t>(value >> 63);
+}
+inline int64_t Unzigzag(uint64_t value) { return static_cast<int64_t>(value >> 1 ^ -(value & 1)); }
+
 inline std::string EncodeNumber(uint64_t value) {
   std::string out;
   AppendVarint(value, out);

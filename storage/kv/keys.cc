@@ -33,6 +33,11 @@ Number NumberAt(std::string_view key, size_t offset) {
 
 constexpr size_t kNodeOffset = sizeof(GenerationId) + sizeof(Direction);
 
+uint8_t TimeIndexTag(RowId row) { return kDirections.size() + static_cast<uint8_t>(row.direction); }
+
+// It makes later times sort first, and is its own inverse.
+int64_t Reversed(int64_t time) { return (int64_t{1} << 47) - time; }
+
 }  // namespace
 
 KeyDigest KeyDigest::Of(std::string_view key, GenerationId generation) {
@@ -66,6 +71,8 @@ KeyRange BlockRange(GenerationId generation, BlockKind kind) {
   return PrefixRange(BigEndian(generation, kind));
 }
 
+uint32_t BlockOfKey(std::string_view key) { return NumberAt<uint32_t>(key, kNodeOffset); }
+
 std::string IndexKey(GenerationId generation, const KeyDigest& digest) {
   return BigEndian(generation, digest.high, digest.low);
 }
@@ -83,6 +90,23 @@ NodeId NodeOfChunkKey(std::string_view key) { return NumberAt<NodeId>(key, kNode
 
 NodeId FloorOfChunkKey(std::string_view key) {
   return NumberAt<NodeId>(key, kNodeOffset + sizeof(NodeId));
+}
+
+std::string TimeIndexKey(GenerationId generation, RowId row, const TimelineEntry& entry) {
+  return BigEndian(generation, TimeIndexTag(row), row.node, Reversed(entry.stamp.time()),
+                   entry.key_hash, entry.neighbor);
+}
+
+KeyRange TimeIndexRange(GenerationId generation, RowId row) {
+  return {BigEndian(generation, TimeIndexTag(row), row.node),
+          BigEndian(generation, TimeIndexTag(row), row.node + 1)};
+}
+
+TimelineEntry EntryOfTimeIndexKey(std::string_view key, EventSet events) {
+  constexpr size_t kTime = kNodeOffset + sizeof(NodeId);
+  return {{Reversed(static_cast<int64_t>(NumberAt<uint64_t>(key, kTime))), events},
+          NumberAt<uint64_t>(key, kTime + 8),
+          NumberAt<NodeId>(key, kTime + 16)};
 }
 
 std::string ReceiptKey(GenerationId generation, uint32_t day, const KeyDigest& request_id) {

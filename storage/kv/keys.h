@@ -4,12 +4,14 @@
 #ifndef SNAPGRAPH_STORAGE_KV_KEYS_H_
 #define SNAPGRAPH_STORAGE_KV_KEYS_H_
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
 #include "graph/node.h"
+#include "graph/timeline.h"
 #include "storage/kv/database.h"
 
 namespace snapgraph {
@@ -17,8 +19,10 @@ namespace snapgraph {
 // Each import writes under a fresh generation, which makes a replace or a drop one catalog write.
 using GenerationId = uint64_t;
 
-enum class Direction : char { kOut, kIn };
-enum class BlockKind : char { kKeys, kDegrees };
+// Which of a node's rows is meant. The third holds its dismissals, each at both of its ends.
+enum class Direction : char { kOut, kIn, kDismissed };
+inline constexpr std::array kDirections = {Direction::kOut, Direction::kIn, Direction::kDismissed};
+enum class BlockKind : char { kKeys, kDegrees, kHeat };
 
 // An undirected graph has out-rows only.
 struct RowId {
@@ -59,6 +63,7 @@ KeyRange GenerationRange(GenerationId first, GenerationId end);
 // Family::kNodes.
 std::string BlockKey(GenerationId generation, BlockKind kind, uint32_t block);
 KeyRange BlockRange(GenerationId generation, BlockKind kind);
+uint32_t BlockOfKey(std::string_view key);
 
 // Family::kIndex, for a graph's ids and for a column's rows.
 std::string IndexKey(GenerationId generation, const KeyDigest& digest);
@@ -69,6 +74,12 @@ std::string ChunkKey(GenerationId generation, Direction direction, NodeId node, 
 KeyRange RowRange(GenerationId generation, Direction direction, NodeId first, NodeId end);
 NodeId NodeOfChunkKey(std::string_view key);
 NodeId FloorOfChunkKey(std::string_view key);
+
+// Family::kRows, after all chunks. The time index has a key for each edge of a timed row of more
+// than one chunk, in the order of a timeline. The key holds the entry, but for its events.
+std::string TimeIndexKey(GenerationId generation, RowId row, const TimelineEntry& entry);
+KeyRange TimeIndexRange(GenerationId generation, RowId row);
+TimelineEntry EntryOfTimeIndexKey(std::string_view key, EventSet events);
 
 // Family::kReceipts. Days count from 1970.
 std::string ReceiptKey(GenerationId generation, uint32_t day, const KeyDigest& request_id);

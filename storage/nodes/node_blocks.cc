@@ -25,7 +25,37 @@ absl::Status ScanBlocks(const Database::View& view, const GraphRecord& record, B
   return next == record.ids ? absl::OkStatus() : Damaged("nodes are missing");
 }
 
+absl::Status LoadHeats(const Database::View& view, const GraphRecord& record, NodeTable& nodes) {
+  return view.Scan(
+      Family::kNodes, BlockRange(record.generation, BlockKind::kHeat),
+      [&](std::string_view key, std::string_view block) {
+        ByteReader reader(block);
+        const int64_t age = nodes.heat_epoch() - Unzigzag(reader.Varint());
+        const size_t first = size_t{BlockOfKey(key)} * kBlockNodes;
+        for (size_t next = first; next < std::min(first + kBlockNodes, nodes.size()); ++next) {
+          const auto id = static_cast<NodeId>(next);
+          nodes.SetHeat(id, Heat{reader.Varint(), reader.Varint()}.Aged(age));
+          if (const auto dismissals = static_cast<uint32_t>(reader.Varint()); dismissals > 0)
+            nodes.SetRow(id, Direction::kDismissed, dismissals);
+        }
+        return reader.finished() ? absl::OkStatus() : Damaged("a block of heats does not decode");
+      });
+}
+
 }  // namespace
+
+std::string EncodeHeatBlock(const NodeTable& nodes, uint32_t block) {
+  std::string out = EncodeNumber(Zigzag(nodes.heat_epoch()));
+  const size_t first = size_t{block} * kBlockNodes;
+  const size_t end = std::min(first + kBlockNodes, nodes.size());
+  for (auto id = static_cast<NodeId>(first); id < end; ++id) {
+    const auto [current, previous] = nodes.heat(id);
+    for (const uint64_t number :
+         {current, previous, uint64_t{nodes.degree(id, Direction::kDismissed)}})
+      AppendVarint(number, out);
+  }
+  return out;
+}
 
 std::string EncodeDegreeBlock(const NodeTable& nodes, uint32_t block) {
   std::string out;
@@ -49,6 +79,7 @@ absl::StatusOr<std::string_view> KeyInBlock(std::string_view block, NodeId id) {
 absl::StatusOr<NodeTable> LoadNodeTable(const Database::View& view, const GraphRecord& record,
                                         IdCache* ids) {
   NodeTable nodes(record.directed);
+  if (record.timed) nodes.SetHeatEpoch(record.heat_epoch());
   SG_RETURN_IF_ERROR(ScanBlocks(view, record, BlockKind::kKeys, [&](NodeId id, ByteReader& reader) {
     const std::string_view key = reader.Text();
     nodes.Occupy(id, HashKey(key), record.KindOfKey(key));
@@ -66,6 +97,7 @@ absl::StatusOr<NodeTable> LoadNodeTable(const Database::View& view, const GraphR
         if (record.directed)
           nodes.SetRow(id, Direction::kIn, static_cast<uint32_t>(reader.Varint()));
       }));
+  if (record.timed) SG_RETURN_IF_ERROR(LoadHeats(view, record, nodes));
   return nodes;
 }
 

@@ -1,6 +1,10 @@
 // The stored form of a node table. Each run of kBlockNodes ids has two blocks. One holds the keys,
 // each after its length, and empty for a vacant id. The other holds varints: for each id twice its
 // degree, plus 1 if it is hidden, and in a directed graph then its in-degree.
+//
+// A timed graph has a third block, unless none of the ids has had an edge. Its varints are an
+// epoch, zigzag-coded, and then for each id the two sums of its heat and the number of its
+// dismissals.
 
 #ifndef SNAPGRAPH_STORAGE_NODES_NODE_BLOCKS_H_
 #define SNAPGRAPH_STORAGE_NODES_NODE_BLOCKS_H_
@@ -18,6 +22,7 @@
 namespace snapgraph {
 
 std::string EncodeDegreeBlock(const NodeTable& nodes, uint32_t block);
+std::string EncodeHeatBlock(const NodeTable& nodes, uint32_t block);
 
 // The key of `id`, within the block that holds it.
 absl::StatusOr<std::string_view> KeyInBlock(std::string_view block, NodeId id);

@@ -39,6 +39,7 @@ void NodeEditor::Remove(std::string_view key, NodeId id) {
   SetHidden(id, false);
   if (const KindId kind = next_.nodes.kind(id); kind != 0) --record.kinds[kind - 1].nodes;
   --record.nodes;
+  removed_hashes_.emplace_back(id, uint64_t{next_.nodes.info(id).key_hash});
   next_.nodes.Vacate(id);
   rebound_[key] = std::nullopt;
   new_keys_[id] = {};
@@ -56,6 +57,7 @@ bool NodeEditor::SetHidden(NodeId id, bool hidden) {
 absl::Status NodeEditor::Finish(ValueChanges& changes, MemoryReservation& memory) {
   const GenerationId generation = next_.record.generation;
   changes.degree_blocks = std::move(changed_blocks_);
+  changes.removed_hashes = std::move(removed_hashes_);
   for (const auto& [key, id] : rebound_) {
     const KeyDigest digest = KeyDigest::Of(key, generation);
     changes.values.push_back({Family::kIndex, IndexKey(generation, digest)});

@@ -42,17 +42,19 @@ class NodeEditor {
   // Returns whether the flag changed.
   bool SetHidden(NodeId id, bool hidden);
 
+  // Has the node's degree, flags and heat stored anew.
+  void NoteChanged(NodeId id);
+
   // Appends what stores the changes, and adds their size to `memory`. Call it once.
   absl::Status Finish(ValueChanges& changes, MemoryReservation& memory);
 
  private:
-  void NoteChanged(NodeId id);
-
   const Snapshot& base_;
   Revision& next_;
   absl::flat_hash_map<std::string_view, std::optional<NodeId>> rebound_;  // Added or removed keys.
   absl::btree_map<NodeId, std::string_view> new_keys_;  // Empty for an id that is now vacant.
   std::vector<uint32_t> changed_blocks_;                // May hold duplicates.
+  std::vector<std::pair<NodeId, uint64_t>> removed_hashes_;
 };
 
 }  // namespace snapgraph

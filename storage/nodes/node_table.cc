@@ -1,8 +1,11 @@
 #include "storage/nodes/node_table.h"
 
 #include <algorithm>
+#include <bit>
+#include <limits>
 #include <queue>
 #include <tuple>
+#include <utility>
 
 namespace snapgraph {
 namespace {
@@ -15,6 +18,13 @@ T& Own(std::shared_ptr<T>& shared, MakeAllocator allocator) {
                     : std::allocate_shared<T>(allocator());
   }
   return *shared;
+}
+
+constexpr int64_t kNoHeat = std::numeric_limits<int64_t>::min();
+
+template <class Ceilings>
+int64_t CeilingFor(KindId kind, const Ceilings& ceilings) {
+  return kind == 0 ? std::ranges::max(ceilings) : ceilings[kind % ceilings.size()];
 }
 
 template <size_t kBits>
@@ -43,6 +53,8 @@ void NodeTable::LazySlots::Clear(size_t index) {
   if (const Slots* slots = slots_.load(std::memory_order_acquire)) (*slots)[index].Store(0);
 }
 
+const NodeTable::TimedPage NodeTable::kIdlePage{};
+
 NodeTable NodeTable::Fork() const {
   NodeTable fork = *this;
   fork.copied_pages_ = 0;
@@ -50,6 +62,10 @@ NodeTable NodeTable::Fork() const {
 }
 
 uint32_t NodeTable::degree(NodeId id, Direction direction) const {
+  if (direction == Direction::kDismissed) {
+    const std::vector<uint32_t>& dismissals = timed_page(id).dismissals;
+    return dismissals.empty() ? 0 : dismissals[id % kPageNodes];
+  }
   if (direction == Direction::kOut || !directed_) return info(id).degree;
   const Page& held = page(id);
   const uint32_t high = held.in_degree_highs.empty() ? 0 : held.in_degree_highs[id % kPageNodes];
@@ -66,16 +82,12 @@ std::optional<NodeId> NodeTable::FirstVacant() const {
   return std::nullopt;
 }
 
-void NodeTable::VisitPopular(KindId kind, absl::FunctionRef<uint32_t(NodeId)> visit) const {
-  const auto bound = [&](const Ceilings& ceilings) {
-    return kind == 0 ? std::ranges::max(ceilings) : ceilings[kind % ceilings.size()];
-  };
+template <class Bound, class Visit>
+void NodeTable::VisitByCeiling(Bound bound, const int64_t& least, Visit visit) const {
   // Each is a ceiling, whether it is a book's or a page's, and the first id beneath it.
-  std::priority_queue<std::tuple<uint32_t, bool, size_t>> open;
-  for (size_t i = 0; i < books_.size(); ++i) {
-    open.emplace(bound(books_[i]->ceilings), true, i * kBookNodes);
-  }
-  uint32_t least = 1;
+  std::priority_queue<std::tuple<int64_t, bool, size_t>> open;
+  for (size_t i = 0; i < books_.size(); ++i)
+    open.emplace(bound(*books_[i], kBookPages), true, i * kBookNodes);
   while (!open.empty() && std::get<0>(open.top()) >= least) {
     const auto [ceiling, is_book, first] = open.top();
     open.pop();
@@ -83,12 +95,36 @@ void NodeTable::VisitPopular(KindId kind, absl::FunctionRef<uint32_t(NodeId)> vi
     for (size_t next = first; next < end; next += is_book ? kPageNodes : 1) {
       const auto id = static_cast<NodeId>(next);
       if (is_book) {
-        open.emplace(bound(books_[id / kBookNodes]->page_ceilings[PageInBook(id)]), false, id);
-      } else if (degree(id, Direction::kIn) >= least && (kind == 0 || this->kind(id) == kind)) {
-        least = std::max(least, visit(id));
+        open.emplace(bound(*books_[id / kBookNodes], PageInBook(id)), false, id);
+      } else {
+        visit(id);
       }
     }
   }
+}
+
+void NodeTable::VisitPopular(KindId kind, absl::FunctionRef<uint32_t(NodeId)> visit) const {
+  const auto bound = [&](const Book& book, size_t page) {
+    return CeilingFor(kind, page == kBookPages ? book.ceilings : book.page_ceilings[page]);
+  };
+  int64_t least = 1;
+  VisitByCeiling(bound, least, [&](NodeId id) {
+    if (degree(id, Direction::kIn) >= least && (kind == 0 || this->kind(id) == kind))
+      least = std::max<int64_t>(least, visit(id));
+  });
+}
+
+void NodeTable::VisitHot(KindId kind, absl::FunctionRef<double(NodeId)> visit) const {
+  const auto bound = [&](const Book& book, size_t page) {
+    return book.heat_ceilings.empty() ? kNoHeat : CeilingFor(kind, book.heat_ceilings[page]);
+  };
+  double least_units = 1;  // Below any term's.
+  int64_t least = HeatRank(least_units);
+  VisitByCeiling(bound, least, [&](NodeId id) {
+    if ((kind != 0 && this->kind(id) != kind) || heat(id).units() < least_units) return;
+    least_units = std::max(least_units, visit(id));
+    least = HeatRank(least_units);
+  });
 }
 
 void NodeTable::Occupy(NodeId id, uint64_t key_hash, KindId kind) {
@@ -109,8 +145,18 @@ void NodeTable::Reset(NodeId id, NodeInfo info, KindId kind, bool vacant) {
 }
 
 void NodeTable::SetRow(NodeId id, Direction direction, uint32_t degree) {
-  Page& held = OwnPage(id);
   const size_t index = id % kPageNodes;
+  if (direction == Direction::kDismissed) {
+    std::vector<uint32_t>& dismissals = OwnTimedPage(id).dismissals;
+    dismissals.resize(kPageNodes);
+    dismissals[index] = degree;
+    return;
+  }
+  if (timed_) {
+    OwnTimedPage(id).timelines[index].Store(0);
+    OwnTotals(kind(id)).edge_count += uint64_t{degree} - this->degree(id, direction);
+  }
+  Page& held = OwnPage(id);
   for (LazySlots& slots : held.walk_rows) slots.Clear(index);
   if (direction == Direction::kOut) {
     held.infos[index].degree = degree;
@@ -133,6 +179,61 @@ void NodeTable::SetHidden(NodeId id, bool hidden) {
   if (this->hidden(id) == hidden) return;
   OwnPage(id).hidden[id % kPageNodes] = hidden;
   if (kind(id) == 0) hidden_without_kind_ += hidden ? 1 : -1;
+}
+
+void NodeTable::SetHeatEpoch(int64_t epoch) {
+  if (!std::exchange(timed_, true)) timed_page_pool_ = std::make_shared<BlockPool>();
+  for (KindTotals& totals : totals_) totals.heat = totals.heat.Aged(epoch - heat_epoch_);
+  heat_epoch_ = epoch;
+}
+
+void NodeTable::RestartHeat(int64_t epoch) {
+  for (size_t first = 0; first < size_; first += kBookNodes)
+    OwnBook(static_cast<NodeId>(first)).heat_ceilings.clear();
+  SetHeatEpoch(epoch);
+}
+
+void NodeTable::AddHeat(NodeId id, HeatTerm term, int sign) {
+  Heat sums = heat(id);
+  sums.Add(heat_epoch_, term, sign);
+  SetHeat(id, sums);
+}
+
+void NodeTable::SetHeat(NodeId id, Heat heat) {
+  TimedPage& held = OwnTimedPage(id);
+  if (held.epoch != heat_epoch_) {
+    for (Heat& each : held.heats) each = each.Aged(heat_epoch_ - held.epoch);
+    held.epoch = heat_epoch_;
+  }
+  const Heat before = std::exchange(held.heats[id % kPageNodes], heat);
+  HeatSums<__uint128_t>& total = OwnTotals(kind(id)).heat;
+  total.current += __uint128_t{heat.current} - before.current;
+  total.previous += __uint128_t{heat.previous} - before.previous;
+
+  std::vector<HeatCeilings>& ceilings = OwnBook(id).heat_ceilings;
+  if (ceilings.empty()) ceilings.assign(kBookPages + 1, {kNoHeat, kNoHeat, kNoHeat, kNoHeat});
+  const int64_t rank = HeatRank(heat.units());
+  for (HeatCeilings* each : {&ceilings[PageInBook(id)], &ceilings.back()}) {
+    int64_t& ceiling = (*each)[kind(id) % each->size()];
+    ceiling = std::max(ceiling, rank);
+  }
+}
+
+// About 128 times the binary logarithm, counted from the start of epoch 0. So ranks compare across
+// epochs, and a ceiling never has to be aged.
+int64_t NodeTable::HeatRank(double units) const {
+  if (units == 0) return kNoHeat;
+  return (std::bit_cast<int64_t>(units) >> 45) + heat_epoch_ * Heat::kEpochHalfLives * 128;
+}
+
+NodeTable::KindTotals& NodeTable::OwnTotals(KindId kind) {
+  if (kind >= totals_.size()) totals_.resize(kind + 1);
+  return totals_[kind];
+}
+
+NodeTable::TimedPage& NodeTable::OwnTimedPage(NodeId id) {
+  return Own(OwnPage(id).timed,
+             [this] { return BlockPool::Allocator<TimedPage>(timed_page_pool_); });
 }
 
 NodeTable::Book& NodeTable::OwnBook(NodeId id) {

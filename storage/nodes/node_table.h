@@ -12,6 +12,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "base/block_pool.h"
+#include "graph/heat.h"
 #include "graph/local_graph.h"
 #include "graph/node.h"
 #include "storage/cache/ring_cache.h"
@@ -25,7 +26,8 @@ inline constexpr size_t kBlockNodes = 64;
 // All that stays in memory of one revision's nodes, in under 24 bytes each: key hash, degrees,
 // kind, flags, and where in the cache the row was last put. An id whose node was removed is vacant
 // until a new node takes it. Walks against a directed graph's edges, or both ways, each add 8 bytes
-// a node in the pages that they visit.
+// a node in the pages that they visit. A timed graph adds 24, for the heat and the timeline's
+// place.
 //
 // Nodes lie in pages, and pages in books. Revisions share both, and copy one to change it. A cache
 // position lives in the page beside the degree it belongs to, so each revision finds its own rows
@@ -58,7 +60,9 @@ class NodeTable {
   NodeTable Fork() const;
 
   // What its changes have taken since the fork.
-  size_t copied_bytes() const { return copied_pages_ * sizeof(Page); }
+  size_t copied_bytes() const {
+    return copied_pages_ * (sizeof(Page) + (timed_ ? sizeof(TimedPage) : 0));
+  }
 
   size_t hidden_without_kind() const { return hidden_without_kind_; }
 
@@ -77,8 +81,31 @@ class NodeTable {
     return page(id).walk_rows[direction == WalkDirection::kIn ? 0 : 1].Get(id % kPageNodes);
   }
 
-  // In an undirected graph both directions are the same.
+  // In an undirected graph, kOut and kIn are the same.
   uint32_t degree(NodeId id, Direction direction) const;
+  uint32_t edge_count(NodeId id) const {
+    return info(id).degree + (directed_ ? degree(id, Direction::kIn) : 0);
+  }
+
+  // The rest of this group is for timed graphs. Heats are as of heat_epoch().
+  const Slot& timeline(NodeId id) const { return timed_page(id).timelines[id % kPageNodes]; }
+  int64_t heat_epoch() const { return heat_epoch_; }
+  Heat heat(NodeId id) const {
+    const TimedPage& held = timed_page(id);
+    return held.heats[id % kPageNodes].Aged(heat_epoch_ - held.epoch);
+  }
+
+  // The sums over all nodes of one kind.
+  struct KindTotals {
+    HeatSums<__uint128_t> heat;
+    uint64_t edge_count = 0;
+  };
+  KindTotals totals(KindId kind) const {
+    return kind < totals_.size() ? totals_[kind] : KindTotals();
+  }
+
+  // As VisitPopular(), by the units of their heat.
+  void VisitHot(KindId kind, absl::FunctionRef<double(NodeId)> visit) const;
 
   std::optional<NodeId> FirstVacant() const;
 
@@ -97,6 +124,14 @@ class NodeTable {
   void SetRow(NodeId id, Direction direction, uint32_t degree);
 
   void SetHidden(NodeId id, bool hidden);
+
+  // Makes the table one of a timed graph whose latest event is of this epoch, and no earlier one.
+  void SetHeatEpoch(int64_t epoch);
+  // The same for any epoch, while no node has heat.
+  void RestartHeat(int64_t epoch);
+  // Adds the term of an edge at the node, or with a `sign` of -1 takes it back.
+  void AddHeat(NodeId id, HeatTerm term, int sign);
+  void SetHeat(NodeId id, Heat heat);
 
  private:
   static constexpr size_t kPageNodes = 256;
@@ -119,7 +154,15 @@ class NodeTable {
     mutable std::atomic<Slots*> slots_ = nullptr;
   };
 
+  struct TimedPage {
+    int64_t epoch = 0;  // Of its heats.
+    std::array<Slot, kPageNodes> timelines;
+    std::array<Heat, kPageNodes> heats;
+    std::vector<uint32_t> dismissals;  // Empty while they are all 0.
+  };
+
   struct Page {
+    std::shared_ptr<TimedPage> timed;  // Null until a node of a timed graph has an edge.
     std::array<NodeInfo, kPageNodes> infos;
     std::array<Slot, kPageNodes> rows;
     std::array<LazySlots, 2> walk_rows;
@@ -134,28 +177,50 @@ class NodeTable {
   // Bounds on the in-degrees in a page or a book, by kind modulo their number. They never fall.
   using Ceilings = std::array<uint32_t, 4>;
 
+  using HeatCeilings = std::array<int64_t, 4>;  // The same for HeatRank().
+
   struct Book {
     std::array<std::shared_ptr<Page>, kBookPages> pages;
     std::array<Ceilings, kBookPages> page_ceilings{};
     Ceilings ceilings{};
     std::bitset<kBookPages> vacancies;
+    std::vector<HeatCeilings> heat_ceilings;  // Each page's and then its own, or none.
   };
   static_assert((sizeof(Page) + 32) * kBookPages + sizeof(Book) < 24 * kBookNodes);
+
+  static const TimedPage kIdlePage;  // Stands for the pages whose nodes have no edges.
 
   NodeTable(const NodeTable&) = default;
 
   static size_t PageInBook(NodeId id) { return id / kPageNodes % kBookPages; }
   const Page& page(NodeId id) const { return *books_[id / kBookNodes]->pages[PageInBook(id)]; }
+  const TimedPage& timed_page(NodeId id) const {
+    const TimedPage* held = page(id).timed.get();
+    return held != nullptr ? *held : kIdlePage;
+  }
+
+  // Visits each id in the pages whose bound is at least `least`, from the highest bound down.
+  // `bound(book, page)` is the book's own for the page kBookPages. A visit may raise `least`.
+  template <class Bound, class Visit>
+  void VisitByCeiling(Bound bound, const int64_t& least, Visit visit) const;
+  int64_t HeatRank(double units) const;
+
+  TimedPage& OwnTimedPage(NodeId id);
+  KindTotals& OwnTotals(KindId kind);
   Book& OwnBook(NodeId id);
   Page& OwnPage(NodeId id);
   void Reset(NodeId id, NodeInfo info, KindId kind, bool vacant);
 
   std::shared_ptr<BlockPool> page_pool_ = std::make_shared<BlockPool>();  // Pushes read at random.
+  std::shared_ptr<BlockPool> timed_page_pool_;
   std::vector<std::shared_ptr<Book>> books_;
+  std::vector<KindTotals> totals_;
+  int64_t heat_epoch_ = 0;
   size_t size_ = 0;
   size_t copied_pages_ = 0;
   size_t hidden_without_kind_ = 0;
   bool directed_ = false;
+  bool timed_ = false;
 };
 
 }  // namespace snapgraph

@@ -29,16 +29,14 @@ absl::StatusOr<Chunk> ReadStoredChunk(const Snapshot& snapshot, RowId row, NodeI
 absl::StatusOr<DecodedRow> ReadEdges(const Snapshot& snapshot, RowId row, NodeId first,
                                      size_t count) {
   std::vector<RowEdit> edits;
-  CollectEdits(*snapshot.revision, row, nullptr, edits);
+  CollectEdits(*snapshot.revision, row, edits);
   DecodedRow page;
   DecodedRow edges;
   while (first != kRowEnd && page.neighbors.size() < count) {
     SG_ASSIGN_OR_RETURN(const Chunk chunk, ReadStoredChunk(snapshot, row, first));
     ApplyEdits(chunk.edges.view(), EditsBetween(edits, first, chunk.end), edges);
     for (size_t i = 0; i < edges.neighbors.size() && page.neighbors.size() < count; ++i) {
-      if (edges.neighbors[i] < first) continue;
-      page.neighbors.push_back(edges.neighbors[i]);
-      page.weights.push_back(edges.weight(i));
+      if (edges.neighbors[i] >= first) page.Append(edges.neighbors[i], edges.value(i));
     }
     first = chunk.end;
   }
@@ -53,7 +51,7 @@ absl::Status ScanRows(const Snapshot& snapshot, Direction direction, NodeId firs
   NodeId next = first;
   const auto finish_rows_before = [&](NodeId stop) {
     for (; next < stop; ++next) {
-      CollectEdits(*snapshot.revision, {direction, next}, nullptr, edits);
+      CollectEdits(*snapshot.revision, {direction, next}, edits);
       if (!edits.empty()) {
         ApplyEdits(row.view(), edits, edited);
         std::swap(row, edited);

@@ -40,35 +40,36 @@ absl::Status Reader::ReadRows(std::span<const NodeId> nodes, std::span<Row> rows
   return misses_.empty() ? absl::OkStatus() : FetchMisses(nodes, rows);
 }
 
-// Serves the misses that were cached until their latest edits. A popular row is edited between most
-// of its reads, and caching each version would soon push all else out of the cache.
+absl::StatusOr<Row> Reader::CacheLatest(NodeId id) {
+  Row row;
+  always_caches_ = true;
+  const absl::Status status = ReadRows({&id, 1}, {&row, 1});
+  always_caches_ = false;
+  SG_RETURN_IF_ERROR(status);
+  return row;
+}
+
+// Serves the misses that were cached until their latest edits.
 void Reader::UpdateCachedVersions(std::span<const NodeId> nodes, std::span<Row> rows) {
-  constexpr size_t kNeighborsPerEdit = 64;
   std::erase_if(misses_, [&](size_t i) {
-    const std::optional<Row> older =
-        CollectEdits(*snapshot_.revision, {Direction::kOut, nodes[i]}, &pin_, edits_);
+    const std::optional<CachedVersion> older = CollectEditsSinceCached(
+        *snapshot_.revision, {Direction::kOut, nodes[i]}, /*of_timeline=*/false, pin_, edits_);
     if (!older) return false;
-    ApplyEdits(*older, edits_, decoded_);
-    const bool is_worth_caching = edits_.size() * kNeighborsPerEdit >= decoded_.neighbors.size();
-    rows[i] =
-        is_worth_caching ? CacheRow(pin_, nodes_, nodes[i], decoded_) : LendRow(pin_, decoded_);
+    ApplyEdits(*FindCachedRow(pin_, older->position, older->degree), edits_, decoded_);
+    rows[i] = always_caches_ || IsWorthCaching(edits_.size(), decoded_.neighbors.size())
+                  ? CacheRow(pin_, nodes_, nodes[i], decoded_)
+                  : LendRow(pin_, decoded_);
     return true;
   });
 }
 
 absl::Status Reader::FetchMisses(std::span<const NodeId> nodes, std::span<Row> rows) {
-  std::vector<std::string> keys;
-  keys.reserve(misses_.size());
-  for (const size_t i : misses_) {
-    keys.push_back(ChunkKey(snapshot_.record.generation, Direction::kOut, nodes[i]));
-  }
-  return snapshot_.view->Get(
-      Family::kRows, keys, [&](size_t miss, std::optional<std::string_view> chunk) -> absl::Status {
-        const NodeId id = nodes[misses_[miss]];
-        SG_RETURN_IF_ERROR(FetchRest({Direction::kOut, id}, chunk, decoded_));
-        rows[misses_[miss]] = CacheRow(pin_, nodes_, id, decoded_);
-        return absl::OkStatus();
-      });
+  std::vector<RowId> wanted;
+  wanted.reserve(misses_.size());
+  for (const size_t i : misses_) wanted.push_back({Direction::kOut, nodes[i]});
+  return fetcher_.Fetch(wanted, [&](size_t miss, const DecodedRow& edges) {
+    rows[misses_[miss]] = CacheRow(pin_, nodes_, wanted[miss].node, edges);
+  });
 }
 
 absl::Status Reader::ReadWalkRows(std::span<const NodeId> nodes, std::span<Row> rows) {
@@ -87,50 +88,27 @@ absl::Status Reader::ReadWalkRows(std::span<const NodeId> nodes, std::span<Row> 
 
 absl::Status Reader::FetchWalkMisses(std::span<const NodeId> nodes, std::span<Row> rows) {
   std::vector<std::array<DecodedRow, 2>> sides(misses_.size());  // By Direction.
-  std::vector<std::pair<RowId, DecodedRow*>> wanted;
-  std::vector<std::string> keys;
+  std::vector<RowId> wanted;
+  std::vector<DecodedRow*> places;
   for (const Direction side : {Direction::kOut, Direction::kIn}) {
     if (side == Direction::kOut && direction_ == WalkDirection::kIn) continue;
     for (size_t miss = 0; miss < misses_.size(); ++miss) {
       const NodeId id = nodes[misses_[miss]];
       if (nodes_.degree(id, side) == 0) continue;
-      wanted.emplace_back(RowId{side, id}, &sides[miss][static_cast<size_t>(side)]);
-      keys.push_back(ChunkKey(snapshot_.record.generation, side, id));
+      wanted.push_back({side, id});
+      places.push_back(&sides[miss][static_cast<size_t>(side)]);
     }
   }
-  SG_RETURN_IF_ERROR(snapshot_.view->Get(
-      Family::kRows, keys, [&](size_t i, std::optional<std::string_view> chunk) {
-        return FetchRest(wanted[i].first, chunk, *wanted[i].second);
-      }));
+  SG_RETURN_IF_ERROR(
+      fetcher_.Fetch(wanted, [&](size_t i, DecodedRow& edges) { std::swap(*places[i], edges); }));
+
+  decoded_.Clear();
   for (size_t miss = 0; miss < misses_.size(); ++miss) {
     MergeRows(sides[miss][0].view(), sides[miss][1].view(), decoded_.neighbors, decoded_.weights);
     const size_t i = misses_[miss];
     rows[i] = CacheWalkRow(pin_, nodes_.walk_row(nodes[i], direction_), decoded_);
   }
   return absl::OkStatus();
-}
-
-absl::Status Reader::FetchRest(RowId row, std::optional<std::string_view> first_chunk,
-                               DecodedRow& edges) {
-  CollectEdits(*snapshot_.revision, row, nullptr, edits_);
-  DecodedRow& stored = edits_.empty() ? edges : stored_;
-  stored.Clear();
-  const auto decode = [&](std::string_view /*key*/, std::string_view chunk) {
-    return DecodeChunk(row.node, node_count(), chunk, stored);
-  };
-  // Some of the chunks and the edits give a subset of the row, so its length tells when it is
-  // whole.
-  const auto is_whole = [&] {
-    if (!edits_.empty()) ApplyEdits(stored.view(), edits_, edges);
-    return edges.neighbors.size() == nodes_.degree(row.node, row.direction);
-  };
-  if (first_chunk) SG_RETURN_IF_ERROR(decode({}, *first_chunk));
-  if (is_whole()) return absl::OkStatus();
-  const GenerationId generation = snapshot_.record.generation;
-  const KeyRange rest{ChunkKey(generation, row.direction, row.node, 1),
-                      ChunkKey(generation, row.direction, row.node + 1)};
-  SG_RETURN_IF_ERROR(snapshot_.view->Scan(Family::kRows, rest, decode));
-  return is_whole() ? absl::OkStatus() : Damaged("a row disagrees with its degree");
 }
 
 absl::StatusOr<std::optional<NodeId>> Reader::Find(std::string_view key) const {

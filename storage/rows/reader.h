@@ -13,6 +13,7 @@
 #include "graph/row.h"
 #include "storage/rows/chunks.h"
 #include "storage/rows/row_codec.h"
+#include "storage/rows/row_fetcher.h"
 #include "storage/snapshot.h"
 
 namespace snapgraph {
@@ -42,6 +43,9 @@ class Reader {
   // The rows are valid until the next call of a method that is not const.
   absl::Status ReadRows(std::span<const NodeId> nodes, std::span<Row> rows);
 
+  // One row, which it caches however few its edits are. Requires a walk of kOut.
+  absl::StatusOr<Row> CacheLatest(NodeId id);
+
   // Absent if the graph has no such node.
   absl::StatusOr<std::optional<NodeId>> Find(std::string_view key) const;
 
@@ -61,15 +65,15 @@ class Reader {
   absl::Status FetchMisses(std::span<const NodeId> nodes, std::span<Row> rows);
   absl::Status ReadWalkRows(std::span<const NodeId> nodes, std::span<Row> rows);
   absl::Status FetchWalkMisses(std::span<const NodeId> nodes, std::span<Row> rows);
-  absl::Status FetchRest(RowId row, std::optional<std::string_view> first_chunk, DecodedRow& edges);
 
   const Snapshot& snapshot_;
   const NodeTable& nodes_;
   const WalkDirection direction_;
   RingCache::Pin pin_;
+  bool always_caches_ = false;
   std::vector<size_t> misses_;
   std::vector<RowEdit> edits_;
-  DecodedRow stored_;
+  RowFetcher fetcher_{snapshot_};
   DecodedRow decoded_;
 };
 

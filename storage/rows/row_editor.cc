@@ -17,50 +17,46 @@ namespace {
 // its next reader, since copying it each time would soon push all else out of the cache.
 constexpr uint32_t kEagerNeighbors = 64;
 
-float WeightIn(const Row& row, NodeId neighbor) {
-  const auto found = std::ranges::lower_bound(row.neighbors, neighbor);
-  return found != row.neighbors.end() && *found == neighbor
-             ? row.weight(found - row.neighbors.begin())
-             : 0;
-}
-
 }  // namespace
 
-RowEditor::End RowEditor::TargetEnd(const GraphRecord& graph, NodeId source, NodeId target) {
-  return {{graph.directed ? Direction::kIn : Direction::kOut, target}, source};
+std::array<RowEditor::End, 2> RowEditor::EndsOf(const GraphRecord& graph, EdgeId edge) {
+  const Direction from = edge.is_dismissal ? Direction::kDismissed : Direction::kOut;
+  const Direction to = graph.directed && !edge.is_dismissal ? Direction::kIn : from;
+  return {End{{from, edge.source}, edge.target}, End{{to, edge.target}, edge.source}};
 }
 
 // The shorter row, unless only the source's can be found in the cache.
-RowEditor::End RowEditor::CheaperEnd(NodeId source, NodeId target) const {
-  const End at_source{{Direction::kOut, source}, target};
-  const End at_target = TargetEnd(next_.record, source, target);
+RowEditor::End RowEditor::CheaperEnd(EdgeId edge) const {
+  const auto [at_source, at_target] = EndsOf(next_.record, edge);
   const uint32_t degree = Degree(at_source.row);
   if (next_.record.directed && degree <= kChunkNeighbors) return at_source;
   return degree <= Degree(at_target.row) ? at_source : at_target;
 }
 
 bool RowEditor::CanCache(RowId row) const {
-  return row.direction == Direction::kOut && (Degree(row) + 1) * (sizeof(NodeId) + sizeof(float)) <=
-                                                 snapshot_.row_cache.largest_block();
+  const size_t edge_bytes =
+      sizeof(NodeId) + sizeof(float) + (next_.record.timed ? sizeof(EdgeStamp) : 0);
+  return row.direction == Direction::kOut &&
+         (Degree(row) + 1) * edge_bytes <= snapshot_.row_cache.largest_block();
 }
 
-absl::Status RowEditor::Prefetch(std::span<const Edge> edges) {
+absl::Status RowEditor::Prefetch(std::span<const EdgeId> edges) {
   pin_.Renew();
-  for (const Edge& edge : edges) {
-    for (const RowId row : {RowId{Direction::kOut, edge.source},
-                            TargetEnd(next_.record, edge.source, edge.target).row}) {
+  for (const EdgeId edge : edges) {
+    for (const auto [row, neighbor] : EndsOf(next_.record, edge)) {
       __builtin_prefetch(&next_.nodes.row(row.node));
       log_.Prefetch(row);
     }
   }
   std::vector<NodeId> misses;
-  for (const Edge& edge : edges) {
-    const RowId row = CheaperEnd(edge.source, edge.target).row;
+  for (const EdgeId edge : edges) {
+    const RowId row = CheaperEnd(edge).row;
     const uint32_t degree = Degree(row);
     if (degree > kChunkNeighbors || !CanCache(row)) continue;
     if (const std::optional<Row> cached = FindCachedRow(pin_, next_.nodes, row.node)) {
       __builtin_prefetch(cached->neighbors.data());
       __builtin_prefetch(cached->weights);
+      __builtin_prefetch(cached->stamps);
     } else if (degree <= kEagerNeighbors || !MayHaveEdits(next_, row)) {
       misses.push_back(row.node);
     }
@@ -72,75 +68,90 @@ absl::Status RowEditor::Prefetch(std::span<const Edge> edges) {
   return Reader(snapshot_).ReadRows(misses, rows);
 }
 
-absl::StatusOr<float> RowEditor::Weight(NodeId source, NodeId target) {
-  const End end = CheaperEnd(source, target);
+absl::StatusOr<EdgeValue> RowEditor::Value(EdgeId edge) {
+  const End end = CheaperEnd(edge);
   const uint32_t degree = Degree(end.row);
-  if (degree == 0) return 0.0F;
+  if (degree == 0) return EdgeValue();
   pin_.Renew();
   if (end.row.direction == Direction::kOut) {
     if (const std::optional<Row> row = FindCachedRow(pin_, next_.nodes, end.row.node))
-      return WeightIn(*row, end.neighbor);
+      return row->Find(end.neighbor);
   }
 
   // Past this many edits, caching the row again costs less than the searches that it saves.
   const size_t patience =
       CanCache(end.row) ? 16 + static_cast<size_t>(std::sqrt(degree)) : SIZE_MAX;
   size_t steps = 0;
-  std::optional<float> weight;
+  std::optional<EdgeValue> value;
   WalkEdits(next_, end.row, [&]<class Item>(const Item& item) {
     if constexpr (std::is_same_v<Item, RowEdit>) {
-      if (item.neighbor == end.neighbor) weight = item.weight;
+      if (item.neighbor == end.neighbor) value = item.value;
+    } else if (item.is_timeline) {
+      return true;
     } else if (const std::optional<Row> row = FindCachedRow(pin_, item.position, item.degree)) {
-      weight = WeightIn(*row, end.neighbor);
+      value = row->Find(end.neighbor);
     }
-    return !weight && ++steps < patience;
+    return !value && ++steps < patience;
   });
-  if (weight) return *weight;
+  if (value) return *value;
 
   if (steps >= patience || (degree <= kChunkNeighbors && CanCache(end.row))) {
     Reader reader(snapshot_);
-    Row row;
-    SG_RETURN_IF_ERROR(reader.ReadRows({&end.row.node, 1}, {&row, 1}));
-    return WeightIn(row, end.neighbor);
+    SG_ASSIGN_OR_RETURN(const Row row, reader.CacheLatest(end.row.node));
+    return row.Find(end.neighbor);
   }
   SG_ASSIGN_OR_RETURN(const Chunk chunk, ReadStoredChunk(snapshot_, end.row, end.neighbor));
-  return WeightIn(chunk.edges.view(), end.neighbor);
+  return chunk.edges.view().Find(end.neighbor);
 }
 
-void RowEditor::Set(const Edge& before, float weight) {
-  undo_.push_back(before);
+void RowEditor::Set(EdgeId edge, EdgeValue before, EdgeValue after) {
+  undo_.emplace_back(edge, before);
   pin_.Renew();
-  SetAt({{Direction::kOut, before.source}, before.target}, before.weight, weight);
-  if (next_.record.directed || before.source != before.target)
-    SetAt(TargetEnd(next_.record, before.source, before.target), before.weight, weight);
+  const GraphRecord& graph = next_.record;
+  const std::array<End, 2> both = EndsOf(graph, edge);
+  const auto ends = std::span(both).first(both[0].row == both[1].row ? 1 : 2);
+  for (const End& end : ends) SetAt(end, before, after);
   next_.active.edits = log_.size();
+
+  if (!graph.timed || edge.is_dismissal) return;
+  for (const auto& [value, sign] : {std::pair(before, -1), std::pair(after, 1)}) {
+    if (!value.exists()) continue;
+    const HeatTerm term = Decay(graph.settings.half_life).TermOf(value.stamp.time());
+    for (const End& end : ends) next_.nodes.AddHeat(end.row.node, term, sign);
+  }
 }
 
-void RowEditor::SetAt(End end, float before, float after) {
+void RowEditor::SetAt(End end, EdgeValue before, EdgeValue after) {
   const auto [direction, node] = end.row;
   const RowEdit edit{end.neighbor, after};
   const uint32_t degree = Degree(end.row);
-  const uint32_t new_degree = degree + (before == 0 ? 1 : 0) - (after == 0 ? 1 : 0);
+  const uint32_t new_degree = degree + (before.exists() ? 0 : 1) - (after.exists() ? 0 : 1);
   const RingCache::Position position = next_.nodes.row(node).Load();
   const std::optional<Row> cached =
       direction == Direction::kOut ? FindCachedRow(pin_, position, degree) : std::nullopt;
   const bool is_eager = cached && new_degree <= kEagerNeighbors;
 
-  log_.Add(end.row, degree, edit,
-           cached && !is_eager ? std::optional(CachedVersion{position, degree}) : std::nullopt);
+  std::array<CachedVersion, 2> versions;
+  size_t count = 0;
+  if (cached && !is_eager) versions[count++] = {position, degree, /*is_timeline=*/false};
+  if (next_.record.timed && !is_eager && direction != Direction::kDismissed) {
+    const RingCache::Position timeline = next_.nodes.timeline(node).Load();
+    if (pin_.Find(timeline) != nullptr)
+      versions[count++] = {timeline, degree, /*is_timeline=*/true};
+  }
+  log_.Add(end.row, degree, edit, {versions.data(), count});
   next_.nodes.SetRow(node, direction, new_degree);
+
   if (!is_eager || new_degree == 0) return;
   ApplyEdits(*cached, {&edit, 1}, edited_);
   CacheRow(pin_, next_.nodes, node, edited_);
 }
 
-void RowEditor::Undo(std::span<const Edge> undo, const Revision& next) {
+void RowEditor::Undo(std::span<const EdgeUndo> undo, const Revision& next) {
   for (size_t i = undo.size(); i-- > 0;) {
-    const auto& [source, target, weight] = undo[i];
-    EditLog& log = next.active.buffer->edits();
     // Both rows have edits already, so the log does not need their degrees.
-    log.Add({Direction::kOut, source}, 0, {target, weight});
-    log.Add(TargetEnd(next.record, source, target).row, 0, {source, weight});
+    for (const auto [row, neighbor] : EndsOf(next.record, undo[i].first))
+      next.active.buffer->edits().Add(row, 0, {neighbor, undo[i].second});
   }
 }
 

@@ -25,11 +25,21 @@ void WalkEdits(const Revision& revision, RowId row, Visit visit) {
 // May be true for a row that only a later revision has edited.
 bool MayHaveEdits(const Revision& revision, RowId row);
 
-// Sets `edits` to the row's latest edit of each neighbour, in their order. With a pin, it stops at
-// a version of the row that is still cached, and returns that. Otherwise the edits are those to the
-// stored row.
-std::optional<Row> CollectEdits(const Revision& revision, RowId row, const RingCache::Pin* pin,
-                                std::vector<RowEdit>& edits);
+// Sets `edits` to the latest edit of each neighbour of the stored row, in their order.
+void CollectEdits(const Revision& revision, RowId row, std::vector<RowEdit>& edits);
+
+// The same, but since the newest version of the row, or of its timeline, that is still cached.
+// Returns that version, if there is one.
+std::optional<CachedVersion> CollectEditsSinceCached(const Revision& revision, RowId row,
+                                                     bool of_timeline, const RingCache::Pin& pin,
+                                                     std::vector<RowEdit>& edits);
+
+// Whether one of such edits is of this neighbour.
+bool IsEdited(std::span<const RowEdit> edits, NodeId neighbor);
+
+// A popular row is edited between most of its reads, and caching each version would soon push all
+// else out of the cache. Until this is true, each reader applies the edits for itself.
+inline bool IsWorthCaching(size_t edits, size_t edges) { return 64 * edits >= edges; }
 
 // Sets `out` to `base` with the edits, which are in order and of distinct neighbours.
 void ApplyEdits(const Row& base, std::span<const RowEdit> edits, DecodedRow& out);

@@ -14,6 +14,7 @@
 
 #include "absl/strings/str_format.h"
 #include "storage/migration/formats.h"
+#include "storage/rows/chunks.h"
 #include "storage/rows/reader.h"
 #include "tests/crash/faulty_disk.h"
 #include "tests/support/model.h"
@@ -49,6 +50,16 @@ StagedEntry StageStep(Store& store, const Step& step) {
       begun->writer->Stage(entry.publish_column().name(), "about", keys, encode, Cancellation()));
 }
 
+void AddTimes(Batch& batch, int64_t now, std::mt19937& random) {
+  for (Mutation& mutation : batch.mutations) {
+    if (mutation.type == Mutation::Type::kRemoveEdge && random() % 2 == 0)
+      mutation.type = Mutation::Type::kExpireEdge;
+    if (mutation.type > Mutation::Type::kAddToEdge) continue;
+    if (random() % 2 == 0) mutation.time = now - static_cast<int64_t>(random() % kDay);
+    if (random() % 2 == 0) mutation.event = random() % 2 == 0 ? "view" : "purchase";
+  }
+}
+
 // Draws the next entry, and applies it to the first store.
 Step Lead(Store& store, const std::string& graph, uint64_t position, std::mt19937& random) {
   constexpr int64_t kHour = 3'600'000;
@@ -64,7 +75,8 @@ Step Lead(Store& store, const std::string& graph, uint64_t position, std::mt1993
   const size_t kind = random() % 40;
   if (kind < 3 || !store.Pin(graph).ok()) {
     step.imported.directed = random() % 2 == 0;
-    for (size_t i = random() % 20; i > 0; --i)
+    // Only a graph that starts empty can come to have times.
+    for (size_t i = graph == "h" ? 0 : random() % 20; i > 0; --i)
       step.imported.Apply(RandomBatch(random, kReplicaKeys));
     entry.mutable_import();
   } else if (kind < 4) {
@@ -75,6 +87,9 @@ Step Lead(Store& store, const std::string& graph, uint64_t position, std::mt1993
     entry.mutable_publish_column()->set_name(column);
   } else if (kind < 10) {
     entry.mutable_drop_column()->set_name(column);
+  } else if (kind == 39) {
+    entry.mutable_configure()->set_half_life(kHour * static_cast<int64_t>(1 + random() % 9));
+    entry.mutable_configure()->set_keep_for(kHour * static_cast<int64_t>(random() % 50));
   } else {
     // Few seeds and ids, so that batches repeat and ids are reused.
     const std::string id = random() % 2 == 0 ? "" : std::to_string(random() % 6);
@@ -85,6 +100,7 @@ Step Lead(Store& store, const std::string& graph, uint64_t position, std::mt1993
     if (kind == 12)
       batch.mutations.insert(batch.mutations.end(), 2,
                              {Mutation::Type::kAddToEdge, "a:0", "b:1", 3e38F});
+    if (graph == "h" && id.empty()) AddTimes(batch, entry.time(), random);
     EncodeBatch(batch, *entry.mutable_batch());
   }
 
@@ -116,7 +132,7 @@ void Follow(Store& store, std::span<const Step> steps, bool may_have_some, std::
   }
 }
 
-// All that is replicated of a graph, with its ids, and with the bits of its weights.
+// All that is replicated of a graph, with its ids, and with the bits of its weights and heats.
 std::string ReplicatedState(Store& store, const std::string& graph) {
   const auto snapshot = store.Pin(graph);
   if (!snapshot.ok()) return snapshot.status().ToString();
@@ -124,7 +140,14 @@ std::string ReplicatedState(Store& store, const std::string& graph) {
   record.generation = record.receipt_generation = 0;
   std::string state = ToMessage(record).DebugString();
   Reader reader(**snapshot);
-  for (NodeId id = 0; id < record.ids; ++id) state += Must(reader.Key(id)) + " ";
+  for (NodeId id = 0; id < record.ids; ++id) {
+    state += Must(reader.Key(id)) + " ";
+    if (!record.timed) continue;
+    absl::StrAppendFormat(&state, "%a", (*snapshot)->nodes.heat(id).units());
+    for (const EdgeStamp stamp :
+         Must(ReadEdges(**snapshot, {Direction::kOut, id}, 0, record.ids)).stamps)
+      absl::StrAppendFormat(&state, " %d/%d", stamp.time(), stamp.events());
+  }
   const Model model = Model::Of(**snapshot);
   for (const auto& [source, row] : model.rows) {
     absl::StrAppendFormat(&state, "\n%s %d:", source, model.hidden.count(source));

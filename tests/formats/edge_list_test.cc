@@ -19,12 +19,11 @@ absl::StatusOr<std::string> Read(const Case& test) {
   LineReader lines(FileOf("edges.txt", test.file), "UTF-8");
   SG_ASSIGN_OR_RETURN(EdgeListReader reader, EdgeListReader::OpenPairs(lines, test.options));
   std::vector<std::string> edges;
-  SG_RETURN_IF_ERROR(
-      reader.ReadAll([&](std::string_view source, std::string_view target, float weight) {
-        edges.push_back(absl::StrFormat("%s>%s", source, target));
-        if (weight != 1) absl::StrAppendFormat(&edges.back(), "=%g", weight);
-        return absl::OkStatus();
-      }));
+  SG_RETURN_IF_ERROR(reader.ReadAll([&](const EdgeRow& row) {
+    edges.push_back(absl::StrFormat("%s>%s", row.source, row.target));
+    if (row.value.weight != 1) absl::StrAppendFormat(&edges.back(), "=%g", row.value.weight);
+    return absl::OkStatus();
+  }));
   return absl::StrJoin(edges, " ");
 }
 

@@ -24,9 +24,9 @@ class Spelling final : public GraphSink {
     return absl::OkStatus();
   }
 
-  absl::Status AddEdge(std::string_view source, std::string_view target, float weight) override {
+  absl::Status AddEdge(std::string_view source, std::string_view target, EdgeValue value) override {
     words_.push_back(absl::StrFormat("%s%s%s", source, joint_, target));
-    if (weight != 1) absl::StrAppendFormat(&words_.back(), "=%g", weight);
+    if (value.weight != 1) absl::StrAppendFormat(&words_.back(), "=%g", value.weight);
     ends_.insert({std::string(source), std::string(target)});
     return absl::OkStatus();
   }

@@ -58,8 +58,9 @@ class CheckingSink final : public GraphSink {
     return keys_.size() < 5000 ? absl::OkStatus() : absl::CancelledError();
   }
 
-  absl::Status AddEdge(std::string_view source, std::string_view target, float weight) override {
-    Require(std::isfinite(weight) && weight >= 0, "weights are finite and at least 0");
+  absl::Status AddEdge(std::string_view source, std::string_view target, EdgeValue value) override {
+    Require(std::isfinite(value.weight) && value.weight >= 0, "weights are finite and at least 0");
+    Require(CheckEventTime(value.stamp.time(), Now()).ok(), "times are in range");
     SG_RETURN_IF_ERROR(AddNode(source, false));
     return AddNode(target, false);
   }
@@ -86,13 +87,18 @@ bool FuzzGraph(const std::string& format, std::string_view bytes) {
   if (on[4] && format == "graphml") options.keys_from = "zone";
   if (on[5]) options.encoding = "windows-1252";
   if (on[6] && format == "edges") options.has_header = on[2];
+  if (format == "edges" || format == "jsonl") {
+    options.skip_bad_rows = on[7];
+    if (on[5]) options.time = "3";
+    if (on[5] && on[0]) options.event = "4";
+  }
   CheckingSink sink;
   return Accepted(ReadGraph(FileOf("f", bytes, on[7] ? 3 : 4096), options, sink).status());
 }
 
 // Any valid keys come back from an export as they were.
 bool FuzzExport(std::string_view bytes) {
-  const ExportFormat format = *ExportFormat::ForPath(TakeSwitches(bytes)[0] ? "f.csv" : "f.tsv");
+  ExportFormat format = *ExportFormat::ForPath(TakeSwitches(bytes)[0] ? "f.csv" : "f.tsv");
   std::string text;
   format.AppendHeader({}, text);
   std::vector<std::string> keys;
@@ -100,7 +106,7 @@ bool FuzzExport(std::string_view bytes) {
        absl::StrSplit(absl::string_view(bytes.data(), bytes.size()), '\n')) {
     const std::string key(line);
     if (!ValidateKey(key).ok() || keys.size() > 1000) continue;
-    format.AppendEdge(key, key, 1, text);
+    format.AppendEdge(key, key, 1, std::nullopt, "", text);
     keys.insert(keys.end(), 2, key);
   }
   CheckingSink sink;

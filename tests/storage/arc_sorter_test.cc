@@ -35,7 +35,7 @@ TEST(ArcSorter, SortsAlikeInMemoryAndOnDiskAndLeavesNoFile) {
       EXPECT_TRUE(std::filesystem::is_empty(directory.path()));
       decltype(expected) sorted;
       Must(sorter.Drain([&](std::span<const Arc> arcs) {
-        for (const Arc& arc : arcs) sorted.emplace_back(arc.source, arc.target, arc.weight);
+        for (const Arc& arc : arcs) sorted.emplace_back(arc.source, arc.target, arc.weight());
         return absl::OkStatus();
       }));
       std::ranges::sort(expected);

@@ -40,9 +40,7 @@ TEST(RowCodec, AnyRowInAnyChunksRoundTrips) {
     DecodedRow decoded;
     for (size_t begin = 0, count = 0; begin < row.neighbors.size(); begin += count) {
       count = 1 + random() % (row.neighbors.size() - begin);
-      const std::span<const float> weights(row.weights);
-      EncodeChunk(node, std::span(row.neighbors).subspan(begin, count),
-                  weights.empty() ? weights : weights.subspan(begin, count), chunk);
+      EncodeChunk(node, row.view().Slice(begin, count), chunk);
       Must(DecodeChunk(node, kNodes, chunk, decoded));
     }
     ASSERT_EQ(decoded.neighbors, row.neighbors);
@@ -55,7 +53,7 @@ TEST(RowCodec, ATruncatedOrExtendedChunkIsDataLoss) {
   std::string chunk;
   for (int round = 0; round < 1000; ++round) {
     const DecodedRow row = RandomRow(random);
-    EncodeChunk(9, row.neighbors, row.weights, chunk);
+    EncodeChunk(9, row.view(), chunk);
     for (const std::string& bad : {chunk.substr(0, random() % chunk.size()), chunk + '\0'}) {
       DecodedRow decoded;
       ASSERT_THAT(DecodeChunk(9, kNodes, bad, decoded), Fails(absl::StatusCode::kDataLoss));
@@ -70,7 +68,7 @@ TEST(RowCodec, AnyBytesGiveDataLossOrAValidRow) {
   for (int round = 0; round < 20000; ++round) {
     const DecodedRow row = RandomRow(random);
     const size_t nodes = size_t{row.neighbors.back()} + 1;
-    EncodeChunk(0, row.neighbors, row.weights, chunk);
+    EncodeChunk(0, row.view(), chunk);
     chunk[random() % chunk.size()] = static_cast<char>(random());
     DecodedRow decoded;
     if (!DecodeChunk(0, nodes, chunk, decoded).ok()) continue;
@@ -85,17 +83,19 @@ TEST(RowCodec, AnyBytesGiveDataLossOrAValidRow) {
 
 TEST(RowCodec, ChunksOutOfOrderAreDataLoss) {
   std::string chunk;
-  EncodeChunk(0, std::vector<NodeId>{3, 4}, {}, chunk);
+  EncodeChunk(0, DecodedRow{{3, 4}}.view(), chunk);
   DecodedRow row{{1, 3}};
   EXPECT_THAT(DecodeChunk(0, 10, chunk, row), Fails(absl::StatusCode::kDataLoss));
 }
 
 TEST(RowCodec, KeepsItsFormat) {
   std::string chunk;
-  EncodeChunk(5, std::vector<NodeId>{3, 4, 205}, std::vector<float>{1, 1, 1}, chunk);
+  EncodeChunk(5, DecodedRow{{3, 4, 205}, {1, 1, 1}}.view(), chunk);
   EXPECT_EQ(chunk, std::string("\x06\x03\x00\xc8\x01", 5));
-  EncodeChunk(5, std::vector<NodeId>{6}, std::vector<float>{2}, chunk);
+  EncodeChunk(5, DecodedRow{{6}, {2}}.view(), chunk);
   EXPECT_EQ(chunk, std::string("\x03\x02\x00\x00\x00\x40", 6));
+  EncodeChunk(5, DecodedRow{{6, 7}, {}, {{5000, 0}, {2000, 3}}}.view(), chunk);
+  EXPECT_EQ(chunk, std::string("\x01\x04\x02\x00\xe8\x07\x04\x03\x00\x00\x03", 11));
 }
 
 }  // namespace

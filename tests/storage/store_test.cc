@@ -120,8 +120,8 @@ TEST_F(StoreTest, CountsAndMergesWhatItIsGiven) {
   const std::vector<KeyedEdge> edges = {{"u:a", "i:b", 2}, {"i:b", "u:a", 3}, {"u:a", "u:a", 4},
                                         {"u:a", "x:c", 0}, {"u", "i:b", 1},   {"u:a", "u:a", 1}};
   const auto run = [&](bool directed, Duplicates duplicates) {
-    const auto import =
-        Must(store_->BeginImport({"g", directed, {"u", "i"}, 64, duplicates, IfExists::kReplace}));
+    const auto import = Must(store_->BeginImport(
+        {"g", directed, {"u", "i"}, 64, false, duplicates, IfExists::kReplace}));
     Must(import->Add(edges));
     return Must(import->Commit(never_));
   };

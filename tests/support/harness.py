@@ -100,11 +100,11 @@ def eventually(condition: Callable[[], object], seconds: float = 60) -> None:
 
 
 def load_reference(path: Path) -> ModuleType:
-    """Imports the SciPy reference implementation; docs/development.md says what it must define."""
+    """Imports a reference implementation; docs/development.md says what it must define."""
     sys.dont_write_bytecode = True
-    spec = importlib.util.spec_from_file_location("reference", path)
+    spec = importlib.util.spec_from_file_location(path.stem, path)
     if spec is None or spec.loader is None:
         raise ImportError(f"{path} is not a Python module")
-    module = sys.modules["reference"] = importlib.util.module_from_spec(spec)
+    module = sys.modules[path.stem] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module

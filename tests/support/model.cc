@@ -46,7 +46,7 @@ Model Model::Of(const Snapshot& snapshot) {
     const DecodedRow edges = Must(ReadEdges(snapshot, incoming, 0, nodes.size() + 1));
     Require(edges.neighbors.size() == nodes.degree(id, Direction::kIn), "the in-degree is right");
     for (size_t i = 0; i < edges.neighbors.size(); ++i)
-      by_incoming.rows[keys[edges.neighbors[i]]][keys[id]] = edges.weight(i);
+      by_incoming.rows[keys[edges.neighbors[i]]][keys[id]] = edges.value(i).weight;
   }
   Require(model.rows == by_incoming.rows, "both ends hold each edge");
   return model;
@@ -88,6 +88,8 @@ void Model::Apply(const Batch& batch) {
         [[fallthrough]];
       case Type::kUnhideNode:
         hidden.erase(node);
+        break;
+      case Type::kExpireEdge:  // It has no times.
         break;
     }
   }

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "client/cli/commands/models/model.h"
+#include "client/cli/output/evaluations.h"
 #include "client/cli/output/signatures.h"
 
 namespace snapgraph::cli {
@@ -59,6 +60,8 @@ absl::Status AwaitResult(const Session& session, uint64_t id) {
     return Error(static_cast<absl::StatusCode>(job.error_code()), "job %d: %s", id,
                  job.error_message());
   if (job.result().has_train_model()) PrintModels({&job.result().train_model(), 1}, session.json);
+  if (job.result().has_evaluate()) PrintEvaluation(job.result().evaluate(), session.json);
+  if (job.result().has_tune()) PrintTuning(job.result().tune(), session.json);
   PrintResult(job.result(), job.graph(), session.json);
   return absl::OkStatus();
 }

@@ -7,8 +7,13 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "base/events.h"
 #include "base/newer_than_model.h"
 #include "base/text.h"
+#include "formats/tables/times.h"
+#include "formats/tables/weights.h"
+#include "proto/times.h"
 
 namespace snapgraph::cli {
 namespace {
@@ -27,7 +32,38 @@ Json ToJson(const v1::Graph& graph) {
   for (const v1::Graph::Kind& kind : graph.kinds()) json["kinds"][kind.name()] = kind.nodes();
   json["structure_revision"] = graph.structure_revision();
   if (graph.has_scale()) json["scale"] = graph.scale();
+  json["timed"] = graph.timed();
+  if (graph.timed()) {
+    json["latest_time"] = FormatEventTime(ToMilliseconds(graph.latest_time()));
+    json["dismissals"] = graph.dismissals();
+    json["half_life"] = FormatDuration(ToMilliseconds(graph.half_life()));
+  }
+  if (graph.has_keep_for()) json["keep_for"] = FormatDuration(ToMilliseconds(graph.keep_for()));
+  for (const v1::EventType& type : graph.event_types())
+    json["event_weights"][type.name()] = Json::parse(FormatFloat(type.weight()));
+  if (!graph.seen_events().empty()) json["seen_events"] = ToJson(graph.seen_events());
+  if (!graph.settings().empty()) json["settings"] = ToJson(graph.settings());
   return json;
+}
+
+Json ToJson(const google::protobuf::Map<std::string, double>& numbers) {
+  return std::map<std::string, double>(numbers.begin(), numbers.end());
+}
+
+std::string FormatSettings(const google::protobuf::Map<std::string, double>& settings) {
+  return absl::StrJoin(std::map<std::string, double>(settings.begin(), settings.end()), ",",
+                       absl::PairFormatter("="));
+}
+
+void AddSkipped(const std::map<std::string, uint64_t>& by_cause, Json& object) {
+  uint64_t total = 0;
+  for (const auto& [cause, rows] : by_cause) total += rows;
+  object.update({{"skipped", total}, {"skipped_by_cause", by_cause}});
+}
+
+void PrintSkipped(const std::map<std::string, uint64_t>& by_cause) {
+  for (const auto& [cause, rows] : by_cause)
+    absl::PrintF("Skipped %s: %s\n", Count(rows, "row"), Printable(cause));
 }
 
 Json ToJson(const google::protobuf::RepeatedPtrField<v1::ScoredNode>& nodes) {

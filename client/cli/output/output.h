@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
@@ -22,6 +23,16 @@ Json ToJson(const v1::Graph& graph);
 
 Json ToJson(const google::protobuf::RepeatedPtrField<v1::ScoredNode>& nodes);
 Json ToJson(const google::protobuf::RepeatedPtrField<std::string>& keys);
+
+Json ToJson(const google::protobuf::Map<std::string, double>& numbers);  // In order of name.
+
+// As --set takes them.
+std::string FormatSettings(const google::protobuf::Map<std::string, double>& settings);
+
+// Adds how many rows were skipped, in all and by cause.
+void AddSkipped(const std::map<std::string, uint64_t>& by_cause, Json& object);
+// The same in words, or nothing if there are none.
+void PrintSkipped(const std::map<std::string, uint64_t>& by_cause);
 
 // Says on standard error that these were passed over, if there are any.
 void WarnOfUnknown(std::string_view noun,

@@ -6,12 +6,14 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "base/text.h"
+#include "formats/graphs/edge_lists/event_columns.h"
 #include "formats/graphs/edge_lists/export_format.h"
 #include "formats/graphs/edge_lists/numbering_check.h"
 #include "formats/tables/column_names.h"
 #include "formats/tables/column_types.h"
 #include "formats/tables/field_splitter.h"
 #include "formats/tables/header.h"
+#include "formats/tables/json_rows.h"
 
 namespace snapgraph {
 namespace {
@@ -35,24 +37,18 @@ std::optional<size_t> Place(const std::string& column) {
   return absl::SimpleAtoi(column, &place) ? std::optional(place) : std::nullopt;
 }
 
-// The index of a column that is given by its name, or by its place from 1; npos if no name matches.
-size_t IndexOf(const std::string& column, std::span<const std::string> names) {
-  if (const std::optional<size_t> place = Place(column)) return *place - 1;
-  const auto found = std::ranges::find_if(
-      names, [&](const std::string& name) { return absl::EqualsIgnoreCase(name, column); });
-  return found == names.end() ? std::string::npos : found - names.begin();
-}
-
 class LayoutDetector {
  public:
   explicit LayoutDetector(const EdgeListOptions& options) : options_(options) {}
 
   absl::StatusOr<EdgeLayout> Run(std::span<const std::string_view> lines) {
-    SG_RETURN_IF_ERROR(TakeSample(lines));
-    SG_RETURN_IF_ERROR(layout_.exported ? SetHeader(rows_[0]) : FindHeader());
+    SG_RETURN_IF_ERROR(options_.is_json ? TakeJsonSample(lines) : TakeSample(lines));
+    if (!options_.is_json)
+      SG_RETURN_IF_ERROR(layout_.exported ? SetHeader(rows_[0]) : FindHeader());
     layout_.width = header_.empty() ? UsualWidth(data_) : header_.size();
     columns_ = TypeColumns(data_, std::max(layout_.width, UsualWidth(data_)));
     if (!layout_.exported) SG_RETURN_IF_ERROR(FitHeaderToRows());
+    SG_RETURN_IF_ERROR(FindNamedEventColumns(options_, layout_));
     SG_RETURN_IF_ERROR(options_.columns.empty() ? GuessColumns() : UseNamedColumns());
     if (options_.unweighted) layout_.weight.reset();
     if (layout_.exported) layout_.weight = 2;  // It tells a lone node from a self-loop.
@@ -60,16 +56,35 @@ class LayoutDetector {
       layout_.decimal_mark =
           options_.decimal_mark.value_or(GuessDecimalMark(columns_[*layout_.weight].values));
     }
+    SG_RETURN_IF_ERROR(FinishEventColumns(options_, columns_, layout_));
     layout_.numeric_keys = KeysAreNumbers();
     layout_.whole_keys = {columns_[layout_.source].IsWhole(), columns_[layout_.target].IsWhole()};
-    if (const size_t type = IndexOf("type", header_); type < layout_.width)
+    if (const size_t type = IndexOfColumn("type", header_); type < layout_.width)
       layout_.says_directed |= std::ranges::count(columns_[type].values, "Directed") > 0;
-    if (!options_.separator && !layout_.exported) SG_RETURN_IF_ERROR(CheckPunctuation());
+    if (!options_.separator && !layout_.exported && !options_.is_json)
+      SG_RETURN_IF_ERROR(CheckPunctuation());
     SG_RETURN_IF_ERROR(AssignKinds());
     return std::move(layout_);
   }
 
  private:
+  absl::Status TakeJsonSample(std::span<const std::string_view> lines) {
+    JsonRows json;
+    for (const auto& [number, text] :
+         SampleLines(lines, options_.skip_lines, kSampleLines,
+                     [&](std::string_view line) { return HasCommentMark(line, options_); })) {
+      if (json.Split(text).ok() && !json.cells().empty()) rows_.push_back({number, json.cells()});
+    }
+    if (json.columns().size() < 2)
+      return InvalidArgument(
+          "found no object with two keys; put one on each line, with a key for each node");
+    layout_.is_json = true;
+    layout_.first_line = options_.skip_lines + 1;
+    header_ = json.columns();
+    data_ = rows_;
+    return absl::OkStatus();
+  }
+
   absl::Status TakeSample(std::span<const std::string_view> lines) {
     const std::vector<NumberedLine> sample =
         SampleLines(lines, options_.skip_lines, kSampleLines,
@@ -130,7 +145,7 @@ class LayoutDetector {
   std::optional<Endpoints> Recognize(const SampleRow& row) const {
     std::vector<size_t> places;
     for (const std::string& column : options_.columns) {
-      if (places.emplace_back(IndexOf(column, row.fields)) >= row.fields.size()) return {};
+      if (places.emplace_back(IndexOfColumn(column, row.fields)) >= row.fields.size()) return {};
     }
     return by_place_ ? FindEndpoints(row.fields) : Endpoints{places[0], places[1]};
   }
@@ -144,6 +159,12 @@ class LayoutDetector {
 
   absl::Status FindHeader() {
     if (rows_.empty() || options_.has_header == false) return absl::OkStatus();
+    const auto is_first_row_name = [&](const std::string& column) {
+      return !column.empty() && column != kNoColumn && !Place(column) &&
+             IndexOfColumn(column, rows_[0].fields) != std::string::npos;
+    };
+    if (is_first_row_name(options_.time) || is_first_row_name(options_.event))
+      return SetHeader(rows_[0]);
     for (size_t i = 0; i < std::min(rows_.size(), kMaxTitleRows); ++i) {
       const std::optional<Endpoints> ends = Recognize(rows_[i]);
       if (!ends) continue;
@@ -187,7 +208,7 @@ class LayoutDetector {
     };
     if (options_.columns.empty() && std::ranges::any_of(header_, is_exports)) {
       return InvalidArgument(
-          "this is an export whose columns were changed; put it back to its four, or read its bare "
+          "this is an export whose columns were changed; put them back, or read its bare "
           "edges with --columns");
     }
     const auto is_wider = [&](const SampleRow& row) { return row.fields.size() > header_.size(); };
@@ -255,14 +276,14 @@ class LayoutDetector {
 
   absl::Status UseNamedColumns() {
     for (const std::string& column : options_.columns) {
-      if (IndexOf(column, header_) < layout_.width) continue;
+      if (IndexOfColumn(column, header_) < layout_.width) continue;
       return InvalidArgument(
           "there is no column %s; give --columns names from the header, or places from 1 to %d",
           Quoted(column), layout_.width);
     }
-    layout_.source = IndexOf(options_.columns[0], header_);
-    layout_.target = IndexOf(options_.columns[1], header_);
-    if (options_.columns.size() > 2) layout_.weight = IndexOf(options_.columns[2], header_);
+    layout_.source = IndexOfColumn(options_.columns[0], header_);
+    layout_.target = IndexOfColumn(options_.columns[1], header_);
+    if (options_.columns.size() > 2) layout_.weight = IndexOfColumn(options_.columns[2], header_);
     if (layout_.source != layout_.target) return absl::OkStatus();
     return InvalidArgument("--columns names one column twice");
   }
@@ -272,6 +293,7 @@ class LayoutDetector {
       return InvalidArgument("the header has one column; name the separator with --separator");
     std::vector<size_t> used;  // A spreadsheet may have empty columns.
     for (size_t i = 0; i < layout_.width; ++i) {
+      if (i == layout_.time || i == layout_.event) continue;
       if (!columns_[i].values.empty() || (!header_.empty() && !header_[i].empty()))
         used.push_back(i);
     }
@@ -286,9 +308,15 @@ class LayoutDetector {
     two_kinds_ |= header_.empty() && !layout_.says_one_kind && timed && KeysAreNumbers();
     if (options_.unweighted) return absl::OkStatus();
     if (!header_.empty()) return GuessNamedWeight();
-    const size_t third = layout_.weight.emplace(used[2]);
-    if (Always(columns_[third], MayBeTime) || columns_[third].IsTime())
-      return AskForWeight(absl::StrFormat("column %d looks like times; is it", third + 1), third);
+    const size_t third = used[2];
+    if (used.size() == 3 && columns_[third].type == CellType::kDate) return absl::OkStatus();
+    if (Always(columns_[third], MayBeTime) || columns_[third].IsTime()) {
+      return AskForWeight(
+          absl::StrFormat("column %d looks like times, which --time %d reads; is it", third + 1,
+                          third + 1),
+          third);
+    }
+    layout_.weight = third;
     if (used.size() == 3 || timed) return absl::OkStatus();
     return InvalidArgument(
         "there are %d columns and no header; name the source, the target and any weight, as in "
@@ -328,7 +356,11 @@ class LayoutDetector {
 
   absl::Status GuessNamedWeight() {
     std::vector<std::string> others = header_;
-    others[layout_.source] = others[layout_.target] = "";
+    for (const std::optional<size_t> taken :
+         {std::optional(layout_.source), std::optional(layout_.target), layout_.time,
+          layout_.event}) {
+      if (taken) others[*taken] = "";
+    }
     layout_.weight = FindWeight(others);
     for (size_t i = 0; i < others.size() && !layout_.weight; ++i) {
       if (columns_[i].IsNumeric() && !IsNeverWeight(others[i]))
@@ -356,11 +388,20 @@ class LayoutDetector {
 
 }  // namespace
 
+size_t IndexOfColumn(const std::string& column, std::span<const std::string> names) {
+  if (const std::optional<size_t> place = Place(column)) return *place - 1;
+  const auto found = std::ranges::find_if(
+      names, [&](const std::string& name) { return absl::EqualsIgnoreCase(name, column); });
+  return found == names.end() ? std::string::npos : found - names.begin();
+}
+
 absl::Status EdgeListOptions::Validate() const {
   if (kinds && !kinds->empty() && kinds->size() != 2)
     return InvalidArgument("--kinds takes two names, one for each column, as in --kinds user,item");
   if (columns.size() == 1 || columns.size() > 3)
     return InvalidArgument("--columns takes a source, a target and perhaps a weight, as in 1,2,4");
+  if (!dates.empty() && dates != "dmy" && dates != "mdy")
+    return InvalidArgument("--dates is dmy or mdy");
   if (separator == "") return InvalidArgument("--separator is empty; try comma or tab");
   return absl::OkStatus();
 }
@@ -395,10 +436,16 @@ std::string Describe(const EdgeLayout& layout) {
     return layout.header.empty() ? absl::StrFormat("in column %d", column + 1)
                                  : Quoted(layout.header[column]);
   };
-  return absl::StrFormat(
-      "%s-separated%s; source %s, target %s, %s", Printable(SeparatorName(layout.separator)),
-      layout.header.empty() ? ", no header" : "", name(layout.source), name(layout.target),
-      layout.weight ? "weight " + name(*layout.weight) : "no weights");
+  std::string text = layout.is_json ? ""
+                                    : absl::StrFormat("%s-separated%s; ",
+                                                      Printable(SeparatorName(layout.separator)),
+                                                      layout.header.empty() ? ", no header" : "");
+  absl::StrAppendFormat(&text, "source %s, target %s, %s", name(layout.source), name(layout.target),
+                        layout.weight ? "weight " + name(*layout.weight) : "no weights");
+  if (layout.time) text += ", time " + name(*layout.time);
+  if (!layout.time_unit.empty()) text += " in " + layout.time_unit;
+  if (layout.event) text += ", event " + name(*layout.event);
+  return text;
 }
 
 }  // namespace snapgraph

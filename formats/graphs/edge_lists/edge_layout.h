@@ -14,8 +14,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/events.h"
 #include "base/status.h"
 #include "formats/graphs/graph_sink.h"
+#include "formats/tables/times.h"
 #include "formats/tables/weights.h"
 
 namespace snapgraph {
@@ -36,7 +38,18 @@ struct EdgeListOptions {
   // Two kinds, which prefix the source and target keys; or none, to state that the two columns
   // share their ids.
   std::optional<std::vector<std::string>> kinds;
+
+  std::string time;  // A column, or kNoColumn.
+  std::string event;
+  bool needs_events = false;  // Whether to look for that column, if it is not named.
+  std::string dates;          // As in TimeFormat.
+  EventTypes event_types;     // Those that are known beforehand.
+  bool skip_bad_rows = false;
+  bool may_be_empty = false;
+  bool is_json = false;  // Whether each line is a JSON object.
 };
+
+inline constexpr std::string_view kNoColumn = "none";
 
 struct EdgeLayout {
   // Whether the file says that its sources and targets are one set of nodes, or gives their kinds.
@@ -51,6 +64,14 @@ struct EdgeLayout {
   size_t target = 1;
   std::optional<size_t> weight;
   DecimalMark decimal_mark = DecimalMark::kPoint;
+  std::optional<size_t> time;
+  TimeFormat time_format;
+  std::string time_unit;  // In words.
+  std::optional<size_t> event;
+  std::array<bool, 2>
+      float_keys{};                // Whether all sources, and targets, are like "17.0" and mean 17.
+  std::vector<std::string> notes;  // What was passed over, with the option that would read it.
+  bool is_json = false;
   std::vector<std::string> kinds;    // The source's and the target's, or none.
   bool numeric_keys = false;         // Whether nearly all keys are numbers.
   std::array<bool, 2> whole_keys{};  // Whether nearly all sources, and targets, are whole numbers.
@@ -58,6 +79,9 @@ struct EdgeLayout {
   bool says_directed = false;        // In the banner of SNAP or KONECT, or in a column of Gephi's.
   std::optional<GraphTraits> exported;  // What the header of an export says.
 };
+
+// The index of a column that is given by its name, or by its place from 1; npos if no name matches.
+size_t IndexOfColumn(const std::string& column, std::span<const std::string> names);
 
 // Whether `line` starts with a comment mark: '#' or '%', unless the options say otherwise.
 bool HasCommentMark(std::string_view line, const EdgeListOptions& options);

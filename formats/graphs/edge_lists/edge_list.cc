@@ -5,8 +5,7 @@
 #include <tuple>
 #include <utility>
 
-#include "absl/strings/ascii.h"
-#include "base/node_key.h"
+#include "base/reason.h"
 #include "base/text.h"
 #include "formats/graphs/edge_lists/export_format.h"
 #include "formats/graphs/format_detection.h"
@@ -16,6 +15,14 @@
 
 namespace snapgraph {
 namespace {
+
+constexpr const char* kBadRow = "snapgraph-bad-row";
+
+// Tells the error from the sink's own, which may have reasons too.
+absl::Status AsBadRow(absl::Status status) {
+  status.SetPayload(kBadRow, {});
+  return status;
+}
 
 // Whether what has come of a pipe so far may be only comments, a title or a header.
 bool LacksRows(std::span<const std::string_view> preview, const EdgeListOptions& options,
@@ -28,19 +35,20 @@ bool LacksRows(std::span<const std::string_view> preview, const EdgeListOptions&
   return rows < (layout.ok() ? 1 : 2);
 }
 
-// Whether a key is like "2.0" or "1e+05", as pandas and R write ids that became floats.
-bool IsRounded(std::string_view key) {
-  return (key.ends_with(".0") || key.find("e+") < key.size() || key.find("E+") < key.size()) &&
-         IsNumber(key);
-}
-
 }  // namespace
 
 absl::StatusOr<EdgeListReader> EdgeListReader::Open(LineReader& lines, EdgeListOptions options) {
   SG_RETURN_IF_ERROR(options.Validate());
   SG_ASSIGN_OR_RETURN(const std::vector<std::string_view> preview, lines.Preview());
   absl::StatusOr<EdgeLayout> layout = DetectLayout(preview, options);
+  return Make(lines, std::move(options), std::move(layout));
+}
+
+absl::StatusOr<EdgeListReader> EdgeListReader::Make(LineReader& lines, EdgeListOptions options,
+                                                    absl::StatusOr<EdgeLayout> layout) {
   SG_RETURN_IF_ERROR(lines.Locate(0, layout.status()));
+  if (layout->exported && layout->time && !options.needs_events)
+    SG_RETURN_IF_ERROR(lines.Locate(1, options.event_types.Declare(layout->exported->event_types)));
   return EdgeListReader(lines, std::move(options), *std::move(layout));
 }
 
@@ -54,7 +62,8 @@ absl::StatusOr<EdgeListReader> EdgeListReader::OpenPairs(LineReader& lines, Edge
     const std::string_view format =
         preview.empty() ? ""
                         : DeclaredFormat({preview.front().begin(), preview.back().end()}, options);
-    if (!format.empty() && options.columns.empty()) {
+    options.is_json = format == "jsonl";
+    if (!format.empty() && !options.is_json && options.columns.empty()) {
       return lines.ErrorAt(0, absl::StrFormat("this is in the %s format, which only import reads; "
                                               "give a list of pairs, such as export writes",
                                               format));
@@ -64,72 +73,93 @@ absl::StatusOr<EdgeListReader> EdgeListReader::OpenPairs(LineReader& lines, Edge
       enough = preview.size() + 1;
       continue;
     }
-    SG_RETURN_IF_ERROR(lines.Locate(0, layout.status()));
+    SG_ASSIGN_OR_RETURN(EdgeListReader reader, Make(lines, std::move(options), std::move(layout)));
+    reader.is_feed_ = on_idle && !lines.fraction_read();
     lines.OnIdle(std::move(on_idle));
-    return EdgeListReader(lines, std::move(options), *std::move(layout));
+    return reader;
   }
 }
 
 EdgeListReader::EdgeListReader(LineReader& lines, EdgeListOptions options, EdgeLayout layout)
     : lines_(lines),
-      options_(std::move(options)),
-      layout_(std::move(layout)),
-      splitter_(layout_.separator) {}
+      parser_(std::move(options), std::move(layout)),
+      splitter_(parser_.layout().separator),
+      json_(parser_.layout().header) {}
 
-absl::Status EdgeListReader::ReadAll(Sink sink, NodeSink node_sink) {
-  bool any_edge = false;
+absl::Status EdgeListReader::ReadAll(Sink sink) {
   while (true) {
     SG_ASSIGN_OR_RETURN(const std::optional<std::string_view> line, lines_.Next());
     if (!line) break;
     const uint64_t number = lines_.line_number();
-    if (number < layout_.first_line) continue;
-    if (HasCommentMark(*line, options_)) {
-      SG_RETURN_IF_ERROR(CheckComment(*line, any_edge || !layout_.header.empty()));
-      continue;
+    if (number < layout().first_line) continue;
+    if (HasCommentMark(*line, options())) {
+      if (!layout().is_json)
+        SG_RETURN_IF_ERROR(CheckComment(*line, any_row_ || !layout().header.empty()));
+    } else if (const absl::Status status = ReadRow(*line, sink); !status.ok()) {
+      SG_RETURN_IF_ERROR(SkipOrFail(number, status));
     }
-    SG_RETURN_IF_ERROR(SplitRow(*line));
-    // Files that were joined repeat their header.
-    if (IsFiller(splitter_.fields()) || std::ranges::equal(splitter_.fields(), layout_.header))
-      continue;
-    const absl::StatusOr<Edge> edge = ParseEdge();
-    if (!edge.ok()) {
-      const bool may_be_header = !any_edge && layout_.header.empty();
-      return lines_.ErrorAt(
-          number, std::string(edge.status().message()) +
-                      (may_be_header ? ". If this line is a header or a title, pass --header or "
-                                       "--skip N"
-                                     : ""));
-    }
-    SG_RETURN_IF_ERROR(layout_.exported ? PassExported(*edge, sink, node_sink)
-                                        : sink(edge->source, edge->target, edge->weight));
-    any_edge = true;
   }
-  if (any_edge || layout_.exported) return absl::OkStatus();
+  if (any_row_ || layout().exported || options().may_be_empty) return absl::OkStatus();
+  if (!skipped_.examples.empty())
+    return InvalidArgument("every row is bad, as in %s", skipped_.examples[0]);
   return lines_.ErrorAt(0,
                         "found a header and no edges; if that line is an edge, pass --no-header");
 }
 
-absl::Status EdgeListReader::PassExported(const Edge& edge, Sink sink, NodeSink node_sink) const {
-  const std::vector<std::string_view>& fields = splitter_.fields();
-  if (edge.weight == 0 && edge.source == edge.target)
-    return node_sink(edge.source, fields.size() > 3 && fields[3] == kHiddenMark);
-  return sink(edge.source, edge.target, options_.unweighted ? 1 : edge.weight);
+// The error of a bad row has a reason of its own, and names no line.
+absl::Status EdgeListReader::ReadRow(std::string_view line, Sink sink) {
+  if (layout().is_json) {
+    if (TrimBlanks(line).empty()) return absl::OkStatus();
+    if (const absl::Status status = json_.Split(line); !status.ok())
+      return AsBadRow(WithReason(kMalformedRow, status));
+    json_fields_.assign(json_.cells().begin(), json_.cells().end());
+  } else {
+    SG_RETURN_IF_ERROR(SplitRow(line));
+    // Files that were joined repeat their header.
+    if (IsFiller(splitter_.fields()) || std::ranges::equal(splitter_.fields(), layout().header))
+      return absl::OkStatus();
+  }
+  const absl::StatusOr<EdgeRow> row = layout().is_json
+                                          ? parser_.Parse(json_fields_, json_fields_.size())
+                                          : parser_.Parse(splitter_.fields(), splitter_.width());
+  if (!row.ok()) return AsBadRow(row.status());
+  if (absl::Status status = sink(*row); !status.ok())
+    return ReasonOf(status) == kBadKey ? AsBadRow(status) : status;
+  any_row_ = true;
+  return absl::OkStatus();
+}
+
+absl::Status EdgeListReader::SkipOrFail(uint64_t line, const absl::Status& error) {
+  if (!error.GetPayload(kBadRow)) return error;
+  const std::string message(error.message());
+  if (!options().skip_bad_rows) {
+    const bool may_be_header = !any_row_ && layout().header.empty();
+    return lines_.ErrorAt(
+        line,
+        message + ". To pass over such rows, use --skip-bad-rows" +
+            (may_be_header ? "; if this line is a header or a title, pass --header or --skip N"
+                           : ""));
+  }
+  const std::string example(lines_.ErrorAt(line, message.substr(0, message.rfind("; "))).message());
+  if (skipped_.Add(ReasonOf(error), example) && show_skipped_) show_skipped_(example);
+  return absl::OkStatus();
 }
 
 // A hashtag's edge, "#rust #cpp", must not vanish as a comment.
 absl::Status EdgeListReader::CheckComment(std::string_view line, bool among_rows) {
   line = TrimBlanks(line);
   const size_t text = line.find_first_not_of("#%");
-  if (options_.comment_marks || text == std::string_view::npos) return absl::OkStatus();
+  if (options().comment_marks || text == std::string_view::npos) return absl::OkStatus();
   // A blank after the mark means prose, but not in a row such as "# of items,5".
   const bool is_prose = (line[text] == ' ' || line[text] == '\t') &&
-                        (!among_rows || layout_.separator == kBlanks ||
-                         line.find(layout_.separator + " ") < line.size());
-  if (is_prose || splitter_.Split(line) != FieldSplitter::Outcome::kOk || !ParseEdge().ok())
+                        (!among_rows || layout().separator == kBlanks ||
+                         line.find(layout().separator + " ") < line.size());
+  if (is_prose || splitter_.Split(line) != FieldSplitter::Outcome::kOk ||
+      !parser_.Parse(splitter_.fields(), splitter_.width()).ok())
     return absl::OkStatus();
   // If keys are numbers, "#3,4" and "#some,text" are clearly comments, but "#N/A,5" may be a row.
   const std::vector<std::string_view>& fields = splitter_.fields();
-  if (layout_.numeric_keys &&
+  if (layout().numeric_keys &&
       (IsNumber(TrimBlanks(fields[0].substr(std::min(text, fields[0].size())))) ||
        !IsNumber(fields[1]))) {
     return absl::OkStatus();
@@ -141,7 +171,10 @@ absl::Status EdgeListReader::SplitRow(std::string_view line) {
   const uint64_t number = lines_.line_number();
   FieldSplitter::Outcome outcome = splitter_.Split(line);
   if (outcome == FieldSplitter::Outcome::kOk) return CheckLooseQuote(line);
-  if (outcome == FieldSplitter::Outcome::kQuoteOpen) {
+  // A feed must not wait for a quote that may never be closed.
+  const bool joins =
+      outcome == FieldSplitter::Outcome::kQuoteOpen && !(is_feed_ && options().skip_bad_rows);
+  if (joins) {
     // The row ends with the line that brings its count of quotes back to even.
     joined_ = line;
     for (bool open = true; open && joined_.size() <= kMaxLineBytes;) {
@@ -153,17 +186,19 @@ absl::Status EdgeListReader::SplitRow(std::string_view line) {
     outcome = splitter_.Split(joined_);
   }
   if (outcome == FieldSplitter::Outcome::kOk) return absl::OkStatus();
-  return lines_.ErrorAt(number,
-                        "a quote is misplaced or never closed; put the whole field in quotes, and "
-                        "double each quote inside it");
+  const absl::Status error = InvalidArgument(
+      "a quote is misplaced or never closed; put the whole field in quotes, and double each quote "
+      "inside it");
+  // Skipping the lines that were joined would lose good rows.
+  return joins ? lines_.Locate(number, error) : AsBadRow(WithReason(kMalformedRow, error));
 }
 
 // In tab-separated text an unclosed quote is part of the field. But if a later line closes it, the
 // cell may span lines, and those must not be read as rows.
 absl::Status EdgeListReader::CheckLooseQuote(std::string_view line) {
   constexpr uint64_t kMaxCellLines = 50;
-  if (layout_.separator != "\t" || options_.separator || line.find('"') == std::string_view::npos ||
-      std::ranges::count(line, '"') % 2 == 0)
+  if (layout().separator != "\t" || options().separator ||
+      line.find('"') == std::string_view::npos || std::ranges::count(line, '"') % 2 == 0)
     return absl::OkStatus();
   const std::vector<std::string_view>& fields = splitter_.fields();
   const uint64_t number = lines_.line_number();
@@ -178,97 +213,61 @@ absl::Status EdgeListReader::CheckLooseQuote(std::string_view line) {
   return absl::OkStatus();
 }
 
-// A missing id would become one node that joins all such rows.
-absl::Status EdgeListReader::CheckId(size_t side) const {
-  const size_t column = side == 0 ? layout_.source : layout_.target;
-  if (column >= splitter_.width()) return absl::OkStatus();  // The row is reported as too short.
-  const std::string_view key = column < splitter_.fields().size() ? splitter_.fields()[column] : "";
-  if (!key.empty() && (layout_.exported || std::ranges::all_of(key, absl::ascii_isdigit)))
-    return absl::OkStatus();
-  const bool missing = IsMissingCell(key);
-  if (missing && (key.empty() || key == "\\N" || layout_.whole_keys[side])) {
-    return InvalidArgument(
-        "a node key is %s in column %s; fill in the id, or remove the rows that have none",
-        key.empty() ? "empty" : absl::StrFormat("missing (%s)", Quoted(key)),
-        layout_.header.empty() ? std::to_string(column + 1) : Quoted(layout_.header[column]));
-  }
-  if (!options_.columns.empty() || !(layout_.whole_keys[0] || layout_.whole_keys[1]) ||
-      !(missing || IsRounded(key)))
-    return absl::OkStatus();
-  return InvalidArgument(
-      "among whole numbers, %s looks like an id that is missing or was rounded; save the ids as "
-      "text, or take them as they are with --columns %d,%d%s",
-      Quoted(key), layout_.source + 1, layout_.target + 1,
-      layout_.weight ? absl::StrFormat(",%d", *layout_.weight + 1) : "");
-}
+namespace {
 
-absl::StatusOr<EdgeListReader::Edge> EdgeListReader::ParseEdge() {
-  const std::vector<std::string_view>& fields = splitter_.fields();
-  SG_RETURN_IF_ERROR(CheckId(0));
-  SG_RETURN_IF_ERROR(CheckId(1));
-  const size_t needed = 1 + std::max({layout_.source, layout_.target, layout_.weight.value_or(0)});
-  if (fields.size() + 1 == needed && layout_.weight == fields.size()) {
-    return InvalidArgument(
-        "the row has no weight, where others do; add it, or ignore the weights with --unweighted");
-  }
-  // A field too many is often a separator inside a key, which shifts the columns after it.
-  if (fields.size() < needed || (fields.size() > layout_.width && options_.columns.empty())) {
-    return InvalidArgument(
-        "the row has %d %s-separated field%s, where others have %d; correct it, quote keys that "
-        "hold the separator, or choose what to read with --separator, --columns and --format",
-        fields.size(), Printable(SeparatorName(layout_.separator)), fields.size() == 1 ? "" : "s",
-        layout_.width);
-  }
-  Edge edge{fields[layout_.source], fields[layout_.target]};
-  if (layout_.exported) {
-    edge = {UnguardKey(edge.source), UnguardKey(edge.target)};
-  } else if (const size_t mark = edge.target.find(" #");
-             mark != std::string_view::npos && IsNumber(TrimBlanks(edge.target.substr(0, mark)))) {
-    return InvalidArgument("a comment follows the key %s; put it on a line of its own",
-                           Quoted(edge.target));
-  }
-  SG_ASSIGN_OR_RETURN(std::tie(edge.source, edge.target),
-                      prefixer_.PrefixPair(layout_.kinds, edge.source, edge.target));
-  SG_RETURN_IF_ERROR(ValidateKey(edge.source));
-  SG_RETURN_IF_ERROR(ValidateKey(edge.target));
-  if (layout_.weight) {
-    SG_ASSIGN_OR_RETURN(edge.weight, ParseWeight(fields[*layout_.weight], layout_.decimal_mark));
-  }
-  return edge;
-}
-
-absl::Status ParseEdgeList(GraphFeed& feed) {
-  SG_ASSIGN_OR_RETURN(const std::string_view head, feed.text().Head());
-  if (KonectStructure(head) == "bip") feed.SuggestKinds("left", "right");
-  EdgeListOptions options = feed.options();
-  if (!feed.traits().kinds.empty()) options.kinds = feed.traits().kinds;
-  SG_ASSIGN_OR_RETURN(EdgeListReader reader, EdgeListReader::Open(feed.text(), std::move(options)));
-  feed.report().layout = Describe(reader.layout());
-  if (reader.layout().says_directed && !feed.options().directed) {
-    feed.report().notes.emplace_back(
+void ReportLayout(const EdgeLayout& layout, GraphFeed& feed) {
+  GraphFileReport& report = feed.report();
+  report.layout = Describe(layout);
+  report.dates = layout.time_format.dates;
+  report.notes.insert(report.notes.end(), layout.notes.begin(), layout.notes.end());
+  if (layout.says_directed && !feed.options().directed) {
+    report.notes.emplace_back(
         "the file calls its edges directed, and they were read as undirected; --directed keeps "
         "their direction");
   }
-  if (reader.layout().header_is_guess) {
-    feed.report().notes.push_back(absl::StrFormat(
+  if (layout.header_is_guess) {
+    report.notes.push_back(absl::StrFormat(
         "line %d was read as a header, since it has words above numbers; if it is an edge, pass "
         "--no-header",
-        reader.layout().first_line - 1));
+        layout.first_line - 1));
   }
+}
+
+absl::Status ParseRows(GraphFeed& feed, bool is_json) {
+  SG_ASSIGN_OR_RETURN(const std::string_view head, feed.text().Head());
+  if (KonectStructure(head) == "bip") feed.SuggestKinds("left", "right");
+  EdgeListOptions options = feed.options();
+  options.is_json = is_json;
+  if (!feed.traits().kinds.empty()) options.kinds = feed.traits().kinds;
+  SG_ASSIGN_OR_RETURN(EdgeListReader reader, EdgeListReader::Open(feed.text(), std::move(options)));
+  const EdgeLayout& layout = reader.layout();
+  ReportLayout(layout, feed);
+
   EdgeDirection direction = EdgeDirection::kUnstated;
-  if (const std::optional<GraphTraits>& exported = reader.layout().exported) {
+  feed.traits().timed = layout.time.has_value();
+  if (layout.exported) {
     if (!feed.options().kinds || !feed.options().kinds->empty())
-      feed.traits().kinds = exported->kinds;
-    feed.traits().scale = exported->scale;
-    direction = exported->directed ? EdgeDirection::kDirected : EdgeDirection::kUndirected;
+      feed.traits().kinds = layout.exported->kinds;
+    feed.traits().scale = layout.exported->scale;
+    direction = layout.exported->directed ? EdgeDirection::kDirected : EdgeDirection::kUndirected;
     feed.Expect(direction);
   }
-  if (!reader.layout().DeclaresNumbering()) feed.CheckNumbering();
-  return reader.ReadAll(
-      [&](std::string_view source, std::string_view target, float weight) {
-        return feed.CheckedEdge(source, target, weight, direction);
-      },
-      [&](std::string_view key, bool hidden) { return feed.CheckedNode(key, hidden); });
+  if (!layout.DeclaresNumbering()) feed.CheckNumbering();
+  SG_RETURN_IF_ERROR(reader.ReadAll([&](const EdgeRow& row) {
+    if (row.is_node) return feed.CheckedNode(row.source, row.is_hidden);
+    EdgeValue value = row.value;
+    if (layout.event && !layout.exported)
+      value.weight *= reader.event_types().WeightOf(value.stamp.events());
+    return feed.CheckedEdge(row.source, row.target, value, direction);
+  }));
+  feed.report().skipped = reader.skipped();
+  feed.report().event_types = reader.event_types();
+  return absl::OkStatus();
 }
+
+}  // namespace
+
+absl::Status ParseEdgeList(GraphFeed& feed) { return ParseRows(feed, /*is_json=*/false); }
+absl::Status ParseJsonLines(GraphFeed& feed) { return ParseRows(feed, /*is_json=*/true); }
 
 }  // namespace snapgraph

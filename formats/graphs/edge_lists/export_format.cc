@@ -16,10 +16,22 @@
 namespace snapgraph {
 namespace {
 
-constexpr auto kExportColumns = std::to_array<std::string_view>({"source", "target", "weight"});
+constexpr auto kExportColumns =
+    std::to_array<std::string_view>({"source", "target", "weight", "time", "events"});
+
+std::span<const std::string_view> ExportColumns(bool timed) {
+  return std::span(kExportColumns).first(timed ? 5 : 3);
+}
 
 absl::StatusOr<GraphTraits> ParseTraits(std::string_view words) {
   GraphTraits traits;
+  // It comes last, since a name may have blanks.
+  constexpr std::string_view kEvents = " events=";
+  if (const size_t start = words.find(kEvents); start != std::string_view::npos) {
+    SG_ASSIGN_OR_RETURN(traits.event_types,
+                        ParseEventWeights(words.substr(start + kEvents.size()), '+'));
+    words = words.substr(0, start);
+  }
   for (std::string_view word; !(word = TakeWord(words)).empty();) {
     const std::string value(word.substr(word.find('=') + 1));
     if (word == "directed" || word == "undirected") {
@@ -51,11 +63,13 @@ absl::StatusOr<ExportFormat> ExportFormat::ForPath(const std::filesystem::path& 
       Quoted(path.string()));
 }
 
-void ExportFormat::AppendHeader(const GraphTraits& traits, std::string& out) const {
-  for (const std::string_view column : kExportColumns) out.append(column) += separator_;
+void ExportFormat::AppendHeader(const GraphTraits& traits, std::string& out) {
+  timed_ = traits.timed;
+  for (const std::string_view column : ExportColumns(timed_)) out.append(column) += separator_;
   out += traits.directed ? "snapgraph directed" : "snapgraph undirected";
   if (!traits.kinds.empty()) out += " kinds=" + absl::StrJoin(traits.kinds, "+");
   if (traits.scale) absl::StrAppendFormat(&out, " scale=%.17g", *traits.scale);
+  if (!traits.event_types.empty()) out += " events=" + FormatEventWeights(traits.event_types, '+');
   out += '\n';
 }
 
@@ -76,28 +90,34 @@ void ExportFormat::AppendKey(std::string_view key, std::string& out) const {
 }
 
 void ExportFormat::AppendNode(std::string_view key, bool hidden, std::string& out) const {
-  AppendEdge(key, key, 0, out);
+  AppendEdge(key, key, 0, std::nullopt, "", out);
   if (hidden) out.insert(out.size() - 1, kHiddenMark);
 }
 
 void ExportFormat::AppendEdge(std::string_view source, std::string_view target, float weight,
+                              std::optional<int64_t> time, std::string_view events,
                               std::string& out) const {
   AppendKey(source, out);
   AppendKey(target, out);
-  out.append(FormatFloat(weight)).append({separator_, '\n'});
+  out.append(FormatFloat(weight)) += separator_;
+  if (timed_)
+    (out.append(time ? FormatEventTime(*time) : "") += separator_).append(events) += separator_;
+  out += '\n';
 }
 
 absl::StatusOr<std::optional<ExportHeader>> ParseExportHeader(std::string_view line) {
   for (const char* separator : {"\t", ",", ";"}) {
     FieldSplitter splitter(separator);
-    if (splitter.Split(line) != FieldSplitter::Outcome::kOk || splitter.fields().size() != 4)
-      continue;
-    std::string_view title = splitter.fields()[3];
-    if (!std::ranges::equal(std::span(splitter.fields()).first(3), kExportColumns) ||
-        TakeWord(title) != "snapgraph" || title.empty()) {
+    if (splitter.Split(line) != FieldSplitter::Outcome::kOk || splitter.fields().empty()) continue;
+    const auto names = std::span(splitter.fields()).first(splitter.fields().size() - 1);
+    const bool timed = names.size() == kExportColumns.size();
+    std::string_view title = splitter.fields().back();
+    if (!std::ranges::equal(names, ExportColumns(timed)) || TakeWord(title) != "snapgraph" ||
+        title.empty()) {
       continue;
     }
     SG_ASSIGN_OR_RETURN(GraphTraits traits, ParseTraits(title));
+    traits.timed = timed;
     return ExportHeader{separator, std::move(traits)};
   }
   return std::nullopt;

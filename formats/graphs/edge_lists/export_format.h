@@ -1,5 +1,5 @@
 // The edge list that a graph is exported as. It is plain CSV or TSV to any other program: the
-// graph's traits are the title of a fourth column. docs/exporting.md has the rules.
+// graph's traits are the title of its last column. docs/exporting.md has the rules.
 
 #ifndef SNAPGRAPH_FORMATS_GRAPHS_EDGE_LISTS_EXPORT_FORMAT_H_
 #define SNAPGRAPH_FORMATS_GRAPHS_EDGE_LISTS_EXPORT_FORMAT_H_
@@ -14,7 +14,7 @@
 
 namespace snapgraph {
 
-// In the fourth column, it marks a node as hidden.
+// In the last column, it marks a node as hidden.
 inline constexpr std::string_view kHiddenMark = "hidden";
 
 // Writes the rows of an export. Lines end in LF.
@@ -23,10 +23,10 @@ class ExportFormat {
   // Commas for X.csv and tabs for other text; an error for a name that promises another format.
   static absl::StatusOr<ExportFormat> ForPath(const std::filesystem::path& path);
 
-  void AppendHeader(const GraphTraits& traits, std::string& out) const;
+  void AppendHeader(const GraphTraits& traits, std::string& out);  // Call it first.
   void AppendNode(std::string_view key, bool hidden, std::string& out) const;
   void AppendEdge(std::string_view source, std::string_view target, float weight,
-                  std::string& out) const;
+                  std::optional<int64_t> time, std::string_view events, std::string& out) const;
 
  private:
   explicit ExportFormat(char separator) : separator_(separator) {}
@@ -34,6 +34,7 @@ class ExportFormat {
   void AppendKey(std::string_view key, std::string& out) const;
 
   char separator_;
+  bool timed_ = false;
 };
 
 struct ExportHeader {

@@ -136,7 +136,7 @@ class MatrixMarket {
     SG_ASSIGN_OR_RETURN(const float weight, values() == 0 ? 1.0F : feed_.Weight(value));
     const auto add = [&](uint64_t from, uint64_t to, EdgeDirection direction) {
       return feed_.CheckedEdge(feed_.KeyOnSide(0, std::to_string(from)),
-                               feed_.KeyOnSide(1, std::to_string(to)), weight, direction);
+                               feed_.KeyOnSide(1, std::to_string(to)), {weight}, direction);
     };
     if (!mirrored()) return add(row, column, EdgeDirection::kUnstated);
     if (!two_sided()) return add(row, column, EdgeDirection::kUndirected);

@@ -38,7 +38,8 @@ std::string Answers(const Store& store, const std::string& graph, const Model& m
   for (size_t i = 0; i < keys; i += 1 + i / 4) {
     const SeedKeys seeds{{ModelKey(i), ModelKey(i / 2)}, {3, 1}};
     for (const RecommendOptions& options :
-         {RecommendOptions{.kind = "b", .damping = 0.4, .reasons = 3, .popular_fallback = true},
+         {RecommendOptions{
+              .kind = "b", .settings = {{"damping", 0.4}}, .reasons = 3, .popular_fallback = true},
           RecommendOptions{.top = 30, .reasons = 1, .max_work = 150}}) {
       const Recommender recommender = Must(Recommender::Prepare(store, graph, options));
       const auto answers = Must(recommender.RecommendMany({{{seeds}}}, pool, never));

@@ -57,7 +57,7 @@ absl::Status Link(const Session& session, LinkArguments& arguments) {
     return absl::OkStatus();
   };
   size_t bytes = 0;
-  const auto add = [&](std::string_view source, std::string_view target, float) -> absl::Status {
+  const auto add = [&](std::string_view source, std::string_view target) -> absl::Status {
     if (request.sources_size() == 1'000'000 || bytes > kRequestBytes) {
       SG_RETURN_IF_ERROR(session.client.ScoreLinks(request, receive));
       request.clear_sources();
@@ -71,12 +71,15 @@ absl::Status Link(const Session& session, LinkArguments& arguments) {
   };
   if (pairs.second) {
     SG_ASSIGN_OR_RETURN(const auto keys, pairs.Keys());
-    SG_RETURN_IF_ERROR(add(keys[0], keys[1], 1));
+    SG_RETURN_IF_ERROR(add(keys[0], keys[1]));
   } else {
     pairs.file.unweighted = true;
+    pairs.file.time = kNoColumn;
     SG_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(pairs.first, pairs.file.encoding));
     SG_ASSIGN_OR_RETURN(EdgeListReader reader, EdgeListReader::OpenPairs(lines, pairs.file));
-    SG_RETURN_IF_ERROR(reader.ReadAll(add));
+    SG_RETURN_IF_ERROR(reader.ReadAll([&](const EdgeRow& row) {
+      return row.is_node ? absl::OkStatus() : add(row.source, row.target);
+    }));
   }
   SG_RETURN_IF_ERROR(session.client.ScoreLinks(request, receive));
   progress.reset();

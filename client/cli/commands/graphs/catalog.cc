@@ -1,10 +1,15 @@
 #include <memory>
 #include <span>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "client/cli/command.h"
 #include "client/cli/output/output.h"
+#include "formats/tables/times.h"
+#include "formats/tables/weights.h"
+#include "proto/times.h"
 
 namespace snapgraph::cli {
 namespace {
@@ -16,6 +21,18 @@ std::string Traits(const v1::Graph& graph) {
     traits.push_back(absl::StrCat(kind.name(), ": ", kind.nodes()));
   if (graph.hidden() > 0) traits.push_back(absl::StrCat(graph.hidden(), " hidden"));
   if (graph.has_scale()) traits.push_back(absl::StrCat("scale ", graph.scale()));
+  if (graph.timed() && graph.edges() > 0)
+    traits.push_back("timed up to " + FormatEventTime(ToMilliseconds(graph.latest_time())));
+  if (graph.timed())
+    traits.push_back("half-life " + FormatDuration(ToMilliseconds(graph.half_life())));
+  if (graph.has_keep_for())
+    traits.push_back("kept for " + FormatDuration(ToMilliseconds(graph.keep_for())));
+  if (!graph.event_types().empty())
+    traits.push_back("events " + FormatEventWeights(EventTypesOf(graph), ','));
+  if (!graph.seen_events().empty())
+    traits.push_back("seen by " + absl::StrJoin(graph.seen_events(), ","));
+  if (graph.dismissals() > 0) traits.push_back(Count(graph.dismissals(), "dismissal"));
+  if (!graph.settings().empty()) traits.push_back("settings " + FormatSettings(graph.settings()));
   return absl::StrJoin(traits, ", ");
 }
 
@@ -58,6 +75,36 @@ Action DeclareCreate(CLI::App& command) {
   AddField(command, "--scale", *request, &Request::set_scale, "Pin the graph's embedding scale");
   return [request](const Session& session) -> absl::Status {
     SG_ASSIGN_OR_RETURN(const v1::Graph graph, session.client.CreateGraph(*request));
+    PrintGraphs({&graph, 1}, session.json);
+    return absl::OkStatus();
+  };
+}
+
+Action DeclareConfigure(CLI::App& command) {
+  using Request = v1::ConfigureGraphRequest;
+  const auto request = std::make_shared<Request>();
+  AddGraph(command, *request->mutable_graph());
+  AddField(command, "--scale", *request, &Request::set_scale, "Pin the graph's embedding scale");
+  AddDuration(command, "--half-life", "How fast trends fade, as in 7d or 12h",
+              [request] { return request->mutable_half_life(); });
+  AddDuration(command, "--keep-for",
+              "Remove edges this much older than the latest event, as in 90d; or forever",
+              [request] { return request->mutable_keep_for(); });
+  AddEventWeights(command, *request->mutable_event_types());
+  AddParsed(command, "--seen-events",
+            "The events that keep an item out of that user's lists, as in purchase; or all",
+            [request](const std::string& list) {
+              auto& names = *request->mutable_seen_events()->mutable_names();
+              if (list == "all") return absl::OkStatus();
+              for (const absl::string_view name : absl::StrSplit(list, ','))
+                *names.Add() = std::string(absl::StripAsciiWhitespace(name));
+              return absl::OkStatus();
+            });
+  AddSettings(command, *request->mutable_settings(), "Defaults for recommend");
+  AddFlag(command, "--reset", *request, &Request::set_reset_settings,
+          "Forget the defaults that were set or tuned");
+  return [request](const Session& session) -> absl::Status {
+    SG_ASSIGN_OR_RETURN(const v1::Graph graph, session.client.ConfigureGraph(*request));
     PrintGraphs({&graph, 1}, session.json);
     return absl::OkStatus();
   };

@@ -17,25 +17,29 @@ struct ExportArguments {
 };
 
 GraphTraits TraitsOf(const v1::Graph& graph) {
-  GraphTraits traits{.directed = graph.directed()};
+  GraphTraits traits{.directed = graph.directed(), .timed = graph.timed()};
+  if (graph.timed() && graph.event_types_declared()) traits.event_types = EventTypesOf(graph);
   for (const v1::Graph::Kind& kind : graph.kinds()) traits.kinds.push_back(kind.name());
   if (graph.has_scale()) traits.scale = graph.scale();
   return traits;
 }
 
-std::string RowsOf(const v1::ExportGraphResponse& part, const ExportFormat& format) {
+std::string RowsOf(const v1::ExportGraphResponse& part, ExportFormat& format) {
   std::string text;
   if (part.has_graph()) format.AppendHeader(TraitsOf(part.graph()), text);
   const v1::ImportGraphRequest::Edges& edges = part.edges();
   for (const std::string& key : edges.hidden()) format.AppendNode(key, /*hidden=*/true, text);
   for (const std::string& key : edges.nodes()) format.AppendNode(key, /*hidden=*/false, text);
-  for (int i = 0; i < edges.sources_size(); ++i)
-    format.AppendEdge(edges.sources(i), edges.targets(i), edges.weights(i), text);
+  for (int i = 0; i < edges.sources_size(); ++i) {
+    format.AppendEdge(edges.sources(i), edges.targets(i), edges.weights(i),
+                      edges.times().empty() ? std::nullopt : std::optional(edges.times(i)),
+                      edges.events().empty() ? std::string_view() : edges.events(i), text);
+  }
   return text;
 }
 
 absl::Status Export(const Session& session, const ExportArguments& arguments) {
-  SG_ASSIGN_OR_RETURN(const ExportFormat format, ExportFormat::ForPath(arguments.path));
+  SG_ASSIGN_OR_RETURN(ExportFormat format, ExportFormat::ForPath(arguments.path));
   std::unique_ptr<OutputFile> file;
   std::optional<ProgressBar> progress;
   if (arguments.path != "-") {
@@ -49,7 +53,8 @@ absl::Status Export(const Session& session, const ExportArguments& arguments) {
         if (part.has_graph()) graph = part.graph();
         edges += part.edges().sources_size();
         if (progress && edges > 0)
-          progress->Update(edges, static_cast<double>(edges) / static_cast<double>(graph.edges()));
+          progress->Update(edges, static_cast<double>(edges) /
+                                      static_cast<double>(graph.edges() + graph.dismissals()));
         const std::string text = RowsOf(part, format);
         if (file) return file->Append(text);
         std::fwrite(text.data(), 1, text.size(), stdout);  // main() checks for errors.

@@ -15,15 +15,24 @@ using File = v1::ImportGraphRequest::File;
 
 struct ImportArguments {
   Header header;
-  std::string path;
+  std::vector<std::string> paths;
   EdgeListOptions layout;
 };
+
+std::string NameOf(const std::string& path) {
+  return path == "-" ? "standard input" : Printable(path);
+}
 
 Header WholeHeader(const ImportArguments& arguments) {
   Header header = arguments.header;
   const EdgeListOptions& layout = arguments.layout;
   File& file = *header.mutable_file();
-  file.set_name(arguments.path == "-" ? "standard input" : Printable(arguments.path));
+  file.set_name(NameOf(arguments.paths[0]));
+  file.set_one_of_several(arguments.paths.size() > 1);
+  file.set_time(layout.time);
+  file.set_event(layout.event);
+  file.set_dates(layout.dates);
+  file.set_skip_bad_rows(layout.skip_bad_rows);
   file.set_encoding(layout.encoding);
   file.set_skip(static_cast<uint32_t>(layout.skip_lines));
   if (layout.separator) file.set_separator(*layout.separator);
@@ -39,6 +48,7 @@ Header WholeHeader(const ImportArguments& arguments) {
 
 void Report(const v1::ImportGraphResponse& reply, bool dry_run, bool json) {
   const v1::Graph& graph = reply.graph();
+  const std::map<std::string, uint64_t> skipped(reply.skipped().begin(), reply.skipped().end());
   if (json) {
     Json object = ToJson(graph);
     object.update({{"rows", reply.rows()},
@@ -49,6 +59,8 @@ void Report(const v1::ImportGraphResponse& reply, bool dry_run, bool json) {
                    {"layout", reply.layout()},
                    {"notes", ToJson(reply.notes())},
                    {"dry_run", dry_run}});
+    AddSkipped(skipped, object);
+    object["skipped_examples"] = ToJson(reply.skipped_examples());
     PrintLine(object.dump());
     return;
   }
@@ -64,28 +76,38 @@ void Report(const v1::ImportGraphResponse& reply, bool dry_run, bool json) {
                Count(reply.self_loops(), "self-loop"));
   if (graph.hidden() > 0)
     absl::PrintF("Hidden from recommendations: %s\n", Count(graph.hidden(), "node"));
+  if (graph.dismissals() > 0)
+    absl::PrintF("Dismissed by a negative event: %s\n", Count(graph.dismissals(), "pair"));
+  PrintSkipped(skipped);
+  for (const std::string& example : reply.skipped_examples()) absl::PrintF("  %s\n", example);
   for (const std::string& note : reply.notes()) absl::PrintF("Note: %s\n", note);
 }
 
-absl::StatusOr<v1::ImportGraphResponse> Upload(const Client& client, const std::string& path,
+absl::StatusOr<v1::ImportGraphResponse> Upload(const Client& client,
+                                               std::span<const std::string> paths,
                                                const Header& header) {
-  SG_ASSIGN_OR_RETURN(const std::unique_ptr<ByteSource> source, OpenBytes(path));
   std::unique_ptr<Client::Import> import;
   ProgressBar progress;
-  for (uint64_t sent = 0;;) {
-    const absl::StatusOr<std::string_view> bytes = source->Read();
-    if (!bytes.ok())
-      return InvalidArgument("%s: %s", header.file().name(), bytes.status().message());
-    // The call starts with the first bytes, since a silent pipe could outlast the server's idle
-    // limit.
-    if (!import) {
-      SG_ASSIGN_OR_RETURN(import, client.BeginImport(header));
+  uint64_t sent = 0;
+  for (size_t i = 0; i < paths.size(); ++i) {
+    SG_ASSIGN_OR_RETURN(const std::unique_ptr<ByteSource> source, OpenBytes(paths[i]));
+    if (import) SG_RETURN_IF_ERROR(import->NextFile(NameOf(paths[i])));
+    while (true) {
+      const absl::StatusOr<std::string_view> bytes = source->Read();
+      if (!bytes.ok()) return InvalidArgument("%s: %s", NameOf(paths[i]), bytes.status().message());
+      // The call starts with the first bytes, since a silent pipe could outlast the server's idle
+      // limit.
+      if (!import) {
+        SG_ASSIGN_OR_RETURN(import, client.BeginImport(header));
+      }
+      if (bytes->empty()) break;
+      SG_RETURN_IF_ERROR(import->AddData(*bytes));
+      std::optional<double> share = source->fraction_read();
+      if (share) share = (static_cast<double>(i) + *share) / static_cast<double>(paths.size());
+      progress.Update(absl::StrFormat("%d MiB", (sent += bytes->size()) >> 20), share);
     }
-    if (bytes->empty()) return import->Commit();
-    SG_RETURN_IF_ERROR(import->AddData(*bytes));
-    progress.Update(absl::StrFormat("%d MiB", (sent += bytes->size()) >> 20),
-                    source->fraction_read());
   }
+  return import->Commit();
 }
 
 // Call it before the input is opened: a write that comes while a pipe is still silent must abort
@@ -104,7 +126,7 @@ absl::Status Import(const Session& session, const ImportArguments& arguments) {
   Header header = WholeHeader(arguments);
   SG_RETURN_IF_ERROR(SetBaseRevision(session.client, header));
   SG_ASSIGN_OR_RETURN(const v1::ImportGraphResponse reply,
-                      Upload(session.client, arguments.path, header));
+                      Upload(session.client, arguments.paths, header));
   Report(reply, arguments.header.dry_run(), session.json);
   return absl::OkStatus();
 }
@@ -124,7 +146,8 @@ Action DeclareImport(CLI::App& command) {
   File& file = *header.mutable_file();
   command.add_option("GRAPH", *header.mutable_graph(), "The new graph's name")->required();
   command
-      .add_option("FILE", arguments->path, "A graph file, plain, .gz or .zst; - for standard input")
+      .add_option("FILE", arguments->paths,
+                  "Graph files or logs, plain, .gz or .zst; - for standard input")
       ->required();
   AddFlag(command, "--directed", header, &Header::set_directed,
           "Edges run from source to target only");
@@ -150,11 +173,16 @@ Action DeclareImport(CLI::App& command) {
           "Say what would be imported, and keep nothing");
   command.add_option("--format", *file.mutable_format(), "[worked out]")
       ->check(CLI::IsMember(GraphFormats()));
-  command.add_option("--keys-from", *file.mutable_keys_from(),
-                     "In GML, GraphML or Pajek, the nodes' attribute to take for keys, or id");
+  command.add_option(
+      "--keys-from", *file.mutable_keys_from(),
+      "In GML, GraphML, JSON or Pajek, the nodes' attribute to take for keys, or id");
   command.add_option(
       "--weight-from", *file.mutable_weight_from(),
-      "In GML, GraphML or a NetworkX list, the edges' attribute to take for weights");
+      "In GML, GraphML, JSON or a NetworkX list, the edges' attribute to take for weights");
+  AddLogOptions(command, arguments->layout,
+                "The column of times or of plain ranks, or none [worked out]",
+                "The column of event types");
+  AddEventWeights(command, *header.mutable_event_types());
   AddFileOptions(command, arguments->layout);
   return [arguments](const Session& session) { return WithFlagHint(Import(session, *arguments)); };
 }

@@ -35,10 +35,12 @@ void PrintJson(const v1::RecommendQuery& query, const v1::Recommendation& answer
   Json results = Json::array();
   for (const v1::Recommendation::Result& result : answer.results()) {
     results.push_back({{"node", result.node()}, {"score", result.score()}});
+    if (result.fallback()) results.back()["fallback"] = true;
     if (with_reasons) results.back()["reasons"] = ToJson(result.reasons());
   }
   PrintLine(Json{{"seeds", SeedKeys(query)},
                  {"results", results},
+                 {"method", answer.method() == v1::RECOMMEND_METHOD_NEXT ? "next" : "pagerank"},
                  {"found", answer.found()},
                  {"fallback", answer.fallback()},
                  {"truncated", answer.truncated()},
@@ -56,10 +58,13 @@ void PrintJson(const v1::RecommendQuery& query, const v1::Recommendation& answer
 }
 
 void PrintText(const v1::Recommendation& answer, bool with_reasons) {
-  std::vector<std::vector<std::string>> table = {{"node", answer.fallback() ? "edges" : "score"}};
+  std::vector<std::vector<std::string>> table = {
+      {"node", answer.fallback() ? "popularity" : "score"}};
   if (with_reasons && !answer.fallback()) table[0].emplace_back("because of");
   for (const v1::Recommendation::Result& result : answer.results()) {
-    table.push_back({result.node(), absl::StrFormat("%.6g", result.score())});
+    table.push_back({result.node(), result.fallback() && !answer.fallback()
+                                        ? "trending"
+                                        : absl::StrFormat("%.6g", result.score())});
     if (result.reasons().empty()) continue;
     table.back().push_back(
         absl::StrJoin(result.reasons(), ", ", [&](std::string* out, const v1::ScoredNode& reason) {
@@ -160,7 +165,9 @@ absl::Status Recommend(const Session& session, const RecommendArguments& argumen
       return InvalidArgument("--weights is for seeds on the command line, not for --each");
     return RecommendEach(session, arguments, query);
   }
-  SG_ASSIGN_OR_RETURN(const std::vector<std::string> keys, arguments.seeds.ReadAll());
+  const std::vector<std::string>& keys = arguments.seeds.keys;
+  if (!arguments.options.session() && !arguments.options.popular_fallback())
+    SG_RETURN_IF_ERROR(arguments.seeds.ReadAll().status());
   SG_RETURN_IF_ERROR(FillSeeds(keys, arguments.weights, *query.mutable_seeds()));
   v1::RecommendRequest request;
   request.set_graph(arguments.graph);
@@ -181,11 +188,17 @@ Action DeclareRecommend(CLI::App& command) {
   arguments->seeds.AddTo(command, "SEED", "A user, an item, or the items of a basket",
                          "A file of queries, one a line, with tabs between a basket's seeds");
   AddWeights(command, arguments->weights);
+  AddFlag(command, "--session", options, &Options::set_session,
+          "The seeds are one visitor's items, oldest first");
+  AddChoice(command, "--method", options, &Options::set_method,
+            {{"auto", v1::RECOMMEND_METHOD_UNSPECIFIED},
+             {"next", v1::RECOMMEND_METHOD_NEXT},
+             {"pagerank", v1::RECOMMEND_METHOD_PAGERANK}},
+            "[auto: next in a timed graph of users and items]");
   command.add_option("--kind", *options.mutable_kind(), "List only nodes of this kind");
   AddField(command, "--top", options, &Options::set_top,
            "How many nodes to list [20, or all candidates]");
-  AddFlag(command, "--include-seen", options, &Options::set_include_seen,
-          "List the seeds' neighbours too");
+  AddFlag(command, "--include-seen", options, &Options::set_include_seen, "List what was seen too");
   command.add_option("--exclude", arguments->exclude, "A key never to list; may be repeated")
       ->allow_extra_args(false);
   command.add_option("--exclude-file", arguments->exclude_file, "A file of such keys, one a line");
@@ -194,11 +207,13 @@ Action DeclareRecommend(CLI::App& command) {
   command.add_option("--candidate-file", arguments->candidate_file,
                      "A file of such keys, one a line");
   AddField(command, "--damping", options, &Options::set_damping,
-           "From 0 to 1, how much to hold back popular nodes [0]");
+           "From 0 to 1, how much to hold back popular nodes [0; for PageRank from items, 0.5]");
   AddField(command, "--reasons", options, &Options::set_reasons,
            "How many seen nodes to name for each result [0]");
   AddFlag(command, "--fallback", options, &Options::set_popular_fallback,
-          "List popular nodes if there is nothing else");
+          "Fill the list with what is trending; without times, list popular nodes if there is "
+          "nothing else");
+  AddSettings(command, *options.mutable_settings(), "The method's settings");
   AddPushOptions(command, options, "0.3", "out");
   AddField(command, "--max-work", options, &Options::set_max_work,
            "The most edge visits for a query and its reasons [5000000]");

@@ -99,12 +99,14 @@ void BatchSender::PrintSummary() const {
     json[absl::StrCat(noun, "s_", verb)] = count;
     if (count > 0) changes.push_back(absl::StrCat(Count(count, noun), " ", verb));
   }
+  AddSkipped(skipped_, json);
   PrintLine(
       session_.json
           ? json.dump()
           : absl::StrFormat("Revision %d: %s%s", total_.revision(),
                             changes.empty() ? "nothing changed" : absl::StrJoin(changes, ", "),
                             total_.repeated() ? ", by an earlier run with this request id" : ""));
+  if (!session_.json) PrintSkipped(skipped_);
 }
 
 }  // namespace snapgraph::cli

@@ -3,8 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "client/cli/command.h"
 
@@ -17,6 +19,9 @@ class BatchSender {
   BatchSender(const Session& session, const std::string& graph, std::string request_id);
 
   void AllowKeysWithoutKind() { batch_.set_allow_keys_without_kind(true); }
+
+  // For the summary.
+  void SetSkipped(std::map<std::string, uint64_t> by_cause) { skipped_ = std::move(by_cause); }
 
   // Sends the batch once it is full.
   absl::Status Add(v1::Mutation mutation);
@@ -41,6 +46,7 @@ class BatchSender {
   uint64_t applied_ = 0;
   uint64_t unconfirmed_ = 0;  // Sent, but neither acknowledged nor refused.
   v1::WriteResponse total_;
+  std::map<std::string, uint64_t> skipped_;
 };
 
 }  // namespace snapgraph::cli

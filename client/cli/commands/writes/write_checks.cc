@@ -15,6 +15,7 @@ absl::StatusOr<KeyRules> KeyRules::For(const Client& client, const std::string& 
                                        const std::optional<std::vector<std::string>>& given) {
   SG_ASSIGN_OR_RETURN(const v1::Graph graph, client.GetGraph(name));
   KeyRules rules{.kinds = KindCheck(graph.nodes()),
+                 .graph = graph,
                  .allow_keys_without_kind = given && given->empty(),
                  .check_numbering = !given && graph.kinds().empty() && graph.edges() == 0};
   for (const v1::Graph::Kind& kind : graph.kinds()) rules.kinds.AddKind(kind.name(), kind.nodes());

@@ -32,6 +32,7 @@ struct KeyRules {
   absl::Status operator()(std::string_view key) const;
 
   KindCheck kinds;
+  v1::Graph graph;
   bool allow_keys_without_kind = false;
 
   // Only a graph's first edges are checked, as an import's are. Later ones are too biased a sample.

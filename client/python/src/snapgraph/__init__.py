@@ -23,6 +23,7 @@ from snapgraph.errors import (
     Unauthenticated,
     Unavailable,
 )
+from snapgraph.evaluation import Evaluation, Quality, Tuning
 from snapgraph.graph import Graph
 from snapgraph.graph_data import GraphData
 from snapgraph.jobs import Job, JobInfo
@@ -43,6 +44,7 @@ from snapgraph.results import (
     Neighbors,
     Ranking,
     Recommendation,
+    Scored,
     Signature,
     Signatures,
 )
@@ -63,6 +65,7 @@ __all__ = [
     "DataLoss",
     "DeadlineExceeded",
     "Embeddings",
+    "Evaluation",
     "FailedPrecondition",
     "FeatureSummary",
     "Graph",
@@ -85,14 +88,17 @@ __all__ = [
     "NodeNotFound",
     "NotFound",
     "PermissionDenied",
+    "Quality",
     "Ranking",
     "Recommendation",
     "RequestIdReused",
     "ResourceExhausted",
+    "Scored",
     "Search",
     "Signature",
     "Signatures",
     "SnapgraphError",
+    "Tuning",
     "Unauthenticated",
     "Unavailable",
     "hsverse",

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,8 @@ _KEYWORDS = {
     "--kinds none": "kinds=()",
     "--kinds user,item": 'kinds=("user", "item")',
     "--comments none": 'comments=""',
+    "--skip-bad-rows": "skip_bad_rows=True",
+    "--time none": 'time="none"',
 }
 
 
@@ -40,10 +42,33 @@ def in_python_words(text: str) -> str:
     text = re.sub(
         r"places from 1 to (\d+)", lambda found: f"places from 0 to {int(found[1]) - 1}", text
     )
+    text = re.sub(r"--(time|event) (\d+)", lambda found: f"{found[1]}={int(found[2]) - 1}", text)
     text = re.sub(r"--(skip|comments) (\d+|N|'.')", r"\1=\2", text)
-    words = r"edges|metis|matrix|adjlist|comma|point|id|name|label|UTF-\w+|windows-\d+"
-    text = re.sub(rf"--(format|encoding|decimal|keys-from) ({words})\b", r'--\1="\2"', text)
+    words = r"edges|metis|matrix|adjlist|jsonl|node-link|dmy|mdy|comma|point|id|name|label|UTF-\w+|windows-\d+"
+    text = re.sub(rf"--(format|encoding|decimal|keys-from|dates) ({words})\b", r'--\1="\2"', text)
     return re.sub(r"(?<= )--(?=[a-z])([a-z-]+)", lambda found: found[1].replace("-", "_"), text)
+
+
+def event_types(weights: Mapping[str, float] | None) -> list[pb.EventType]:
+    if not isinstance(weights, Mapping | None):
+        raise TypeError('event_weights is a dict, as in {"view": 1, "purchase": 5}')
+    return [
+        fill(pb.EventType, name=name, weight=weight) for name, weight in (weights or {}).items()
+    ]
+
+
+def _paths_in(data: Any) -> list[Path]:
+    """The files that `data` names: one, a list of them, or none if it is anything else."""
+    listed = data if isinstance(data, list | tuple) else [data]
+    if all(isinstance(path, str | os.PathLike) for path in listed):
+        return [Path(path).expanduser() for path in listed]
+    return []
+
+
+def _read_parquet(paths: Sequence[Path]) -> Any:
+    import pandas
+
+    return pandas.concat(map(pandas.read_parquet, paths), ignore_index=len(paths) > 1)
 
 
 def run(
@@ -54,26 +79,37 @@ def run(
     options: SourceOptions,
 ) -> ImportSummary:
     _set_base_revision(transport, header)
-    is_path = isinstance(data, str | os.PathLike)
+    header.event_types.extend(event_types(options.get("event_weights")))
+    paths = _paths_in(data)
+    if paths and all(path.suffix.lower() in (".parquet", ".pq") for path in paths):
+        data, paths = _read_parquet(paths), []
     source: _sources.Source | None = None
 
     def messages() -> Iterator[Request]:
         nonlocal source
         sent = Request.Header()
         sent.CopyFrom(header)
-        if is_path:
-            with Path(data).expanduser().open("rb") as file:
-                yield from _file_messages(progress, sent, file, options)
-        elif hasattr(data, "read"):
-            yield from _file_messages(progress, sent, data, options)
+        if paths or hasattr(data, "read"):
+            _describe_file(sent, paths[0] if paths else getattr(data, "name", None), options)
+            sent.file.one_of_several = len(paths) > 1
+            yield Request(header=sent)
+            for number, path in enumerate(paths):
+                if number > 0:
+                    yield Request(next_file=_printable(path))
+                with path.open("rb") as file:
+                    yield from _file_messages(progress, header.graph, file, options)
+            if not paths:
+                yield from _file_messages(progress, header.graph, data, options)
         else:
             source = _sources.read(data, options)
             yield from _source_messages(progress, sent, source)
 
-    once = isinstance(data, Iterator) or hasattr(data, "read") or (is_path and Path(data).is_fifo())
+    once = isinstance(data, Iterator) or hasattr(data, "read") or any(map(Path.is_fifo, paths))
     reply = _upload(transport, messages, rereadable=not once)
     if source is not None:
         reply.format, reply.layout = source.format, source.layout
+        reply.skipped.update(source.skipped)
+        reply.skipped_examples.extend(source.skipped_examples)
     return _summary(header, reply)
 
 
@@ -113,7 +149,11 @@ def _upload(
 
 def _summary(header: Request.Header, reply: pb.ImportGraphResponse) -> ImportSummary:
     notes = [in_python_words(note) for note in reply.notes]
-    if reply.repeats and header.duplicates == Request.DUPLICATES_UNSPECIFIED:
+    if (
+        reply.repeats
+        and not reply.graph.timed
+        and header.duplicates == Request.DUPLICATES_UNSPECIFIED
+    ):
         notes.append(
             f"{reply.repeats} of {reply.rows} rows repeat a pair of nodes, and were merged; "
             'duplicates="max" keeps a pair\'s largest weight, and duplicates="sum" adds them up'
@@ -127,6 +167,8 @@ def _summary(header: Request.Header, reply: pb.ImportGraphResponse) -> ImportSum
         reply.zero_weights,
         reply.self_loops,
         notes,
+        dict(sorted(reply.skipped.items())),
+        [in_python_words(example) for example in reply.skipped_examples],
     )
 
 
@@ -136,6 +178,9 @@ def _source_messages(
     header.directed = source.directed
     header.kinds.extend(source.kinds)
     header.check_numbering = source.kinds_unknown
+    header.timed = source.timed
+    if not header.event_types:
+        header.event_types.extend(event_types(source.event_weights))
     if source.scale is not None and not header.HasField("scale"):
         header.scale = source.scale
     yield Request(header=header)
@@ -147,6 +192,8 @@ def _source_messages(
         batch.allow_keys_without_kind = source.is_export
         yield Request(edges=batch)
         empty = False
+    if empty and source.skipped:
+        raise InvalidArgument(f"every row was skipped: {source.skipped_examples[0]}")
     if empty and not source.is_export:
         raise InvalidArgument(
             "found no nodes and no edges; an iterator may have been used up, and create() makes an "
@@ -154,32 +201,45 @@ def _source_messages(
         )
 
 
-def _file_messages(
-    progress: Progress, header: Request.Header, file: Any, options: SourceOptions
-) -> Iterator[Request]:
+def _printable(name: str | Path) -> str:
+    return str(name).encode(errors="backslashreplace").decode()
+
+
+def _column(column: Any) -> str:
+    """The server counts places from 1."""
+    return column if isinstance(column, str) else str(column + 1)
+
+
+def _describe_file(header: Request.Header, name: object, options: SourceOptions) -> None:
     fields: dict[str, Any] = dict(options)
+    fields.pop("event_weights", None)
+    for role in ("time", "event"):
+        if fields.get(role) is not None:
+            fields[role] = _column(fields[role])
     directed, kinds, columns = (fields.pop(name, None) for name in ("directed", "kinds", "columns"))
     if isinstance(columns, str):
         raise InvalidArgument("columns takes a source, a target and perhaps a weight")
-    name = getattr(file, "name", None)
     header.directed = bool(directed)
     header.kinds.extend(_sources.two_kinds(options))
     header.file.CopyFrom(
         fill(
             Request.File,
             fields,
-            name=name.encode(errors="backslashreplace").decode() if isinstance(name, str) else None,
+            name=_printable(name) if isinstance(name, str | Path) else None,
             undirected=directed is not None and not directed,
             no_kinds=kinds is not None and not kinds,
-            columns=[
-                column if isinstance(column, str) else str(column + 1) for column in columns or ()
-            ],
+            columns=list(map(_column, columns or ())),
         )
     )
-    yield Request(header=header)
+
+
+def _file_messages(
+    progress: Progress, graph: str, file: Any, options: SourceOptions
+) -> Iterator[Request]:
+    name = getattr(file, "name", None)
     size = os.path.getsize(name) if isinstance(name, str) and os.path.isfile(name) else None
     pieces: Iterator[str | bytes] = iter(lambda: file.read(1 << 18) or None, None)
-    for piece in progress.track(pieces, len, f"Importing {header.graph}", size, "B"):
+    for piece in progress.track(pieces, len, f"Importing {graph}", size, "B"):
         if isinstance(piece, str) and options.get("encoding"):
             raise TypeError("encoding does not apply to a file that was opened as text")
         yield Request(data=piece.encode() if isinstance(piece, str) else piece)

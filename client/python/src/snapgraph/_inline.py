@@ -19,7 +19,7 @@ from snapgraph.v1 import snapgraph_pb2 as pb
 
 def _inline(number: int, graph: Any, options: SourceOptions) -> pb.InlineGraph:
     try:
-        source = _sources.read(graph, {} if isinstance(graph, GraphData) else options)
+        source = _sources.read(graph, {"time": "none"} if isinstance(graph, GraphData) else options)
         edges = list(source.edges)
         keys = dict.fromkeys(
             chain(source.nodes, source.hidden, (key for edge in edges for key in edge[:2]))

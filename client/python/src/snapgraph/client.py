@@ -78,11 +78,11 @@ class Client:
     ) -> Graph:
         """Creates or replaces a graph, whole or not at all.
 
-        `source` is a file's path or an open file; (source, target) or (source, target, weight)
-        tuples; a pandas DataFrame; a NetworkX graph; a SciPy sparse matrix; or what
-        Graph.export() returned. Where it could mean two things, InvalidArgument names the argument
-        that decides. `force` replaces even a graph that changes during the import. A pair that
-        is listed twice keeps its largest weight, with a warning unless `duplicates` is given.
+        `source` is a file's path, a list of paths or an open file; tuples of a source, a target and
+        perhaps a weight, a time and an event; a pandas DataFrame; a NetworkX graph; a SciPy sparse
+        matrix; or what Graph.export() returned. Where it could mean two things, InvalidArgument
+        names the argument that decides. `force` replaces even a graph that changes during the
+        import. A pair that is listed twice keeps its largest weight and its latest time.
         """
         header = fill(
             pb.ImportGraphRequest.Header,

@@ -6,7 +6,7 @@ from typing import Any, Unpack
 import numpy as np
 from google.protobuf.message import Message
 
-from snapgraph import _features, _vectors
+from snapgraph import _features, _imports, _vectors, evaluation
 from snapgraph._keys import (
     Key,
     Seeds,
@@ -18,9 +18,11 @@ from snapgraph._keys import (
     to_seeds,
 )
 from snapgraph._progress import Progress
+from snapgraph._times import Length, to_duration
 from snapgraph._transport import Transport
 from snapgraph._vectors import Missing
 from snapgraph.errors import FailedPrecondition, InvalidArgument, NodeNotFound, NotFound
+from snapgraph.evaluation import Evaluation, Tuning
 from snapgraph.graph_data import GraphData
 from snapgraph.jobs import RESULTS, Job
 from snapgraph.model import Model
@@ -28,6 +30,7 @@ from snapgraph.options import (
     Direction,
     EdgeOperator,
     EmbedOptions,
+    EvaluationOptions,
     Metric,
     RecommendOptions,
     SignatureOptions,
@@ -49,6 +52,7 @@ from snapgraph.results import (
     Neighbors,
     Ranking,
     Recommendation,
+    Scored,
     Signature,
 )
 from snapgraph.v1 import snapgraph_pb2 as pb
@@ -82,6 +86,31 @@ class Graph:
             self._transport.call("GetGraph", pb.GetGraphRequest(graph=self.name), pb.Graph)
         )
 
+    def configure(
+        self,
+        *,
+        scale: float | None = None,
+        half_life: Length | None = None,
+        keep_for: Length | None = None,
+        event_weights: Mapping[str, float] | None = None,
+        seen_events: Iterable[str] | None = None,
+        settings: Mapping[str, float] | None = None,
+        reset_settings: bool = False,
+    ) -> GraphInfo:
+        """Changes the settings that are given. `keep_for="forever"` and `seen_events=()` undo those."""
+        request = fill(
+            pb.ConfigureGraphRequest,
+            graph=self.name,
+            scale=scale,
+            half_life=to_duration(half_life),
+            keep_for=to_duration("0s" if keep_for == "forever" else keep_for),
+            event_types=_imports.event_types(event_weights),
+            seen_events=None if seen_events is None else {"names": to_keys(seen_events)},
+            settings=settings,
+            reset_settings=reset_settings,
+        )
+        return GraphInfo.of(self._transport.call("ConfigureGraph", request, pb.Graph))
+
     def drop(self) -> GraphInfo:
         """Deletes the graph, and returns it as it last was."""
         request = pb.DropGraphRequest(graph=self.name)
@@ -103,15 +132,7 @@ class Graph:
                 for part in parts:
                     whole.MergeFrom(part.edges)
                     bar.update(len(part.edges.sources))
-            weights = np.array(whole.weights[:], np.float32)
-            return GraphData(
-                GraphInfo.of(first.graph),
-                whole.sources[:],
-                whole.targets[:],
-                weights,
-                whole.nodes[:],
-                whole.hidden[:],
-            )
+            return GraphData.of(first.graph, whole)
 
         return self._transport.stream(
             "ExportGraph", pb.ExportGraphRequest(graph=self.name), pb.ExportGraphResponse, gather
@@ -131,7 +152,7 @@ class Graph:
         """Gives edges their weights, or with `increment` adds to them, and adds their nodes.
 
         `edges` is anything but a file that Client.load() takes. They apply in order, so of a pair
-        that is set twice, the last weight stays.
+        that is set twice, the last weight stays; with an event, the largest.
         """
         return (
             self.batch(request_id).add_edges(edges, increment=increment, **options).send_in_parts()
@@ -180,15 +201,25 @@ class Graph:
 
     # Nodes.
 
-    def neighbors(self, node: Key, *, incoming: bool = False) -> Neighbors:
+    def neighbors(self, node: Key, *, incoming: bool = False, dismissed: bool = False) -> Neighbors:
         request = pb.ListNeighborsRequest(
-            graph=self.name, node=to_key(node), incoming=incoming, page_size=10_000
+            graph=self.name,
+            node=to_key(node),
+            incoming=incoming,
+            dismissed=dismissed,
+            page_size=10_000,
         )
         pages = list(self._transport.pages("ListNeighbors", request, pb.ListNeighborsResponse))
         edges = [edge for page in pages for edge in page.neighbors]
         weights = np.array([edge.weight for edge in edges], np.float64)
+        times = [edge.time.ToMilliseconds() for edge in edges if edge.HasField("time")]
         return Neighbors(
-            [edge.node for edge in edges], weights, pages[-1].revision, pages[-1].hidden
+            [edge.node for edge in edges],
+            weights,
+            pages[-1].revision,
+            pages[-1].hidden,
+            np.array(times, "datetime64[ms]"),
+            [list(edge.events) for edge in edges],
         )
 
     def pagerank(
@@ -237,7 +268,7 @@ class Graph:
         candidates: Iterable[Key] | None = None,
         **options: Unpack[RecommendOptions],
     ) -> Recommendation:
-        """What a user, an item or a basket should see next. With `candidates`, only among those."""
+        """What a user, an item or a visit should see next. With `candidates`, only among those."""
         request = pb.RecommendRequest(
             graph=self.name,
             query=_query(_weighted(seeds, weights), exclude, candidates),
@@ -285,6 +316,35 @@ class Graph:
                     "BatchRecommend", request, pb.Recommendations, gather
                 )
         return answers
+
+    def trending(self, *, kind: str | None = None, top: int | None = None) -> Scored:
+        """The items with the most recent edges. A score counts them, halving with each half-life."""
+        request = fill(pb.TrendingRequest, graph=self.name, kind=kind, top=top)
+        reply = self._transport.call("Trending", request, pb.TrendingResponse)
+        scores = np.array([result.score for result in reply.results], np.float64)
+        return Scored([result.node for result in reply.results], scores, reply.revision)
+
+    def evaluate(self, **options: Unpack[EvaluationOptions]) -> Evaluation:
+        """Holds out a part of the graph, and measures how well each method finds it."""
+        return self.start_evaluate(**options).result_or_cancel()
+
+    def tune(self, *, save: bool = False, **options: Unpack[EvaluationOptions]) -> Tuning:
+        """Searches for better settings. With `save`, they become the graph's defaults."""
+        return self.start_tune(save=save, **options).result_or_cancel()
+
+    def start_evaluate(self, **options: Unpack[EvaluationOptions]) -> Job[Evaluation]:
+        request = pb.EvaluateRequest(graph=self.name, options=evaluation.options_message(options))
+        job = self._transport.call("Evaluate", request, pb.Job)
+        return Job(self._transport, self._progress, job.id)
+
+    def start_tune(
+        self, *, save: bool = False, **options: Unpack[EvaluationOptions]
+    ) -> Job[Tuning]:
+        request = pb.TuneRequest(
+            graph=self.name, options=evaluation.options_message(options), save=save
+        )
+        job = self._transport.call("Tune", request, pb.Job)
+        return Job(self._transport, self._progress, job.id)
 
     def embed(
         self,

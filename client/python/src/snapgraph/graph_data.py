@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain
-from typing import Any
+from itertools import chain, compress
+from typing import Any, Self
 
 import numpy as np
 
-from snapgraph.results import Floats, GraphInfo
+from snapgraph.results import Floats, GraphInfo, Times
+from snapgraph.v1 import snapgraph_pb2 as pb
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,30 @@ class GraphData:
     isolated: list[str] = field(repr=False)
     """The nodes without edges that are not hidden."""
     hidden: list[str] = field(repr=False)
+    times: Times = field(repr=False, default_factory=lambda: np.array([], "datetime64[ms]"))
+    """In a timed graph, each edge's latest, in UTC."""
+    events: list[str] = field(repr=False, default_factory=list)
+    """In a timed graph, each edge's event types, joined by "+"."""
+    dismissals: list[tuple[str, str, np.datetime64, str]] = field(repr=False, default_factory=list)
+    """The pairs with an event of a negative type, each with its time and events."""
+
+    @classmethod
+    def of(cls, graph: pb.Graph, whole: pb.ImportGraphRequest.Edges) -> Self:
+        info = GraphInfo.of(graph)
+        sources, targets = whole.sources[:], whole.targets[:]
+        weights = np.array(whole.weights[:], np.float32)
+        times, events = np.array(whole.times[:], "datetime64[ms]"), whole.events[:]
+        dismissals = []
+        if info.dismissals:
+            negative = {name for name, weight in info.event_weights.items() if weight < 0}
+            kept = np.array([negative.isdisjoint(names.split("+")) for names in events])
+            dismissals = list(compress(zip(sources, targets, times, events, strict=True), ~kept))
+            sources, targets, events = (
+                list(compress(column, kept)) for column in (sources, targets, events)
+            )
+            weights, times = weights[kept], times[kept]
+        isolated, hidden = whole.nodes[:], whole.hidden[:]
+        return cls(info, sources, targets, weights, isolated, hidden, times, events, dismissals)
 
     def nodes(self) -> list[str]:
         """Every node, sorted."""
@@ -36,6 +61,10 @@ class GraphData:
         frame = pandas.DataFrame(
             {"source": self.sources, "target": self.targets, "weight": self.weights}
         )
+        if self.info.timed:
+            frame["time"] = pandas.to_datetime(self.times, utc=True)
+        if self.info.event_weights:
+            frame["events"] = self.events
         if self.info.kinds and not self.info.directed and len(frame) > 0:
             turned = frame["target"].str.startswith(f"{next(iter(self.info.kinds))}:")
             frame.loc[turned, ["source", "target"]] = frame.loc[

@@ -8,6 +8,7 @@ from typing import Any, Generic, Self, TypeVar
 from snapgraph._progress import Progress
 from snapgraph._transport import Transport, error_for
 from snapgraph.errors import DeadlineExceeded
+from snapgraph.evaluation import Evaluation, Tuning
 from snapgraph.options import choice_of, fill
 from snapgraph.results import Comparison, ModelInfo, NearestGraphs, Signature, time_of
 from snapgraph.v1 import snapgraph_pb2 as pb
@@ -19,6 +20,8 @@ RESULTS: dict[str, Any] = {
     "compare_graphs": Comparison,
     "find_nearest_graphs": NearestGraphs,
     "train_model": ModelInfo,
+    "evaluate": Evaluation,
+    "tune": Tuning,
 }
 
 

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
 
 from google.protobuf.message import Message
 
+from snapgraph._times import Length, Time
 from snapgraph.errors import InvalidArgument
 
 M = TypeVar("M", bound=Message)
@@ -27,8 +28,25 @@ class SourceOptions(TypedDict, total=False):
     columns: Sequence[str | int]
     weight_from: str
     labels: Sequence[Any]
+    time: Time
+    """A table's column, or "none"; or the one time of all tuples."""
+    event: str | int
+    """A table's column; or the one event type of all tuples."""
+    event_weights: Mapping[str, float]
+    skip_bad_rows: bool
+    dates: Literal["dmy", "mdy"]
     format: Literal[
-        "edges", "networkx", "adjlist", "mtx", "matrix", "metis", "pajek", "gml", "graphml"
+        "edges",
+        "jsonl",
+        "networkx",
+        "adjlist",
+        "mtx",
+        "matrix",
+        "metis",
+        "pajek",
+        "gml",
+        "graphml",
+        "node-link",
     ]
     encoding: str
     separator: str
@@ -87,6 +105,19 @@ class RecommendOptions(TypedDict, total=False):
     epsilon: float
     max_work: int
     direction: Direction
+    method: Literal["auto", "next", "pagerank"]
+    session: bool
+    settings: Mapping[str, float]
+
+
+class EvaluationOptions(TypedDict, total=False):
+    kind: str
+    split: Literal["last", "time"]
+    top: int
+    after: Time
+    horizon: Length
+    users: int
+    settings: Mapping[str, float]
 
 
 class SignatureOptions(TypedDict, total=False):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any, Self, TypeAlias, overload
 
 import numpy as np
@@ -13,12 +13,17 @@ from snapgraph.v1 import snapgraph_pb2 as pb
 
 Floats: TypeAlias = NDArray[np.float32]
 Doubles: TypeAlias = NDArray[np.float64]
+Times: TypeAlias = NDArray[np.datetime64]
 
 
 def time_of(message: Any, name: str) -> datetime | None:
     return (
         getattr(message, name).ToDatetime().replace(tzinfo=UTC) if message.HasField(name) else None
     )
+
+
+def length_of(message: Any, name: str) -> timedelta | None:
+    return getattr(message, name).ToTimedelta() if message.HasField(name) else None
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,15 @@ class GraphInfo:
     scale: float | None
     structure_revision: int = 0
     """The last revision that changed nodes or edges."""
+    timed: bool = False
+    latest_time: datetime | None = None
+    event_weights: dict[str, float] = field(default_factory=dict)
+    event_weights_declared: bool = False
+    dismissals: int = 0
+    half_life: timedelta | None = None
+    keep_for: timedelta | None = None
+    seen_events: list[str] = field(default_factory=list)
+    settings: dict[str, float] = field(default_factory=dict)
 
     @classmethod
     def of(cls, graph: pb.Graph) -> Self:
@@ -51,6 +65,15 @@ class GraphInfo:
             graph.hidden,
             scale,
             graph.structure_revision,
+            graph.timed,
+            time_of(graph, "latest_time"),
+            {event.name: event.weight for event in graph.event_types},
+            graph.event_types_declared,
+            graph.dismissals,
+            length_of(graph, "half_life"),
+            length_of(graph, "keep_for"),
+            list(graph.seen_events),
+            dict(sorted(graph.settings.items())),
         )
 
 
@@ -66,6 +89,9 @@ class ImportSummary:
     zero_weights: int
     self_loops: int
     notes: list[str]
+    skipped: dict[str, int] = field(default_factory=dict)
+    """With skip_bad_rows, the rows that were passed over for each cause."""
+    skipped_examples: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
         direction = "directed" if self.graph.directed else "undirected"
@@ -74,7 +100,7 @@ class ImportSummary:
             f"{self.graph.nodes}, "
             f"{direction} edges {self.graph.edges}, repeats merged {self.repeats}, zero weights "
             f"{self.zero_weights}, self-loops {self.self_loops}"
-        )
+        ) + "".join(f", skipped for {cause} {rows}" for cause, rows in self.skipped.items())
 
 
 @dataclass(frozen=True)
@@ -109,6 +135,8 @@ class Changes:
     edges_added: int
     edges_removed: int
     edges_changed: int
+    skipped: dict[str, int] = field(default_factory=dict)
+    """With skip_bad_rows, the rows that were passed over for each cause."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,6 +167,9 @@ class Neighbors(Scored):
 
     hidden: bool
     """Whether the node that was asked about is hidden."""
+    times: Times
+    """In a timed graph, each edge's latest, in UTC."""
+    events: list[list[str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,6 +196,9 @@ class Recommendation(Ranking):
     unknown_excluded_count: int
     epsilon: float
     work: int
+    method: str
+    filled: list[str]
+    """The results that are merely popular."""
 
     @classmethod
     def from_reply(cls, reply: pb.Recommendation, revision: int) -> Self:
@@ -190,6 +224,8 @@ class Recommendation(Ranking):
             reply.unknown_excluded_count,
             reply.epsilon,
             reply.work,
+            choice_of(reply, "method"),
+            [result.node for result in results if result.fallback],
         )
 
 

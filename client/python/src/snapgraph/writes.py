@@ -1,13 +1,16 @@
 """Changes to a stored graph."""
 
 import uuid
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
+from itertools import zip_longest
 from typing import Any, Self, TypeAlias, Unpack
 
 from snapgraph import _imports, _sources
 from snapgraph._keys import Key, chunks, to_key, to_keys
 from snapgraph._progress import Progress
+from snapgraph._times import timestamp
 from snapgraph._transport import Transport
 from snapgraph.errors import InvalidArgument
 from snapgraph.graph_data import GraphData
@@ -18,6 +21,8 @@ from snapgraph.v1 import snapgraph_pb2 as pb
 Nodes: TypeAlias = Key | Iterable[Key]
 NoKinds: TypeAlias = tuple[()] | None
 """() takes keys as they are, in a graph whose nodes all have kinds."""
+
+_NEGLIGIBLE = 1e-20
 
 
 def _mutation(change: str, value: Any) -> pb.Mutation:
@@ -43,6 +48,7 @@ class Batch:
         self._request_id = "" if request_id is None else to_key(request_id)
         self._mutations: list[pb.Mutation] = []
         self._allow_keys_without_kind = False
+        self._skipped: Counter[str] = Counter()
 
     def add_edges(
         self, edges: Any, *, increment: bool = False, **options: Unpack[SourceOptions]
@@ -94,8 +100,9 @@ class Batch:
         self, change: str, sign: int, edges: Any, options: SourceOptions
     ) -> Iterator[pb.Mutation]:
         graph = self._graph
-        read = _sources.read(edges, options, into_directed=graph.directed)
+        read = _sources.read(edges, options, into=graph)
         parts = list(read.batches())
+        self._skipped.update(read.skipped)
         # Only a graph's first edges are checked. Later ones are too biased a sample.
         if sign > 0 and read.kinds_unknown and not graph.kinds and graph.edges == 0:
             _imports.check_numbering(self._transport, parts)
@@ -103,12 +110,19 @@ class Batch:
             if sign > 0:
                 yield from _nodes("hide_node", part.hidden)
                 yield from _nodes("add_node", part.nodes)
-            for source, target, weight in zip(
-                part.sources, part.targets, part.weights, strict=True
+            for source, target, weight, time, events in zip_longest(
+                part.sources, part.targets, part.weights, part.times, part.events
             ):
-                yield _mutation(
-                    change, {"source": source, "target": target, "weight": sign * weight}
-                )
+                edge = {"source": source, "target": target, "weight": sign * weight}
+                if time is not None and sign > 0:
+                    edge["time"] = timestamp(time)
+                if events and not part.weights_are_final:
+                    edge["event"] = events
+                elif events and sign > 0:
+                    # An export's weights have their events' in them, so the events come apart.
+                    for event in events.split("+"):
+                        yield _mutation(change, {**edge, "weight": _NEGLIGIBLE, "event": event})
+                yield _mutation(change, edge)
 
     def _add(self, mutations: Iterable[pb.Mutation], kinds: Sequence[str] | None) -> Self:
         checked = list(mutations)
@@ -169,11 +183,14 @@ class Batch:
             raise
         counts = {
             field.name: sum(getattr(reply, field.name) for reply in replies)
-            for field in fields(Changes)[2:]
+            for field in fields(Changes)[2:-1]
         }
         repeated = bool(replies) and all(reply.repeated for reply in replies)
         return Changes(
-            replies[-1].revision if replies else self._graph.revision, repeated, **counts
+            replies[-1].revision if replies else self._graph.revision,
+            repeated,
+            **counts,
+            skipped=dict(self._skipped),
         )
 
 

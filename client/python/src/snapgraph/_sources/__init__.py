@@ -15,38 +15,46 @@ from snapgraph._sources.tuples import read_tuples
 from snapgraph.errors import InvalidArgument
 from snapgraph.graph_data import GraphData
 from snapgraph.options import SourceOptions
+from snapgraph.results import GraphInfo
 
 __all__ = ["Source", "read", "two_kinds"]
 
 
-def read(data: Any, options: SourceOptions, *, into_directed: bool | None = None) -> Source:
-    """`into_directed` is the direction of a stored graph that the edges are to join."""
+def read(data: Any, options: SourceOptions, *, into: GraphInfo | None = None) -> Source:
+    """`into` is a stored graph that the edges are to join."""
 
     def is_a(module: str, name: str) -> bool:  # Without importing what the caller has not.
         return module in sys.modules and isinstance(data, getattr(sys.modules[module], name))
 
-    if into_directed is not None and options.get("directed") not in (None, into_directed):
+    if into is not None and options.get("directed") not in (None, into.directed):
         raise InvalidArgument("directed contradicts the graph; leave it out")
     refuse_masked(data, "edges")
     if is_a("networkx.classes.reportviews", "OutEdgeView"):
         data = data(data=True)  # Otherwise a multigraph's edges would end in their keys.
+    timing = {"time", "event", "event_weights"} - (set() if into is None else {"event_weights"})
     reader: Callable[[Any, SourceOptions], Source]
     if isinstance(data, GraphData):
-        reader, takes = read_export, set()
+        reader, takes = read_export, {"time"}
     elif is_a("pandas", "DataFrame"):
-        reader, takes = read_frame, {"directed", "kinds", "unweighted", "columns"}
+        reader, takes = (
+            read_frame,
+            {"directed", "kinds", "unweighted", "columns", "skip_bad_rows", *timing},
+        )
     elif is_a("networkx", "Graph"):
         reader, takes = read_networkx, {"directed", "kinds", "unweighted", "weight_from"}
     elif "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(data):
         reader, takes = read_matrix, {"directed", "kinds", "unweighted", "labels"}
     else:
         # A write of the single edge (a, b, 0) is a plain way to remove it.
-        reader = partial(read_tuples, fewest_keys=1 if into_directed is None else 2)
-        takes = {"directed", "kinds", "unweighted"}
+        reader = partial(read_tuples, fewest_keys=1 if into is None else 2)
+        takes = {"directed", "kinds", "unweighted", *timing}
     for name, value in options.items():
         if name not in takes and value is not None:
             raise TypeError(f"{name} does not apply to a {type(data).__name__}")
-    if into_directed is not None:
+    if into is not None:
         options = options.copy()
-        options["directed"] = into_directed
+        options["directed"] = into.directed
+        # A graph without times takes none, so a table's are read only if asked for.
+        if reader in (read_frame, read_export) and into.edges and not into.timed:
+            options.setdefault("time", "none")
     return reader(data, options)

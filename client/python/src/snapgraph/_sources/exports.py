@@ -1,7 +1,9 @@
 """Reads what Graph.export() returned."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from itertools import chain
+
+import numpy as np
 
 from snapgraph._sources.source import Edge, Source
 from snapgraph.graph_data import GraphData
@@ -10,20 +12,28 @@ from snapgraph.options import SourceOptions
 
 def read_export(data: GraphData, options: SourceOptions) -> Source:
     info = data.info
-    edges: Iterable[Edge] = data.edges()
-    if options.get("directed") and not info.directed:
-        edges = chain(
-            edges,
+    timed = info.timed and options.get("time") != "none"
+
+    def edges() -> Iterator[Edge]:
+        if not timed:
+            return data.edges()
+        times = data.times.astype(np.int64).tolist()
+        listed = zip(data.edges(), times, data.events, strict=True)
+        return chain(
+            ((*edge, time, events) for edge, time, events in listed),
             (
-                (target, source, weight)
-                for source, target, weight in data.edges()
-                if source != target
+                (source, target, 1, int(time.astype(np.int64)), events)
+                for source, target, time, events in data.dismissals
             ),
         )
+
+    every = edges()
+    if options.get("directed") and not info.directed:
+        every = chain(every, ((b, a, *rest) for a, b, *rest in edges() if a != b))
     return Source(
         "an export",
         f"{info.name}, revision {info.revision}",
-        edges,
+        every,
         info.directed,
         list(info.kinds),
         data.isolated,
@@ -31,4 +41,6 @@ def read_export(data: GraphData, options: SourceOptions) -> Source:
         info.scale,
         info.edges,
         is_export=True,
+        timed=timed,
+        event_weights=info.event_weights if timed and info.event_weights_declared else {},
     )

@@ -1,15 +1,26 @@
 """Works out which columns of a DataFrame hold its edges, and asks where it cannot tell."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Number
+from time import time as now
 from typing import Any, Self
 
+from snapgraph._times import to_milliseconds
 from snapgraph.errors import InvalidArgument
 from snapgraph.options import SourceOptions
 
 _SOURCES = {"source", "src", "from", "origin", "sender", "u"}
 _TARGETS = {"target", "dst", "dest", "destination", "to", "receiver", "v"}
+_TIMES = {"time", "timestamp", "ts", "date", "datetime", "at", "epoch"}
+_PLAIN = {"event", "unix", "utc", "ms", "stamp", "created", "occurred"}
+_EVENTS = {"event", "event_type", "action", "behavior", "behaviour", "interaction", "type"}
+_YEAR_1973 = 10**11  # In milliseconds. Smaller numbers are more likely ranks.
+
+
+def _words(name: str) -> set[str]:
+    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W_]+", name)}
 
 
 def _word(label: Any) -> str:
@@ -28,10 +39,7 @@ def _names_suggest_two_kinds(first: Any, second: Any) -> bool:
     "to_id", or "node1" and "node2" do not."""
     if not (isinstance(first, str) and isinstance(second, str)) or len(first) == 1:
         return False
-    a, b = (
-        {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W_]+", name)}
-        for name in (first, second)
-    )
+    a, b = _words(first), _words(second)
     if a ^ b in ({"1", "2"}, {"a", "b"}):
         return False
     return not ((a & _SOURCES and b & _TARGETS) or (b & _SOURCES and a & _TARGETS))
@@ -42,13 +50,17 @@ class FrameColumns:
     source: Any
     target: Any
     weight: Any | None
+    time: Any | None
+    event: Any | None
 
     @classmethod
     def choose(cls, frame: Any, options: SourceOptions) -> Self:
         labels = list(frame.columns)
         chosen = options.get("columns")
+        time, event = _event_columns(frame, options)
         if chosen is None:
-            chosen = _guess(frame, bool(options.get("unweighted")))
+            unused = [label for label in (time, event) if label is not None]
+            chosen = _guess(frame.drop(columns=unused), bool(options.get("unweighted")))
         if isinstance(chosen, str) or len(chosen) not in (2, 3) or chosen[0] == chosen[1]:
             raise InvalidArgument("columns takes a source, a target and perhaps a weight")
         for label in chosen:
@@ -56,10 +68,14 @@ class FrameColumns:
                 raise InvalidArgument(
                     f"columns names {label!r}, which should be just one of {labels!r:.300}"
                 )
+        if time in chosen or event in chosen or (time is not None and time == event):
+            raise InvalidArgument("time, event and columns name one column twice")
         return cls(
             chosen[0],
             chosen[1],
             chosen[2] if len(chosen) == 3 and not options.get("unweighted") else None,
+            time,
+            event,
         )
 
     def order_kinds(self, frame: Any, kinds: tuple[str, ...], *, stated: bool) -> tuple[str, ...]:
@@ -86,7 +102,52 @@ class FrameColumns:
 
     def __str__(self) -> str:
         weight = "no weights" if self.weight is None else f"weight {self.weight!r}"
-        return f"source {self.source!r}, target {self.target!r}, {weight}"
+        more = [("time", self.time), ("event", self.event)]
+        stamp = "".join(f", {role} {label!r}" for role, label in more if label is not None)
+        return f"source {self.source!r}, target {self.target!r}, {weight}{stamp}"
+
+
+def _holds_past_times(column: Any) -> bool:
+    """Dates such as 03/04/2021 count, so that they get their error and are not passed over."""
+    values = column.dropna().head(100)
+    if values.astype(str).str.match(r"\d+[-/.]\d+[-/.]\d+").any():
+        return True
+    try:
+        times = list(map(to_milliseconds, values))
+    except InvalidArgument:
+        return False
+    return bool(times) and min(times) >= _YEAR_1973 and max(times) <= 1000 * (now() + 86_400)
+
+
+def _guess_time(frame: Any, taken: Sequence[Any]) -> Any | None:
+    """As in a file: a plain name wins over another, and of two equals neither is taken."""
+    ranked: dict[int, list[Any]] = {}
+    for label, column in frame.items():
+        words = _words(str(label)) - _PLAIN
+        named = bool(words & _TIMES)
+        if label not in taken and (named or column.dtype.kind == "M") and _holds_past_times(column):
+            rank = 3 if not named else 2 if len(words) > 1 else int(words == {"date"})
+            ranked.setdefault(rank, []).append(label)
+    best = ranked[min(ranked)] if ranked else [None]
+    return best[0] if len(best) == 1 else None
+
+
+def _event_columns(frame: Any, options: SourceOptions) -> tuple[Any | None, Any | None]:
+    labels, time, event = list(frame.columns), options.get("time"), options.get("event")
+    if event is None and options.get("event_weights"):
+        event = next((label for label in labels if _word(label) in _EVENTS), None)
+        if event is None:
+            raise InvalidArgument("event types have weights, so name their column with event")
+    if time is None and len(labels) > 2:
+        time = _guess_time(frame, [*(options.get("columns") or ()), event])
+    elif isinstance(time, str) and time == "none":
+        time = None
+    for name, label in (("time", time), ("event", event)):
+        if label is not None and labels.count(label) != 1:
+            raise InvalidArgument(
+                f"{name} names {label!r}, which should be just one of {labels!r:.300}"
+            )
+    return time, event
 
 
 def _guess(frame: Any, unweighted: bool) -> list[Any]:

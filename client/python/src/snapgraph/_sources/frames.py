@@ -1,30 +1,63 @@
 """Reads edges from a pandas DataFrame."""
 
+import contextlib
 from collections.abc import Iterator
 from typing import Any
+
+import numpy as np
 
 from snapgraph._keys import to_keys
 from snapgraph._sources.frame_columns import FrameColumns
 from snapgraph._sources.source import SLICE, Edge, Source, two_kinds, with_kinds
+from snapgraph._times import to_milliseconds
 from snapgraph.errors import InvalidArgument
 from snapgraph.options import SourceOptions
 
 _MISSING_MARKS = ("NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", "null", "None", "\\N")
+_EXAMPLES_OF_A_CAUSE = 3
 
 
 def read_frame(frame: Any, options: SourceOptions) -> Source:
     columns = FrameColumns.choose(frame, options)
     kinds = columns.order_kinds(frame, two_kinds(options), stated=options.get("kinds") is not None)
+    timed = columns.time is not None or columns.event is not None
+
+    def without_bad_rows(part: Any) -> Any:
+        for cause, label, problem, is_bad in _checks(columns):
+            bad = np.asarray(is_bad(part[label]), bool)
+            if not bad.any():
+                continue
+            errors = [
+                f"the column {label!r} has {problem} in the row {row!r}"
+                for row in part.index[bad][:_EXAMPLES_OF_A_CAUSE]
+            ]
+            if not options.get("skip_bad_rows"):
+                raise InvalidArgument(
+                    f"{errors[0]}; drop such rows, fill them in, or pass skip_bad_rows=True"
+                )
+            earlier = source.skipped.get(cause, 0)
+            source.skipped_examples += errors[: max(0, _EXAMPLES_OF_A_CAUSE - earlier)]
+            source.skipped[cause] = earlier + int(bad.sum())
+            part = part[~bad]
+        return part
 
     def edges() -> Iterator[Edge]:
         for start in range(0, len(frame), SLICE):
-            part = frame.iloc[start : start + SLICE]
-            weights = [1] * len(part) if columns.weight is None else part[columns.weight].tolist()
-            yield from zip(
-                _keys_of(part[columns.source]), _keys_of(part[columns.target]), weights, strict=True
-            )
+            part = without_bad_rows(frame.iloc[start : start + SLICE])
+            count = len(part)
+            fields: list[list[Any]] = [
+                _keys_of(part[columns.source]),
+                _keys_of(part[columns.target]),
+                [1] * count if columns.weight is None else part[columns.weight].tolist(),
+            ]
+            if timed:
+                fields += [
+                    [None] * count if columns.time is None else _times_of(part[columns.time]),
+                    [""] * count if columns.event is None else _keys_of(part[columns.event]),
+                ]
+            yield from zip(*fields, strict=True)
 
-    return Source(
+    source = Source(
         "a DataFrame",
         str(columns),
         with_kinds(edges(), kinds),
@@ -32,25 +65,54 @@ def read_frame(frame: Any, options: SourceOptions) -> Source:
         kinds,
         count=len(frame),
         kinds_unknown=options.get("kinds") is None,
+        timed=timed,
     )
+    return source
+
+
+def _checks(columns: FrameColumns) -> list[tuple[str, Any, str, Any]]:
+    """Each is a cause as the server names it, a column, what is wrong, and a test of the column."""
+    checks = [
+        ("no id", columns.source, "no value", _lacks_id),
+        ("no id", columns.target, "no value", _lacks_id),
+        ("bad weight", columns.weight, "no weight", lambda column: column.isna()),
+        ("negative weight", columns.weight, "a negative weight", _is_negative),
+        ("bad time", columns.time, "no time", lambda column: column.isna()),
+        ("bad event", columns.event, "no event type", _lacks_id),
+    ]
+    return [check for check in checks if check[1] is not None]
+
+
+def _is_negative(column: Any) -> Any:
+    with contextlib.suppress(TypeError):  # What is no number gets its own error later.
+        return column < 0
+    return np.zeros(len(column), bool)
+
+
+def _lacks_id(column: Any) -> Any:
+    """As in a file, \\N always marks a missing id, and NA or the like does among whole numbers."""
+    missing = column.isna()
+    if column.dtype.kind != "O":
+        return missing
+    texts = column.astype(str)
+    marked = texts.isin(_MISSING_MARKS) | missing
+    if marked.any() and texts[~marked].str.isdigit().mean() >= 0.9:
+        return marked | (texts == "")
+    return missing | texts.isin(["", "\\N"])
 
 
 def _keys_of(column: Any) -> list[str]:
-    missing = column.isna()
-    if column.dtype.kind == "O" and not missing.any():
-        missing = _marked_missing(column.astype(str))
-    if missing.any():
-        raise InvalidArgument(
-            f"the column {column.name!r} has no value in the row {missing.idxmax()!r}; drop such "
-            "rows, or fill them in"
-        )
     values = column.to_numpy()
     return list(map(str, values.tolist())) if values.dtype.kind in "iu" else to_keys(values)
 
 
-def _marked_missing(texts: Any) -> Any:
-    """As in a file, \\N always marks a missing id, and NA or the like does among whole numbers."""
-    marked = texts.isin(_MISSING_MARKS)
-    if marked.any() and texts[~marked].str.isdigit().mean() >= 0.9:
-        return marked
-    return texts == "\\N"
+def _times_of(column: Any) -> list[int]:
+    times: list[int]
+    if column.dtype.kind == "M":
+        times = column.to_numpy("datetime64[ms]").astype(np.int64).tolist()
+    elif column.dtype.kind in "iu" and column.between(10**8, 10**10).all():  # Unix seconds, quickly
+        times = (column.to_numpy(np.int64) * 1000).tolist()
+    else:
+        places, distinct = column.factorize()
+        times = np.array(list(map(to_milliseconds, distinct)), np.int64)[places].tolist()
+    return times

@@ -1,7 +1,7 @@
 """What every reader returns, and the helpers that they share."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from snapgraph._keys import chunks, key_bytes, pair_with_kinds, to_weights
@@ -9,7 +9,8 @@ from snapgraph.errors import InvalidArgument
 from snapgraph.options import SourceOptions
 from snapgraph.v1 import snapgraph_pb2 as pb
 
-Edge: TypeAlias = tuple[str, str, Any]
+Edge: TypeAlias = tuple[Any, ...]
+"""Two keys and a weight; in a timed source also milliseconds or None, and an event or ""."""
 SLICE = 1 << 16  # The rows that are converted at a time.
 
 
@@ -28,6 +29,10 @@ class Source:
     count: int | None = None  # Of the edges.
     kinds_unknown: bool = False  # Whether its sources and targets may be numbered separately.
     is_export: bool = False  # It may then be empty, and may hold keys without a kind.
+    timed: bool = False
+    event_weights: Mapping[str, float] = field(default_factory=dict)
+    skipped: dict[str, int] = field(default_factory=dict)  # By cause, once the edges are read.
+    skipped_examples: list[str] = field(default_factory=list)
 
     def batches(self, most: int = 20_000) -> Iterator[pb.ImportGraphRequest.Edges]:
         room = 1 << 20
@@ -37,9 +42,15 @@ class Source:
             yield pb.ImportGraphRequest.Edges(nodes=keys)
         # Characters are counted, not bytes. At four bytes each, a batch still fits a message.
         for edges in chunks(self.edges, most, lambda edge: len(edge[0]) + len(edge[1]), room):
-            sources, targets, weights = zip(*edges, strict=True)
+            sources, targets, weights, *stamps = zip(*edges, strict=True)
+            times, events = stamps or ((None,), ())
             yield pb.ImportGraphRequest.Edges(
-                sources=sources, targets=targets, weights=to_weights(weights)
+                sources=sources,
+                targets=targets,
+                weights=to_weights(weights),
+                times=() if times[0] is None else times,
+                events=events if any(events) else (),
+                weights_are_final=self.is_export,
             )
 
 
@@ -53,7 +64,7 @@ def two_kinds(options: SourceOptions) -> tuple[str, ...]:
 def with_kinds(edges: Iterable[Edge], kinds: Sequence[str]) -> Iterable[Edge]:
     if not kinds:
         return edges
-    return ((*pair_with_kinds(kinds, source, target), weight) for source, target, weight in edges)
+    return (pair_with_kinds(kinds, edge[0], edge[1]) + edge[2:] for edge in edges)
 
 
 def distinct(keys: list[str]) -> list[str]:

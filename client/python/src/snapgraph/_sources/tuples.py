@@ -1,13 +1,14 @@
 """Reads edges from an iterable or an array of rows."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
 from snapgraph._keys import to_key
 from snapgraph._sources.source import SLICE, Edge, Source, two_kinds, with_kinds
+from snapgraph._times import to_milliseconds
 from snapgraph.errors import InvalidArgument
 from snapgraph.options import SourceOptions
 
@@ -20,7 +21,7 @@ def _refuse_edge_keys(edges: Iterator[Edge], fewest: int) -> Iterator[Edge]:
     seen: set[Edge] = set()
     for edge in islice(edges, SLICE):
         yield edge
-        if not isinstance(edge[2], int | np.integer) or isinstance(edge[2], bool):
+        if len(edge) > 3 or not isinstance(edge[2], int | np.integer) or isinstance(edge[2], bool):
             yield from edges
             return
         seen.add(edge)
@@ -32,6 +33,27 @@ def _refuse_edge_keys(edges: Iterator[Edge], fewest: int) -> Iterator[Edge]:
             "edge; pass the graph itself or unweighted=True, or make real weights floats"
         )
     yield from edges
+
+
+def _fields_of(number: int, row: Any) -> tuple[Any, ...]:
+    if isinstance(row, str | bytes | Mapping) or not isinstance(row, Iterable):
+        raise TypeError(
+            f"edge {number} is {row!r:.100}; pass a list of (source, target) or (source, "
+            "target, weight) tuples"
+        )
+    if getattr(row, "_fields", [""])[0] == "Index":
+        raise InvalidArgument("these rows start with an index; pass the DataFrame itself")
+    return tuple(row)
+
+
+def _stamp(
+    number: int, more: Sequence[Any], time: int | None, event: Any
+) -> tuple[int | None, str]:
+    """A row's own time and event, or else those that all rows share."""
+    event = more[1] if len(more) > 1 else event
+    if not isinstance(event, str | None):
+        raise InvalidArgument(f"edge {number} has the event {event!r:.100}; name it with text")
+    return to_milliseconds(more[0]) if more else time, event or ""
 
 
 def read_tuples(rows: Any, options: SourceOptions, *, fewest_keys: int) -> Source:
@@ -53,32 +75,34 @@ def read_tuples(rows: Any, options: SourceOptions, *, fewest_keys: int) -> Sourc
         )
     unweighted = options.get("unweighted")
 
+    time, event = options.get("time"), options.get("event")
+    ignores_times = isinstance(time, str) and time == "none"
+    shared_time = None if time is None or ignores_times else to_milliseconds(time)
+    remaining = iter(rows)
+    head = [_fields_of(0, row) for row in islice(remaining, 1)]
+    own_times = any(len(fields) > 3 for fields in head)
+    timed = not ignores_times and (own_times or time is not None or event is not None)
+    widths = (4, 5) if own_times else (2, 3)
+
     def edges() -> Iterator[Edge]:
-        for number, row in enumerate(rows):
-            if type(row) is not tuple and (
-                isinstance(row, str | bytes | Mapping) or not isinstance(row, Iterable)
-            ):
-                raise TypeError(
-                    f"edge {number} is {row!r:.100}; pass a list of (source, target) or (source, "
-                    "target, weight) tuples"
-                )
-            fields = tuple(row)
-            if getattr(row, "_fields", [""])[0] == "Index":
-                raise InvalidArgument("these rows start with an index; pass the DataFrame itself")
-            if len(fields) not in (2, 3):
+        for number, row in enumerate(chain(head, remaining)):
+            fields = row if type(row) is tuple else _fields_of(number, row)
+            if len(fields) not in widths:
                 raise InvalidArgument(
                     f"edge {number} has {len(fields)} fields; give a source, a target and perhaps "
-                    "a weight"
+                    "a weight, or in every edge those three, a time and perhaps an event"
                 )
             weight = 1 if unweighted or len(fields) == 2 else fields[2]
-            yield (
+            edge = (
                 to_key(fields[0]),
                 to_key(fields[1]),
                 weight.get("weight", 1) if isinstance(weight, dict) else weight,
             )
+            yield edge + _stamp(number, fields[3:], shared_time, event) if timed else edge
 
     kinds = two_kinds(options)
     layout = "source and target" if unweighted else "source, target and any weight"
+    layout += ", with times" if timed else ""
     count = len(rows) if isinstance(rows, Sequence | np.ndarray) else None
     return Source(
         "tuples",
@@ -88,4 +112,5 @@ def read_tuples(rows: Any, options: SourceOptions, *, fewest_keys: int) -> Sourc
         kinds,
         count=count,
         kinds_unknown=options.get("kinds") is None,
+        timed=timed,
     )

@@ -1,3 +1,5 @@
+from google.protobuf import duration_pb2 as _duration_pb2
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
@@ -5,6 +7,38 @@ from google.protobuf import message as _message
 from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class ConfigureGraphRequest(_message.Message):
+    __slots__ = ["event_types", "graph", "half_life", "keep_for", "reset_settings", "scale", "seen_events", "settings"]
+    class SeenEvents(_message.Message):
+        __slots__ = ["names"]
+        NAMES_FIELD_NUMBER: _ClassVar[int]
+        names: _containers.RepeatedScalarFieldContainer[str]
+        def __init__(self, names: _Optional[_Iterable[str]] = ...) -> None: ...
+    class SettingsEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    EVENT_TYPES_FIELD_NUMBER: _ClassVar[int]
+    GRAPH_FIELD_NUMBER: _ClassVar[int]
+    HALF_LIFE_FIELD_NUMBER: _ClassVar[int]
+    KEEP_FOR_FIELD_NUMBER: _ClassVar[int]
+    RESET_SETTINGS_FIELD_NUMBER: _ClassVar[int]
+    SCALE_FIELD_NUMBER: _ClassVar[int]
+    SEEN_EVENTS_FIELD_NUMBER: _ClassVar[int]
+    SETTINGS_FIELD_NUMBER: _ClassVar[int]
+    event_types: _containers.RepeatedCompositeFieldContainer[EventType]
+    graph: str
+    half_life: _duration_pb2.Duration
+    keep_for: _duration_pb2.Duration
+    reset_settings: bool
+    scale: float
+    seen_events: ConfigureGraphRequest.SeenEvents
+    settings: _containers.ScalarMap[str, float]
+    def __init__(self, graph: _Optional[str] = ..., scale: _Optional[float] = ..., half_life: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., keep_for: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., event_types: _Optional[_Iterable[_Union[EventType, _Mapping]]] = ..., seen_events: _Optional[_Union[ConfigureGraphRequest.SeenEvents, _Mapping]] = ..., settings: _Optional[_Mapping[str, float]] = ..., reset_settings: bool = ...) -> None: ...
 
 class CreateGraphRequest(_message.Message):
     __slots__ = ["directed", "graph", "kinds", "scale"]
@@ -23,6 +57,14 @@ class DropGraphRequest(_message.Message):
     GRAPH_FIELD_NUMBER: _ClassVar[int]
     graph: str
     def __init__(self, graph: _Optional[str] = ...) -> None: ...
+
+class EventType(_message.Message):
+    __slots__ = ["name", "weight"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    WEIGHT_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    weight: float
+    def __init__(self, name: _Optional[str] = ..., weight: _Optional[float] = ...) -> None: ...
 
 class ExportGraphRequest(_message.Message):
     __slots__ = ["graph"]
@@ -45,7 +87,7 @@ class GetGraphRequest(_message.Message):
     def __init__(self, graph: _Optional[str] = ...) -> None: ...
 
 class Graph(_message.Message):
-    __slots__ = ["directed", "edges", "hidden", "kinds", "name", "nodes", "revision", "scale", "structure_revision", "weighted"]
+    __slots__ = ["directed", "dismissals", "edges", "event_types", "event_types_declared", "half_life", "hidden", "keep_for", "kinds", "latest_time", "name", "nodes", "revision", "scale", "seen_events", "settings", "structure_revision", "timed", "weighted"]
     class Kind(_message.Message):
         __slots__ = ["name", "nodes"]
         NAME_FIELD_NUMBER: _ClassVar[int]
@@ -53,106 +95,151 @@ class Graph(_message.Message):
         name: str
         nodes: int
         def __init__(self, name: _Optional[str] = ..., nodes: _Optional[int] = ...) -> None: ...
+    class SettingsEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
     DIRECTED_FIELD_NUMBER: _ClassVar[int]
+    DISMISSALS_FIELD_NUMBER: _ClassVar[int]
     EDGES_FIELD_NUMBER: _ClassVar[int]
+    EVENT_TYPES_DECLARED_FIELD_NUMBER: _ClassVar[int]
+    EVENT_TYPES_FIELD_NUMBER: _ClassVar[int]
+    HALF_LIFE_FIELD_NUMBER: _ClassVar[int]
     HIDDEN_FIELD_NUMBER: _ClassVar[int]
+    KEEP_FOR_FIELD_NUMBER: _ClassVar[int]
     KINDS_FIELD_NUMBER: _ClassVar[int]
+    LATEST_TIME_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     NODES_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     SCALE_FIELD_NUMBER: _ClassVar[int]
+    SEEN_EVENTS_FIELD_NUMBER: _ClassVar[int]
+    SETTINGS_FIELD_NUMBER: _ClassVar[int]
     STRUCTURE_REVISION_FIELD_NUMBER: _ClassVar[int]
+    TIMED_FIELD_NUMBER: _ClassVar[int]
     WEIGHTED_FIELD_NUMBER: _ClassVar[int]
     directed: bool
+    dismissals: int
     edges: int
+    event_types: _containers.RepeatedCompositeFieldContainer[EventType]
+    event_types_declared: bool
+    half_life: _duration_pb2.Duration
     hidden: int
+    keep_for: _duration_pb2.Duration
     kinds: _containers.RepeatedCompositeFieldContainer[Graph.Kind]
+    latest_time: _timestamp_pb2.Timestamp
     name: str
     nodes: int
     revision: int
     scale: float
+    seen_events: _containers.RepeatedScalarFieldContainer[str]
+    settings: _containers.ScalarMap[str, float]
     structure_revision: int
+    timed: bool
     weighted: bool
-    def __init__(self, name: _Optional[str] = ..., revision: _Optional[int] = ..., nodes: _Optional[int] = ..., edges: _Optional[int] = ..., directed: bool = ..., weighted: bool = ..., kinds: _Optional[_Iterable[_Union[Graph.Kind, _Mapping]]] = ..., scale: _Optional[float] = ..., hidden: _Optional[int] = ..., structure_revision: _Optional[int] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., revision: _Optional[int] = ..., nodes: _Optional[int] = ..., edges: _Optional[int] = ..., directed: bool = ..., weighted: bool = ..., kinds: _Optional[_Iterable[_Union[Graph.Kind, _Mapping]]] = ..., scale: _Optional[float] = ..., hidden: _Optional[int] = ..., structure_revision: _Optional[int] = ..., timed: bool = ..., latest_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., event_types: _Optional[_Iterable[_Union[EventType, _Mapping]]] = ..., event_types_declared: bool = ..., dismissals: _Optional[int] = ..., half_life: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., keep_for: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., seen_events: _Optional[_Iterable[str]] = ..., settings: _Optional[_Mapping[str, float]] = ...) -> None: ...
 
 class ImportGraphRequest(_message.Message):
-    __slots__ = ["commit", "data", "edges", "header"]
+    __slots__ = ["commit", "data", "edges", "header", "next_file"]
     class Duplicates(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = []
     class Commit(_message.Message):
         __slots__ = []
         def __init__(self) -> None: ...
     class Edges(_message.Message):
-        __slots__ = ["allow_keys_without_kind", "hidden", "nodes", "sources", "targets", "weights"]
+        __slots__ = ["allow_keys_without_kind", "events", "hidden", "nodes", "sources", "targets", "times", "weights", "weights_are_final"]
         ALLOW_KEYS_WITHOUT_KIND_FIELD_NUMBER: _ClassVar[int]
+        EVENTS_FIELD_NUMBER: _ClassVar[int]
         HIDDEN_FIELD_NUMBER: _ClassVar[int]
         NODES_FIELD_NUMBER: _ClassVar[int]
         SOURCES_FIELD_NUMBER: _ClassVar[int]
         TARGETS_FIELD_NUMBER: _ClassVar[int]
+        TIMES_FIELD_NUMBER: _ClassVar[int]
+        WEIGHTS_ARE_FINAL_FIELD_NUMBER: _ClassVar[int]
         WEIGHTS_FIELD_NUMBER: _ClassVar[int]
         allow_keys_without_kind: bool
+        events: _containers.RepeatedScalarFieldContainer[str]
         hidden: _containers.RepeatedScalarFieldContainer[str]
         nodes: _containers.RepeatedScalarFieldContainer[str]
         sources: _containers.RepeatedScalarFieldContainer[str]
         targets: _containers.RepeatedScalarFieldContainer[str]
+        times: _containers.RepeatedScalarFieldContainer[int]
         weights: _containers.RepeatedScalarFieldContainer[float]
-        def __init__(self, sources: _Optional[_Iterable[str]] = ..., targets: _Optional[_Iterable[str]] = ..., weights: _Optional[_Iterable[float]] = ..., nodes: _Optional[_Iterable[str]] = ..., hidden: _Optional[_Iterable[str]] = ..., allow_keys_without_kind: bool = ...) -> None: ...
+        weights_are_final: bool
+        def __init__(self, sources: _Optional[_Iterable[str]] = ..., targets: _Optional[_Iterable[str]] = ..., weights: _Optional[_Iterable[float]] = ..., nodes: _Optional[_Iterable[str]] = ..., hidden: _Optional[_Iterable[str]] = ..., allow_keys_without_kind: bool = ..., times: _Optional[_Iterable[int]] = ..., events: _Optional[_Iterable[str]] = ..., weights_are_final: bool = ...) -> None: ...
     class File(_message.Message):
-        __slots__ = ["columns", "comments", "decimal", "encoding", "format", "header", "keys_from", "name", "no_kinds", "separator", "skip", "undirected", "unweighted", "weight_from"]
+        __slots__ = ["columns", "comments", "dates", "decimal", "encoding", "event", "format", "header", "keys_from", "name", "no_kinds", "one_of_several", "separator", "skip", "skip_bad_rows", "time", "undirected", "unweighted", "weight_from"]
         COLUMNS_FIELD_NUMBER: _ClassVar[int]
         COMMENTS_FIELD_NUMBER: _ClassVar[int]
+        DATES_FIELD_NUMBER: _ClassVar[int]
         DECIMAL_FIELD_NUMBER: _ClassVar[int]
         ENCODING_FIELD_NUMBER: _ClassVar[int]
+        EVENT_FIELD_NUMBER: _ClassVar[int]
         FORMAT_FIELD_NUMBER: _ClassVar[int]
         HEADER_FIELD_NUMBER: _ClassVar[int]
         KEYS_FROM_FIELD_NUMBER: _ClassVar[int]
         NAME_FIELD_NUMBER: _ClassVar[int]
         NO_KINDS_FIELD_NUMBER: _ClassVar[int]
+        ONE_OF_SEVERAL_FIELD_NUMBER: _ClassVar[int]
         SEPARATOR_FIELD_NUMBER: _ClassVar[int]
+        SKIP_BAD_ROWS_FIELD_NUMBER: _ClassVar[int]
         SKIP_FIELD_NUMBER: _ClassVar[int]
+        TIME_FIELD_NUMBER: _ClassVar[int]
         UNDIRECTED_FIELD_NUMBER: _ClassVar[int]
         UNWEIGHTED_FIELD_NUMBER: _ClassVar[int]
         WEIGHT_FROM_FIELD_NUMBER: _ClassVar[int]
         columns: _containers.RepeatedScalarFieldContainer[str]
         comments: str
+        dates: str
         decimal: str
         encoding: str
+        event: str
         format: str
         header: bool
         keys_from: str
         name: str
         no_kinds: bool
+        one_of_several: bool
         separator: str
         skip: int
+        skip_bad_rows: bool
+        time: str
         undirected: bool
         unweighted: bool
         weight_from: str
-        def __init__(self, name: _Optional[str] = ..., format: _Optional[str] = ..., encoding: _Optional[str] = ..., skip: _Optional[int] = ..., separator: _Optional[str] = ..., comments: _Optional[str] = ..., header: bool = ..., columns: _Optional[_Iterable[str]] = ..., unweighted: bool = ..., decimal: _Optional[str] = ..., no_kinds: bool = ..., undirected: bool = ..., keys_from: _Optional[str] = ..., weight_from: _Optional[str] = ...) -> None: ...
+        def __init__(self, name: _Optional[str] = ..., format: _Optional[str] = ..., encoding: _Optional[str] = ..., skip: _Optional[int] = ..., separator: _Optional[str] = ..., comments: _Optional[str] = ..., header: bool = ..., columns: _Optional[_Iterable[str]] = ..., unweighted: bool = ..., decimal: _Optional[str] = ..., no_kinds: bool = ..., undirected: bool = ..., keys_from: _Optional[str] = ..., weight_from: _Optional[str] = ..., time: _Optional[str] = ..., event: _Optional[str] = ..., dates: _Optional[str] = ..., skip_bad_rows: bool = ..., one_of_several: bool = ...) -> None: ...
     class Header(_message.Message):
-        __slots__ = ["base_revision", "check_numbering", "directed", "dry_run", "duplicates", "file", "force", "graph", "kinds", "replace", "scale"]
+        __slots__ = ["base_revision", "check_numbering", "directed", "dry_run", "duplicates", "event_types", "file", "force", "graph", "kinds", "replace", "scale", "timed"]
         BASE_REVISION_FIELD_NUMBER: _ClassVar[int]
         CHECK_NUMBERING_FIELD_NUMBER: _ClassVar[int]
         DIRECTED_FIELD_NUMBER: _ClassVar[int]
         DRY_RUN_FIELD_NUMBER: _ClassVar[int]
         DUPLICATES_FIELD_NUMBER: _ClassVar[int]
+        EVENT_TYPES_FIELD_NUMBER: _ClassVar[int]
         FILE_FIELD_NUMBER: _ClassVar[int]
         FORCE_FIELD_NUMBER: _ClassVar[int]
         GRAPH_FIELD_NUMBER: _ClassVar[int]
         KINDS_FIELD_NUMBER: _ClassVar[int]
         REPLACE_FIELD_NUMBER: _ClassVar[int]
         SCALE_FIELD_NUMBER: _ClassVar[int]
+        TIMED_FIELD_NUMBER: _ClassVar[int]
         base_revision: int
         check_numbering: bool
         directed: bool
         dry_run: bool
         duplicates: ImportGraphRequest.Duplicates
+        event_types: _containers.RepeatedCompositeFieldContainer[EventType]
         file: ImportGraphRequest.File
         force: bool
         graph: str
         kinds: _containers.RepeatedScalarFieldContainer[str]
         replace: bool
         scale: float
-        def __init__(self, graph: _Optional[str] = ..., directed: bool = ..., kinds: _Optional[_Iterable[str]] = ..., duplicates: _Optional[_Union[ImportGraphRequest.Duplicates, str]] = ..., replace: bool = ..., force: bool = ..., scale: _Optional[float] = ..., dry_run: bool = ..., file: _Optional[_Union[ImportGraphRequest.File, _Mapping]] = ..., base_revision: _Optional[int] = ..., check_numbering: bool = ...) -> None: ...
+        timed: bool
+        def __init__(self, graph: _Optional[str] = ..., directed: bool = ..., kinds: _Optional[_Iterable[str]] = ..., duplicates: _Optional[_Union[ImportGraphRequest.Duplicates, str]] = ..., replace: bool = ..., force: bool = ..., scale: _Optional[float] = ..., dry_run: bool = ..., file: _Optional[_Union[ImportGraphRequest.File, _Mapping]] = ..., base_revision: _Optional[int] = ..., check_numbering: bool = ..., timed: bool = ..., event_types: _Optional[_Iterable[_Union[EventType, _Mapping]]] = ...) -> None: ...
     COMMIT_FIELD_NUMBER: _ClassVar[int]
     DATA_FIELD_NUMBER: _ClassVar[int]
     DUPLICATES_MAX: ImportGraphRequest.Duplicates
@@ -160,14 +247,23 @@ class ImportGraphRequest(_message.Message):
     DUPLICATES_UNSPECIFIED: ImportGraphRequest.Duplicates
     EDGES_FIELD_NUMBER: _ClassVar[int]
     HEADER_FIELD_NUMBER: _ClassVar[int]
+    NEXT_FILE_FIELD_NUMBER: _ClassVar[int]
     commit: ImportGraphRequest.Commit
     data: bytes
     edges: ImportGraphRequest.Edges
     header: ImportGraphRequest.Header
-    def __init__(self, header: _Optional[_Union[ImportGraphRequest.Header, _Mapping]] = ..., edges: _Optional[_Union[ImportGraphRequest.Edges, _Mapping]] = ..., commit: _Optional[_Union[ImportGraphRequest.Commit, _Mapping]] = ..., data: _Optional[bytes] = ...) -> None: ...
+    next_file: str
+    def __init__(self, header: _Optional[_Union[ImportGraphRequest.Header, _Mapping]] = ..., edges: _Optional[_Union[ImportGraphRequest.Edges, _Mapping]] = ..., commit: _Optional[_Union[ImportGraphRequest.Commit, _Mapping]] = ..., data: _Optional[bytes] = ..., next_file: _Optional[str] = ...) -> None: ...
 
 class ImportGraphResponse(_message.Message):
-    __slots__ = ["format", "graph", "layout", "notes", "repeats", "rows", "self_loops", "zero_weights"]
+    __slots__ = ["format", "graph", "layout", "notes", "repeats", "rows", "self_loops", "skipped", "skipped_examples", "zero_weights"]
+    class SkippedEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
     FORMAT_FIELD_NUMBER: _ClassVar[int]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
     LAYOUT_FIELD_NUMBER: _ClassVar[int]
@@ -175,6 +271,8 @@ class ImportGraphResponse(_message.Message):
     REPEATS_FIELD_NUMBER: _ClassVar[int]
     ROWS_FIELD_NUMBER: _ClassVar[int]
     SELF_LOOPS_FIELD_NUMBER: _ClassVar[int]
+    SKIPPED_EXAMPLES_FIELD_NUMBER: _ClassVar[int]
+    SKIPPED_FIELD_NUMBER: _ClassVar[int]
     ZERO_WEIGHTS_FIELD_NUMBER: _ClassVar[int]
     format: str
     graph: Graph
@@ -183,8 +281,10 @@ class ImportGraphResponse(_message.Message):
     repeats: int
     rows: int
     self_loops: int
+    skipped: _containers.ScalarMap[str, int]
+    skipped_examples: _containers.RepeatedScalarFieldContainer[str]
     zero_weights: int
-    def __init__(self, graph: _Optional[_Union[Graph, _Mapping]] = ..., rows: _Optional[int] = ..., repeats: _Optional[int] = ..., zero_weights: _Optional[int] = ..., self_loops: _Optional[int] = ..., format: _Optional[str] = ..., layout: _Optional[str] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, graph: _Optional[_Union[Graph, _Mapping]] = ..., rows: _Optional[int] = ..., repeats: _Optional[int] = ..., zero_weights: _Optional[int] = ..., self_loops: _Optional[int] = ..., format: _Optional[str] = ..., layout: _Optional[str] = ..., notes: _Optional[_Iterable[str]] = ..., skipped: _Optional[_Mapping[str, int]] = ..., skipped_examples: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ListGraphsRequest(_message.Message):
     __slots__ = ["page_size", "page_token"]

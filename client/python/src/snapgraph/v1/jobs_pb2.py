@@ -12,31 +12,32 @@ _sym_db = _symbol_database.Default()
 
 
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
+from snapgraph.v1 import evaluate_pb2 as snapgraph_dot_v1_dot_evaluate__pb2
 from snapgraph.v1 import models_pb2 as snapgraph_dot_v1_dot_models__pb2
 from snapgraph.v1 import signatures_pb2 as snapgraph_dot_v1_dot_signatures__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17snapgraph/v1/jobs.proto\x12\x0csnapgraph.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19snapgraph/v1/models.proto\x1a\x1dsnapgraph/v1/signatures.proto\"\xdc\x01\n\x0fStartJobRequest\x12<\n\x0e\x64\x65scribe_graph\x18\x01 \x01(\x0b\x32\".snapgraph.v1.DescribeGraphRequestH\x00\x12<\n\x0e\x63ompare_graphs\x18\x02 \x01(\x0b\x32\".snapgraph.v1.CompareGraphsRequestH\x00\x12\x45\n\x13\x66ind_nearest_graphs\x18\x03 \x01(\x0b\x32&.snapgraph.v1.FindNearestGraphsRequestH\x00\x42\x06\n\x04work\"\xfa\x01\n\tJobResult\x12\x31\n\x0e\x64\x65scribe_graph\x18\x01 \x01(\x0b\x32\x17.snapgraph.v1.SignatureH\x00\x12=\n\x0e\x63ompare_graphs\x18\x02 \x01(\x0b\x32#.snapgraph.v1.CompareGraphsResponseH\x00\x12\x46\n\x13\x66ind_nearest_graphs\x18\x03 \x01(\x0b\x32\'.snapgraph.v1.FindNearestGraphsResponseH\x00\x12*\n\x0btrain_model\x18\x04 \x01(\x0b\x32\x13.snapgraph.v1.ModelH\x00\x42\x07\n\x05reply\"\xc4\x03\n\x03Job\x12\n\n\x02id\x18\x01 \x01(\x04\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\r\n\x05graph\x18\x03 \x01(\t\x12\x10\n\x08revision\x18\x04 \x01(\x04\x12&\n\x05state\x18\x05 \x01(\x0e\x32\x17.snapgraph.v1.Job.State\x12\x10\n\x08progress\x18\x06 \x01(\x01\x12\x14\n\x0cmemory_bytes\x18\x07 \x01(\x04\x12/\n\x0b\x63reate_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nerror_code\x18\n \x01(\x05\x12\x15\n\rerror_message\x18\x0b \x01(\t\x12\'\n\x06result\x18\x0c \x01(\x0b\x32\x17.snapgraph.v1.JobResult\"\x7f\n\x05State\x12\x15\n\x11STATE_UNSPECIFIED\x10\x00\x12\x10\n\x0cSTATE_QUEUED\x10\x01\x12\x11\n\rSTATE_RUNNING\x10\x02\x12\x13\n\x0fSTATE_SUCCEEDED\x10\x03\x12\x10\n\x0cSTATE_FAILED\x10\x04\x12\x13\n\x0fSTATE_CANCELLED\x10\x05\"\x1b\n\rGetJobRequest\x12\n\n\x02id\x18\x01 \x01(\x04\"\x1e\n\x10\x43\x61ncelJobRequest\x12\n\n\x02id\x18\x01 \x01(\x04\"8\n\x0fListJobsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"L\n\x10ListJobsResponse\x12\x1f\n\x04jobs\x18\x01 \x03(\x0b\x32\x11.snapgraph.v1.Job\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17snapgraph/v1/jobs.proto\x12\x0csnapgraph.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bsnapgraph/v1/evaluate.proto\x1a\x19snapgraph/v1/models.proto\x1a\x1dsnapgraph/v1/signatures.proto\"\xdc\x01\n\x0fStartJobRequest\x12<\n\x0e\x64\x65scribe_graph\x18\x01 \x01(\x0b\x32\".snapgraph.v1.DescribeGraphRequestH\x00\x12<\n\x0e\x63ompare_graphs\x18\x02 \x01(\x0b\x32\".snapgraph.v1.CompareGraphsRequestH\x00\x12\x45\n\x13\x66ind_nearest_graphs\x18\x03 \x01(\x0b\x32&.snapgraph.v1.FindNearestGraphsRequestH\x00\x42\x06\n\x04work\"\xce\x02\n\tJobResult\x12\x31\n\x0e\x64\x65scribe_graph\x18\x01 \x01(\x0b\x32\x17.snapgraph.v1.SignatureH\x00\x12=\n\x0e\x63ompare_graphs\x18\x02 \x01(\x0b\x32#.snapgraph.v1.CompareGraphsResponseH\x00\x12\x46\n\x13\x66ind_nearest_graphs\x18\x03 \x01(\x0b\x32\'.snapgraph.v1.FindNearestGraphsResponseH\x00\x12*\n\x0btrain_model\x18\x04 \x01(\x0b\x32\x13.snapgraph.v1.ModelH\x00\x12,\n\x08\x65valuate\x18\x05 \x01(\x0b\x32\x18.snapgraph.v1.EvaluationH\x00\x12$\n\x04tune\x18\x06 \x01(\x0b\x32\x14.snapgraph.v1.TuningH\x00\x42\x07\n\x05reply\"\xc4\x03\n\x03Job\x12\n\n\x02id\x18\x01 \x01(\x04\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\r\n\x05graph\x18\x03 \x01(\t\x12\x10\n\x08revision\x18\x04 \x01(\x04\x12&\n\x05state\x18\x05 \x01(\x0e\x32\x17.snapgraph.v1.Job.State\x12\x10\n\x08progress\x18\x06 \x01(\x01\x12\x14\n\x0cmemory_bytes\x18\x07 \x01(\x04\x12/\n\x0b\x63reate_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nerror_code\x18\n \x01(\x05\x12\x15\n\rerror_message\x18\x0b \x01(\t\x12\'\n\x06result\x18\x0c \x01(\x0b\x32\x17.snapgraph.v1.JobResult\"\x7f\n\x05State\x12\x15\n\x11STATE_UNSPECIFIED\x10\x00\x12\x10\n\x0cSTATE_QUEUED\x10\x01\x12\x11\n\rSTATE_RUNNING\x10\x02\x12\x13\n\x0fSTATE_SUCCEEDED\x10\x03\x12\x10\n\x0cSTATE_FAILED\x10\x04\x12\x13\n\x0fSTATE_CANCELLED\x10\x05\"\x1b\n\rGetJobRequest\x12\n\n\x02id\x18\x01 \x01(\x04\"\x1e\n\x10\x43\x61ncelJobRequest\x12\n\n\x02id\x18\x01 \x01(\x04\"8\n\x0fListJobsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"L\n\x10ListJobsResponse\x12\x1f\n\x04jobs\x18\x01 \x03(\x0b\x32\x11.snapgraph.v1.Job\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\tb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'snapgraph.v1.jobs_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
-  _STARTJOBREQUEST._serialized_start=133
-  _STARTJOBREQUEST._serialized_end=353
-  _JOBRESULT._serialized_start=356
-  _JOBRESULT._serialized_end=606
-  _JOB._serialized_start=609
-  _JOB._serialized_end=1061
-  _JOB_STATE._serialized_start=934
-  _JOB_STATE._serialized_end=1061
-  _GETJOBREQUEST._serialized_start=1063
-  _GETJOBREQUEST._serialized_end=1090
-  _CANCELJOBREQUEST._serialized_start=1092
-  _CANCELJOBREQUEST._serialized_end=1122
-  _LISTJOBSREQUEST._serialized_start=1124
-  _LISTJOBSREQUEST._serialized_end=1180
-  _LISTJOBSRESPONSE._serialized_start=1182
-  _LISTJOBSRESPONSE._serialized_end=1258
+  _STARTJOBREQUEST._serialized_start=162
+  _STARTJOBREQUEST._serialized_end=382
+  _JOBRESULT._serialized_start=385
+  _JOBRESULT._serialized_end=719
+  _JOB._serialized_start=722
+  _JOB._serialized_end=1174
+  _JOB_STATE._serialized_start=1047
+  _JOB_STATE._serialized_end=1174
+  _GETJOBREQUEST._serialized_start=1176
+  _GETJOBREQUEST._serialized_end=1203
+  _CANCELJOBREQUEST._serialized_start=1205
+  _CANCELJOBREQUEST._serialized_end=1235
+  _LISTJOBSREQUEST._serialized_start=1237
+  _LISTJOBSREQUEST._serialized_end=1293
+  _LISTJOBSRESPONSE._serialized_start=1295
+  _LISTJOBSRESPONSE._serialized_end=1371
 # @@protoc_insertion_point(module_scope)

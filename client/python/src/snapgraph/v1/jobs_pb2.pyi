@@ -1,4 +1,5 @@
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from snapgraph.v1 import evaluate_pb2 as _evaluate_pb2
 from snapgraph.v1 import models_pb2 as _models_pb2
 from snapgraph.v1 import signatures_pb2 as _signatures_pb2
 from google.protobuf.internal import containers as _containers
@@ -58,16 +59,20 @@ class Job(_message.Message):
     def __init__(self, id: _Optional[int] = ..., kind: _Optional[str] = ..., graph: _Optional[str] = ..., revision: _Optional[int] = ..., state: _Optional[_Union[Job.State, str]] = ..., progress: _Optional[float] = ..., memory_bytes: _Optional[int] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., end_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., error_code: _Optional[int] = ..., error_message: _Optional[str] = ..., result: _Optional[_Union[JobResult, _Mapping]] = ...) -> None: ...
 
 class JobResult(_message.Message):
-    __slots__ = ["compare_graphs", "describe_graph", "find_nearest_graphs", "train_model"]
+    __slots__ = ["compare_graphs", "describe_graph", "evaluate", "find_nearest_graphs", "train_model", "tune"]
     COMPARE_GRAPHS_FIELD_NUMBER: _ClassVar[int]
     DESCRIBE_GRAPH_FIELD_NUMBER: _ClassVar[int]
+    EVALUATE_FIELD_NUMBER: _ClassVar[int]
     FIND_NEAREST_GRAPHS_FIELD_NUMBER: _ClassVar[int]
     TRAIN_MODEL_FIELD_NUMBER: _ClassVar[int]
+    TUNE_FIELD_NUMBER: _ClassVar[int]
     compare_graphs: _signatures_pb2.CompareGraphsResponse
     describe_graph: _signatures_pb2.Signature
+    evaluate: _evaluate_pb2.Evaluation
     find_nearest_graphs: _signatures_pb2.FindNearestGraphsResponse
     train_model: _models_pb2.Model
-    def __init__(self, describe_graph: _Optional[_Union[_signatures_pb2.Signature, _Mapping]] = ..., compare_graphs: _Optional[_Union[_signatures_pb2.CompareGraphsResponse, _Mapping]] = ..., find_nearest_graphs: _Optional[_Union[_signatures_pb2.FindNearestGraphsResponse, _Mapping]] = ..., train_model: _Optional[_Union[_models_pb2.Model, _Mapping]] = ...) -> None: ...
+    tune: _evaluate_pb2.Tuning
+    def __init__(self, describe_graph: _Optional[_Union[_signatures_pb2.Signature, _Mapping]] = ..., compare_graphs: _Optional[_Union[_signatures_pb2.CompareGraphsResponse, _Mapping]] = ..., find_nearest_graphs: _Optional[_Union[_signatures_pb2.FindNearestGraphsResponse, _Mapping]] = ..., train_model: _Optional[_Union[_models_pb2.Model, _Mapping]] = ..., evaluate: _Optional[_Union[_evaluate_pb2.Evaluation, _Mapping]] = ..., tune: _Optional[_Union[_evaluate_pb2.Tuning, _Mapping]] = ...) -> None: ...
 
 class ListJobsRequest(_message.Message):
     __slots__ = ["page_size", "page_token"]

@@ -1,3 +1,4 @@
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
@@ -11,28 +12,34 @@ DIRECTION_OUT: Direction
 DIRECTION_UNSPECIFIED: Direction
 
 class ListNeighborsRequest(_message.Message):
-    __slots__ = ["graph", "incoming", "node", "page_size", "page_token"]
+    __slots__ = ["dismissed", "graph", "incoming", "node", "page_size", "page_token"]
+    DISMISSED_FIELD_NUMBER: _ClassVar[int]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
     INCOMING_FIELD_NUMBER: _ClassVar[int]
     NODE_FIELD_NUMBER: _ClassVar[int]
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
     PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    dismissed: bool
     graph: str
     incoming: bool
     node: str
     page_size: int
     page_token: str
-    def __init__(self, graph: _Optional[str] = ..., node: _Optional[str] = ..., incoming: bool = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+    def __init__(self, graph: _Optional[str] = ..., node: _Optional[str] = ..., incoming: bool = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., dismissed: bool = ...) -> None: ...
 
 class ListNeighborsResponse(_message.Message):
     __slots__ = ["hidden", "neighbors", "next_page_token", "revision", "total"]
     class Neighbor(_message.Message):
-        __slots__ = ["node", "weight"]
+        __slots__ = ["events", "node", "time", "weight"]
+        EVENTS_FIELD_NUMBER: _ClassVar[int]
         NODE_FIELD_NUMBER: _ClassVar[int]
+        TIME_FIELD_NUMBER: _ClassVar[int]
         WEIGHT_FIELD_NUMBER: _ClassVar[int]
+        events: _containers.RepeatedScalarFieldContainer[str]
         node: str
+        time: _timestamp_pb2.Timestamp
         weight: float
-        def __init__(self, node: _Optional[str] = ..., weight: _Optional[float] = ...) -> None: ...
+        def __init__(self, node: _Optional[str] = ..., weight: _Optional[float] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., events: _Optional[_Iterable[str]] = ...) -> None: ...
     HIDDEN_FIELD_NUMBER: _ClassVar[int]
     NEIGHBORS_FIELD_NUMBER: _ClassVar[int]
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]

@@ -1,10 +1,14 @@
 from snapgraph.v1 import nodes_pb2 as _nodes_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
+RECOMMEND_METHOD_NEXT: RecommendMethod
+RECOMMEND_METHOD_PAGERANK: RecommendMethod
+RECOMMEND_METHOD_UNSPECIFIED: RecommendMethod
 
 class BatchRecommendRequest(_message.Message):
     __slots__ = ["graph", "options", "queries"]
@@ -49,7 +53,14 @@ class PageRankResponse(_message.Message):
     def __init__(self, revision: _Optional[int] = ..., results: _Optional[_Iterable[_Union[_nodes_pb2.ScoredNode, _Mapping]]] = ..., error: _Optional[float] = ..., unknown_seeds: _Optional[_Iterable[str]] = ..., note: _Optional[str] = ...) -> None: ...
 
 class RecommendOptions(_message.Message):
-    __slots__ = ["alpha", "damping", "direction", "epsilon", "include_seen", "kind", "max_work", "popular_fallback", "reasons", "top"]
+    __slots__ = ["alpha", "damping", "direction", "epsilon", "include_seen", "kind", "max_work", "method", "popular_fallback", "reasons", "session", "settings", "top"]
+    class SettingsEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
     ALPHA_FIELD_NUMBER: _ClassVar[int]
     DAMPING_FIELD_NUMBER: _ClassVar[int]
     DIRECTION_FIELD_NUMBER: _ClassVar[int]
@@ -57,8 +68,11 @@ class RecommendOptions(_message.Message):
     INCLUDE_SEEN_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     MAX_WORK_FIELD_NUMBER: _ClassVar[int]
+    METHOD_FIELD_NUMBER: _ClassVar[int]
     POPULAR_FALLBACK_FIELD_NUMBER: _ClassVar[int]
     REASONS_FIELD_NUMBER: _ClassVar[int]
+    SESSION_FIELD_NUMBER: _ClassVar[int]
+    SETTINGS_FIELD_NUMBER: _ClassVar[int]
     TOP_FIELD_NUMBER: _ClassVar[int]
     alpha: float
     damping: float
@@ -67,10 +81,13 @@ class RecommendOptions(_message.Message):
     include_seen: bool
     kind: str
     max_work: int
+    method: RecommendMethod
     popular_fallback: bool
     reasons: int
+    session: bool
+    settings: _containers.ScalarMap[str, float]
     top: int
-    def __init__(self, top: _Optional[int] = ..., kind: _Optional[str] = ..., include_seen: bool = ..., damping: _Optional[float] = ..., reasons: _Optional[int] = ..., popular_fallback: bool = ..., alpha: _Optional[float] = ..., epsilon: _Optional[float] = ..., max_work: _Optional[int] = ..., direction: _Optional[_Union[_nodes_pb2.Direction, str]] = ...) -> None: ...
+    def __init__(self, top: _Optional[int] = ..., kind: _Optional[str] = ..., include_seen: bool = ..., damping: _Optional[float] = ..., reasons: _Optional[int] = ..., popular_fallback: bool = ..., alpha: _Optional[float] = ..., epsilon: _Optional[float] = ..., max_work: _Optional[int] = ..., direction: _Optional[_Union[_nodes_pb2.Direction, str]] = ..., method: _Optional[_Union[RecommendMethod, str]] = ..., session: bool = ..., settings: _Optional[_Mapping[str, float]] = ...) -> None: ...
 
 class RecommendQuery(_message.Message):
     __slots__ = ["candidates", "exclude", "only_candidates", "seeds"]
@@ -103,20 +120,23 @@ class RecommendResponse(_message.Message):
     def __init__(self, revision: _Optional[int] = ..., recommendation: _Optional[_Union[Recommendation, _Mapping]] = ...) -> None: ...
 
 class Recommendation(_message.Message):
-    __slots__ = ["epsilon", "error", "fallback", "found", "note", "reasons_truncated", "results", "truncated", "unknown_candidates", "unknown_excluded", "unknown_excluded_count", "unknown_seeds", "work"]
+    __slots__ = ["epsilon", "error", "fallback", "found", "method", "note", "reasons_truncated", "results", "truncated", "unknown_candidates", "unknown_excluded", "unknown_excluded_count", "unknown_seeds", "work"]
     class Result(_message.Message):
-        __slots__ = ["node", "reasons", "score"]
+        __slots__ = ["fallback", "node", "reasons", "score"]
+        FALLBACK_FIELD_NUMBER: _ClassVar[int]
         NODE_FIELD_NUMBER: _ClassVar[int]
         REASONS_FIELD_NUMBER: _ClassVar[int]
         SCORE_FIELD_NUMBER: _ClassVar[int]
+        fallback: bool
         node: str
         reasons: _containers.RepeatedCompositeFieldContainer[_nodes_pb2.ScoredNode]
         score: float
-        def __init__(self, node: _Optional[str] = ..., score: _Optional[float] = ..., reasons: _Optional[_Iterable[_Union[_nodes_pb2.ScoredNode, _Mapping]]] = ...) -> None: ...
+        def __init__(self, node: _Optional[str] = ..., score: _Optional[float] = ..., reasons: _Optional[_Iterable[_Union[_nodes_pb2.ScoredNode, _Mapping]]] = ..., fallback: bool = ...) -> None: ...
     EPSILON_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
     FALLBACK_FIELD_NUMBER: _ClassVar[int]
     FOUND_FIELD_NUMBER: _ClassVar[int]
+    METHOD_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
     REASONS_TRUNCATED_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
@@ -130,6 +150,7 @@ class Recommendation(_message.Message):
     error: float
     fallback: bool
     found: bool
+    method: RecommendMethod
     note: str
     reasons_truncated: bool
     results: _containers.RepeatedCompositeFieldContainer[Recommendation.Result]
@@ -139,7 +160,7 @@ class Recommendation(_message.Message):
     unknown_excluded_count: int
     unknown_seeds: _containers.RepeatedScalarFieldContainer[str]
     work: int
-    def __init__(self, results: _Optional[_Iterable[_Union[Recommendation.Result, _Mapping]]] = ..., found: bool = ..., fallback: bool = ..., truncated: bool = ..., unknown_seeds: _Optional[_Iterable[str]] = ..., unknown_candidates: _Optional[_Iterable[str]] = ..., epsilon: _Optional[float] = ..., work: _Optional[int] = ..., error: _Optional[float] = ..., note: _Optional[str] = ..., unknown_excluded_count: _Optional[int] = ..., unknown_excluded: _Optional[_Iterable[str]] = ..., reasons_truncated: bool = ...) -> None: ...
+    def __init__(self, results: _Optional[_Iterable[_Union[Recommendation.Result, _Mapping]]] = ..., found: bool = ..., fallback: bool = ..., truncated: bool = ..., unknown_seeds: _Optional[_Iterable[str]] = ..., unknown_candidates: _Optional[_Iterable[str]] = ..., epsilon: _Optional[float] = ..., work: _Optional[int] = ..., error: _Optional[float] = ..., note: _Optional[str] = ..., unknown_excluded_count: _Optional[int] = ..., unknown_excluded: _Optional[_Iterable[str]] = ..., reasons_truncated: bool = ..., method: _Optional[_Union[RecommendMethod, str]] = ...) -> None: ...
 
 class Recommendations(_message.Message):
     __slots__ = ["recommendations", "revision"]
@@ -148,3 +169,24 @@ class Recommendations(_message.Message):
     recommendations: _containers.RepeatedCompositeFieldContainer[Recommendation]
     revision: int
     def __init__(self, revision: _Optional[int] = ..., recommendations: _Optional[_Iterable[_Union[Recommendation, _Mapping]]] = ...) -> None: ...
+
+class TrendingRequest(_message.Message):
+    __slots__ = ["graph", "kind", "top"]
+    GRAPH_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    TOP_FIELD_NUMBER: _ClassVar[int]
+    graph: str
+    kind: str
+    top: int
+    def __init__(self, graph: _Optional[str] = ..., kind: _Optional[str] = ..., top: _Optional[int] = ...) -> None: ...
+
+class TrendingResponse(_message.Message):
+    __slots__ = ["results", "revision"]
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    results: _containers.RepeatedCompositeFieldContainer[_nodes_pb2.ScoredNode]
+    revision: int
+    def __init__(self, revision: _Optional[int] = ..., results: _Optional[_Iterable[_Union[_nodes_pb2.ScoredNode, _Mapping]]] = ...) -> None: ...
+
+class RecommendMethod(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = []

@@ -1,5 +1,6 @@
 from snapgraph.v1 import backups_pb2 as _backups_pb2
 from snapgraph.v1 import embed_pb2 as _embed_pb2
+from snapgraph.v1 import evaluate_pb2 as _evaluate_pb2
 from snapgraph.v1 import graphs_pb2 as _graphs_pb2
 from snapgraph.v1 import jobs_pb2 as _jobs_pb2
 from snapgraph.v1 import models_pb2 as _models_pb2
@@ -29,12 +30,20 @@ from snapgraph.v1.embed_pb2 import ScoreLinksRequest as ScoreLinksRequest
 from snapgraph.v1.embed_pb2 import Link as Link
 from snapgraph.v1.embed_pb2 import Links as Links
 from snapgraph.v1.embed_pb2 import EdgeOperator as EdgeOperator
+from snapgraph.v1.evaluate_pb2 import EvaluationOptions as EvaluationOptions
+from snapgraph.v1.evaluate_pb2 import Quality as Quality
+from snapgraph.v1.evaluate_pb2 import EvaluateRequest as EvaluateRequest
+from snapgraph.v1.evaluate_pb2 import Evaluation as Evaluation
+from snapgraph.v1.evaluate_pb2 import TuneRequest as TuneRequest
+from snapgraph.v1.evaluate_pb2 import Tuning as Tuning
+from snapgraph.v1.graphs_pb2 import EventType as EventType
 from snapgraph.v1.graphs_pb2 import Graph as Graph
 from snapgraph.v1.graphs_pb2 import ImportGraphRequest as ImportGraphRequest
 from snapgraph.v1.graphs_pb2 import ImportGraphResponse as ImportGraphResponse
 from snapgraph.v1.graphs_pb2 import ExportGraphRequest as ExportGraphRequest
 from snapgraph.v1.graphs_pb2 import ExportGraphResponse as ExportGraphResponse
 from snapgraph.v1.graphs_pb2 import CreateGraphRequest as CreateGraphRequest
+from snapgraph.v1.graphs_pb2 import ConfigureGraphRequest as ConfigureGraphRequest
 from snapgraph.v1.graphs_pb2 import GetGraphRequest as GetGraphRequest
 from snapgraph.v1.graphs_pb2 import ListGraphsRequest as ListGraphsRequest
 from snapgraph.v1.graphs_pb2 import ListGraphsResponse as ListGraphsResponse
@@ -76,6 +85,9 @@ from snapgraph.v1.recommend_pb2 import RecommendRequest as RecommendRequest
 from snapgraph.v1.recommend_pb2 import RecommendResponse as RecommendResponse
 from snapgraph.v1.recommend_pb2 import BatchRecommendRequest as BatchRecommendRequest
 from snapgraph.v1.recommend_pb2 import Recommendations as Recommendations
+from snapgraph.v1.recommend_pb2 import TrendingRequest as TrendingRequest
+from snapgraph.v1.recommend_pb2 import TrendingResponse as TrendingResponse
+from snapgraph.v1.recommend_pb2 import RecommendMethod as RecommendMethod
 from snapgraph.v1.signatures_pb2 import SignatureOptions as SignatureOptions
 from snapgraph.v1.signatures_pb2 import Signature as Signature
 from snapgraph.v1.signatures_pb2 import DescribeGraphRequest as DescribeGraphRequest
@@ -144,6 +156,9 @@ NORMALIZATION_COMPLETE: _signatures_pb2.Normalization
 NORMALIZATION_EMPTY: _signatures_pb2.Normalization
 NORMALIZATION_NONE: _signatures_pb2.Normalization
 NORMALIZATION_UNSPECIFIED: _signatures_pb2.Normalization
+RECOMMEND_METHOD_NEXT: _recommend_pb2.RecommendMethod
+RECOMMEND_METHOD_PAGERANK: _recommend_pb2.RecommendMethod
+RECOMMEND_METHOD_UNSPECIFIED: _recommend_pb2.RecommendMethod
 TRAIN_METHOD_DMON: _models_pb2.TrainMethod
 TRAIN_METHOD_FREDE: _models_pb2.TrainMethod
 TRAIN_METHOD_FVERSE: _models_pb2.TrainMethod

@@ -1,3 +1,4 @@
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -8,14 +9,18 @@ DESCRIPTOR: _descriptor.FileDescriptor
 class Mutation(_message.Message):
     __slots__ = ["add_node", "add_to_edge", "hide_node", "remove_edge", "remove_node", "set_edge", "unhide_node"]
     class Edge(_message.Message):
-        __slots__ = ["source", "target", "weight"]
+        __slots__ = ["event", "source", "target", "time", "weight"]
+        EVENT_FIELD_NUMBER: _ClassVar[int]
         SOURCE_FIELD_NUMBER: _ClassVar[int]
         TARGET_FIELD_NUMBER: _ClassVar[int]
+        TIME_FIELD_NUMBER: _ClassVar[int]
         WEIGHT_FIELD_NUMBER: _ClassVar[int]
+        event: str
         source: str
         target: str
+        time: _timestamp_pb2.Timestamp
         weight: float
-        def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ..., weight: _Optional[float] = ...) -> None: ...
+        def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ..., weight: _Optional[float] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., event: _Optional[str] = ...) -> None: ...
     ADD_NODE_FIELD_NUMBER: _ClassVar[int]
     ADD_TO_EDGE_FIELD_NUMBER: _ClassVar[int]
     HIDE_NODE_FIELD_NUMBER: _ClassVar[int]

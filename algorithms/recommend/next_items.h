@@ -1,0 +1,180 @@
+#ifndef SNAPGRAPH_ALGORITHMS_RECOMMEND_NEXT_ITEMS_H_
+#define SNAPGRAPH_ALGORITHMS_RECOMMEND_NEXT_ITEMS_H_
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "algorithms/pagerank/push_scratch.h"
+#include "algorithms/pagerank/ranking.h"
+#include "algorithms/recommend/damping.h"
+#include "algorithms/recommend/next_item_walk.h"
+#include "base/cancellation.h"
+#include "base/status.h"
+
+namespace snapgraph {
+
+struct NextItemQuery {
+  std::span<const HistoryItem> history;  // Newest first.
+  const NextItemWeights& weights;
+  const Trend& trend;  // The items'.
+  uint8_t item_kind = 0;
+  uint8_t visitor_kind = 0;
+  bool wants_repeats = false;
+  uint64_t max_visits = std::numeric_limits<uint64_t>::max();  // Checked between history items.
+};
+
+// The arrays belong to the scratch.
+struct NextItemScores {
+  double score(size_t i) const { return static_cast<double>(masses[i]) / kHistoryMass; }
+
+  std::span<const NodeId> nodes;  // In no set order. Some may have no mass.
+  std::span<const Mass> masses;
+  size_t walked = 0;  // How many of the history's items the work allowed.
+  uint64_t edge_visits = 0;
+};
+
+// What an item's score is multiplied by: the share of its edges that is recent, drawn toward the
+// usual share where it has few.
+template <TimedGraph Graph>
+double RecentShare(const Graph& graph, const Trend& trend, NodeId item) {
+  constexpr double kPseudoEdges = 5;
+  // After a long pause nearly nothing is recent, and the share would only favour rare items.
+  constexpr double kLeastUsual = 0.001;
+  return (graph.heat(item) + kPseudoEdges * trend.usual_share) /
+             (graph.edge_count(item) + kPseudoEdges) +
+         std::max(kLeastUsual - trend.usual_share, 0.0);
+}
+
+namespace next_items_internal {
+
+// Sums each node's mass under a local id.
+template <class Index>
+class MassSums {
+ public:
+  MassSums(Index& index, PushScratch& scratch) : index_(index), scratch_(scratch) {}
+  MassSums(const MassSums&) = delete;
+  ~MassSums() { index_.Clear(nodes()); }
+
+  absl::Status Reserve(size_t count) {
+    if (end_ + count <= room_) return absl::OkStatus();
+    const size_t room = std::max<size_t>(2 * (end_ + count), 1024);
+    SG_RETURN_IF_ERROR(scratch_.Reserve(room / 4, 0));  // It uses a fraction of a push's arrays.
+    index_.MakeRoom(room);
+    nodes_ = scratch_.nodes.WithRoomFor(room);
+    masses_ = scratch_.settled.WithRoomFor(room);
+    std::fill(masses_ + room_, masses_ + room, 0);
+    room_ = room;
+    return absl::OkStatus();
+  }
+
+  // Whether a node is new cannot be predicted, so it is always listed, and counted only if it is.
+  template <class MassOf>
+  void Add(const NodeId* nodes, size_t count, MassOf mass_of) {
+    NodeId* const listed = nodes_;
+    Mass* const masses = masses_;
+    LocalId end = end_;
+    for (size_t i = 0; i < count; ++i) {
+      const NodeId node = nodes[i];
+      const Mass mass = mass_of(i);
+      LocalId& entry = index_[node];
+      const LocalId is_new = entry == 0 ? 1 : 0;
+      const LocalId local_id = entry | (end & -is_new);
+      entry = local_id;
+      listed[end] = node;
+      end += is_new;
+      masses[local_id] += mass;
+    }
+    end_ = end;
+  }
+
+  void Add(NodeId node, double mass) {
+    Add(&node, 1, [mass](size_t) { return static_cast<Mass>(mass); });
+  }
+
+  std::span<const NodeId> nodes() const { return {nodes_ + (room_ > 0 ? 1 : 0), end_ - 1}; }
+  std::span<Mass> masses() const { return {masses_ + (room_ > 0 ? 1 : 0), end_ - 1}; }
+
+ private:
+  Index& index_;
+  PushScratch& scratch_;
+  NodeId* nodes_ = nullptr;
+  Mass* masses_ = nullptr;
+  LocalId end_ = 1;
+  size_t room_ = 0;
+};
+
+template <TimedGraph Graph, class Index>
+absl::StatusOr<NextItemScores> Score(Graph& graph, const NextItemQuery& query,
+                                     const Cancellation& cancellation, MassSums<Index>& sums) {
+  NextItemScores scores;
+  NextItemWalk walk(graph, query.weights, query.visitor_kind);
+  for (; scores.walked < query.history.size() && scores.edge_visits < query.max_visits;
+       ++scores.walked) {
+    SG_RETURN_IF_ERROR(cancellation.Check());
+    SG_ASSIGN_OR_RETURN(const uint64_t visits, walk.From(query.history[scores.walked], sums));
+    scores.edge_visits += visits;
+  }
+  SG_RETURN_IF_ERROR(sums.Reserve(query.trend.hottest.size() + query.history.size() + 1));
+
+  Mass walked = 0;
+  for (size_t i = 0; const NodeId node : sums.nodes()) {
+    Mass& mass = sums.masses()[i++];
+    const double share =
+        graph.kind(node) == query.item_kind ? RecentShare(graph, query.trend, node) : 0;
+    mass = static_cast<Mass>(static_cast<double>(mass) * share);
+    walked += mass;
+  }
+  const double total = walked > 0 ? static_cast<double>(walked) : kHistoryMass;
+
+  const NextItemSettings& settings = query.weights.settings();
+  double heat = 0;
+  for (const Trend::HotNode& hot : query.trend.hottest) heat += hot.heat;
+  const double prior = settings.prior * total * std::max(1 - query.trend.usual_share, 0.0);
+  for (const Trend::HotNode& hot : query.trend.hottest) sums.Add(hot.node, prior * hot.heat / heat);
+  if (query.wants_repeats) {
+    for (const auto& [item, weight] : query.history)
+      sums.Add(item, settings.repeat * total * weight);
+  }
+  scores.nodes = sums.nodes();
+  scores.masses = sums.masses();
+  return scores;
+}
+
+}  // namespace next_items_internal
+
+// Scores what a visitor with this history may take next; docs/recommendations.md has the method.
+// Masses are integers, so no score depends on the order of nodes. It fails only if cancelled, past
+// the scratch's budget, or if the graph cannot be read.
+template <TimedGraph Graph>
+absl::StatusOr<NextItemScores> ScoreNextItems(Graph& graph, const NextItemQuery& query,
+                                              const Cancellation& cancellation,
+                                              PushScratch& scratch) {
+  scratch.Trim();
+  const auto run = [&](auto& index) {
+    next_items_internal::MassSums sums(index, scratch);
+    return next_items_internal::Score(graph, query, cancellation, sums);
+  };
+  return scratch.TryCoverDensely(graph.node_count()) ? run(scratch.dense) : run(scratch.sparse);
+}
+
+// The best of those that `admits` accepts, as BestNodes keeps them. A score is divided by the
+// item's number of edges, to the power `damping`.
+template <TimedGraph Graph, class Admits>
+std::vector<ScoredNode> BestNextItems(const Graph& graph, const NextItemScores& scores,
+                                      size_t count, double damping, Admits admits) {
+  BestNodes best(count);
+  Damping damp(damping);
+  for (size_t i = 0; i < scores.nodes.size(); ++i) {
+    const NodeId id = scores.nodes[i];
+    if (scores.score(i) < best.cutoff() || scores.masses[i] <= 0 || !admits(id)) continue;
+    best.Offer(id, scores.score(i) * (damping > 0 ? damp(graph.edge_count(id)) : 1));
+  }
+  return best.Take();
+}
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_ALGORITHMS_RECOMMEND_NEXT_ITEMS_H_

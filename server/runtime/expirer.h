@@ -1,0 +1,51 @@
+#ifndef SNAPGRAPH_SERVER_RUNTIME_EXPIRER_H_
+#define SNAPGRAPH_SERVER_RUNTIME_EXPIRER_H_
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "storage/store.h"
+
+namespace snapgraph {
+
+// A thread that removes the edges that are older than their graph's keep_for. It scans each such
+// graph over and over, a small step at a time, and removes what it finds by ordinary batches. It
+// works at most a quarter of the time. Thread-safe.
+class Expirer {
+ public:
+  // The store must outlive it, and be writable.
+  explicit Expirer(Store& store);
+
+  uint64_t expired_edges() const { return expired_edges_; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  // One scan of a graph.
+  struct Pass {
+    RowId next;
+    uint64_t revision = 0;  // At its start.
+    Clock::duration work{0};
+    Clock::time_point due;  // Once it is over: the earliest start of the next.
+    bool is_over = true;
+  };
+
+  // Takes a step in each pass that is under way or due. Returns whether there was any.
+  bool StepAll();
+  absl::Status Step(const std::string& graph, Pass& pass);
+
+  Store& store_;
+  std::map<std::string, Pass> passes_;
+  std::atomic<uint64_t> expired_edges_ = 0;
+  std::jthread thread_;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_RUNTIME_EXPIRER_H_

@@ -1,0 +1,77 @@
+#include "storage/commit/apply_configure.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "base/text.h"
+#include "storage/commit/edge_change.h"
+#include "storage/kv/bytes.h"
+#include "storage/rows/chunks.h"
+
+namespace snapgraph {
+namespace {
+
+absl::Status RecountHeat(Transaction& transaction) {
+  Revision& next = transaction.next();
+  const auto ids = static_cast<NodeId>(next.record.ids);
+  const Decay decay(next.record.settings.half_life);
+  for (NodeId id = 0; id < ids; ++id) {
+    if (id % kBlockNodes == 0) SG_RETURN_IF_ERROR(transaction.Reserve(0));
+    next.nodes.SetHeat(id, {});
+    transaction.nodes().NoteChanged(id);
+  }
+  next.nodes.RestartHeat(next.record.heat_epoch());
+  const auto count = [&](NodeId id, const DecodedRow& row) {
+    for (size_t i = 0; i < row.neighbors.size(); ++i)
+      next.nodes.AddHeat(id, decay.TermOf(row.value(i).stamp.time()), 1);
+    return absl::OkStatus();
+  };
+  SG_RETURN_IF_ERROR(ScanRows(transaction.base(), Direction::kOut, 0, ids, count));
+  return next.record.directed ? ScanRows(transaction.base(), Direction::kIn, 0, ids, count)
+                              : absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status AdoptSettings(GraphSettings settings, Transaction& transaction) {
+  GraphRecord& record = transaction.next().record;
+  std::erase_if(settings.seen_events,
+                [&](const std::string& name) { return !record.event_types.Find(name); });
+  const int64_t before = std::exchange(record.settings, std::move(settings)).half_life;
+  return record.timed && before != record.settings.half_life ? RecountHeat(transaction)
+                                                             : absl::OkStatus();
+}
+
+absl::StatusOr<Receipt> ApplyConfigure(const records::LogEntry& entry, Transaction& transaction) {
+  const records::LogEntry::Configure& change = entry.configure();
+  if (HasUnknownFields(change)) return WrittenByNewerVersion("an entry in the log");
+  GraphRecord& record = transaction.next().record;
+  if (change.has_half_life() || change.keep_for() != 0 || !change.event_types().empty())
+    SG_RETURN_IF_ERROR(CheckCanHaveTimes(record));
+  if (change.has_scale()) record.scale = change.scale();
+
+  std::vector<EventType> declared;
+  for (const auto& type : change.event_types()) declared.push_back({type.name(), type.weight()});
+  SG_RETURN_IF_ERROR(record.event_types.Declare(declared));
+  SG_RETURN_IF_ERROR(CheckEventTypes(record));
+
+  GraphSettings settings = record.settings;
+  if (change.has_half_life()) settings.half_life = change.half_life();
+  if (change.has_keep_for()) settings.keep_for = change.keep_for();
+  if (change.sets_seen_events())
+    settings.seen_events = {change.seen_events().begin(), change.seen_events().end()};
+  for (const std::string& name : settings.seen_events) {
+    if (record.event_types.Find(name)) continue;
+    return InvalidArgument(
+        "graph %s has no event type %s; its info lists them, and --event-weights declares more",
+        Quoted(record.name), Quoted(name));
+  }
+  if (change.clears_recommend_settings()) settings.recommend.clear();
+  for (const auto& setting : change.recommend_settings())
+    settings.recommend[setting.name()] = setting.value();
+  SG_RETURN_IF_ERROR(AdoptSettings(std::move(settings), transaction));
+  return Receipt{.revision = RevisionFor(entry, transaction)};
+}
+
+}  // namespace snapgraph
