@@ -1,5 +1,6 @@
 """The `implicit` package's ALS and BM25 neighbours, with the means to follow time."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import product
@@ -43,7 +44,8 @@ def _als(matrix: Any, **settings: Any) -> Scorer:
 
 def _bm25(matrix: Any, **settings: Any) -> Scorer:
     model = BM25Recommender(**settings)
-    model.fit(matrix.astype(np.float64), show_progress=False)
+    with warnings.catch_warnings(action="ignore"):  # It warns of a matrix that it made itself.
+        model.fit(matrix.astype(np.float64), show_progress=False)
     return lambda row: (row @ model.similarity).toarray().ravel()
 
 

@@ -41,6 +41,7 @@ BENCHMARKS = {
     "link-quality": quality_tables.link_quality,
     "recommendation-quality": quality_tables.recommendation_quality,
     "next-item-quality": next_item_tables.next_item_quality,
+    "similar-items": next_item_tables.similar_items,
     "signature-accuracy": quality_tables.signature_accuracy,
     "classification": quality_tables.classification,
     "vector-quality": learned.vector_quality,

@@ -90,8 +90,8 @@ def _import(directory: Path, log: Any, time: str) -> Path:
 def _timings(log: Any, users: list[str], others: list[str]) -> Any:
     with tempfile.TemporaryDirectory(dir=BUILD) as directory:
         command = [
-            BUILD / "bin/next_item_bench",
-            _import(Path(directory), log, "time"),
+            str(BUILD / "bin/next_item_bench"),
+            str(_import(Path(directory), log, "time")),
             str(len(users)),
         ]
         return json.loads(
@@ -147,11 +147,40 @@ def cost_of_times(_: Inputs) -> None:
             disk = sum(file.stat().st_size for file in store.rglob("*.sst"))
             with Server(store.parent, metrics=True) as server:
                 (info,) = server.json("info", "g")
-                tables = server.metrics()["snapgraph_graph_memory_bytes"]
+                tables = server.metrics()["snapgraph_shared_memory_bytes"]
             sizes = [disk / info["edges"], tables / info["nodes"], tables / info["edges"]]
             rate = _write_rate(timed=time == "time")
             name = "Timed" if time == "time" else "Without times"
             rows.append([name, f"{rate:,.0f}", *(f"{size:.1f}" for size in sizes)])
     print_table(
         ["", "Writes a second", "Disk, bytes an edge", "Resident, bytes a node", "An edge"], rows
+    )
+
+
+def similar_items(inputs: Inputs) -> None:
+    protocols = Protocols(inputs.data, inputs.next_items)
+    log = protocols.read("movietweetings", "events")
+    log = log[log.time <= log.time.quantile(0.6)]  # What is later is the other tables' test.
+    genres = protocols.read("movietweetings", "tags").groupby("item").tag.agg(set)
+    ratings = log.item.value_counts()
+    films = [film for film in ratings.index[:200] if film in genres]
+    rows = []
+    with scratch_server() as server, snapgraph.Client(server.address) as client:
+        graph = client.load("g", log[["user", "item"]], kinds=("user", "item"), duplicates="max")
+        for damping in (0, 0.2, 0.3, 0.35, 0.4, 0.5, 1):
+            seeds = [f"item:{film}" for film in films]
+            answers = graph.recommend_each(seeds, kind="item", top=10, damping=damping)
+            pairs = [
+                (film, node.removeprefix("item:"))
+                for film, answer in zip(films, answers, strict=True)
+                for node in answer.nodes
+            ]
+            listed = pd.Series([other for _, other in pairs])
+            sets = [(genres[film], genres.get(other, set())) for film, other in pairs]
+            overlap = np.mean([len(one & other) / len(one | other) for one, other in sets])
+            commonest = listed.value_counts().iloc[0] / len(films)
+            known = ratings[listed].median()
+            rows.append([str(damping), f"{commonest:.0%}", f"{overlap:.3f}", f"{known:.0f}"])
+    print_table(
+        ["Damping", "Lists with the commonest film", "Genre overlap", "Median ratings"], rows
     )

@@ -45,12 +45,18 @@ struct TimelineEntry {
 // What is popular of late among the nodes of one kind.
 struct Trend {
   static constexpr size_t kHottest = 100;
+  static constexpr double kLeastUsualShare = 0.001;
 
   struct HotNode {
     NodeId node = 0;
     double heat = 0;
   };
 
+  // `heat` is that of all the nodes, and `edges` their number of edges.
+  void SetTotals(double heat, double edges);
+
+  // From 0 to 1. It is below 1 just after a long pause, when a few events have all the heat.
+  double credibility = 1;
   double usual_share = 0;        // Their heat, over the number of their edges.
   std::vector<HotNode> hottest;  // By falling heat, and then by key hash.
 };

@@ -64,7 +64,7 @@ void TimelineGraph::SetHalfLife(int64_t half_life) {
     heats_[id] = heat.units() * per_unit;
     if (heats_[id] > 0) trend_.hottest.push_back({id, heats_[id]});
   }
-  trend_.usual_share = total.units() * per_unit / (static_cast<double>(stamps_.size()) / 2);
+  trend_.SetTotals(total.units() * per_unit, static_cast<double>(stamps_.size()) / 2);
   std::ranges::sort(trend_.hottest, {}, [&](const Trend::HotNode& hot) {
     return std::pair(-hot.heat, key_hashes_[hot.node]);
   });

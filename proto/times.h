@@ -5,16 +5,21 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <type_traits>
 
 #include "google/protobuf/duration.pb.h"
 #include "google/protobuf/timestamp.pb.h"
 
 namespace snapgraph {
 
-// For a Timestamp or a Duration. One of over a million years is cut to that, which no check passes.
+// For a Timestamp or a Duration. One that is malformed or over a million years becomes that long,
+// which no check passes.
 template <class Message>
 int64_t ToMilliseconds(const Message& message) {
   constexpr int64_t kMostSeconds = int64_t{1} << 45;
+  constexpr int kMostNanos = 999'999'999;
+  constexpr int kLeastNanos = std::is_same_v<Message, google::protobuf::Duration> ? -kMostNanos : 0;
+  if (message.nanos() < kLeastNanos || message.nanos() > kMostNanos) return kMostSeconds * 1000;
   return std::clamp(message.seconds(), -kMostSeconds, kMostSeconds) * 1000 +
          message.nanos() / 1'000'000;
 }

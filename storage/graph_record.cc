@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "absl/strings/match.h"
 #include "base/text.h"
@@ -25,14 +26,19 @@ KindId GraphRecord::KindNamed(std::string_view kind) const {
 
 KindId GraphRecord::visitor_kind() const {
   static constexpr auto kVisitors = std::to_array<const char*>(
-      {"user", "customer", "visitor", "session", "member", "buyer", "client", "order", "basket"});
-  const auto is_visitor = [&](size_t i) {
-    return std::ranges::any_of(kVisitors, [&](const char* word) {
-      return absl::StartsWithIgnoreCase(kinds[i].name, word);
-    });
+      {"user", "customer", "visitor", "session", "member", "buyer", "client", "order", "basket",
+       "shopper", "account", "person", "viewer", "listener"});
+  static constexpr auto kItems = std::to_array<const char*>(
+      {"item", "product", "sku", "article", "movie", "film", "track", "video"});
+  const auto is_named = [&](size_t i, std::span<const char* const> words) {
+    return std::ranges::any_of(
+        words, [&](const char* word) { return absl::StartsWithIgnoreCase(kinds[i].name, word); });
   };
   if (kinds.size() < 2) return 0;
-  return is_visitor(1) && !is_visitor(0) ? 2 : 1;
+  const auto fits = [&](size_t visitor) {
+    return is_named(visitor, kVisitors) || is_named(1 - visitor, kItems);
+  };
+  return fits(1) && !fits(0) ? 2 : 1;
 }
 
 EventSet GraphRecord::seen_events() const {

@@ -52,7 +52,7 @@ struct GraphRecord {
   KindId KindNamed(std::string_view kind) const;
 
   // Of the first two kinds, the one that visits and the one that is visited. The second visits only
-  // if it is named like a user. Both are 0 with under two kinds.
+  // if the names say so. Both are 0 with under two kinds.
   KindId visitor_kind() const;
   KindId item_kind() const { return kinds.size() < 2 ? 0 : 3 - visitor_kind(); }
 
@@ -91,7 +91,7 @@ struct GraphRecord {
   std::optional<double> scale;  // The embedding scale, if pinned.
 
   bool timed = false;
-  int64_t latest_time = 0;  // Of any event since the graph last had no edge.
+  int64_t latest_time = 0;  // A removal does not lower it by itself; see Store::Write().
   uint64_t dismissals = 0;  // Pairs with an event of a negative type. They are not among the edges.
   EventTypes event_types;
   // If only expiry has changed the structure since some revision, that revision; otherwise 0.

@@ -19,6 +19,17 @@ uint64_t BufferLimit(const StoreOptions& options, const Database& database) {
   return disk == 0 ? options.buffer_bytes : std::min<uint64_t>(options.buffer_bytes, disk / 32);
 }
 
+// Whether the latest time lies well past every edge. The edge that it came from would count 1 at
+// each of its ends. To find it anew takes a scan, so a smaller gap is left.
+bool HasLostItsLatestEvents(const Revision& graph) {
+  const GraphRecord& record = graph.record;
+  if (!record.timed || record.edges == 0) return false;
+  double units = 0;
+  for (size_t kind = 0; kind <= record.kinds.size(); ++kind)
+    units += graph.nodes.totals(static_cast<KindId>(kind)).heat.units();
+  return units * record.heat_per_unit() < 0.99;
+}
+
 }  // namespace
 
 Store::Store(const StoreOptions& options, std::unique_ptr<Database> database,
@@ -83,7 +94,18 @@ std::vector<absl::StatusOr<Receipt>> Store::Write(std::string_view name,
   entries.reserve(batches.size());
   for (const Batch* batch : batches)
     EncodeBatch(*batch, *entries.emplace_back(committer_.NewEntry(name)).mutable_batch());
-  return Apply(entries);
+  std::vector<absl::StatusOr<Receipt>> outcomes = Apply(entries);
+  const auto removes = [](const auto& outcome) {
+    return outcome.ok() && outcome->edges_removed > 0;
+  };
+  const std::shared_ptr<const Revision> graph =
+      std::ranges::any_of(outcomes, removes) ? catalog_.Find(name) : nullptr;
+  if (graph && HasLostItsLatestEvents(*graph)) {
+    records::LogEntry::Configure change;
+    change.set_finds_latest_time(true);
+    Configure(name, change).IgnoreError();  // The writes stand, and the next removal tries again.
+  }
+  return outcomes;
 }
 
 std::vector<absl::StatusOr<Receipt>> Store::Apply(std::span<records::LogEntry> entries,

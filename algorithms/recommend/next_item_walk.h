@@ -48,8 +48,8 @@ class NextItemWalk {
   template <class Sink>
   size_t SpreadByLag(const Timeline& timeline, size_t position, Sink& sink) const;
   template <class Sink>
-  size_t SpreadByTies(const Timeline& timeline, size_t position, NodeId item, double mass,
-                      Sink& sink) const;
+  size_t SpreadByTies(const Timeline& timeline, size_t position, NodeId item, EdgeStamp stamp,
+                      double mass, Sink& sink) const;
 
   // The first position whose time is at most this.
   static size_t Seek(const Timeline& timeline, int64_t time) {
@@ -112,10 +112,10 @@ absl::StatusOr<uint64_t> NextItemWalk<Graph>::From(HistoryItem source, Sink& sin
       if (position == timeline.size || timeline.time(position) != stamp.time())
         continue;  // Too long ago.
       SG_RETURN_IF_ERROR(sink.Reserve(timeline.size));
-      visits +=
-          timeline.has_ties || weights_.weighs_events()
-              ? SpreadByTies(timeline, position, source.item, mass * weights_.OfEvents(stamp), sink)
-              : SpreadByLag(timeline, position, sink);
+      visits += timeline.has_ties || weights_.weighs_events()
+                    ? SpreadByTies(timeline, position, source.item, stamp,
+                                   mass * weights_.OfEvents(stamp), sink)
+                    : SpreadByLag(timeline, position, sink);
     }
   }
   return visits;
@@ -136,7 +136,7 @@ size_t NextItemWalk<Graph>::SpreadByLag(const Timeline& timeline, size_t positio
 template <TimedGraph Graph>
 template <class Sink>
 size_t NextItemWalk<Graph>::SpreadByTies(const Timeline& timeline, size_t position, NodeId item,
-                                         double mass, Sink& sink) const {
+                                         EdgeStamp stamp, double mass, Sink& sink) const {
   // Most ties are single events, which need no search.
   const auto tie_from = [&](size_t begin) {
     const int64_t time = timeline.time(begin);
@@ -155,19 +155,23 @@ size_t NextItemWalk<Graph>::SpreadByTies(const Timeline& timeline, size_t positi
     visits += tie.size();
     if (weights_.weighs_events()) {
       sink.Add(nodes, tie.size(), [&](size_t i) {
-        return nodes[i] == item ? 0
-                                : static_cast<Mass>(mass * share * weights_.OfEvents(stamps[i]));
+        return static_cast<Mass>(mass * share * weights_.OfEvents(stamps[i]));
       });
     } else {
-      sink.Add(nodes, tie.size(), [nodes, item, each = static_cast<Mass>(mass * share)](size_t i) {
-        return nodes[i] == item ? 0 : each;
-      });
+      sink.Add(nodes, tie.size(),
+               [each = static_cast<Mass>(mass * share)](size_t) { return each; });
     }
   };
 
   const Tie own = tie_from(position);
   if (own.size() > kLargestTie) return 0;
-  if (own.size() > 1) spread(own, weights_.WithinTie(own.size()));
+  if (own.size() > 1) {
+    const double share = weights_.WithinTie(own.size());
+    spread(own, share);
+    // The item is in its own tie. To take its part back is quicker than to look for it.
+    sink.Add(&item, 1,
+             [&](size_t) { return -static_cast<Mass>(mass * share * weights_.OfEvents(stamp)); });
+  }
   const size_t window = weights_.window();
   for (Tie tie = own; tie.begin > 0 && own.begin - tie.begin < window;) {
     tie = tie_before(tie.begin);

@@ -39,13 +39,12 @@ struct NextItemScores {
 // What an item's score is multiplied by: the share of its edges that is recent, drawn toward the
 // usual share where it has few.
 template <TimedGraph Graph>
-double RecentShare(const Graph& graph, const Trend& trend, NodeId item) {
+inline double RecentShare(const Graph& graph, const Trend& trend, NodeId item) {
   constexpr double kPseudoEdges = 5;
-  // After a long pause nearly nothing is recent, and the share would only favour rare items.
-  constexpr double kLeastUsual = 0.001;
-  return (graph.heat(item) + kPseudoEdges * trend.usual_share) /
-             (graph.edge_count(item) + kPseudoEdges) +
-         std::max(kLeastUsual - trend.usual_share, 0.0);
+  const double share = (graph.heat(item) + kPseudoEdges * trend.usual_share) /
+                       (graph.edge_count(item) + kPseudoEdges);
+  // Where nearly nothing is recent, the share alone would only favour rare items.
+  return trend.credibility * share + std::max(Trend::kLeastUsualShare - trend.usual_share, 0.0);
 }
 
 namespace next_items_internal {
@@ -70,22 +69,31 @@ class MassSums {
     return absl::OkStatus();
   }
 
-  // Whether a node is new cannot be predicted, so it is always listed, and counted only if it is.
   template <class MassOf>
   void Add(const NodeId* nodes, size_t count, MassOf mass_of) {
     NodeId* const listed = nodes_;
     Mass* const masses = masses_;
     LocalId end = end_;
-    for (size_t i = 0; i < count; ++i) {
-      const NodeId node = nodes[i];
-      const Mass mass = mass_of(i);
-      LocalId& entry = index_[node];
-      const LocalId is_new = entry == 0 ? 1 : 0;
-      const LocalId local_id = entry | (end & -is_new);
-      entry = local_id;
-      listed[end] = node;
-      end += is_new;
-      masses[local_id] += mass;
+    if ((added_ += count) > kAddsToSettle * size_t{end}) {
+      for (size_t i = 0; i < count; ++i) {
+        LocalId& entry = index_[nodes[i]];
+        if (entry == 0) [[unlikely]]
+          listed[entry = end++] = nodes[i];
+        masses[entry] += mass_of(i);
+      }
+    } else {
+      // Whether a node is new cannot be predicted, so it is always listed, and counted only if so.
+      for (size_t i = 0; i < count; ++i) {
+        const NodeId node = nodes[i];
+        const Mass mass = mass_of(i);
+        LocalId& entry = index_[node];
+        const LocalId is_new = entry == 0 ? 1 : 0;
+        const LocalId local_id = entry | (end & -is_new);
+        entry = local_id;
+        listed[end] = node;
+        end += is_new;
+        masses[local_id] += mass;
+      }
     }
     end_ = end;
   }
@@ -98,12 +106,15 @@ class MassSums {
   std::span<Mass> masses() const { return {masses_ + (room_ > 0 ? 1 : 0), end_ - 1}; }
 
  private:
+  static constexpr size_t kAddsToSettle = 12;  // With so many for each node, few nodes are new.
+
   Index& index_;
   PushScratch& scratch_;
   NodeId* nodes_ = nullptr;
   Mass* masses_ = nullptr;
   LocalId end_ = 1;
   size_t room_ = 0;
+  size_t added_ = 0;
 };
 
 template <TimedGraph Graph, class Index>
@@ -132,7 +143,8 @@ absl::StatusOr<NextItemScores> Score(Graph& graph, const NextItemQuery& query,
   const NextItemSettings& settings = query.weights.settings();
   double heat = 0;
   for (const Trend::HotNode& hot : query.trend.hottest) heat += hot.heat;
-  const double prior = settings.prior * total * std::max(1 - query.trend.usual_share, 0.0);
+  const double prior =
+      settings.prior * query.trend.credibility * total * std::max(1 - query.trend.usual_share, 0.0);
   for (const Trend::HotNode& hot : query.trend.hottest) sums.Add(hot.node, prior * hot.heat / heat);
   if (query.wants_repeats) {
     for (const auto& [item, weight] : query.history)

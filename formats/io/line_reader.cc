@@ -34,8 +34,9 @@ class LineReader::Decoder {
         return InvalidArgument("unknown encoding %s; use a name such as windows-1252",
                                Quoted(encoding_));
       }
-      ucnv_setToUCallBack(from_.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
-                          &status);
+      if (!marks_unreadable)
+        ucnv_setToUCallBack(from_.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                            &status);
     }
     const size_t start = text.size();
     text.resize(start + 4 * static_cast<size_t>(count) + 64);
@@ -55,6 +56,8 @@ class LineReader::Decoder {
   }
 
   InputFile& file() { return file_; }
+
+  bool marks_unreadable = false;
 
  private:
   InputFile file_;
@@ -105,6 +108,8 @@ absl::Status LineReader::Refill() {
                  std::string(more.status().message()));
 }
 
+void LineReader::MarkUnreadableText() { decoder_->marks_unreadable = true; }
+
 absl::Status LineReader::Reserve(uint64_t bytes) { return decoder_->file().Reserve(bytes); }
 
 absl::Status LineReader::LineTooLong() const {
@@ -115,9 +120,16 @@ absl::Status LineReader::LineTooLong() const {
 
 absl::StatusOr<std::optional<std::string_view>> LineReader::Next() {
   for (size_t searched = 0;;) {
-    const std::optional<std::string_view> line = CutLine(offset_, searched);
+    std::optional<std::string_view> line = CutLine(offset_, searched);
     searched = std::max<size_t>(text_.size() - offset_, 1) - 1;  // The last byte may be a CR.
-    if ((line ? line->size() : searched) > max_line_bytes_) return LineTooLong();
+    if ((line ? line->size() : searched) > max_line_bytes_) {
+      if (!decoder_->marks_unreadable) return LineTooLong();
+      if (line) {
+        line = kReplacementCharacter;
+      } else {
+        text_.replace(offset_, std::exchange(searched, 0), kReplacementCharacter);
+      }
+    }
     if (line) ++line_number_;
     if (line || at_end_) return line;
     if (on_idle_ && !decoder_->file().Ready({})) SG_RETURN_IF_ERROR(on_idle_());

@@ -19,6 +19,7 @@ namespace snapgraph {
 
 inline constexpr size_t kMaxLineBytes = size_t{1} << 20;
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+inline constexpr std::string_view kReplacementCharacter = "\xEF\xBF\xBD";
 
 // Streams a text file, plain or packed, as lines of UTF-8. LF, CRLF and CR all end a line.
 class LineReader {
@@ -49,6 +50,10 @@ class LineReader {
 
   // Raises the limit on a line's length to 64 MiB, for formats that give each node one line.
   void AllowLongLines() { max_line_bytes_ = 64 * kMaxLineBytes; }
+
+  // Makes undecodable bytes, and the start of a line that is too long, kReplacementCharacter
+  // instead of an error. Call it before anything is read.
+  void MarkUnreadableText();
 
   // The first lines of the file, about a megabyte of them, without consuming any. They are valid
   // until the first call of Next(), which must come later. Given `enough`, it waits for that many

@@ -21,12 +21,13 @@ namespace {
 
 constexpr std::string_view kDateOrder = "DATE_ORDER";
 
-constexpr auto kUnits = std::to_array<std::pair<char, int64_t>>({{'y', 365 * kDay},
-                                                                 {'w', 7 * kDay},
-                                                                 {'d', kDay},
-                                                                 {'h', 3600 * kSecond},
-                                                                 {'m', 60 * kSecond},
-                                                                 {'s', kSecond}});
+// There is no "m", which people write for both minutes and months.
+constexpr auto kUnits = std::to_array<std::pair<std::string_view, int64_t>>({{"y", 365 * kDay},
+                                                                             {"w", 7 * kDay},
+                                                                             {"d", kDay},
+                                                                             {"h", 3600 * kSecond},
+                                                                             {"min", 60 * kSecond},
+                                                                             {"s", kSecond}});
 
 std::optional<int64_t> ParseUnixTime(std::string_view text) {
   constexpr int64_t kMostSeconds = 100'000'000'000;
@@ -52,7 +53,8 @@ std::optional<int64_t> StartOfDay(int year, int month, int day) {
 
 // As in 20210403 or 20210403143000.
 std::optional<int64_t> ParsePackedDate(std::string_view text) {
-  if ((text.size() != 8 && text.size() != 14) || !std::ranges::all_of(text, absl::ascii_isdigit) ||
+  if ((text.size() != 8 && text.size() != 12 && text.size() != 14) ||
+      !std::ranges::all_of(text, absl::ascii_isdigit) ||
       !(text.starts_with("19") || text.starts_with("20")))
     return std::nullopt;
   const auto two = [&](size_t i) {
@@ -156,19 +158,19 @@ absl::StatusOr<int64_t> ParseDuration(std::string_view text) {
   for (const auto& [unit, length] : kUnits) {
     if (!text.ends_with(unit)) continue;
     const std::optional<double> count =
-        ParseNumber(text.substr(0, text.size() - 1), DecimalMark::kPoint);
+        ParseNumber(text.substr(0, text.size() - unit.size()), DecimalMark::kPoint);
     const double milliseconds = count.value_or(0) * static_cast<double>(length);
     if (milliseconds >= 1 && milliseconds < 1e16) return std::llround(milliseconds);
   }
   return InvalidArgument(
-      "%s is not a length of time; write a number above 0 and s, m, h, d, w or y, as in 90d",
+      "%s is not a length of time; write a number above 0 and s, min, h, d, w or y, as in 90d",
       Quoted(text));
 }
 
 std::string FormatDuration(int64_t milliseconds) {
   for (const auto& [unit, length] : kUnits) {
-    if (unit != 'y' && unit != 'w' && milliseconds % length == 0)
-      return absl::StrFormat("%d%c", milliseconds / length, unit);
+    if (unit != "y" && unit != "w" && milliseconds % length == 0)
+      return absl::StrFormat("%d%s", milliseconds / length, unit);
   }
   return absl::StrFormat("%.3fs", static_cast<double>(milliseconds) / kSecond);
 }

@@ -31,7 +31,7 @@ absl::StatusOr<int64_t> ParseOneTime(std::string_view text, const std::string& d
 // Whether the error of ParseTime() is only that the day and the month may be either way round.
 bool IsDateOrderInDoubt(const absl::Status& status);
 
-// Milliseconds, from a number and a unit: s, m, h, d, w or y, as in "90d" or "1.5h".
+// Milliseconds, from a number and a unit: s, min, h, d, w or y, as in "90d" or "1.5h".
 absl::StatusOr<int64_t> ParseDuration(std::string_view text);
 std::string FormatDuration(int64_t milliseconds);
 

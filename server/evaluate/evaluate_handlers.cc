@@ -66,7 +66,7 @@ absl::StatusOr<Work> Evaluate(Engine& engine, const v1::EvaluateRequest& request
     for (const Quality& quality : methods) FillQuality(quality, *result.add_methods());
     return absl::OkStatus();
   };
-  return AsJob(engine, "evaluate", PlanExperiment<v1::Evaluation>(engine, request, run),
+  return AsJob(engine, kEvaluationJob, PlanExperiment<v1::Evaluation>(engine, request, run),
                &v1::JobResult::mutable_evaluate, reply);
 }
 

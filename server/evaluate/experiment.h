@@ -61,6 +61,7 @@ class Experiment {
 
   const GraphRecord& graph() const { return graph_; }
   uint64_t memory() const;  // For the log and one trial.
+  const NamedSettings& given_settings() const { return options_.settings; }
   const Candidate& current() const { return current_; }
   std::string_view default_method() const { return graph_.timed ? "next" : "pagerank"; }
 

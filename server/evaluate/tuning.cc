@@ -85,7 +85,7 @@ absl::StatusOr<Tuning> Tune(const Experiment& experiment, const WorkContext& con
   const std::vector<Axis> axes = AxesFor(experiment.graph());
   SG_ASSIGN_OR_RETURN(const Candidate best, Search(experiment, axes, context.Stage(0, 0.9)));
 
-  Tuning tuning;
+  Tuning tuning{.settings = experiment.given_settings()};
   for (const Axis& axis : axes) {
     if (axis.name == kHalfLife) {
       tuning.half_life = best.half_life;
@@ -103,8 +103,9 @@ absl::StatusOr<Tuning> Tune(const Experiment& experiment, const WorkContext& con
 
 absl::Status SaveTuning(Store& store, const GraphRecord& graph, const Tuning& tuning) {
   const auto current = store.Pin(graph.name);
-  if (!current.ok() || (*current)->record.first_revision != graph.first_revision)
-    return Error(absl::StatusCode::kAborted, "graph %s was dropped meanwhile, so nothing was saved",
+  if (!current.ok() || (*current)->record.import_revision != graph.import_revision)
+    return Error(absl::StatusCode::kAborted,
+                 "graph %s was dropped or replaced meanwhile, so nothing was saved",
                  Quoted(graph.name));
   return Configure(store, graph.name, {.half_life = tuning.half_life, .settings = tuning.settings})
       .status();

@@ -9,7 +9,7 @@
 namespace snapgraph {
 
 struct Tuning {
-  NamedSettings settings;            // All that were searched.
+  NamedSettings settings;            // All that were given or searched.
   std::optional<int64_t> half_life;  // In a timed graph.
   Quality before;
   Quality after;
@@ -19,7 +19,8 @@ struct Tuning {
 // the first and the last of them on the later trial. The experiment must be loaded.
 absl::StatusOr<Tuning> Tune(const Experiment& experiment, const WorkContext& context);
 
-// Makes the settings the defaults of the graph that was tuned. ABORTED if that has been dropped.
+// Makes the settings the defaults of the graph that was tuned. ABORTED if that has been dropped or
+// replaced.
 absl::Status SaveTuning(Store& store, const GraphRecord& graph, const Tuning& tuning);
 
 }  // namespace snapgraph

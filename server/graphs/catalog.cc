@@ -27,14 +27,15 @@ absl::StatusOr<GraphPage> ListGraphPage(const Store& store, std::string_view tok
                Quoted(stale->name));
 }
 
-absl::StatusOr<GraphRecord> DropGraphAndTrainings(Engine& engine, std::string_view graph) {
+absl::StatusOr<GraphRecord> DropGraphAndJobs(Engine& engine, std::string_view graph) {
   SG_ASSIGN_OR_RETURN(GraphRecord record, engine.store().Drop(graph));
   Log(Severity::kInfo, "dropped", {{"graph", record.name}});
-  // Its trainings could no longer publish. The drop stands even if their ends cannot be recorded.
+  // What they find would be of no use. The drop stands even if their ends cannot be recorded.
   for (const Jobs::State& job :
        engine.jobs().List(std::numeric_limits<uint64_t>::max(), Jobs::kKept)) {
-    if (job.record.kind == kTrainingJob && job.record.graph == record.name &&
-        job.record.revision <= record.revision)
+    const std::string& kind = job.record.kind;
+    const bool serves_graph = kind == kTrainingJob || kind == kEvaluationJob || kind == kTuningJob;
+    if (serves_graph && job.record.graph == record.name && job.record.revision <= record.revision)
       engine.jobs().Cancel(job.record.id).IgnoreError();
   }
   return record;

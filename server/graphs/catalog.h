@@ -26,8 +26,9 @@ absl::StatusOr<GraphRecord> GetGraphRecord(const Store& store, std::string_view 
 // DATA_LOSS if the present counts of one of them are unknown.
 absl::StatusOr<GraphPage> ListGraphPage(const Store& store, std::string_view token, size_t size);
 
-// Drops the graph and cancels its trainings. Returns the graph as it last was.
-absl::StatusOr<GraphRecord> DropGraphAndTrainings(Engine& engine, std::string_view graph);
+// Drops the graph and cancels its trainings, evaluations and tunings. Returns the graph as it last
+// was.
+absl::StatusOr<GraphRecord> DropGraphAndJobs(Engine& engine, std::string_view graph);
 
 }  // namespace snapgraph
 

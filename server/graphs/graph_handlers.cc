@@ -30,7 +30,7 @@ absl::Status ListGraphs(Engine& engine, const v1::ListGraphsRequest& request,
 
 Work DropGraph(Engine& engine, const v1::DropGraphRequest& request, v1::Graph& reply) {
   return [&engine, &request, &reply](const Cancellation&) -> absl::Status {
-    SG_ASSIGN_OR_RETURN(const GraphRecord record, DropGraphAndTrainings(engine, request.graph()));
+    SG_ASSIGN_OR_RETURN(const GraphRecord record, DropGraphAndJobs(engine, request.graph()));
     FillGraph(record, reply);
     return absl::OkStatus();
   };

@@ -17,6 +17,7 @@ void FillGraph(const GraphRecord& record, v1::Graph& graph) {
     kind.set_name(declared.name);
     kind.set_nodes(declared.nodes);
   }
+  if (record.item_kind() != 0) graph.set_item_kind(record.kinds[record.item_kind() - 1].name);
   graph.set_timed(record.timed);
   if (record.timed) FillTime(record.latest_time, *graph.mutable_latest_time());
   std::vector<EventType> types = record.event_types.types;

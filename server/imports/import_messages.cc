@@ -114,7 +114,8 @@ void FillReport(const GraphFileReport& report, v1::ImportGraphResponse& reply) {
     }
   };
   reply.set_format(report.format);
-  reply.set_layout(report.layout);
+  // Of several files, one without rows tells less.
+  if (report.layout.size() > reply.layout().size()) reply.set_layout(report.layout);
   add_new(report.notes, *reply.mutable_notes());
   if (reply.skipped_examples().empty())
     add_new(report.skipped.examples, *reply.mutable_skipped_examples());

@@ -43,10 +43,11 @@ absl::StatusOr<Scores> ScoreByPageRank(QueryContext& context, const Candidates& 
   const RecommendOptions& options = context.options;
   // An item's likes would otherwise be led by whatever everybody takes.
   const RecommendPlan& plan = context.plan;
-  const bool from_items = plan.visitor_kind != 0 && plan.kind != 0 &&
-                          std::ranges::all_of(candidates.seeds, [&](const Seed& seed) {
-                            return context.snapshot.nodes.kind(seed.node) == plan.kind;
-                          });
+  const KindId items = plan.kind != 0 ? plan.kind : context.snapshot.record.item_kind();
+  const bool from_items =
+      plan.visitor_kind != 0 && std::ranges::all_of(candidates.seeds, [&](const Seed& seed) {
+        return context.snapshot.nodes.kind(seed.node) == items;
+      });
   const double damping = from_items ? plan.settings.item_damping : plan.settings.damping;
   StagedRanking ranking({context.top, options.push.alpha, damping}, candidates.eligible,
                         context.reader, scores.schedule, context.cancellation);

@@ -20,7 +20,7 @@ struct RecommendSettings : NextItemSettings {
 
   double alpha = 0.3;
   double damping = 0;
-  double item_damping = 0.5;  // For PageRank from seeds of the kind that is asked for.
+  double item_damping = 0.35;  // For PageRank from seeds of the kind that is asked for.
 };
 
 }  // namespace snapgraph

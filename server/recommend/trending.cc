@@ -35,8 +35,7 @@ const Trend& TrendOf(const Snapshot& snapshot, KindId kind) {
   Trend& trend = entry->second;
   if (!is_new) return trend;
   const auto [heat, edges] = snapshot.nodes.totals(kind);
-  if (edges > 0)
-    trend.usual_share = heat.units() * snapshot.record.heat_per_unit() / static_cast<double>(edges);
+  trend.SetTotals(heat.units() * snapshot.record.heat_per_unit(), static_cast<double>(edges));
   trend.hottest = FindHottest(snapshot, kind, Trend::kHottest, [](NodeId) { return true; });
   return trend;
 }

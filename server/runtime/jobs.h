@@ -20,6 +20,7 @@ namespace snapgraph {
 
 // The kinds of job that may change a graph.
 inline constexpr const char* kTrainingJob = "train_model";
+inline constexpr const char* kEvaluationJob = "evaluate";
 inline constexpr const char* kTuningJob = "tune";
 
 // Work that outlasts a call. Jobs start in order, and each is on disk from its start until newer

@@ -1,6 +1,7 @@
 #include "storage/commit/apply_configure.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -30,6 +31,22 @@ absl::Status RecountHeat(Transaction& transaction) {
   SG_RETURN_IF_ERROR(ScanRows(transaction.base(), Direction::kOut, 0, ids, count));
   return next.record.directed ? ScanRows(transaction.base(), Direction::kIn, 0, ids, count)
                               : absl::OkStatus();
+}
+
+// A write moves the latest time on, but a removal cannot know how far to move it back.
+absl::Status FindLatestTime(Transaction& transaction) {
+  GraphRecord& record = transaction.next().record;
+  std::optional<int64_t> latest;
+  for (const Direction direction : {Direction::kOut, Direction::kDismissed}) {
+    SG_RETURN_IF_ERROR(ScanRows(transaction.base(), direction, 0, static_cast<NodeId>(record.ids),
+                                [&](NodeId, const DecodedRow& row) {
+                                  for (size_t i = 0; i < row.neighbors.size(); ++i)
+                                    latest = std::max(latest, {row.value(i).stamp.time()});
+                                  return absl::OkStatus();
+                                }));
+  }
+  record.latest_time = latest.value_or(record.latest_time);
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -70,7 +87,11 @@ absl::StatusOr<Receipt> ApplyConfigure(const records::LogEntry& entry, Transacti
   if (change.clears_recommend_settings()) settings.recommend.clear();
   for (const auto& setting : change.recommend_settings())
     settings.recommend[setting.name()] = setting.value();
-  SG_RETURN_IF_ERROR(AdoptSettings(std::move(settings), transaction));
+  record.settings = std::move(settings);
+  if (record.timed && (change.has_half_life() || change.finds_latest_time())) {
+    SG_RETURN_IF_ERROR(FindLatestTime(transaction));
+    SG_RETURN_IF_ERROR(RecountHeat(transaction));
+  }
   return Receipt{.revision = RevisionFor(entry, transaction)};
 }
 

@@ -5,7 +5,7 @@
 
 namespace snapgraph {
 
-// Apply() for a change of settings. The graph exists. A new half-life takes a scan of its edges.
+// Apply() for a change of settings. The graph exists. A half-life takes a scan of its edges.
 absl::StatusOr<Receipt> ApplyConfigure(const records::LogEntry& entry, Transaction& transaction);
 
 // Gives the graph that is being made these settings, less any seen events that it lacks.

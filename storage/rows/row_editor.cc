@@ -9,6 +9,7 @@
 #include "storage/rows/chunks.h"
 #include "storage/rows/reader.h"
 #include "storage/rows/row_edits.h"
+#include "storage/rows/timeline_reader.h"
 
 namespace snapgraph {
 namespace {
@@ -136,7 +137,9 @@ void RowEditor::SetAt(End end, EdgeValue before, EdgeValue after) {
   if (cached && !is_eager) versions[count++] = {position, degree, /*is_timeline=*/false};
   if (next_.record.timed && !is_eager && direction != Direction::kDismissed) {
     const RingCache::Position timeline = next_.nodes.timeline(node).Load();
-    if (pin_.Find(timeline) != nullptr)
+    if (pin_.Find(timeline) != nullptr &&
+        (!next_.record.directed ||
+         direction == TimelineDirection(next_.nodes, node, next_.record.visitor_kind())))
       versions[count++] = {timeline, degree, /*is_timeline=*/true};
   }
   log_.Add(end.row, degree, edit, {versions.data(), count});

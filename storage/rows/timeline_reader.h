@@ -11,8 +11,12 @@
 
 namespace snapgraph {
 
-// Reads a timed snapshot's timelines through the cache; a TimedGraph. In a directed graph, a
-// visitor's timeline has its out-edges, and any other node's has its in-edges.
+// In a directed graph, a visitor's timeline has its out-edges, and any other node's its in-edges.
+inline Direction TimelineDirection(const NodeTable& nodes, NodeId id, KindId visitor_kind) {
+  return nodes.directed() && nodes.kind(id) != visitor_kind ? Direction::kIn : Direction::kOut;
+}
+
+// Reads a timed snapshot's timelines through the cache; a TimedGraph.
 //
 // It pins the cache as a Reader does. One thread at a time. The snapshot must outlive it.
 class TimelineReader {
@@ -27,9 +31,7 @@ class TimelineReader {
   // The timelines are valid until the next call.
   absl::Status ReadTimelines(std::span<const NodeId> nodes, std::span<Timeline> timelines);
 
-  RowId RowOf(NodeId id) const {
-    return {nodes_.directed() && kind(id) != visitor_kind_ ? Direction::kIn : Direction::kOut, id};
-  }
+  RowId RowOf(NodeId id) const { return {TimelineDirection(nodes_, id, visitor_kind_), id}; }
 
  private:
   absl::Status ReadMisses(std::span<const NodeId> nodes, std::span<Timeline> timelines);

@@ -79,7 +79,7 @@ Step Lead(Store& store, const std::string& graph, uint64_t position, std::mt1993
     for (size_t i = graph == "h" ? 0 : random() % 20; i > 0; --i)
       step.imported.Apply(RandomBatch(random, kReplicaKeys));
     entry.mutable_import();
-  } else if (kind < 4) {
+  } else if (kind < 4 || position == 30) {
     entry.mutable_drop();
   } else if (kind < 6) {
     entry.mutable_purge();
@@ -87,7 +87,7 @@ Step Lead(Store& store, const std::string& graph, uint64_t position, std::mt1993
     entry.mutable_publish_column()->set_name(column);
   } else if (kind < 10) {
     entry.mutable_drop_column()->set_name(column);
-  } else if (kind == 39) {
+  } else if (kind >= 38) {
     entry.mutable_configure()->set_half_life(kHour * static_cast<int64_t>(1 + random() % 9));
     entry.mutable_configure()->set_keep_for(kHour * static_cast<int64_t>(random() % 50));
   } else {

@@ -66,6 +66,7 @@ def listed(server, *arguments):
         "created_at;user;item\n2021-04-03 16:30:00+02:00;ann;tea\n",
         "user,item,Date\nann,tea,03.04.2021 14:30\n",
         '{"user": "ann", "item": "tea", "time": "2021-04-03T14:30:00Z"}\n',
+        "user;item;date;time\nann;tea;03.04.2021;14:30:00\n",
         "ann tea 1 1617460200\n",
     ],
 )
@@ -88,7 +89,8 @@ def test_a_date_that_may_be_either_way_round_is_a_question(load, edges, refusal)
 def test_ranks_are_times_only_when_named(load):
     text = "user,item,time\nann,tea,1\nann,jam,2\n"
     unnamed = load(text, *KINDS, "--unweighted")
-    assert not unnamed["timed"] and "--time" in unnamed["notes"][0]
+    assert not unnamed["timed"]
+    assert "--time" in unnamed["notes"][0]
     assert load(text, *KINDS, "--time", "time")["timed"]
 
 
@@ -121,7 +123,8 @@ def test_only_the_events_that_count_as_seen_hide_an_item(server, load):
     server.json("configure", "g", "--seen-events", "purchase")
     for method in ("next", "pagerank"):
         found = listed(server, "user:ann", "--kind", "item", "--method", method)
-        assert "item:jam" in found and "item:tea" not in found
+        assert "item:jam" in found
+        assert "item:tea" not in found
 
 
 def test_a_write_keeps_the_latest_time_and_defaults_to_the_servers(server, load, edges):
@@ -131,7 +134,8 @@ def test_a_write_keeps_the_latest_time_and_defaults_to_the_servers(server, load,
     before = time.time()
     server.json("add", "g", "user:ann", "item:jam", "--event", "view")
     weight, when, _ = edges("user:ann")["item:jam"]
-    assert weight == 5 and before - 0.001 <= datetime.fromisoformat(when).timestamp() <= time.time()
+    assert weight == 5
+    assert before - 0.001 <= datetime.fromisoformat(when).timestamp() <= time.time()
 
 
 def test_edges_without_times_take_none_but_an_empty_graph_does(server, load):
@@ -179,7 +183,8 @@ def test_bad_rows_are_named_or_counted_by_cause(load, refusal):
     )
     flags = (*KINDS, "--columns", "customer,product,quantity")
     error = refusal(text, *flags)
-    assert "empty in column 'customer'" in error.replace('"', "'") and "--skip-bad-rows" in error
+    assert "empty in column 'customer'" in error.replace('"', "'")
+    assert "--skip-bad-rows" in error
     summary = load(text, *flags, "--skip-bad-rows")
     assert (summary["nodes"], summary["edges"], summary["skipped"]) == (4, 2, 4)
     assert summary["skipped_by_cause"] == {"no id": 2, "negative weight": 1, "bad time": 1}
@@ -190,13 +195,14 @@ def test_a_piped_feed_outlives_a_bad_row(server, load, edges):
     load(LOG, *KINDS)
     command = server.command("--json", "add", "g", "-", *KINDS, "--skip-bad-rows")
     with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="latin-1"
     ) as feed:
-        for item, text in (("a", "user,item\nann,a\n"), ("b", 'ann,\n"ann,x\nann,b\n')):
+        junk = 'ann,\n"ann,x\nann,caf\xe9\n' + "long," * 500_000
+        for item, text in (("a", "user,item\nann,a\n"), ("b", junk + "\nann,b\n")):
             feed.stdin.write(text)
             feed.stdin.flush()
             eventually(lambda key=f"item:{item}": key in edges("user:ann"), 20)
-        assert json.loads(feed.communicate()[0])["skipped"] == 2
+        assert json.loads(feed.communicate()[0])["skipped"] == 4
 
 
 def test_a_trackers_columns_are_found_by_their_names(load, edges):
@@ -241,3 +247,68 @@ def test_three_raw_days_of_a_shop_import_in_one_command(server, data):
     assert summary["skipped_by_cause"] == {"no id": 2290, "negative weight": 84}
     assert summary["kinds"] == {"user": 234, "item": 1475}
     assert (summary["edges"], summary["timed"]) == (4530, True)
+
+
+def test_a_graph_with_event_types_finds_their_column(server, load, edges):
+    load(LOG, *KINDS, *WEIGHTS)
+    assert load(LOG, *KINDS)["dismissals"] == 1
+    server.json("add", "g", "-", *KINDS, stdin="user,item,action\ncy,tea,dislike\ncy,jam,view\n")
+    assert (list(edges("user:cy")), list(edges("user:cy", "--dismissed"))) == (
+        ["item:jam"],
+        ["item:tea"],
+    )
+    assert load(LOG, *KINDS, "--event", "none")["dismissals"] == 0
+
+
+def test_a_feed_without_a_header_keeps_its_unix_times(server, load, edges):
+    load(LOG, *KINDS)
+    flags = ("--no-header", "--columns", "1,2", *KINDS)
+    server.json("add", "g", "-", *flags, stdin="cy,tea,1617460200\n")
+    assert edges("user:cy")["item:tea"][1] == AFTERNOON
+
+
+def test_the_items_are_told_by_the_kinds_names(load):
+    for kinds, items in [("sku,shopper", "sku"), ("a,b", "b"), ("user,item", "item")]:
+        assert load("x y 1 1617460200\n", "--kinds", kinds)["item_kind"] == items
+
+
+@pytest.mark.parametrize(
+    ("junk", "row"), [("oops", "ann,a"), ('m": 7}', '{"user": "ann", "item": "a"}')]
+)
+def test_a_feed_may_begin_with_junk(server, load, edges, junk, row):
+    load(LOG, *KINDS)
+    columns = "1,2" if row == "ann,a" else "user,item"
+    command = server.command("add", "g", "-", *KINDS, "--columns", columns, "--skip-bad-rows")
+    with subprocess.Popen(command, stdin=subprocess.PIPE, text=True) as feed:
+        for line in (junk, row):
+            print(line, file=feed.stdin, flush=True)
+            time.sleep(0.5)  # Longer than it waits for more lines before it settles on a layout.
+    assert "item:a" in edges("user:ann")
+
+
+@pytest.mark.parametrize("last", ["", 'bob,monitor 27"\n'])
+def test_a_stray_quote_costs_only_its_own_row(load, last):
+    rows = "".join(f"u{i},i{i}\n" for i in range(500))
+    summary = load(f'user,item\nann,"27 inch\n{rows}{last}', *KINDS, "--skip-bad-rows")
+    assert summary["edges"] >= 500
+    assert summary["edges"] + summary["skipped"] == 501 + bool(last)
+
+
+def test_a_new_node_inherits_no_timeline_with_its_id(server, load):
+    pairs = [
+        "user:a item:p",
+        "user:a item:r",
+        "user:b item:q",
+        "user:b item:s",
+        "item:p item:x",
+        "item:x item:s",
+    ]
+    load(
+        "".join(f"{pair} 1 {1617460200 + i}\n" for i, pair in enumerate(pairs)),
+        *KINDS,
+        "--directed",
+    )
+    server.json("recommend", "g", "item:x")
+    server.json("erase", "g", "item:x")
+    server.json("add", "g", "user:new", "item:q", "--time", AFTERNOON)
+    assert listed(server, "user:new", "--set", "prior=0") == ["item:s"]

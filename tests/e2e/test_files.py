@@ -69,6 +69,7 @@ def contents(client, name):
         ("net", "pajek"),
         ("gml", "gml"),
         ("graphml", "graphml"),
+        ("json", "node-link"),
     ],
 )
 def test_every_format_gives_the_same_graph(server, client, tmp_path, name, form, packing):

@@ -94,15 +94,18 @@ def test_filters_come_first_and_a_longer_list_begins_with_a_shorter_one(shop):
     graph.hide(best[0])
     assert best[0] not in graph.recommend("user:u001").nodes + graph.trending(top=60).nodes
     capped = graph.recommend("user:u000", max_work=1)
-    assert capped.truncated and 0 < capped.work < graph.recommend("user:u000").work
+    assert capped.truncated
+    assert 0 < capped.work < graph.recommend("user:u000").work
 
 
-def test_a_visitor_without_a_history_gets_what_is_trending(shop):
+def test_a_visitor_without_a_history_gets_what_is_trending(server, shop):
     graph = shop(random_log(4))
     trending = graph.trending(top=5)
     for seeds in ("user:new", []):
         answer = graph.recommend(seeds, top=5)
-        assert answer.fallback and list(answer) == list(trending)
+        assert answer.fallback
+        assert list(answer) == list(trending)
+    assert server.json("recommend", "g")[0]["fallback"]
     with pytest.raises(snapgraph.NodeNotFound):
         graph.recommend("u001")  # Without its kind it is more likely a mistake.
 
@@ -189,7 +192,8 @@ def test_evaluate_cannot_see_what_it_holds_out(shop, split):
     qualities = graph.evaluate(split=split, top=100, **options)
     assert list(qualities) == ["next", "pagerank", "best_sellers"]
     for quality in qualities.values():
-        assert (quality.lists, quality.hit_rate) == (120, 0) and quality.coverage > 0.5
+        assert (quality.lists, quality.hit_rate) == (120, 0)
+        assert quality.coverage > 0.5
     assert graph.info().revision == revision
 
 
@@ -233,3 +237,13 @@ def test_quality_on_public_logs(client, data, next_items, protocol, name, least)
     fit = served(client, session=protocol == "next_click")
     scores = getattr(Protocols(data, next_items), protocol)(name, fit)
     assert all(score >= bound for score, bound in zip(scores, least, strict=True)), scores
+
+
+def test_one_click_after_a_long_pause_is_no_trend_and_can_be_taken_back(shop):
+    graph = shop(random_log(10, users=3000, items=300))
+    users = [f"user:u{i:03}" for i in range(50)]
+    before = list(graph.trending())
+    graph.add_edges([("user:new", "item:i299")])
+    assert sum("item:i299" in answer.nodes for answer in graph.recommend_each(users, top=5)) < 5
+    graph.remove_nodes("user:new")
+    assert list(graph.trending()) == before

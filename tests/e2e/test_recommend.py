@@ -51,7 +51,7 @@ def test_a_basket_passes_over_an_unknown_seed_and_writes_nothing(server, shop):
     assert [result["node"] for result in answer["results"]][:2] == ["item:9", "item:3"]
     assert server.json("info", "g") == before
     assert items(server, "item:3", "item:5", "--weights", "1,100")[0] == "item:4"
-    assert items(server, "item:3", "item:5", "--weights", "100,1")[0] == "item:2"
+    assert items(server, "item:3", "item:5", "--weights", "100,1", "--damping", 0)[0] == "item:2"
 
 
 def test_an_item_gives_similar_items(server, shop):
@@ -188,7 +188,11 @@ def test_the_fallback_is_marked_and_follows_writes(server, shop):
 
 def test_popularity_in_a_directed_graph_counts_incoming_edges(server, load):
     load("a star\nb star\nbusy a\nbusy b\nbusy c\n", "--directed")
-    assert ask(server, "new", "--fallback")["results"][0] == {"node": "star", "score": 2}
+    assert ask(server, "new", "--fallback")["results"][0] == {
+        "node": "star",
+        "score": 2,
+        "fallback": True,
+    }
 
 
 def test_many_queries_are_answered_in_order(server, shop):

@@ -16,7 +16,8 @@ TEST(TimesTest, OneMomentInEveryFormThatLogsHave) {
        {"1617460200", "1617460200.0", "1617460200000", "1617460200000000", "1617460200000000000",
         "1.6174602e9", "2021-04-03T14:30:00Z", "2021-04-03 14:30:00", "2021-04-03 14:30",
         "2021-04-03T16:30:00+02:00", "2021-04-03 09:30:00-05", "2021-04-03T16:30:00+0200",
-        "2021-04-03 14:30:00.000 UTC", "2021/04/03 14:30:00", "3.4.2021 14:30", "20210403143000"})
+        "2021-04-03 14:30:00.000 UTC", "2021/04/03 14:30:00", "3.4.2021 14:30", "202104031430",
+        "20210403143000"})
     EXPECT_EQ(ParseOneTime(text).value_or(0), kAfternoon) << text;
   EXPECT_EQ(ParseOneTime("4/3/21 2:30 PM", "mdy").value_or(0), kAfternoon);
   EXPECT_EQ(ParseOneTime("03/04/2021 14:30", "dmy").value_or(0), kAfternoon);
@@ -38,10 +39,10 @@ TEST(TimesTest, WhatIsNoTimeIsRefused) {
 }
 
 TEST(TimesTest, ADurationReadsBack) {
-  for (const char* text : {"90d", "36h", "5m", "1s"})
+  for (const char* text : {"90d", "36h", "5min", "1s"})
     EXPECT_EQ(FormatDuration(Must(ParseDuration(text))), text);
   EXPECT_EQ(Must(ParseDuration("2w")), 14 * kDay);
-  for (const char* text : {"90", "d", "-1d", "0d", "1e30y"})
+  for (const char* text : {"90", "3m", "d", "-1d", "0d", "1e30y"})
     EXPECT_FALSE(ParseDuration(text).ok()) << text;
 }
 

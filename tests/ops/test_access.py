@@ -17,7 +17,7 @@ ROLES = ["read", "write", "admin"]
 TOKENS = {role: f"{role}-0123456789abcdef" for role in ROLES}
 SERVICE = pb.DESCRIPTOR.services_by_name["Snapgraph"]
 REFLECTION = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo"
-WRITES = {"ImportGraph", "CreateGraph", "Write", "StreamWrites"}
+WRITES = {"ImportGraph", "CreateGraph", "Write", "StreamWrites", "ConfigureGraph", "Tune"}
 WRITES |= {"ImportFeatures", "DropFeatures", "TrainModel", "PublishModel", "DropModel"}
 Code = grpc.StatusCode
 
@@ -51,6 +51,8 @@ def outcome(address, path, authorization=None):
 def least_role(method):
     if method.name in WRITES:
         return "write"
+    if method.name == "Evaluate":
+        return "read"
     if method.name == "PurgeGraph":
         return "admin"
     repeatable = method.GetOptions().idempotency_level == descriptor_pb2.MethodOptions.IDEMPOTENT

@@ -135,3 +135,21 @@ def test_configure_takes_lengths_of_time_and_undoes_them(load):
     assert (info.keep_for, info.seen_events, info.half_life) == (None, [], timedelta(hours=12))
     with pytest.raises(snapgraph.InvalidArgument, match="90d"):
         graph.configure(keep_for=90)
+
+
+def test_a_frames_columns_are_found_as_a_files_are(client, load):
+    tracked = LOG.rename(columns={"user": "visitorid", "item": "itemid"}).assign(transactionid=7)
+    with pytest.warns(snapgraph.ImportNote, match="event='event'"):
+        assert load(tracked, kinds=KINDS).info().edges == 3
+    with pytest.warns(snapgraph.ImportNote, match="time='time'"):
+        load(LOG[1:].drop(columns="event").assign(time=[1, 2, 3]), kinds=KINDS, unweighted=True)
+    graph = load(LOG, kinds=KINDS, event_weights=WEIGHTS)
+    graph.add_edges(LOG.assign(user="cy")[:3], kinds=KINDS)
+    assert graph.info().dismissals == 2
+    assert client.load("g", LOG, kinds=KINDS, replace=True).info().dismissals == 1
+
+
+def test_an_odd_time_does_not_hide_its_column(load):
+    frame = pd.DataFrame({"user": list("abcde"), "item": "x", "ts": [0, 4e9, *[1617460200] * 3]})
+    graph = load(frame, kinds=KINDS, skip_bad_rows=True)
+    assert (graph.info().latest_time, graph.imported.skipped) == (MOMENT, {"bad time": 1})

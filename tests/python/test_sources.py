@@ -165,7 +165,7 @@ def test_doubtful_or_bad_data_is_refused_in_pythons_words(client, source, messag
 @pytest.mark.parametrize(
     ("source", "options"),
     [
-        (["ab", "cd"], {}),
+        ([("a", "b"), "cd"], {}),
         (Counter({("a", "b"): 3}), {}),
         ([("a", None)], {}),
         ([(b"a", b"b")], {}),

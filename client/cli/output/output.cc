@@ -33,6 +33,7 @@ Json ToJson(const v1::Graph& graph) {
   json["structure_revision"] = graph.structure_revision();
   if (graph.has_scale()) json["scale"] = graph.scale();
   json["timed"] = graph.timed();
+  if (!graph.item_kind().empty()) json["item_kind"] = graph.item_kind();
   if (graph.timed()) {
     json["latest_time"] = FormatEventTime(ToMilliseconds(graph.latest_time()));
     json["dismissals"] = graph.dismissals();

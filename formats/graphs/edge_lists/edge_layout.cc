@@ -443,6 +443,7 @@ std::string Describe(const EdgeLayout& layout) {
   absl::StrAppendFormat(&text, "source %s, target %s, %s", name(layout.source), name(layout.target),
                         layout.weight ? "weight " + name(*layout.weight) : "no weights");
   if (layout.time) text += ", time " + name(*layout.time);
+  if (layout.clock) text += " and " + name(*layout.clock);
   if (!layout.time_unit.empty()) text += " in " + layout.time_unit;
   if (layout.event) text += ", event " + name(*layout.event);
   return text;

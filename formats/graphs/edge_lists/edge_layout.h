@@ -41,9 +41,10 @@ struct EdgeListOptions {
 
   std::string time;  // A column, or kNoColumn.
   std::string event;
-  bool needs_events = false;  // Whether to look for that column, if it is not named.
+  bool needs_events = false;  // Whether there must be such a column.
   std::string dates;          // As in TimeFormat.
   EventTypes event_types;     // Those that are known beforehand.
+  bool is_live = false;       // Whether an event may lack a time, and get the server's.
   bool skip_bad_rows = false;
   bool may_be_empty = false;
   bool is_json = false;  // Whether each line is a JSON object.
@@ -65,6 +66,7 @@ struct EdgeLayout {
   std::optional<size_t> weight;
   DecimalMark decimal_mark = DecimalMark::kPoint;
   std::optional<size_t> time;
+  std::optional<size_t> clock;  // The time of day, if `time` has only the day.
   TimeFormat time_format;
   std::string time_unit;  // In words.
   std::optional<size_t> event;

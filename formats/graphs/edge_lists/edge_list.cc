@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "absl/strings/str_split.h"
 #include "base/reason.h"
 #include "base/text.h"
 #include "formats/graphs/edge_lists/export_format.h"
@@ -24,14 +25,16 @@ absl::Status AsBadRow(absl::Status status) {
   return status;
 }
 
-// Whether what has come of a pipe so far may be only comments, a title or a header.
+// Whether what has come of a pipe so far may be only comments, a title, a header or junk.
 bool LacksRows(std::span<const std::string_view> preview, const EdgeListOptions& options,
                const absl::StatusOr<EdgeLayout>& layout) {
-  const auto rows =
-      std::ranges::count_if(preview | std::views::drop(layout.ok() ? layout->first_line - 1 : 0),
-                            [&](std::string_view text) {
-                              return !TrimBlanks(text).empty() && !HasCommentMark(text, options);
-                            });
+  const auto rows = std::ranges::count_if(
+      preview | std::views::drop(layout.ok() ? layout->first_line - 1 : 0),
+      [&](std::string_view text) {
+        return !TrimBlanks(text).empty() && !HasCommentMark(text, options) &&
+               (!options.skip_bad_rows ||
+                text.find_first_of(" \t,;|:" + options.separator.value_or("")) < text.size());
+      });
   return rows < (layout.ok() ? 1 : 2);
 }
 
@@ -57,12 +60,16 @@ absl::StatusOr<EdgeListReader> EdgeListReader::OpenPairs(LineReader& lines, Edge
   SG_RETURN_IF_ERROR(options.Validate());
   std::optional<size_t> enough;
   if (on_idle) enough = 1;
+  const bool is_lenient = on_idle && options.skip_bad_rows && !lines.fraction_read();
+  if (is_lenient) lines.MarkUnreadableText();
   while (true) {
     SG_ASSIGN_OR_RETURN(const std::vector<std::string_view> preview, lines.Preview(enough));
     const std::string_view format =
         preview.empty() ? ""
                         : DeclaredFormat({preview.front().begin(), preview.back().end()}, options);
-    options.is_json = format == "jsonl";
+    // A feed may begin in the middle of a line.
+    options.is_json = format == "jsonl" || (is_lenient && !preview.empty() &&
+                                            DeclaredFormat(preview.back(), options) == "jsonl");
     if (!format.empty() && !options.is_json && options.columns.empty()) {
       return lines.ErrorAt(0, absl::StrFormat("this is in the %s format, which only import reads; "
                                               "give a list of pairs, such as export writes",
@@ -74,7 +81,7 @@ absl::StatusOr<EdgeListReader> EdgeListReader::OpenPairs(LineReader& lines, Edge
       continue;
     }
     SG_ASSIGN_OR_RETURN(EdgeListReader reader, Make(lines, std::move(options), std::move(layout)));
-    reader.is_feed_ = on_idle && !lines.fraction_read();
+    reader.is_lenient_ = is_lenient;
     lines.OnIdle(std::move(on_idle));
     return reader;
   }
@@ -95,9 +102,15 @@ absl::Status EdgeListReader::ReadAll(Sink sink) {
     if (HasCommentMark(*line, options())) {
       if (!layout().is_json)
         SG_RETURN_IF_ERROR(CheckComment(*line, any_row_ || !layout().header.empty()));
-    } else if (const absl::Status status = ReadRow(*line, sink); !status.ok()) {
-      SG_RETURN_IF_ERROR(SkipOrFail(number, status));
+      continue;
     }
+    joined_.clear();
+    // A feed must not wait for a quote that may never be closed.
+    const absl::Status status = ReadRow(*line, /*may_join=*/!is_lenient_, sink);
+    if (status.ok()) continue;
+    SG_RETURN_IF_ERROR(SkipOrFail(number, status));
+    if (ReasonOf(status) == kMalformedRow || ReasonOf(status) == kBadKey)
+      SG_RETURN_IF_ERROR(ReadJoinedLines(number, sink));
   }
   if (any_row_ || layout().exported || options().may_be_empty) return absl::OkStatus();
   if (!skipped_.examples.empty())
@@ -106,15 +119,29 @@ absl::Status EdgeListReader::ReadAll(Sink sink) {
                         "found a header and no edges; if that line is an edge, pass --no-header");
 }
 
+// A stray quote made one bad row of several lines. All but the first may be good rows.
+absl::Status EdgeListReader::ReadJoinedLines(uint64_t first_number, Sink sink) {
+  const std::vector<std::string> lines = absl::StrSplit(joined_, '\n');
+  for (size_t i = 1; i < lines.size(); ++i) {
+    if (HasCommentMark(lines[i], options())) continue;
+    if (const absl::Status status = ReadRow(lines[i], /*may_join=*/false, sink); !status.ok())
+      SG_RETURN_IF_ERROR(SkipOrFail(first_number + i, status));
+  }
+  return absl::OkStatus();
+}
+
 // The error of a bad row has a reason of its own, and names no line.
-absl::Status EdgeListReader::ReadRow(std::string_view line, Sink sink) {
+absl::Status EdgeListReader::ReadRow(std::string_view line, bool may_join, Sink sink) {
+  if (is_lenient_ && line.find(kReplacementCharacter) != std::string_view::npos)
+    return AsBadRow(WithReason(
+        kMalformedRow, InvalidArgument("the line is too long, or not in the feed's encoding")));
   if (layout().is_json) {
     if (TrimBlanks(line).empty()) return absl::OkStatus();
     if (const absl::Status status = json_.Split(line); !status.ok())
       return AsBadRow(WithReason(kMalformedRow, status));
     json_fields_.assign(json_.cells().begin(), json_.cells().end());
   } else {
-    SG_RETURN_IF_ERROR(SplitRow(line));
+    SG_RETURN_IF_ERROR(SplitRow(line, may_join));
     // Files that were joined repeat their header.
     if (IsFiller(splitter_.fields()) || std::ranges::equal(splitter_.fields(), layout().header))
       return absl::OkStatus();
@@ -167,14 +194,10 @@ absl::Status EdgeListReader::CheckComment(std::string_view line, bool among_rows
   return lines_.Locate(lines_.line_number(), CommentOrEdge(line));
 }
 
-absl::Status EdgeListReader::SplitRow(std::string_view line) {
-  const uint64_t number = lines_.line_number();
+absl::Status EdgeListReader::SplitRow(std::string_view line, bool may_join) {
   FieldSplitter::Outcome outcome = splitter_.Split(line);
   if (outcome == FieldSplitter::Outcome::kOk) return CheckLooseQuote(line);
-  // A feed must not wait for a quote that may never be closed.
-  const bool joins =
-      outcome == FieldSplitter::Outcome::kQuoteOpen && !(is_feed_ && options().skip_bad_rows);
-  if (joins) {
+  if (outcome == FieldSplitter::Outcome::kQuoteOpen && may_join) {
     // The row ends with the line that brings its count of quotes back to even.
     joined_ = line;
     for (bool open = true; open && joined_.size() <= kMaxLineBytes;) {
@@ -189,8 +212,7 @@ absl::Status EdgeListReader::SplitRow(std::string_view line) {
   const absl::Status error = InvalidArgument(
       "a quote is misplaced or never closed; put the whole field in quotes, and double each quote "
       "inside it");
-  // Skipping the lines that were joined would lose good rows.
-  return joins ? lines_.Locate(number, error) : AsBadRow(WithReason(kMalformedRow, error));
+  return AsBadRow(WithReason(kMalformedRow, error));
 }
 
 // In tab-separated text an unclosed quote is part of the field. But if a later line closes it, the

@@ -56,8 +56,9 @@ class EdgeListReader {
   const EdgeListOptions& options() const { return parser_.options(); }
   absl::Status CheckComment(std::string_view line, bool among_rows);
   absl::Status CheckLooseQuote(std::string_view line);
-  absl::Status SplitRow(std::string_view line);
-  absl::Status ReadRow(std::string_view line, Sink sink);
+  absl::Status SplitRow(std::string_view line, bool may_join);
+  absl::Status ReadRow(std::string_view line, bool may_join, Sink sink);
+  absl::Status ReadJoinedLines(uint64_t first_number, Sink sink);
   absl::Status SkipOrFail(uint64_t line, const absl::Status& error);
 
   LineReader& lines_;
@@ -67,7 +68,7 @@ class EdgeListReader {
   std::vector<std::string_view> json_fields_;
   SkippedRows skipped_;
   std::function<void(const std::string&)> show_skipped_;
-  bool is_feed_ = false;  // Whether rows are acted on as they come.
+  bool is_lenient_ = false;  // Whether it reads a feed that skips bad rows.
   bool any_row_ = false;
   uint64_t loose_quote_line_ = 0;
   std::string joined_;  // A row that spans lines.

@@ -60,9 +60,10 @@ void GuessTimeColumn(std::span<const TypedColumn> columns, EdgeLayout& layout) {
     if (IsEndOrWeight(layout, i) || i == layout.event) continue;
     const std::optional<size_t> rank =
         layout.header.empty() ? std::nullopt : TimeRank(layout.header[i]);
-    const bool is_fourth =
-        layout.header.empty() && i == 3 && layout.width == 4;  // MovieLens and KONECT.
-    if (!rank && !is_fourth && columns[i].type != CellType::kDate) continue;
+    // Without a header, Unix times are fourth of four in MovieLens and KONECT.
+    const bool may_be_unix = layout.header.empty() && ((i == 3 && layout.width == 4) ||
+                                                       columns[i].type == CellType::kUnixTime);
+    if (!rank && !may_be_unix && columns[i].type != CellType::kDate) continue;
     if (HoldsPastTimes(columns[i])) {
       candidates.emplace_back(rank.value_or(kByValuesAlone), i);
     } else if (rank && !columns[i].values.empty()) {
@@ -81,6 +82,20 @@ void GuessTimeColumn(std::span<const TypedColumn> columns, EdgeLayout& layout) {
         absl::StrFormat("the column %s was passed over, since it holds no dates or Unix times of "
                         "the past; if it gives the order of the rows, pass --time %d",
                         Quoted(layout.header[*doubtful]), *doubtful + 1));
+  }
+}
+
+// Spreadsheets often have the day in one column, and the time of day in another.
+void FindClockColumn(std::span<const TypedColumn> columns, EdgeLayout& layout) {
+  const auto is_clock = [](std::string_view cell) {
+    return ParseTime("2000-01-01 " + std::string(cell)).ok();
+  };
+  const std::vector<std::string_view>& days = columns[*layout.time].values;
+  if (days.empty() || !ParseTime(std::string(days[0]) + " 00:00", layout.time_format).ok()) return;
+  for (size_t i = 0; i < layout.width && !layout.clock; ++i) {
+    const std::vector<std::string_view>& cells = columns[i].values;
+    if (!IsEndOrWeight(layout, i) && 2 * std::ranges::count_if(cells, is_clock) > std::ssize(cells))
+      layout.clock = i;
   }
 }
 
@@ -103,9 +118,15 @@ absl::Status FindNamedEventColumns(const EdgeListOptions& options, EdgeLayout& l
   }
   SG_RETURN_IF_ERROR(FindNamed("--time", options.time, layout, layout.time));
   SG_RETURN_IF_ERROR(FindNamed("--event", options.event, layout, layout.event));
-  if (layout.event || !options.needs_events) return absl::OkStatus();
+  // Where the types are known, to pass over their column would turn dismissals into edges.
+  const bool has_types =
+      !options.event_types.types.empty() && (options.time != kNoColumn || options.is_live);
+  if (!options.event.empty() || !(options.needs_events || has_types)) return absl::OkStatus();
   layout.event = BestEventColumn(layout);
-  return layout.event
+  for (const std::string& column : options.columns) {
+    if (layout.event == IndexOfColumn(column, layout.header)) layout.event.reset();
+  }
+  return layout.event || !options.needs_events
              ? absl::OkStatus()
              : InvalidArgument("event types have weights, so name their column with --event");
 }
@@ -117,8 +138,9 @@ absl::Status FinishEventColumns(const EdgeListOptions& options,
     return InvalidArgument("--time, --event and --columns name one column twice");
   if (options.time.empty() && !layout.exported) GuessTimeColumn(columns, layout);
   if (!layout.time) {
-    return layout.event ? InvalidArgument("events need times; name their column with --time")
-                        : absl::OkStatus();
+    if (!layout.event || options.is_live) return absl::OkStatus();
+    return InvalidArgument(
+        "events need times; name their column with --time, or pass --event none");
   }
 
   const std::vector<std::string_view>& values = columns[*layout.time].values;
@@ -128,6 +150,7 @@ absl::Status FinishEventColumns(const EdgeListOptions& options,
     const absl::Status status = ParseTime(value, layout.time_format).status();
     if (IsDateOrderInDoubt(status)) return status;
   }
+  FindClockColumn(columns, layout);
   if (!values.empty()) layout.time_unit = UnitOf(values.back(), layout.time_format);
 
   // pandas writes ids so where some are missing, as guests' are.

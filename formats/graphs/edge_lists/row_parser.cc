@@ -94,7 +94,11 @@ absl::StatusOr<int64_t> RowParser::ParseEventTime() {
   const std::string_view cell = Cell(*layout_.time);
   if (IsMissingCell(cell))
     return InvalidArgument("the row has no time; add it, or ignore the times with --time none");
-  SG_ASSIGN_OR_RETURN(const int64_t time, ParseTime(cell, layout_.time_format));
+  SG_ASSIGN_OR_RETURN(
+      const int64_t time,
+      layout_.clock
+          ? ParseTime(absl::StrFormat("%s %s", cell, Cell(*layout_.clock)), layout_.time_format)
+          : ParseTime(cell, layout_.time_format));
   // A pipe may run for days, but most rows need no look at the clock.
   if (time > now_) now_ = Now();
   SG_RETURN_IF_ERROR(CheckEventTime(time, now_));
@@ -128,9 +132,9 @@ absl::StatusOr<EdgeRow> RowParser::Parse(std::span<const std::string_view> field
     row.is_hidden = Cell(layout_.width - 1) == kHiddenMark;
     if (options_.unweighted) row.value.weight = 1;
   }
-  if (!layout_.time || row.is_node) return row;
+  if (!(layout_.time || layout_.event) || row.is_node) return row;
 
-  const absl::StatusOr<int64_t> time = ParseEventTime();
+  const absl::StatusOr<int64_t> time = layout_.time ? ParseEventTime() : 0;
   SG_RETURN_IF_ERROR(Because("bad time", time.status()));
   const absl::StatusOr<EventSet> events = layout_.event ? ParseEvents() : 0;
   SG_RETURN_IF_ERROR(Because("bad event", events.status()));

@@ -74,6 +74,8 @@ void Report(const v1::ImportGraphResponse& reply, bool dry_run, bool json) {
                Count(graph.edges(), graph.directed() ? "directed edge" : "undirected edge"),
                Count(reply.repeats(), "repeat"), Count(reply.zero_weights(), "zero weight"),
                Count(reply.self_loops(), "self-loop"));
+  if (graph.timed() && !graph.item_kind().empty())
+    absl::PrintF("The items to recommend are of the kind %s\n", Quoted(graph.item_kind()));
   if (graph.hidden() > 0)
     absl::PrintF("Hidden from recommendations: %s\n", Count(graph.hidden(), "node"));
   if (graph.dismissals() > 0)

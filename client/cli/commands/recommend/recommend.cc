@@ -166,8 +166,6 @@ absl::Status Recommend(const Session& session, const RecommendArguments& argumen
     return RecommendEach(session, arguments, query);
   }
   const std::vector<std::string>& keys = arguments.seeds.keys;
-  if (!arguments.options.session() && !arguments.options.popular_fallback())
-    SG_RETURN_IF_ERROR(arguments.seeds.ReadAll().status());
   SG_RETURN_IF_ERROR(FillSeeds(keys, arguments.weights, *query.mutable_seeds()));
   v1::RecommendRequest request;
   request.set_graph(arguments.graph);
@@ -207,7 +205,7 @@ Action DeclareRecommend(CLI::App& command) {
   command.add_option("--candidate-file", arguments->candidate_file,
                      "A file of such keys, one a line");
   AddField(command, "--damping", options, &Options::set_damping,
-           "From 0 to 1, how much to hold back popular nodes [0; for PageRank from items, 0.5]");
+           "From 0 to 1, how much to hold back popular nodes [0; for PageRank from items, 0.35]");
   AddField(command, "--reasons", options, &Options::set_reasons,
            "How many seen nodes to name for each result [0]");
   AddFlag(command, "--fallback", options, &Options::set_popular_fallback,

@@ -57,6 +57,7 @@ absl::StatusOr<EdgeListOptions> FileOptions(const EdgeArguments& arguments,
   options.unweighted |= arguments.given.has_weight() || (arguments.removes && !arguments.relative);
   const bool takes_times = !arguments.removes && (graph.timed() || graph.edges() == 0);
   if (!takes_times && options.time.empty()) options.time = kNoColumn;
+  options.is_live = takes_times;
   options.event_types = {EventTypesOf(graph), graph.event_types_declared()};
   std::vector<EventType> declared;
   for (const v1::EventType& type : arguments.declared.event_types())

@@ -44,7 +44,8 @@ def in_python_words(text: str) -> str:
     )
     text = re.sub(r"--(time|event) (\d+)", lambda found: f"{found[1]}={int(found[2]) - 1}", text)
     text = re.sub(r"--(skip|comments) (\d+|N|'.')", r"\1=\2", text)
-    words = r"edges|metis|matrix|adjlist|jsonl|node-link|dmy|mdy|comma|point|id|name|label|UTF-\w+|windows-\d+"
+    words = r"edges|metis|matrix|adjlist|jsonl|node-link"
+    words += r"|dmy|mdy|comma|point|id|name|label|UTF-\w+|windows-\d+"
     text = re.sub(rf"--(format|encoding|decimal|keys-from|dates) ({words})\b", r'--\1="\2"', text)
     return re.sub(r"(?<= )--(?=[a-z])([a-z-]+)", lambda found: found[1].replace("-", "_"), text)
 
@@ -78,7 +79,7 @@ def run(
     data: Any,
     options: SourceOptions,
 ) -> ImportSummary:
-    _set_base_revision(transport, header)
+    old = _set_base_revision(transport, header)
     header.event_types.extend(event_types(options.get("event_weights")))
     paths = _paths_in(data)
     if paths and all(path.suffix.lower() in (".parquet", ".pq") for path in paths):
@@ -101,13 +102,14 @@ def run(
             if not paths:
                 yield from _file_messages(progress, header.graph, data, options)
         else:
-            source = _sources.read(data, options)
+            source = _sources.read(data, options, replacing=old)
             yield from _source_messages(progress, sent, source)
 
     once = isinstance(data, Iterator) or hasattr(data, "read") or any(map(Path.is_fifo, paths))
     reply = _upload(transport, messages, rereadable=not once)
     if source is not None:
         reply.format, reply.layout = source.format, source.layout
+        reply.notes.extend(source.notes)
         reply.skipped.update(source.skipped)
         reply.skipped_examples.extend(source.skipped_examples)
     return _summary(header, reply)
@@ -123,17 +125,20 @@ def check_numbering(transport: Transport, batches: Sequence[Request.Edges]) -> N
     _upload(transport, lambda: messages, rereadable=True)
 
 
-def _set_base_revision(transport: Transport, header: Request.Header) -> None:
-    """Comes before the source is touched, so that any later write aborts the replace."""
-    if not header.replace or header.force:
-        return
-    request = pb.GetGraphRequest(graph=header.graph)
+def _set_base_revision(transport: Transport, header: Request.Header) -> GraphInfo | None:
+    """Returns the graph that is to be replaced. It comes before the source is touched, so that any
+    later write aborts the replace."""
+    if not (header.replace or header.force):
+        return None
     try:
-        header.base_revision = transport.call("GetGraph", request, pb.Graph).revision
+        old = transport.call("GetGraph", pb.GetGraphRequest(graph=header.graph), pb.Graph)
     except NotFound:
-        header.base_revision = 0
+        old = pb.Graph()
     except DataLoss:
-        pass  # A damaged graph takes no writes.
+        return None  # A damaged graph takes no writes.
+    if not header.force:
+        header.base_revision = old.revision
+    return GraphInfo.of(old)
 
 
 def _upload(

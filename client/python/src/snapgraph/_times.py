@@ -15,11 +15,11 @@ Time: TypeAlias = datetime | date | np.datetime64 | float | str
 """A number is Unix time, and text is ISO 8601. Without a zone, it is in UTC."""
 
 Length: TypeAlias = timedelta | np.timedelta64 | str
-"""Text is a number and a unit, as in "90d": s, m, h, d, w or y."""
+"""Text is a number and a unit, as in "90d": s, min, h, d, w or y."""
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
-_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800, "y": 31_536_000}
+_SECONDS = {"s": 1, "min": 60, "h": 3600, "d": 86_400, "w": 604_800, "y": 31_536_000}
 _MOST_SECONDS = 10**11  # A larger number is in milli-, micro- or nanoseconds.
 
 
@@ -37,7 +37,7 @@ def to_milliseconds(time: Any) -> int:
     if not isinstance(time, numbers.Real) or isinstance(time, bool) or abs(float(time)) >= 1e19:
         raise InvalidArgument(f"{time!r:.100} is not a time; pass a datetime or Unix time")
     number = int(time) if isinstance(time, np.integer | int) else float(time)
-    if re.fullmatch(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d(\d{6})?", digits := str(number)):
+    if re.fullmatch(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d(\d{4}|\d{6})?", digits := str(number)):
         return to_milliseconds(_parse(f"{digits[:8]}T{digits[8:] or '00'}"))
     if abs(number) < _MOST_SECONDS:
         return round(number * 1000)
@@ -71,11 +71,13 @@ def to_duration(length: Length | None) -> Duration | None:
         return None
     if isinstance(length, timedelta | np.timedelta64):
         seconds = float(np.timedelta64(length) / np.timedelta64(1, "s"))
-    elif isinstance(length, str) and (found := re.fullmatch(r"(\d{1,9}\.?\d*)([smhdwy])", length)):
+    elif isinstance(length, str) and (
+        found := re.fullmatch(r"(\d{1,9}\.?\d*)(s|min|h|d|w|y)", length)
+    ):
         seconds = float(found[1]) * _SECONDS[found[2]]
     else:
         raise InvalidArgument(
-            f'{length!r:.100} is not a length of time; pass a timedelta, or text such as "90d"'
+            f'{length!r:.100} is not a length of time; pass a timedelta, "90d" or "5min"'
         )
     duration = Duration()
     duration.FromMilliseconds(round(seconds * 1000))

@@ -97,7 +97,7 @@ class Graph:
         settings: Mapping[str, float] | None = None,
         reset_settings: bool = False,
     ) -> GraphInfo:
-        """Changes the settings that are given. `keep_for="forever"` and `seen_events=()` undo those."""
+        """Changes the given settings. `keep_for="forever"` and `seen_events=()` undo those two."""
         request = fill(
             pb.ConfigureGraphRequest,
             graph=self.name,
@@ -318,7 +318,7 @@ class Graph:
         return answers
 
     def trending(self, *, kind: str | None = None, top: int | None = None) -> Scored:
-        """The items with the most recent edges. A score counts them, halving with each half-life."""
+        """The hottest items. A score counts their edges, halved for each half-life of age."""
         request = fill(pb.TrendingRequest, graph=self.name, kind=kind, top=top)
         reply = self._transport.call("Trending", request, pb.TrendingResponse)
         scores = np.array([result.score for result in reply.results], np.float64)

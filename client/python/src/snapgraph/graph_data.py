@@ -55,7 +55,10 @@ class GraphData:
         return zip(self.sources, self.targets, self.weights.tolist(), strict=True)
 
     def to_pandas(self) -> Any:
-        """A DataFrame of the edges. If undirected, the sources are of the first kind."""
+        """A DataFrame of the edges, without the dismissals; its weights include the events'.
+
+        If undirected, the sources are of the first kind.
+        """
         import pandas
 
         frame = pandas.DataFrame(

@@ -49,6 +49,7 @@ class GraphInfo:
     keep_for: timedelta | None = None
     seen_events: list[str] = field(default_factory=list)
     settings: dict[str, float] = field(default_factory=dict)
+    item_kind: str = ""
 
     @classmethod
     def of(cls, graph: pb.Graph) -> Self:
@@ -74,6 +75,7 @@ class GraphInfo:
             length_of(graph, "keep_for"),
             list(graph.seen_events),
             dict(sorted(graph.settings.items())),
+            graph.item_kind,
         )
 
 

@@ -1,6 +1,7 @@
 """Changes to a stored graph."""
 
 import uuid
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
@@ -12,7 +13,7 @@ from snapgraph._keys import Key, chunks, to_key, to_keys
 from snapgraph._progress import Progress
 from snapgraph._times import timestamp
 from snapgraph._transport import Transport
-from snapgraph.errors import InvalidArgument
+from snapgraph.errors import ImportNote, InvalidArgument
 from snapgraph.graph_data import GraphData
 from snapgraph.options import SourceOptions
 from snapgraph.results import Changes, GraphInfo
@@ -103,6 +104,8 @@ class Batch:
         read = _sources.read(edges, options, into=graph)
         parts = list(read.batches())
         self._skipped.update(read.skipped)
+        for note in read.notes:
+            warnings.warn(note, ImportNote, stacklevel=5)
         # Only a graph's first edges are checked. Later ones are too biased a sample.
         if sign > 0 and read.kinds_unknown and not graph.kinds and graph.edges == 0:
             _imports.check_numbering(self._transport, parts)

@@ -20,8 +20,14 @@ from snapgraph.results import GraphInfo
 __all__ = ["Source", "read", "two_kinds"]
 
 
-def read(data: Any, options: SourceOptions, *, into: GraphInfo | None = None) -> Source:
-    """`into` is a stored graph that the edges are to join."""
+def read(
+    data: Any,
+    options: SourceOptions,
+    *,
+    into: GraphInfo | None = None,
+    replacing: GraphInfo | None = None,
+) -> Source:
+    """`into` is a stored graph that the edges join, and `replacing` one that they replace."""
 
     def is_a(module: str, name: str) -> bool:  # Without importing what the caller has not.
         return module in sys.modules and isinstance(data, getattr(sys.modules[module], name))
@@ -36,10 +42,9 @@ def read(data: Any, options: SourceOptions, *, into: GraphInfo | None = None) ->
     if isinstance(data, GraphData):
         reader, takes = read_export, {"time"}
     elif is_a("pandas", "DataFrame"):
-        reader, takes = (
-            read_frame,
-            {"directed", "kinds", "unweighted", "columns", "skip_bad_rows", *timing},
-        )
+        typed = (into and into.event_weights) or (replacing and replacing.event_weights_declared)
+        reader = partial(read_frame, has_event_types=bool(typed))
+        takes = {"directed", "kinds", "unweighted", "columns", "skip_bad_rows", *timing}
     elif is_a("networkx", "Graph"):
         reader, takes = read_networkx, {"directed", "kinds", "unweighted", "weight_from"}
     elif "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(data):
@@ -55,6 +60,6 @@ def read(data: Any, options: SourceOptions, *, into: GraphInfo | None = None) ->
         options = options.copy()
         options["directed"] = into.directed
         # A graph without times takes none, so a table's are read only if asked for.
-        if reader in (read_frame, read_export) and into.edges and not into.timed:
+        if (is_a("pandas", "DataFrame") or reader is read_export) and into.edges and not into.timed:
             options.setdefault("time", "none")
     return reader(data, options)

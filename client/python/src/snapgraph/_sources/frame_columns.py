@@ -1,26 +1,18 @@
 """Works out which columns of a DataFrame hold its edges, and asks where it cannot tell."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Number
-from time import time as now
 from typing import Any, Self
 
-from snapgraph._times import to_milliseconds
+from snapgraph._sources.event_columns import EventColumns, words_of
 from snapgraph.errors import InvalidArgument
 from snapgraph.options import SourceOptions
 
 _SOURCES = {"source", "src", "from", "origin", "sender", "u"}
 _TARGETS = {"target", "dst", "dest", "destination", "to", "receiver", "v"}
-_TIMES = {"time", "timestamp", "ts", "date", "datetime", "at", "epoch"}
-_PLAIN = {"event", "unix", "utc", "ms", "stamp", "created", "occurred"}
-_EVENTS = {"event", "event_type", "action", "behavior", "behaviour", "interaction", "type"}
-_YEAR_1973 = 10**11  # In milliseconds. Smaller numbers are more likely ranks.
-
-
-def _words(name: str) -> set[str]:
-    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W_]+", name)}
+_VISITORS = {"user", "customer", "visitor", "session", "member", "buyer", "client", "shopper"}
+_ITEMS = {"item", "product", "sku", "article", "movie", "track", "video"}
 
 
 def _word(label: Any) -> str:
@@ -39,7 +31,7 @@ def _names_suggest_two_kinds(first: Any, second: Any) -> bool:
     "to_id", or "node1" and "node2" do not."""
     if not (isinstance(first, str) and isinstance(second, str)) or len(first) == 1:
         return False
-    a, b = _words(first), _words(second)
+    a, b = words_of(first), words_of(second)
     if a ^ b in ({"1", "2"}, {"a", "b"}):
         return False
     return not ((a & _SOURCES and b & _TARGETS) or (b & _SOURCES and a & _TARGETS))
@@ -52,12 +44,14 @@ class FrameColumns:
     weight: Any | None
     time: Any | None
     event: Any | None
+    notes: list[str]
 
     @classmethod
-    def choose(cls, frame: Any, options: SourceOptions) -> Self:
+    def choose(cls, frame: Any, options: SourceOptions, *, has_event_types: bool) -> Self:
         labels = list(frame.columns)
         chosen = options.get("columns")
-        time, event = _event_columns(frame, options)
+        found = EventColumns.find(frame, options, has_event_types=has_event_types)
+        time, event = found.time, found.event
         if chosen is None:
             unused = [label for label in (time, event) if label is not None]
             chosen = _guess(frame.drop(columns=unused), bool(options.get("unweighted")))
@@ -76,6 +70,7 @@ class FrameColumns:
             chosen[2] if len(chosen) == 3 and not options.get("unweighted") else None,
             time,
             event,
+            found.notes(chosen),
         )
 
     def order_kinds(self, frame: Any, kinds: tuple[str, ...], *, stated: bool) -> tuple[str, ...]:
@@ -107,57 +102,21 @@ class FrameColumns:
         return f"source {self.source!r}, target {self.target!r}, {weight}{stamp}"
 
 
-def _holds_past_times(column: Any) -> bool:
-    """Dates such as 03/04/2021 count, so that they get their error and are not passed over."""
-    values = column.dropna().head(100)
-    if values.astype(str).str.match(r"\d+[-/.]\d+[-/.]\d+").any():
-        return True
-    try:
-        times = list(map(to_milliseconds, values))
-    except InvalidArgument:
-        return False
-    return bool(times) and min(times) >= _YEAR_1973 and max(times) <= 1000 * (now() + 86_400)
-
-
-def _guess_time(frame: Any, taken: Sequence[Any]) -> Any | None:
-    """As in a file: a plain name wins over another, and of two equals neither is taken."""
-    ranked: dict[int, list[Any]] = {}
-    for label, column in frame.items():
-        words = _words(str(label)) - _PLAIN
-        named = bool(words & _TIMES)
-        if label not in taken and (named or column.dtype.kind == "M") and _holds_past_times(column):
-            rank = 3 if not named else 2 if len(words) > 1 else int(words == {"date"})
-            ranked.setdefault(rank, []).append(label)
-    best = ranked[min(ranked)] if ranked else [None]
-    return best[0] if len(best) == 1 else None
-
-
-def _event_columns(frame: Any, options: SourceOptions) -> tuple[Any | None, Any | None]:
-    labels, time, event = list(frame.columns), options.get("time"), options.get("event")
-    if event is None and options.get("event_weights"):
-        event = next((label for label in labels if _word(label) in _EVENTS), None)
-        if event is None:
-            raise InvalidArgument("event types have weights, so name their column with event")
-    if time is None and len(labels) > 2:
-        time = _guess_time(frame, [*(options.get("columns") or ()), event])
-    elif isinstance(time, str) and time == "none":
-        time = None
-    for name, label in (("time", time), ("event", event)):
-        if label is not None and labels.count(label) != 1:
-            raise InvalidArgument(
-                f"{name} names {label!r}, which should be just one of {labels!r:.300}"
-            )
-    return time, event
-
-
 def _guess(frame: Any, unweighted: bool) -> list[Any]:
     weight = [label for label in frame.columns if _word(label) == "weight"][:1]
     others = [label for label in frame.columns if label not in weight]
     sources, targets = (
         [label for label in others if _word(label) in words] for words in (_SOURCES, _TARGETS)
     )
+    visitors, items = (
+        [label for label in others if re.sub(r"_?id$", "", _word(label)) in words]
+        for words in (_VISITORS, _ITEMS)
+    )
     if len(sources) == len(targets) == 1:
         ends = sources + targets
+    elif len(visitors) == len(items) == 1 and len(others) > 2:
+        ends = visitors + items
+        others = [label for label in others if not _word(label).endswith("id")]
     elif any(name is not None for name in [*frame.index.names, frame.columns.name]) or (
         len(others) > 1
         and len(frame) == len(others)
@@ -176,7 +135,7 @@ def _guess(frame: Any, unweighted: bool) -> list[Any]:
     else:
         raise InvalidArgument(
             f"which of {others!r:.300} hold the nodes? Name a source, a target and any weight, as "
-            f"in columns={tuple(others[:3])!r}"
+            f"in columns={tuple(others[:2])!r}"
         )
     for label in [] if weight or unweighted else others:
         if label not in ends and any(

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from snapgraph._keys import to_keys
+from snapgraph._sources.event_columns import times_of
 from snapgraph._sources.frame_columns import FrameColumns
 from snapgraph._sources.source import SLICE, Edge, Source, two_kinds, with_kinds
-from snapgraph._times import to_milliseconds
 from snapgraph.errors import InvalidArgument
 from snapgraph.options import SourceOptions
 
@@ -17,8 +17,8 @@ _MISSING_MARKS = ("NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", "null", "Non
 _EXAMPLES_OF_A_CAUSE = 3
 
 
-def read_frame(frame: Any, options: SourceOptions) -> Source:
-    columns = FrameColumns.choose(frame, options)
+def read_frame(frame: Any, options: SourceOptions, *, has_event_types: bool) -> Source:
+    columns = FrameColumns.choose(frame, options, has_event_types=has_event_types)
     kinds = columns.order_kinds(frame, two_kinds(options), stated=options.get("kinds") is not None)
     timed = columns.time is not None or columns.event is not None
 
@@ -52,7 +52,9 @@ def read_frame(frame: Any, options: SourceOptions) -> Source:
             ]
             if timed:
                 fields += [
-                    [None] * count if columns.time is None else _times_of(part[columns.time]),
+                    [None] * count
+                    if columns.time is None
+                    else times_of(part[columns.time]).astype(np.int64).tolist(),
                     [""] * count if columns.event is None else _keys_of(part[columns.event]),
                 ]
             yield from zip(*fields, strict=True)
@@ -66,6 +68,7 @@ def read_frame(frame: Any, options: SourceOptions) -> Source:
         count=len(frame),
         kinds_unknown=options.get("kinds") is None,
         timed=timed,
+        notes=columns.notes,
     )
     return source
 
@@ -77,7 +80,12 @@ def _checks(columns: FrameColumns) -> list[tuple[str, Any, str, Any]]:
         ("no id", columns.target, "no value", _lacks_id),
         ("bad weight", columns.weight, "no weight", lambda column: column.isna()),
         ("negative weight", columns.weight, "a negative weight", _is_negative),
-        ("bad time", columns.time, "no time", lambda column: column.isna()),
+        (
+            "bad time",
+            columns.time,
+            "no time of the past",
+            lambda column: np.isnan(times_of(column)),
+        ),
         ("bad event", columns.event, "no event type", _lacks_id),
     ]
     return [check for check in checks if check[1] is not None]
@@ -104,15 +112,3 @@ def _lacks_id(column: Any) -> Any:
 def _keys_of(column: Any) -> list[str]:
     values = column.to_numpy()
     return list(map(str, values.tolist())) if values.dtype.kind in "iu" else to_keys(values)
-
-
-def _times_of(column: Any) -> list[int]:
-    times: list[int]
-    if column.dtype.kind == "M":
-        times = column.to_numpy("datetime64[ms]").astype(np.int64).tolist()
-    elif column.dtype.kind in "iu" and column.between(10**8, 10**10).all():  # Unix seconds, quickly
-        times = (column.to_numpy(np.int64) * 1000).tolist()
-    else:
-        places, distinct = column.factorize()
-        times = np.array(list(map(to_milliseconds, distinct)), np.int64)[places].tolist()
-    return times

@@ -31,6 +31,7 @@ class Source:
     is_export: bool = False  # It may then be empty, and may hold keys without a kind.
     timed: bool = False
     event_weights: Mapping[str, float] = field(default_factory=dict)
+    notes: Sequence[str] = ()  # What was passed over, with the argument that would read it.
     skipped: dict[str, int] = field(default_factory=dict)  # By cause, once the edges are read.
     skipped_examples: list[str] = field(default_factory=list)
 

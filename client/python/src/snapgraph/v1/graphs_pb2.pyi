@@ -87,7 +87,7 @@ class GetGraphRequest(_message.Message):
     def __init__(self, graph: _Optional[str] = ...) -> None: ...
 
 class Graph(_message.Message):
-    __slots__ = ["directed", "dismissals", "edges", "event_types", "event_types_declared", "half_life", "hidden", "keep_for", "kinds", "latest_time", "name", "nodes", "revision", "scale", "seen_events", "settings", "structure_revision", "timed", "weighted"]
+    __slots__ = ["directed", "dismissals", "edges", "event_types", "event_types_declared", "half_life", "hidden", "item_kind", "keep_for", "kinds", "latest_time", "name", "nodes", "revision", "scale", "seen_events", "settings", "structure_revision", "timed", "weighted"]
     class Kind(_message.Message):
         __slots__ = ["name", "nodes"]
         NAME_FIELD_NUMBER: _ClassVar[int]
@@ -109,6 +109,7 @@ class Graph(_message.Message):
     EVENT_TYPES_FIELD_NUMBER: _ClassVar[int]
     HALF_LIFE_FIELD_NUMBER: _ClassVar[int]
     HIDDEN_FIELD_NUMBER: _ClassVar[int]
+    ITEM_KIND_FIELD_NUMBER: _ClassVar[int]
     KEEP_FOR_FIELD_NUMBER: _ClassVar[int]
     KINDS_FIELD_NUMBER: _ClassVar[int]
     LATEST_TIME_FIELD_NUMBER: _ClassVar[int]
@@ -128,6 +129,7 @@ class Graph(_message.Message):
     event_types_declared: bool
     half_life: _duration_pb2.Duration
     hidden: int
+    item_kind: str
     keep_for: _duration_pb2.Duration
     kinds: _containers.RepeatedCompositeFieldContainer[Graph.Kind]
     latest_time: _timestamp_pb2.Timestamp
@@ -140,7 +142,7 @@ class Graph(_message.Message):
     structure_revision: int
     timed: bool
     weighted: bool
-    def __init__(self, name: _Optional[str] = ..., revision: _Optional[int] = ..., nodes: _Optional[int] = ..., edges: _Optional[int] = ..., directed: bool = ..., weighted: bool = ..., kinds: _Optional[_Iterable[_Union[Graph.Kind, _Mapping]]] = ..., scale: _Optional[float] = ..., hidden: _Optional[int] = ..., structure_revision: _Optional[int] = ..., timed: bool = ..., latest_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., event_types: _Optional[_Iterable[_Union[EventType, _Mapping]]] = ..., event_types_declared: bool = ..., dismissals: _Optional[int] = ..., half_life: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., keep_for: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., seen_events: _Optional[_Iterable[str]] = ..., settings: _Optional[_Mapping[str, float]] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., revision: _Optional[int] = ..., nodes: _Optional[int] = ..., edges: _Optional[int] = ..., directed: bool = ..., weighted: bool = ..., kinds: _Optional[_Iterable[_Union[Graph.Kind, _Mapping]]] = ..., scale: _Optional[float] = ..., hidden: _Optional[int] = ..., structure_revision: _Optional[int] = ..., timed: bool = ..., latest_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., event_types: _Optional[_Iterable[_Union[EventType, _Mapping]]] = ..., event_types_declared: bool = ..., dismissals: _Optional[int] = ..., half_life: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., keep_for: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., seen_events: _Optional[_Iterable[str]] = ..., settings: _Optional[_Mapping[str, float]] = ..., item_kind: _Optional[str] = ...) -> None: ...
 
 class ImportGraphRequest(_message.Message):
     __slots__ = ["commit", "data", "edges", "header", "next_file"]
