@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <ctime>
 #include <optional>
 #include <utility>
 
@@ -107,6 +108,20 @@ std::optional<int64_t> ParseClock(std::string_view text) {
   return std::nullopt;
 }
 
+// As in "3 Apr 2021", "03-Apr-21" or "April 3, 2021 14:30".
+std::optional<int64_t> ParseDateWithMonthName(const std::string& text) {
+  for (const char* format : {"%d %b %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%b %d %Y"}) {
+    std::tm date{};
+    const char* const rest = strptime(text.c_str(), format, &date);
+    if (rest == nullptr || date.tm_year < 0) continue;
+    const std::optional<int64_t> day =
+        StartOfDay(1900 + date.tm_year, date.tm_mon + 1, date.tm_mday);
+    const std::optional<int64_t> clock = ParseClock({rest, text.data() + text.size()});
+    if (day && clock) return *day + *clock;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 TimeFormat GuessTimeFormat(std::span<const std::string_view> values) {
@@ -142,6 +157,8 @@ absl::StatusOr<int64_t> ParseTime(std::string_view text, const TimeFormat& forma
     const std::optional<int64_t> day = StartOfDay(first, second, third);
     const std::optional<int64_t> clock = ParseClock(parts->rest);
     if (day && clock) return *day + *clock;
+  } else if (const std::optional<int64_t> named = ParseDateWithMonthName(std::string(text))) {
+    return *named;
   }
   return InvalidArgument(
       "%s is not a time; write Unix time or ISO 8601, as in 2021-04-03T14:30:00Z", Quoted(text));

@@ -4,7 +4,10 @@
 #include <atomic>
 #include <future>
 #include <latch>
+#include <map>
+#include <string>
 #include <thread>
+#include <tuple>
 
 #include "server/recommend/recommender.h"
 #include "server/runtime/write_queue.h"
@@ -85,6 +88,48 @@ TEST_P(RaceTest, EachSnapshotIsExactlyItsRevisionAndNoOlderThanTheLastAcknowledg
     threads.emplace_back(read, graph);
     threads.emplace_back(read, graph);
   }
+}
+
+TEST_P(RaceTest, TheNextItemsBesideWritesAreThoseOfTheirRevision) {
+  constexpr size_t kEachKind = 30;
+  constexpr size_t kRevisions = 300;
+  const auto ask = [&](std::string_view graph) {
+    const auto recommender =
+        Must(Recommender::Prepare(*store_, graph, {.reasons = 1, .popular_fallback = true}));
+    std::string answer;
+    for (const NamedNode& result :
+         Must(recommender.RecommendOne({{{ModelKey(0)}, {1}}}, never_)).results)
+      absl::StrAppendFormat(&answer, "%s %a ", result.key, result.score);
+    return std::pair(recommender.graph().revision, answer);
+  };
+  std::mt19937 random(2);
+  std::vector<Batch> batches(kRevisions);
+  for (size_t i = 0; i < batches.size(); ++i) {
+    for (int left = 5; left > 0; --left) {
+      Mutation visit{left == 1 ? Mutation::Type::kRemoveEdge : Mutation::Type::kSetEdge,
+                     ModelKey(3 * (random() % kEachKind)),
+                     ModelKey(3 * (random() % kEachKind) + 1)};
+      if (left > 1) visit.time = static_cast<int64_t>(i + random() % 3) * kDay;
+      batches[i].mutations.push_back(visit);
+    }
+  }
+  std::map<uint64_t, std::string> expected;
+  for (const char* graph : {"alone", "raced"}) Must(Model().Import(*store_, graph));
+  expected.insert(ask("alone"));
+  for (const Batch& batch : batches) {
+    Must(WriteOne(*store_, "alone", batch));
+    expected.insert(ask("alone"));
+  }
+
+  const auto read = [&] {
+    for (uint64_t revision = 0; revision < expected.rbegin()->first;) {
+      std::string answer;
+      std::tie(revision, answer) = ask("raced");
+      ASSERT_EQ(answer, expected.at(revision));
+    }
+  };
+  const std::array<std::jthread, 2> readers = {std::jthread(read), std::jthread(read)};
+  for (const Batch& batch : batches) Must(Submit("raced", batch, never_).get());
 }
 
 TEST_P(RaceTest, WaitingBatchesShareOneCommitUpToTheQueuesLimit) {
