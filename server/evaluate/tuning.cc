@@ -28,7 +28,8 @@ std::vector<Axis> AxesFor(const GraphRecord& graph) {
           {"window", {3, 5, 10, 20, 50}},
           {"backward", {0.25, 0.5, 1}},
           {"lag_power", {0, 0.5, 1}},
-          {"history", {10, 50, 200}}};
+          {"history", {10, 50, 200}},
+          {"damping", {0, 0.1, 0.25}}};
 }
 
 absl::StatusOr<Candidate> Search(const Experiment& experiment, const std::vector<Axis>& axes,

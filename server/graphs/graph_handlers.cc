@@ -52,7 +52,8 @@ absl::StatusOr<Producer<v1::ExportGraphResponse>> ExportGraph(
     const auto add_edge = [&](const KeyedEdge& edge) {
       batch.add_sources()->assign(edge.source);
       batch.add_targets()->assign(edge.target);
-      batch.add_weights(edge.weight);
+      batch.add_weights((edge.stamp.events() & graph.event_types.negative()) != 0 ? 0
+                                                                                  : edge.weight);
       if (graph.timed) batch.add_times(edge.stamp.time());
       if (graph.timed && !graph.event_types.types.empty())
         bytes += (*batch.add_events() = graph.event_types.Join(edge.stamp.events())).size();

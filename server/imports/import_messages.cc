@@ -66,6 +66,8 @@ absl::StatusOr<std::vector<KeyedEdge>> ConvertEdges(const ImportRequest::Edges& 
         event_types.Parse(edges.events().empty() ? std::string_view() : edges.events(i)));
     converted.back().stamp = {time, events};
     if (!edges.weights_are_final()) converted.back().weight *= event_types.WeightOf(events);
+    if (edges.weights_are_final() && (events & event_types.negative()) != 0)
+      converted.back().weight = 1;
   }
   return converted;
 }
@@ -97,6 +99,7 @@ absl::StatusOr<GraphFileOptions> ConvertFile(const ImportRequest::Header& header
   options.keys_from = file.keys_from();
   options.weight_from = file.weight_from();
   options.time = file.time();
+  options.looks_for_times = file.has_time();
   options.event = file.event();
   options.needs_events = !header.event_types().empty();
   options.dates = file.dates();

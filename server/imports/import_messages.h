@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "formats/graphs/graph_file.h"
+#include "server/imports/importer.h"
 #include "snapgraph/v1/graphs.pb.h"
-#include "storage/bulk/graph_import.h"
 
 namespace snapgraph::handlers {
 

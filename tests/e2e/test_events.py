@@ -157,6 +157,10 @@ def test_an_export_has_all_that_an_import_or_an_add_needs(server, load, edges, t
     server.run("drop", "added")
     server.json("create", "added", *KINDS)
     server.json("add", "added", tmp_path / name)
+    assert (
+        server.json("import", "bare", tmp_path / name, "--time", "none", "--replace")[0]["edges"]
+        == 6
+    )
     for graph in ("copy", "added"):
         for flags in ((), ("--dismissed",)):
             assert edges("user:ann", *flags, graph=graph) == edges("user:ann", *flags)

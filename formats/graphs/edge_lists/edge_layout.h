@@ -39,7 +39,8 @@ struct EdgeListOptions {
   // share their ids.
   std::optional<std::vector<std::string>> kinds;
 
-  std::string time;  // A column, or kNoColumn.
+  std::string time;             // A column, or kNoColumn.
+  bool looks_for_times = true;  // If `time` is empty.
   std::string event;
   bool needs_events = false;  // Whether there must be such a column.
   std::string dates;          // As in TimeFormat.

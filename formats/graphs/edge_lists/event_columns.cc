@@ -136,7 +136,8 @@ absl::Status FinishEventColumns(const EdgeListOptions& options,
   if ((layout.time && (IsEndOrWeight(layout, *layout.time) || layout.time == layout.event)) ||
       (layout.event && IsEndOrWeight(layout, *layout.event)))
     return InvalidArgument("--time, --event and --columns name one column twice");
-  if (options.time.empty() && !layout.exported) GuessTimeColumn(columns, layout);
+  if (options.time.empty() && options.looks_for_times && !layout.exported)
+    GuessTimeColumn(columns, layout);
   if (!layout.time) {
     if (!layout.event || options.is_live) return absl::OkStatus();
     return InvalidArgument(

@@ -128,9 +128,10 @@ absl::StatusOr<EdgeRow> RowParser::Parse(std::span<const std::string_view> field
     row.value.weight = *weight;
   }
   if (layout_.exported) {
-    row.is_node = row.value.weight == 0 && row.source == row.target;
+    row.is_node = row.value.weight == 0 && row.source == row.target &&
+                  (!layout_.time || Cell(*layout_.time).empty());
     row.is_hidden = Cell(layout_.width - 1) == kHiddenMark;
-    if (options_.unweighted) row.value.weight = 1;
+    if (options_.unweighted && row.value.weight != 0) row.value.weight = 1;
   }
   if (!(layout_.time || layout_.event) || row.is_node) return row;
 
@@ -139,6 +140,7 @@ absl::StatusOr<EdgeRow> RowParser::Parse(std::span<const std::string_view> field
   const absl::StatusOr<EventSet> events = layout_.event ? ParseEvents() : 0;
   SG_RETURN_IF_ERROR(Because("bad event", events.status()));
   row.value.stamp = {*time, *events};
+  if (layout_.exported && (*events & event_types().negative()) != 0) row.value.weight = 1;
   if (*events == 0 || layout_.exported ||
       std::isfinite(row.value.weight * event_types().WeightOf(*events)))
     return row;

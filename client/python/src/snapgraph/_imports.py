@@ -219,8 +219,7 @@ def _describe_file(header: Request.Header, name: object, options: SourceOptions)
     fields: dict[str, Any] = dict(options)
     fields.pop("event_weights", None)
     for role in ("time", "event"):
-        if fields.get(role) is not None:
-            fields[role] = _column(fields[role])
+        fields[role] = "" if fields.get(role) is None else _column(fields[role])
     directed, kinds, columns = (fields.pop(name, None) for name in ("directed", "kinds", "columns"))
     if isinstance(columns, str):
         raise InvalidArgument("columns takes a source, a target and perhaps a weight")
