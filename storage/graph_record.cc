@@ -88,6 +88,7 @@ records::Graph ToMessage(const GraphRecord& record) {
   if (record.scale) message.set_scale(*record.scale);
   message.set_timed(record.timed);
   message.set_latest_time(record.latest_time);
+  message.set_latest_is_removed(record.latest_is_removed);
   message.set_dismissals(record.dismissals);
   for (const auto& [name, weight] : record.event_types.types) {
     records::EventType& type = *message.add_event_types();
@@ -126,6 +127,7 @@ GraphRecord FromMessage(std::string_view name, const records::Graph& message) {
                      .weighted_edges = message.weighted_edges(),
                      .timed = message.timed(),
                      .latest_time = message.latest_time(),
+                     .latest_is_removed = message.latest_is_removed(),
                      .dismissals = message.dismissals(),
                      .event_types = {.is_declared = message.event_types_declared()},
                      .revision_before_expiry = message.revision_before_expiry()};

@@ -91,7 +91,8 @@ struct GraphRecord {
   std::optional<double> scale;  // The embedding scale, if pinned.
 
   bool timed = false;
-  int64_t latest_time = 0;  // A removal does not lower it by itself; see Store::Write().
+  int64_t latest_time = 0;         // A removal does not lower it; see Store::SettleLatestTime().
+  bool latest_is_removed = false;  // Whether an event of that time has gone since the last came.
   uint64_t dismissals = 0;  // Pairs with an event of a negative type. They are not among the edges.
   EventTypes event_types;
   // If only expiry has changed the structure since some revision, that revision; otherwise 0.

@@ -23,7 +23,7 @@ uint64_t BufferLimit(const StoreOptions& options, const Database& database) {
 // each of its ends. To find it anew takes a scan, so a smaller gap is left.
 bool HasLostItsLatestEvents(const Revision& graph) {
   const GraphRecord& record = graph.record;
-  if (!record.timed || record.edges == 0) return false;
+  if (!record.latest_is_removed || record.edges == 0) return false;
   double units = 0;
   for (size_t kind = 0; kind <= record.kinds.size(); ++kind)
     units += graph.nodes.totals(static_cast<KindId>(kind)).heat.units();
@@ -95,17 +95,16 @@ std::vector<absl::StatusOr<Receipt>> Store::Write(std::string_view name,
   for (const Batch* batch : batches)
     EncodeBatch(*batch, *entries.emplace_back(committer_.NewEntry(name)).mutable_batch());
   std::vector<absl::StatusOr<Receipt>> outcomes = Apply(entries);
-  const auto removes = [](const auto& outcome) {
-    return outcome.ok() && outcome->edges_removed > 0;
-  };
-  const std::shared_ptr<const Revision> graph =
-      std::ranges::any_of(outcomes, removes) ? catalog_.Find(name) : nullptr;
-  if (graph && HasLostItsLatestEvents(*graph)) {
-    records::LogEntry::Configure change;
-    change.set_finds_latest_time(true);
-    Configure(name, change).IgnoreError();  // The writes stand, and the next removal tries again.
-  }
+  SettleLatestTime(name).IgnoreError();  // The writes stand, and the expirer tries again.
   return outcomes;
+}
+
+absl::Status Store::SettleLatestTime(std::string_view name) {
+  const std::shared_ptr<const Revision> graph = catalog_.Find(name);
+  if (!graph || !graph->status.ok() || !HasLostItsLatestEvents(*graph)) return absl::OkStatus();
+  records::LogEntry::Configure change;
+  change.set_finds_latest_time(true);
+  return Configure(name, change).status();
 }
 
 std::vector<absl::StatusOr<Receipt>> Store::Apply(std::span<records::LogEntry> entries,

@@ -75,6 +75,10 @@ class Store {
   std::vector<absl::StatusOr<Receipt>> Write(std::string_view name,
                                              std::span<const Batch* const> batches);
 
+  // If removals have left the graph no recent edge, scans it and takes its latest time back.
+  // Write() does so too, but in a second commit, which a crash or a full disk may prevent.
+  absl::Status SettleLatestTime(std::string_view name);
+
   // Applies entries that were made elsewhere, all of one graph; see Committer::Commit(). Those up
   // to the graph's position are passed over as `repeated`.
   std::vector<absl::StatusOr<Receipt>> Apply(std::span<records::LogEntry> entries,

@@ -51,7 +51,8 @@ snapgraph_test(formats
   PRIVATE snapgraph::formats absl::strings ZLIB::ZLIB)
 snapgraph_test(fuzz SOURCES targets_test.cc PRIVATE snapgraph::fuzz_targets)
 snapgraph_test(server
-  SOURCES grpc/service_test.cc runtime/write_queue_test.cc writes/model_test.cc
+  SOURCES grpc/service_test.cc runtime/expirer_test.cc runtime/write_queue_test.cc
+          writes/model_test.cc
   PRIVATE snapgraph::rpc snapgraph::client)
 snapgraph_test(crash
   SOURCES disk_test.cc faulty_disk.cc migration_test.cc replicas_test.cc

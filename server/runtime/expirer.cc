@@ -68,7 +68,7 @@ bool Expirer::StepAll() {
   std::map<std::string, Pass> earlier = std::exchange(passes_, {});
   bool worked = false;
   for (const GraphRecord& graph : store_.List("", std::numeric_limits<size_t>::max())) {
-    if (!graph.timed || graph.settings.keep_for == 0) continue;
+    if (!graph.timed || (graph.settings.keep_for == 0 && !graph.latest_is_removed)) continue;
     Pass& pass = passes_[graph.name] = earlier[graph.name];
     const Clock::time_point start = Clock::now();
     if (pass.is_over && (start < pass.due || pass.revision == graph.revision)) continue;
@@ -85,8 +85,13 @@ bool Expirer::StepAll() {
 }
 
 absl::Status Expirer::Step(const std::string& graph, Pass& pass) {
+  SG_RETURN_IF_ERROR(store_.SettleLatestTime(graph));  // Else good edges would look expired.
   // It is held until the batch is applied, so that a purge waits for the keys that the batch has.
   SG_ASSIGN_OR_RETURN(const std::shared_ptr<const Snapshot> snapshot, store_.Pin(graph));
+  if (snapshot->record.settings.keep_for == 0) {
+    pass.is_over = true;
+    return absl::OkStatus();
+  }
   const Clock::time_point start = Clock::now();
   SG_ASSIGN_OR_RETURN(const std::vector<NodePair> expired, FindExpired(*snapshot, pass.next));
   pass.work += Clock::now() - start;

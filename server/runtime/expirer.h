@@ -16,7 +16,7 @@ namespace snapgraph {
 
 // A thread that removes the edges that are older than their graph's keep_for. It scans each such
 // graph over and over, a small step at a time, and removes what it finds by ordinary batches. It
-// works at most a quarter of the time. Thread-safe.
+// also settles latest times. It works at most a quarter of the time. Thread-safe.
 class Expirer {
  public:
   // The store must outlive it, and be writable.

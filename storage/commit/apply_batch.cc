@@ -127,6 +127,8 @@ class BatchApplier {
     if (record_.timed && after.exists() &&
         (time > record_.latest_time || record_.edges + record_.dismissals == 0))
       SetLatestTime(time);
+    if (record_.timed && (after.exists() ? time : before.value.stamp.time()) == record_.latest_time)
+      record_.latest_is_removed = !after.exists();
     for (const bool is_dismissal : {false, true}) {
       const EdgeValue from = before.is_dismissal == is_dismissal ? before.value : EdgeValue();
       const EdgeValue to = after.is_dismissal == is_dismissal ? after.value : EdgeValue();

@@ -46,6 +46,7 @@ absl::Status FindLatestTime(Transaction& transaction) {
                                 }));
   }
   record.latest_time = latest.value_or(record.latest_time);
+  record.latest_is_removed = false;
   return absl::OkStatus();
 }
 
