@@ -33,6 +33,26 @@ class BlockPool {
     std::shared_ptr<BlockPool> pool;
   };
 
+  // Memory from the ordinary heap that counts as taken blocks. A copy counts again.
+  class Counted {
+   public:
+    Counted() = default;
+    Counted(const Counted& other) { Set(other.bytes_); }
+    Counted& operator=(const Counted&) = delete;
+    ~Counted() { Set(0); }
+
+    // Returns the growth, which wraps around if it is negative.
+    uint64_t Set(uint64_t bytes) {
+      const uint64_t growth = bytes - std::exchange(bytes_, bytes);
+      total_bytes_ += growth;
+      taken_bytes_ += growth;
+      return growth;
+    }
+
+   private:
+    uint64_t bytes_ = 0;
+  };
+
   BlockPool();
   BlockPool(const BlockPool&) = delete;
   ~BlockPool();

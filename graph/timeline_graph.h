@@ -28,11 +28,14 @@ class TimelineGraph {
   TimelineGraph(std::span<const uint64_t> key_hashes, std::span<const Visit> visits,
                 int64_t half_life);
 
+  // Makes a node without edges an item.
+  void AddItem(NodeId id) { kinds_[id] = kItemKind; }
+
   // Counts the heats and the trend anew.
   void SetHalfLife(int64_t half_life);
 
   size_t node_count() const { return kinds_.size(); }
-  uint8_t kind(NodeId id) const { return kinds_[id]; }  // 0 without an edge.
+  uint8_t kind(NodeId id) const { return kinds_[id]; }  // 0 for other nodes.
   uint32_t edge_count(NodeId id) const {
     return static_cast<uint32_t>(offsets_[id + 1] - offsets_[id]);
   }

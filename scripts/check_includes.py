@@ -18,6 +18,7 @@ FEATURES = tuple(
     f"server/{name}/"
     for name in [
         "graphs",
+        "attributes",
         "imports",
         "writes",
         "signatures",
@@ -41,11 +42,11 @@ ALLOWED: dict[str, tuple[str, ...]] = {
     "base/": ("arpa/", "unicode/"),
     "formats/": ("base/", "graph/edge.h", "unicode/", "nlohmann/"),
     "graph/": ("base/",),
-    "proto/": PROTO,
+    "proto/": (*PROTO, "base/"),
     "algorithms/": (*CORE, "Eigen/", "Spectra/", "hnswlib/", "hwy/"),
     "storage/kv/rocks/": (*CORE, "storage/kv/", "rocksdb/"),
     "storage/backups/": (*CORE, "storage/", "rocksdb/"),
-    "storage/": (*CORE, "hwy/"),
+    "storage/": (*CORE, "hwy/", "roaring/"),
     "server/runtime/": SERVER,
     "server/api/": (*SERVER, *PROTO, "server/runtime/", "openssl/"),
     "server/metrics/": (*SERVER, "server/runtime/", "server/api/", "prometheus/"),
@@ -80,7 +81,7 @@ def allowed_in(path: str) -> tuple[str, ...] | None:
     """What the file's includes may start with, or None if its folder has no rule."""
     for position, feature in enumerate(FEATURES):
         if path.startswith(feature):
-            logic = (*SERVER, "server/runtime/", *FEATURES[: position + 1])
+            logic = (*SERVER, "roaring/", "server/runtime/", *FEATURES[: position + 1])
             if not HANDLER_FILE.match(path):
                 return logic
             return (*(each for each in logic if each != "storage/"), *FOR_HANDLERS)

@@ -14,6 +14,11 @@ target_link_libraries(snapgraph_records PUBLIC protobuf::libprotobuf)
 
 snapgraph_library(storage
   SOURCES
+    attributes/attribute_codec.cc
+    attributes/attribute_editor.cc
+    attributes/attribute_table.cc
+    attributes/columns.cc
+    attributes/tag_column.cc
     backups/backup_numbers.cc
     backups/backups.cc
     backups/verify.cc
@@ -87,5 +92,5 @@ snapgraph_library(storage
     snapshot.cc
     store.cc
   PUBLIC snapgraph::graph snapgraph_records absl::btree absl::flat_hash_map absl::flat_hash_set
-         absl::inlined_vector
+         absl::inlined_vector roaring::roaring
   PRIVATE absl::strings RocksDB::rocksdb-shared PkgConfig::xxhash hwy::hwy_contrib hwy::hwy)

@@ -24,6 +24,21 @@ KindId GraphRecord::KindNamed(std::string_view kind) const {
   return 0;
 }
 
+std::optional<size_t> GraphRecord::FindField(std::string_view field) const {
+  const auto found = std::ranges::find(fields, field, &Field::name);
+  return found == fields.end() ? std::nullopt : std::optional<size_t>(found - fields.begin());
+}
+
+absl::StatusOr<size_t> GraphRecord::FieldOrError(std::string_view field) const {
+  if (const std::optional<size_t> place = FindField(field)) return *place;
+  constexpr size_t kListed = 12;
+  std::string known = fields.empty() ? "it has no attributes yet" : "it has ";
+  for (size_t i = 0; i < std::min(fields.size(), kListed); ++i)
+    known += (i > 0 ? ", " : "") + fields[i].name;
+  return InvalidArgument("graph %s has no field %s; %s%s", Quoted(name), Quoted(field), known,
+                         fields.size() > kListed ? " and more" : "");
+}
+
 KindId GraphRecord::visitor_kind() const {
   static constexpr auto kVisitors = std::to_array<const char*>(
       {"user", "customer", "visitor", "session", "member", "buyer", "client", "order", "basket",
@@ -85,6 +100,12 @@ records::Graph ToMessage(const GraphRecord& record) {
     kind.set_name(name);
     kind.set_nodes(nodes);
   }
+  for (const Field& each : record.fields) {
+    records::Graph::Field& field = *message.add_fields();
+    field.set_name(each.name);
+    field.set_type(static_cast<uint32_t>(each.type));
+    field.set_nodes(each.nodes);
+  }
   if (record.scale) message.set_scale(*record.scale);
   message.set_timed(record.timed);
   message.set_latest_time(record.latest_time);
@@ -101,6 +122,8 @@ records::Graph ToMessage(const GraphRecord& record) {
   if (settings.half_life != kDefaultHalfLife) message.set_half_life(settings.half_life);
   message.set_keep_for(settings.keep_for);
   message.mutable_seen_events()->Assign(settings.seen_events.begin(), settings.seen_events.end());
+  message.mutable_scored_fields()->Assign(settings.scored_fields.begin(),
+                                          settings.scored_fields.end());
   for (const auto& [name, value] : settings.recommend) {
     records::NamedNumber& setting = *message.add_recommend_settings();
     setting.set_name(name);
@@ -132,6 +155,8 @@ GraphRecord FromMessage(std::string_view name, const records::Graph& message) {
                      .event_types = {.is_declared = message.event_types_declared()},
                      .revision_before_expiry = message.revision_before_expiry()};
   for (const auto& kind : message.kinds()) record.kinds.push_back({kind.name(), kind.nodes()});
+  for (const auto& field : message.fields())
+    record.fields.push_back({field.name(), static_cast<FieldType>(field.type()), field.nodes()});
   if (message.has_scale()) record.scale = message.scale();
   for (const auto& type : message.event_types())
     record.event_types.types.push_back({type.name(), type.weight()});
@@ -139,6 +164,7 @@ GraphRecord FromMessage(std::string_view name, const records::Graph& message) {
   if (message.has_half_life()) settings.half_life = message.half_life();
   settings.keep_for = message.keep_for();
   settings.seen_events = {message.seen_events().begin(), message.seen_events().end()};
+  settings.scored_fields = {message.scored_fields().begin(), message.scored_fields().end()};
   for (const auto& setting : message.recommend_settings())
     settings.recommend[setting.name()] = setting.value();
   return record;
@@ -151,7 +177,11 @@ std::string EncodeRecord(const GraphRecord& record) {
 absl::StatusOr<GraphRecord> DecodeRecord(std::string_view name, std::string_view bytes) {
   records::Graph message;
   if (!ParseRecord(bytes, message)) return Damaged("a catalog entry does not decode");
-  if (HasUnknownFields(message)) return WrittenByNewerVersion("graph " + Quoted(name));
+  const auto is_unknown = [](const auto& field) {
+    return field.type() > static_cast<uint32_t>(FieldType::kText);
+  };
+  if (HasUnknownFields(message) || std::ranges::any_of(message.fields(), is_unknown))
+    return WrittenByNewerVersion("graph " + Quoted(name));
   return FromMessage(name, message);
 }
 

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/attributes.h"
 #include "base/events.h"
 #include "base/status.h"
 #include "graph/edge.h"
@@ -35,6 +36,7 @@ struct GraphSettings {
   int64_t keep_for = 0;  // Edges expire this long before the latest time; 0 for never.
   std::vector<std::string> seen_events;     // The types that make a node seen; empty for all.
   std::map<std::string, double> recommend;  // The recommender's defaults, by name.
+  std::vector<std::string> scored_fields;   // Those whose tags count in a score; empty for all.
 };
 
 struct GraphRecord {
@@ -51,6 +53,10 @@ struct GraphRecord {
   KindId KindOfKey(std::string_view key) const;
   KindId KindNamed(std::string_view kind) const;
 
+  // A field's place in `fields`. The error is INVALID_ARGUMENT, and lists some that there are.
+  std::optional<size_t> FindField(std::string_view field) const;
+  absl::StatusOr<size_t> FieldOrError(std::string_view field) const;
+
   // Of the first two kinds, the one that visits and the one that is visited. The second visits only
   // if the names say so. Both are 0 with under two kinds.
   KindId visitor_kind() const;
@@ -59,7 +65,7 @@ struct GraphRecord {
   // An edge is seen if it has one of these events, or no events.
   EventSet seen_events() const;
 
-  // The last revision at which a client changed the structure.
+  // The last revision with a change that a replace would discard.
   uint64_t written_revision() const {
     return revision_before_expiry != 0 ? revision_before_expiry : structure_revision;
   }
@@ -77,7 +83,7 @@ struct GraphRecord {
   GenerationId receipt_generation = 0;  // That of its first import.
   uint64_t position = 0;                // Of the last log entry that was applied.
   uint64_t revision = 0;
-  uint64_t structure_revision = 0;  // The last that was not a change to its columns.
+  uint64_t structure_revision = 0;  // The last that changed more than columns or attributes.
   uint64_t import_revision = 0;     // Ids keep their meaning from this one on.
   uint64_t first_revision = 0;      // No earlier one is of this graph.
   uint32_t receipt_day = 0;         // The latest day of any batch, counted from 1970.
@@ -88,6 +94,7 @@ struct GraphRecord {
   uint64_t edges = 0;           // An undirected edge counts once.
   uint64_t weighted_edges = 0;  // Those whose weight is not 1.
   std::vector<Kind> kinds;
+  std::vector<Field> fields;
   std::optional<double> scale;  // The embedding scale, if pinned.
 
   bool timed = false;
@@ -95,7 +102,8 @@ struct GraphRecord {
   bool latest_is_removed = false;  // Whether an event of that time has gone since the last came.
   uint64_t dismissals = 0;  // Pairs with an event of a negative type. They are not among the edges.
   EventTypes event_types;
-  // If only expiry has changed the structure since some revision, that revision; otherwise 0.
+  // If only expiry and the nodes that attributes add have changed the structure since some
+  // revision, that revision; otherwise 0.
   uint64_t revision_before_expiry = 0;
   GraphSettings settings;
 

@@ -18,7 +18,8 @@ std::optional<WriteBuffer::Value> FindBuffered(const Revision& revision, Family 
 }  // namespace
 
 Revision Revision::Fork() const {
-  return {record, nodes.Fork(), generation, receipts, overhead, columns, active, frozen, status};
+  return {record,  nodes.Fork(), generation, receipts, overhead,
+          columns, active,       frozen,     status,   attributes};
 }
 
 std::shared_ptr<const NodeColumn> Revision::FindColumn(std::string_view name) const {

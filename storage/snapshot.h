@@ -3,7 +3,7 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
+#include <list>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -11,7 +11,9 @@
 #include <string_view>
 #include <vector>
 
+#include "graph/kind_set.h"
 #include "graph/timeline.h"
+#include "storage/attributes/attribute_table.h"
 #include "storage/buffer/write_buffer.h"
 #include "storage/cache/id_cache.h"
 #include "storage/cache/ring_cache.h"
@@ -29,10 +31,10 @@ struct BufferedWrites {
   uint32_t edits = 0;                   // The size of its log of edits then.
 };
 
-// Each kind's trend at one revision, once a reader has worked it out.
+// The trends of sets of kinds at one revision, once a reader has worked it out.
 struct TrendMemo {
   std::mutex mutex;
-  std::map<KindId, Trend> by_kind;  // An entry never changes.
+  std::list<std::pair<KindSet, Trend>> by_kinds;  // An entry never changes.
 };
 
 // The part of one revision that is in memory.
@@ -55,6 +57,7 @@ struct Revision {
   BufferedWrites active;                                   // Takes new batches.
   BufferedWrites frozen;                                   // Is being written back.
   absl::Status status;  // Not OK if the nodes or the log could not be read.
+  AttributeTable attributes;
   std::unique_ptr<TrendMemo> trends = std::make_unique<TrendMemo>();
 };
 

@@ -9,19 +9,11 @@
 #include <vector>
 
 #include "absl/container/btree_map.h"
+#include "base/sort_distinct.h"
 #include "storage/buffer/edited_rows.h"
 #include "storage/nodes/node_blocks.h"
 
 namespace snapgraph {
-namespace {
-
-template <class T>
-void SortDistinct(std::vector<T>& items) {
-  std::ranges::sort(items);
-  items.erase(std::ranges::unique(items).begin(), items.end());
-}
-
-}  // namespace
 
 absl::StatusOr<std::unique_ptr<Database::BulkWrite>> PrepareWriteBack(Database& database,
                                                                       const Snapshot& snapshot,

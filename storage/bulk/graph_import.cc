@@ -80,6 +80,15 @@ absl::Status GraphImport::AddNodes(std::span<const KeyedNode> nodes) {
   return CheckNodes();
 }
 
+absl::Status GraphImport::AddAttributes(NodeAttributes node) {
+  constexpr uint64_t kValueBytes = 160;
+  SG_RETURN_IF_ERROR(AddNodes(std::array{KeyedNode{node.key}}));
+  SG_RETURN_IF_ERROR(attribute_memory_.GrowBy(node.key.size() + 2 * SizeOf(node.attributes) +
+                                              kValueBytes * (1 + node.attributes.size())));
+  build_.attributes.push_back(std::move(node));
+  return absl::OkStatus();
+}
+
 absl::Status GraphImport::MakeRoom(uint64_t new_edges, uint64_t new_nodes) {
   SG_RETURN_IF_ERROR(environment_.database.CheckSpace());
   return memory_.GrowTo(builder_.Memory(new_edges, new_nodes));
@@ -123,8 +132,8 @@ absl::StatusOr<ImportResult> GraphImport::Commit(const Cancellation& cancellatio
           : environment_.committer.CommitOne(lock, staged.entry, &staged.build);
   if (absl::IsDataLoss(receipt.status()) && old) {
     return Error(absl::StatusCode::kDataLoss,
-                 "the hidden nodes or request ids of graph %s cannot be read, so a replace would "
-                 "forget them; drop the graph, import it, and hide its nodes again (%s)",
+                 "the hidden nodes, attributes or request ids of graph %s cannot be read, so a "
+                 "replace would forget them; drop the graph, import it, and set those again (%s)",
                  Quoted(options_.name), receipt.status().message());
   }
   SG_RETURN_IF_ERROR(receipt.status());

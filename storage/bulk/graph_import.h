@@ -16,7 +16,7 @@
 namespace snapgraph {
 
 // What an import does about a graph of the same name. A graph that replaces another keeps its
-// hidden keys, its request ids and its settings.
+// hidden keys, its attributes, its request ids and its settings.
 enum class IfExists {
   kFail,     // ALREADY_EXISTS.
   kReplace,  // Replaces the base revision; ABORTED if the graph has changed since.
@@ -65,6 +65,9 @@ class GraphImport {
 
   absl::Status Add(std::span<const KeyedEdge> edges);
   absl::Status AddNodes(std::span<const KeyedNode> nodes);
+  // The attributes must be valid. They are held in memory until the commit.
+  absl::Status AddAttributes(NodeAttributes node);
+
   void SetEventTypes(EventTypes types) { builder_.SetEventTypes(std::move(types)); }
   absl::StatusOr<ImportResult> Commit(const Cancellation& cancellation);
 
@@ -87,6 +90,7 @@ class GraphImport {
   const std::shared_ptr<const Database::View> view_;  // Makes a later purge wait for our files.
   Build build_;
   MemoryReservation memory_;
+  MemoryReservation attribute_memory_{environment_.memory};
   GraphBuilder builder_;
   ImportCounts counts_;
 };

@@ -16,6 +16,7 @@ struct Build {
   std::shared_ptr<Generation> receipts;  // The rest is for imports.
   NodeTable nodes;
   MemoryBudget::Lease overhead;
+  std::deque<NodeAttributes> attributes;
 };
 
 struct StagedEntry {

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cmath>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <vector>
 
@@ -138,6 +139,10 @@ class BatchApplier {
       record_.weighted_edges +=
           int{to.exists() && to.weight != 1} - int{from.exists() && from.weight != 1};
     }
+    if (before.exists() != after.exists() || before.is_dismissal != after.is_dismissal) {
+      for (const NodeId end : {pair.source, pair.target})
+        transaction_.attributes().NoteEdgesChanged(end);
+    }
     ++(!before.exists() ? receipt_.edges_added
        : after.exists() ? receipt_.edges_changed
                         : receipt_.edges_removed);
@@ -148,12 +153,31 @@ class BatchApplier {
     const NodeTable& nodes = transaction_.next().nodes;
     const bool is_idle = nodes.edge_count(id) == 0 && nodes.degree(id, Direction::kDismissed) == 0;
     if (!is_idle || nodes.kind(id) == 0 || nodes.kind(id) != record_.visitor_kind() ||
-        nodes.hidden(id))
+        nodes.hidden(id) || transaction_.next().attributes.Has(id))
       return absl::OkStatus();
     return RemoveNode(key, id);
   }
 
+  absl::Status ChangeAttributes(const Mutation& mutation, std::optional<NodeId> id) {
+    using Change = AttributeEditor::Change;
+    const Change change = mutation.type == Type::kSetAttributes ? Change::kSet
+                          : mutation.type == Type::kAddTags     ? Change::kAddTags
+                                                                : Change::kRemoveTags;
+    const bool adds = change != Change::kRemoveTags &&
+                      !std::ranges::all_of(*mutation.attributes | std::views::values, IsEmpty);
+    SG_ASSIGN_OR_RETURN(id, Resolve(mutation.node, id, adds));
+    if (!id) return absl::OkStatus();
+    SG_RETURN_IF_ERROR(transaction_.Reserve(kValueBytes));
+    const absl::StatusOr<bool> changed =
+        transaction_.attributes().Apply(*id, change, *mutation.attributes);
+    if (!changed.ok())
+      return InvalidArgument("node %s: %s", Quoted(mutation.node), changed.status().message());
+    receipt_.nodes_changed += *changed ? 1 : 0;
+    return absl::OkStatus();
+  }
+
   absl::Status ChangeNode(const Mutation& mutation, std::optional<NodeId> id) {
+    if (mutation.has_attributes()) return ChangeAttributes(mutation, id);
     const Type type = mutation.type;
     SG_ASSIGN_OR_RETURN(
         id, Resolve(mutation.node, id, type == Type::kAddNode || type == Type::kHideNode));
@@ -175,6 +199,7 @@ class BatchApplier {
     SG_RETURN_IF_ERROR(RemoveEdges({Direction::kOut, *id}));
     if (record_.dismissals > 0) SG_RETURN_IF_ERROR(RemoveEdges({Direction::kDismissed, *id}));
     if (record_.directed) SG_RETURN_IF_ERROR(RemoveEdges({Direction::kIn, *id}));
+    transaction_.attributes().Clear(*id);
     nodes_.Remove(key, *id);
     ++receipt_.nodes_removed;
     return absl::OkStatus();
@@ -228,10 +253,14 @@ absl::StatusOr<Receipt> ApplyBatch(const records::LogEntry& entry, Transaction& 
       Receipt receipt,
       BatchApplier(transaction, entry.time(), batch.requires_kinds).Run(batch.mutations));
   transaction.set_broken(false);
-  const bool only_expires = std::ranges::all_of(
-      batch.mutations, [](const Mutation& mutation) { return mutation.type == Type::kExpireEdge; });
-  record.revision_before_expiry = only_expires ? record.written_revision() : 0;
-  record.structure_revision = receipt.revision = RevisionFor(entry, transaction);
+  receipt.revision = RevisionFor(entry, transaction);
+  if (receipt.nodes_added > 0 || !std::ranges::all_of(batch.mutations, &Mutation::has_attributes)) {
+    const bool may_be_replaced = std::ranges::all_of(batch.mutations, [](const Mutation& mutation) {
+      return mutation.type == Type::kExpireEdge || mutation.has_attributes();
+    });
+    record.revision_before_expiry = may_be_replaced ? record.written_revision() : 0;
+    record.structure_revision = receipt.revision;
+  }
   record.receipt_day = day;
   transaction.receipts().Add(batch, day, receipt);
   return receipt;

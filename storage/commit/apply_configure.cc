@@ -9,6 +9,7 @@
 #include "storage/commit/edge_change.h"
 #include "storage/kv/bytes.h"
 #include "storage/rows/chunks.h"
+#include "storage/rows/reader.h"
 
 namespace snapgraph {
 namespace {
@@ -52,6 +53,33 @@ absl::Status FindLatestTime(Transaction& transaction) {
 
 }  // namespace
 
+absl::Status AddKinds(std::span<const std::string> kinds, Transaction& transaction) {
+  GraphRecord& record = transaction.next().record;
+  const size_t before = record.kinds.size();
+  for (const std::string& kind : kinds) {
+    if (record.KindNamed(kind) != 0) continue;
+    SG_RETURN_IF_ERROR(CheckRange("the number of kinds", record.kinds.size() + 1, 0,
+                                  std::numeric_limits<KindId>::max()));
+    record.kinds.push_back({kind});
+  }
+  if (record.kinds.size() == before) return absl::OkStatus();
+  NodeTable& nodes = transaction.next().nodes;
+  std::vector<KindId> of_nodes(nodes.size());
+  Reader reader(transaction.base());
+  bool is_changed = before < 2;  // The first two kinds decide how timelines are read.
+  for (NodeId id = 0; id < nodes.size(); ++id) {
+    of_nodes[id] = nodes.kind(id);
+    if (of_nodes[id] != 0) continue;
+    SG_ASSIGN_OR_RETURN(const std::string key, reader.Key(id));
+    of_nodes[id] = record.KindOfKey(key);
+    if (of_nodes[id] == 0) continue;
+    ++record.kinds[of_nodes[id] - 1].nodes;
+    is_changed = true;
+  }
+  if (is_changed) nodes = nodes.WithKinds(of_nodes);
+  return transaction.Reserve(0);
+}
+
 absl::Status AdoptSettings(GraphSettings settings, Transaction& transaction) {
   GraphRecord& record = transaction.next().record;
   std::erase_if(settings.seen_events,
@@ -84,6 +112,18 @@ absl::StatusOr<Receipt> ApplyConfigure(const records::LogEntry& entry, Transacti
     return InvalidArgument(
         "graph %s has no event type %s; its info lists them, and --event-weights declares more",
         Quoted(record.name), Quoted(name));
+  }
+  SG_RETURN_IF_ERROR(AddKinds(
+      std::vector<std::string>(change.add_kinds().begin(), change.add_kinds().end()), transaction));
+  for (const std::string& field : change.drop_fields())
+    SG_RETURN_IF_ERROR(transaction.attributes().DropField(field));
+  if (change.sets_scored_fields())
+    settings.scored_fields = {change.scored_fields().begin(), change.scored_fields().end()};
+  for (const std::string& name : change.scored_fields()) {
+    SG_ASSIGN_OR_RETURN(const size_t field, record.FieldOrError(name));
+    if (const FieldType type = record.fields[field].type; type != FieldType::kTags)
+      return InvalidArgument("only tags count in a score, and field %s is of type %s", Quoted(name),
+                             TypeName(type));
   }
   if (change.clears_recommend_settings()) settings.recommend.clear();
   for (const auto& setting : change.recommend_settings())

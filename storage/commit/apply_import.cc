@@ -15,6 +15,8 @@ namespace {
 
 using ImportEntry = records::LogEntry::Import;
 
+constexpr uint64_t kKeptKeyBytes = 300;  // With its binding and its index entry.
+
 // A graph without hidden nodes is not read, so it may be damaged.
 absl::Status ReadHiddenKeys(Transaction& transaction, std::deque<std::string>& keys) {
   const Revision& old = *transaction.base().revision;
@@ -24,8 +26,7 @@ absl::Status ReadHiddenKeys(Transaction& transaction, std::deque<std::string>& k
   for (NodeId id = 0; id < reader.node_count(); ++id) {
     if (!old.nodes.hidden(id)) continue;
     SG_ASSIGN_OR_RETURN(std::string key, reader.Key(id));
-    constexpr uint64_t kKeyBytes = 300;  // With its binding and its index entry.
-    SG_RETURN_IF_ERROR(transaction.Reserve(kKeyBytes + key.size()));
+    SG_RETURN_IF_ERROR(transaction.Reserve(kKeptKeyBytes + key.size()));
     keys.push_back(std::move(key));
   }
   return absl::OkStatus();
@@ -48,14 +49,51 @@ absl::Status KeepBufferedValues(Transaction& transaction) {
   return absl::OkStatus();
 }
 
-absl::Status HideKeys(const std::deque<std::string>& keys, NodeEditor& nodes, Receipt& receipt) {
+// The key's text must last as long as the transaction.
+absl::StatusOr<NodeId> FindOrAdd(std::string_view key, NodeEditor& nodes) {
+  SG_ASSIGN_OR_RETURN(const auto ids, nodes.FindInBase({&key, 1}));
+  const std::optional<NodeId> id = nodes.Find(key, ids[0]);
+  return id ? *id : nodes.Add(key);
+}
+
+absl::Status HideKeys(const std::deque<std::string>& keys, Transaction& transaction,
+                      Receipt& receipt) {
+  const uint64_t before = transaction.next().record.nodes;
   for (const std::string_view key : keys) {
-    SG_ASSIGN_OR_RETURN(auto ids, nodes.FindInBase({&key, 1}));
-    if (!ids[0]) {
-      SG_ASSIGN_OR_RETURN(ids[0], nodes.Add(key));
-      ++receipt.nodes_added;
-    }
-    nodes.SetHidden(*ids[0], true);
+    SG_ASSIGN_OR_RETURN(const NodeId id, FindOrAdd(key, transaction.nodes()));
+    transaction.nodes().SetHidden(id, true);
+  }
+  receipt.nodes_added = transaction.next().record.nodes - before;
+  return absl::OkStatus();
+}
+
+absl::Status SetAttributes(std::string_view key, const Attributes& attributes,
+                           Transaction& transaction) {
+  SG_RETURN_IF_ERROR(transaction.Reserve(kKeptKeyBytes + key.size()));
+  SG_ASSIGN_OR_RETURN(const NodeId id, FindOrAdd(key, transaction.nodes()));
+  return transaction.attributes().Apply(id, AttributeEditor::Change::kSet, attributes).status();
+}
+
+// Kinds after the first two, if those stay the same. A log of events does not declare them.
+std::vector<std::string> AddedKinds(const GraphRecord& old, const GraphRecord& next) {
+  std::vector<std::string> kinds;
+  if (old.kinds.size() <= 2 || next.KindNamed(old.kinds[0].name) == 0 ||
+      next.KindNamed(old.kinds[1].name) == 0)
+    return kinds;
+  for (const GraphRecord::Kind& kind : old.kinds) kinds.push_back(kind.name);
+  return kinds;
+}
+
+absl::Status KeepAttributes(const Snapshot& old, Transaction& transaction) {
+  if (old.record.fields.empty()) return absl::OkStatus();
+  SG_RETURN_IF_ERROR(old.revision->status);
+  for (const Field& field : old.record.fields)
+    SG_RETURN_IF_ERROR(transaction.attributes().AddField(field.name, field.type));
+  for (NodeId id = 0; id < old.nodes.size(); ++id) {
+    const Attributes attributes = old.revision->attributes.Get(id, old.record.fields);
+    if (attributes.empty()) continue;
+    SG_ASSIGN_OR_RETURN(transaction.kept_text().emplace_back(), Reader(old).Key(id));
+    SG_RETURN_IF_ERROR(SetAttributes(transaction.kept_text().back(), attributes, transaction));
   }
   return absl::OkStatus();
 }
@@ -92,8 +130,9 @@ absl::StatusOr<Receipt> ApplyImport(const records::LogEntry& entry, const Build&
   if (record.timed) SG_RETURN_IF_ERROR(CheckEventTime(record.latest_time, entry.time()));
   SG_RETURN_IF_ERROR(CheckEventTypes(record));
   GraphSettings settings = record.settings;
+  std::optional<Snapshot> replaced;
   if (transaction.has_graph()) {
-    const Revision& old = *transaction.base().revision;
+    const Revision& old = *replaced.emplace(transaction.base()).revision;
     settings = old.record.settings;
     SG_RETURN_IF_ERROR(ReadHiddenKeys(transaction, transaction.kept_text()));
     SG_RETURN_IF_ERROR(KeepBufferedValues(transaction));
@@ -105,8 +144,12 @@ absl::StatusOr<Receipt> ApplyImport(const records::LogEntry& entry, const Build&
   record.generation = imported->generation->id();
   record.receipt_generation = imported->receipts->id();
   transaction.Rebase(imported);
+  if (replaced) SG_RETURN_IF_ERROR(AddKinds(AddedKinds(replaced->record, record), transaction));
   SG_RETURN_IF_ERROR(AdoptSettings(std::move(settings), transaction));
-  SG_RETURN_IF_ERROR(HideKeys(transaction.kept_text(), transaction.nodes(), receipt));
+  SG_RETURN_IF_ERROR(HideKeys(transaction.kept_text(), transaction, receipt));
+  if (replaced) SG_RETURN_IF_ERROR(KeepAttributes(*replaced, transaction));
+  for (const auto& [key, attributes] : build.attributes)
+    SG_RETURN_IF_ERROR(SetAttributes(key, attributes, transaction));
   return receipt;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "storage/attributes/attribute_codec.h"
 #include "storage/kv/bytes.h"
 #include "storage/records.pb.h"
 
@@ -54,6 +55,7 @@ void EncodeBatch(const Batch& batch, records::LogEntry::Batch& message) {
     types += static_cast<char>(mutation.type);
     add_key(mutation.node);
     if (mutation.is_edge()) add_key(mutation.target);
+    if (mutation.has_attributes()) add_key(EncodeAttributes(*mutation.attributes));
     if (weighted) message.add_weights(mutation.weight);
   }
   if (std::ranges::any_of(batch.mutations, &Mutation::has_stamp)) EncodeEvents(batch, message);
@@ -63,7 +65,7 @@ void EncodeBatch(const Batch& batch, records::LogEntry::Batch& message) {
 
 absl::StatusOr<Batch> DecodeBatch(const records::LogEntry::Batch& message) {
   const auto is_unknown = [](char type) {
-    return static_cast<Mutation::Type>(type) > Mutation::Type::kExpireEdge;
+    return static_cast<Mutation::Type>(type) > Mutation::Type::kRemoveTags;
   };
   if (HasUnknownFields(message) || std::ranges::any_of(message.types(), is_unknown))
     return WrittenByNewerVersion("a batch in the log");
@@ -86,6 +88,11 @@ absl::StatusOr<Batch> DecodeBatch(const records::LogEntry::Batch& message) {
     if (!message.weights().empty()) mutation.weight = message.weights(i);
     mutation.node = take_key();
     if (mutation.is_edge()) mutation.target = take_key();
+    if (!mutation.has_attributes()) continue;
+    std::optional<Attributes> attributes = DecodeAttributes(take_key());
+    is_sound &= attributes.has_value();
+    if (attributes)
+      mutation.attributes = std::make_shared<const Attributes>(*std::move(attributes));
   }
   if (!is_sound || !keys.empty() || !DecodeEvents(message, batch))
     return Damaged("a batch in the log does not decode");

@@ -4,10 +4,12 @@
 #define SNAPGRAPH_STORAGE_COMMIT_BATCH_H_
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
 
+#include "base/attributes.h"
 #include "base/status.h"
 
 namespace snapgraph {
@@ -25,9 +27,14 @@ struct Mutation {
     kUnhideNode = 6,
     // Removes the edge if it has expired, and with a visitor's last edge the visitor.
     kExpireEdge = 7,
+    // These change the fields that they name. The first two add the node, if they bring a value.
+    kSetAttributes = 8,
+    kAddTags = 9,
+    kRemoveTags = 10,
   };
 
   bool is_edge() const { return type <= Type::kRemoveEdge || type == Type::kExpireEdge; }
+  bool has_attributes() const { return type >= Type::kSetAttributes; }
   bool has_stamp() const { return time || !event.empty(); }
 
   Type type = Type::kSetEdge;
@@ -40,6 +47,8 @@ struct Mutation {
   // never lowers it.
   std::optional<int64_t> time;
   std::string_view event;
+
+  std::shared_ptr<const Attributes> attributes;  // For the types that have them.
 };
 
 // Mutations that apply in order, all or none. Removing what is not there is no error.
@@ -66,7 +75,7 @@ struct Receipt {
   uint64_t revision = 0;
   uint64_t nodes_added = 0;
   uint64_t nodes_removed = 0;
-  uint64_t nodes_changed = 0;  // Hidden or unhidden.
+  uint64_t nodes_changed = 0;  // Hidden, unhidden, or given other attributes.
   uint64_t edges_added = 0;
   uint64_t edges_removed = 0;
   uint64_t edges_changed = 0;  // Given another weight, time or event.

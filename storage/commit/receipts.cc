@@ -5,6 +5,7 @@
 
 #include "base/reason.h"
 #include "base/text.h"
+#include "storage/attributes/attribute_codec.h"
 #include "storage/kv/bytes.h"
 #include "storage/records.pb.h"
 
@@ -19,6 +20,7 @@ uint64_t Fingerprint(const Batch& batch) {
     AppendText(mutation.node, bytes);
     AppendText(mutation.target, bytes);
     AppendFloat(mutation.weight, bytes);
+    if (mutation.has_attributes()) AppendText(EncodeAttributes(*mutation.attributes), bytes);
     if (!mutation.has_stamp()) continue;
     bytes += mutation.time ? 'T' : 'E';  // Neither is a type.
     AppendVarint(Zigzag(mutation.time.value_or(0)), bytes);

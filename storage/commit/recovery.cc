@@ -60,7 +60,10 @@ absl::Status ForEachStoredGraph(const Database::View& view, Generations& generat
         absl::StatusOr<NodeTable> nodes =
             LoadNodeTable(view, graph->record, logged.ok() && logged->has_value() ? &ids : nullptr);
         graph->status = nodes.status();
-        if (nodes.ok()) graph->nodes = *std::move(nodes);
+        if (nodes.ok()) {
+          graph->nodes = *std::move(nodes);
+          graph->status = LoadAttributes(view, *graph);
+        }
         return visit(std::move(graph));
       });
 }

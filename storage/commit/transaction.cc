@@ -23,6 +23,7 @@ void Transaction::Rebase(std::shared_ptr<const Revision> base) {
   next_ = std::make_shared<Revision>(base_->revision->Fork());
   snapshot_.emplace(Snapshot{base_->view, next_, base_->row_cache, base_->id_cache});
   nodes_.emplace(*base_, *next_);
+  attributes_.emplace(*next_);
   receipts_.emplace(*base_);
 }
 
@@ -53,6 +54,7 @@ absl::Status Transaction::Reserve(uint64_t bytes) {
 absl::StatusOr<ValueChanges> Transaction::Finish() {
   if (next_) {
     SG_RETURN_IF_ERROR(nodes_->Finish(changes_, memory_));
+    SG_RETURN_IF_ERROR(attributes_->Finish(changes_, memory_));
     receipts_->Finish(changes_);
   }
   return std::move(changes_);

@@ -12,6 +12,7 @@
 
 #include "base/memory_budget.h"
 #include "base/status.h"
+#include "storage/attributes/attribute_editor.h"
 #include "storage/commit/catalog.h"
 #include "storage/commit/receipts.h"
 #include "storage/nodes/node_editor.h"
@@ -47,6 +48,7 @@ class Transaction {
   const Snapshot& snapshot() const { return *snapshot_; }  // Shows the rows of next().
   Revision& next() { return *next_; }
   NodeEditor& nodes() { return *nodes_; }
+  AttributeEditor& attributes() { return *attributes_; }
   Receipts& receipts() { return *receipts_; }
   RowEditor EditRows();
 
@@ -85,6 +87,7 @@ class Transaction {
   std::shared_ptr<Revision> next_;
   std::optional<Snapshot> snapshot_;
   std::optional<NodeEditor> nodes_;
+  std::optional<AttributeEditor> attributes_;
   std::optional<Receipts> receipts_;
   std::vector<EdgeUndo> undo_;
   ValueChanges changes_;

@@ -22,7 +22,8 @@ using GenerationId = uint64_t;
 // Which of a node's rows is meant. The third holds its dismissals, each at both of its ends.
 enum class Direction : char { kOut, kIn, kDismissed };
 inline constexpr std::array kDirections = {Direction::kOut, Direction::kIn, Direction::kDismissed};
-enum class BlockKind : char { kKeys, kDegrees, kHeat };
+// A block of attributes is one node's, and is numbered by its id.
+enum class BlockKind : char { kKeys, kDegrees, kHeat, kAttributes };
 
 // An undirected graph has out-rows only.
 struct RowId {

@@ -7,18 +7,10 @@
 #include <tuple>
 #include <utility>
 
+#include "base/copy_on_write.h"
+
 namespace snapgraph {
 namespace {
-
-// Whatever came from the table that was forked is still held by that table too.
-template <class T, class MakeAllocator>
-T& Own(std::shared_ptr<T>& shared, MakeAllocator allocator) {
-  if (shared.use_count() != 1) {
-    shared = shared ? std::allocate_shared<T>(allocator(), *shared)
-                    : std::allocate_shared<T>(allocator());
-  }
-  return *shared;
-}
 
 constexpr int64_t kNoHeat = std::numeric_limits<int64_t>::min();
 
@@ -125,6 +117,22 @@ void NodeTable::VisitHot(KindId kind, absl::FunctionRef<double(NodeId)> visit) c
     least_units = std::max(least_units, visit(id));
     least = HeatRank(least_units);
   });
+}
+
+NodeTable NodeTable::WithKinds(std::span<const KindId> kinds) const {
+  NodeTable table(directed_);
+  if (timed_) table.SetHeatEpoch(heat_epoch_);
+  for (NodeId id = 0; id < size_; ++id) {
+    table.Occupy(id, info(id).key_hash, kinds[id]);
+    if (vacant(id)) table.Vacate(id);
+    table.SetHidden(id, hidden(id));
+    for (const Direction direction : kDirections) {
+      if (degree(id, direction) > 0 && (directed_ || direction != Direction::kIn))
+        table.SetRow(id, direction, degree(id, direction));
+    }
+    if (timed_ && edge_count(id) > 0) table.SetHeat(id, heat(id));
+  }
+  return table;
 }
 
 void NodeTable::Occupy(NodeId id, uint64_t key_hash, KindId kind) {
@@ -236,9 +244,7 @@ NodeTable::TimedPage& NodeTable::OwnTimedPage(NodeId id) {
              [this] { return BlockPool::Allocator<TimedPage>(timed_page_pool_); });
 }
 
-NodeTable::Book& NodeTable::OwnBook(NodeId id) {
-  return Own(books_[id / kBookNodes], [] { return std::allocator<Book>(); });
-}
+NodeTable::Book& NodeTable::OwnBook(NodeId id) { return Own(books_[id / kBookNodes]); }
 
 NodeTable::Page& NodeTable::OwnPage(NodeId id) {
   return Own(OwnBook(id).pages[PageInBook(id)], [this] {

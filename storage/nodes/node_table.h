@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -124,6 +125,9 @@ class NodeTable {
   void SetRow(NodeId id, Direction direction, uint32_t degree);
 
   void SetHidden(NodeId id, bool hidden);
+
+  // The same nodes with other kinds, one for each id, and with nothing in the cache.
+  NodeTable WithKinds(std::span<const KindId> kinds) const;
 
   // Makes the table one of a timed graph whose latest event is of this epoch, and no earlier one.
   void SetHeatEpoch(int64_t epoch);
