@@ -26,6 +26,7 @@ snapgraph_library(algorithms
     points/imd.cc
     recommend/damping.cc
     recommend/next_item_weights.cc
+    recommend/tag_taste.cc
     spectral/distance.cc
     spectral/exact/exact_spectrum.cc
     spectral/exact/interpolated_spectrum.cc

@@ -1,5 +1,11 @@
 snapgraph_library(formats
   SOURCES
+    attributes/attribute_file.cc
+    attributes/attribute_json.cc
+    attributes/attribute_rows.cc
+    attributes/cells.cc
+    attributes/column_survey.cc
+    filter.cc
     graphs/edge_lists/adjacency_list.cc
     graphs/edge_lists/edge_layout.cc
     graphs/edge_lists/edge_list.cc

@@ -1,10 +1,17 @@
 # The features' logic, which knows neither the API's messages nor a transport.
 snapgraph_library(engine
   SOURCES
+    attributes/attribute_import.cc
+    attributes/bind_condition.cc
+    attributes/condition.cc
+    attributes/node_filter.cc
+    attributes/node_listing.cc
+    attributes/stored_tags.cc
     backups/backup_manager.cc
     embed/embedder.cc
     embed/link_scorer.cc
     evaluate/experiment.cc
+    evaluate/known_tags.cc
     evaluate/quality.cc
     evaluate/rankers.cc
     evaluate/splits.cc
@@ -29,11 +36,14 @@ snapgraph_library(engine
     recommend/empty_walk.cc
     recommend/explain.cc
     recommend/history.cc
+    recommend/list_plan.cc
     recommend/next_item_reasons.cc
     recommend/page_rank.cc
     recommend/plan.cc
+    recommend/popular.cc
     recommend/reasons.cc
     recommend/recommender.cc
+    recommend/result_list.cc
     recommend/retrieve.cc
     recommend/score.cc
     recommend/settings.cc
@@ -59,6 +69,7 @@ snapgraph_library(rpc
     api/methods.cc
     api/tokens.cc
     api/watchdog.cc
+    attributes/attribute_handlers.cc
     backups/backup_handlers.cc
     embed/embed_handlers.cc
     embed/embed_messages.cc

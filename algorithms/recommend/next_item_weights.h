@@ -17,7 +17,7 @@
 
 namespace snapgraph {
 
-// docs/recommendations.md defines each.
+// docs/next-item.md defines each.
 struct NextItemSettings {
   double history = 50;
   double age_power = 1;
@@ -27,6 +27,8 @@ struct NextItemSettings {
   double backward = 0.5;
   double prior = 0.1;
   double repeat = 0.3;
+  double tag_sellers = 1;
+  double tag_match = 3;
 };
 
 // Events of one time share their positions' weights. A tie of more than this many is no order but a

@@ -11,8 +11,10 @@
 #include "algorithms/pagerank/ranking.h"
 #include "algorithms/recommend/damping.h"
 #include "algorithms/recommend/next_item_walk.h"
+#include "algorithms/recommend/tag_taste.h"
 #include "base/cancellation.h"
 #include "base/status.h"
+#include "graph/kind_set.h"
 
 namespace snapgraph {
 
@@ -20,10 +22,11 @@ struct NextItemQuery {
   std::span<const HistoryItem> history;  // Newest first.
   const NextItemWeights& weights;
   const Trend& trend;  // The items'.
-  uint8_t item_kind = 0;
+  KindSet item_kinds;
   uint8_t visitor_kind = 0;
   bool wants_repeats = false;
   uint64_t max_visits = std::numeric_limits<uint64_t>::max();  // Checked between history items.
+  TagTaste* taste = nullptr;                                   // Of the history; null without tags.
 };
 
 // The arrays belong to the scratch.
@@ -117,6 +120,21 @@ class MassSums {
   size_t added_ = 0;
 };
 
+// Returns how many it added to.
+template <class Index>
+absl::StatusOr<uint64_t> AddBestSellers(const TagTaste& taste, double mass, MassSums<Index>& sums) {
+  uint64_t added = 0;
+  std::vector<NodeId> items;
+  for (const TagTaste::Liked& liked : taste.liked()) {
+    taste.index().BestSellers(liked.tag.id, items);
+    SG_RETURN_IF_ERROR(sums.Reserve(items.size()));
+    sums.Add(items.data(), items.size(),
+             [each = static_cast<Mass>(mass * BestSellerShare(liked))](size_t) { return each; });
+    added += items.size();
+  }
+  return added;
+}
+
 template <TimedGraph Graph, class Index>
 absl::StatusOr<NextItemScores> Score(Graph& graph, const NextItemQuery& query,
                                      const Cancellation& cancellation, MassSums<Index>& sums) {
@@ -128,19 +146,23 @@ absl::StatusOr<NextItemScores> Score(Graph& graph, const NextItemQuery& query,
     SG_ASSIGN_OR_RETURN(const uint64_t visits, walk.From(query.history[scores.walked], sums));
     scores.edge_visits += visits;
   }
+  const NextItemSettings& settings = query.weights.settings();
+  if (query.taste != nullptr && settings.tag_sellers > 0) {
+    SG_ASSIGN_OR_RETURN(const uint64_t added,
+                        AddBestSellers(*query.taste, kHistoryMass * settings.tag_sellers, sums));
+    scores.edge_visits += added;
+  }
   SG_RETURN_IF_ERROR(sums.Reserve(query.trend.hottest.size() + query.history.size() + 1));
 
   Mass walked = 0;
   for (size_t i = 0; const NodeId node : sums.nodes()) {
     Mass& mass = sums.masses()[i++];
     const double share =
-        graph.kind(node) == query.item_kind ? RecentShare(graph, query.trend, node) : 0;
+        query.item_kinds.Has(graph.kind(node)) ? RecentShare(graph, query.trend, node) : 0;
     mass = static_cast<Mass>(static_cast<double>(mass) * share);
     walked += mass;
   }
   const double total = walked > 0 ? static_cast<double>(walked) : kHistoryMass;
-
-  const NextItemSettings& settings = query.weights.settings();
   double heat = 0;
   for (const Trend::HotNode& hot : query.trend.hottest) heat += hot.heat;
   const double prior =
@@ -157,7 +179,7 @@ absl::StatusOr<NextItemScores> Score(Graph& graph, const NextItemQuery& query,
 
 }  // namespace next_items_internal
 
-// Scores what a visitor with this history may take next; docs/recommendations.md has the method.
+// Scores what a visitor with this history may take next; docs/next-item.md has the method.
 // Masses are integers, so no score depends on the order of nodes. It fails only if cancelled, past
 // the scratch's budget, or if the graph cannot be read.
 template <TimedGraph Graph>
@@ -172,17 +194,27 @@ absl::StatusOr<NextItemScores> ScoreNextItems(Graph& graph, const NextItemQuery&
   return scratch.TryCoverDensely(graph.node_count()) ? run(scratch.dense) : run(scratch.sparse);
 }
 
-// The best of those that `admits` accepts, as BestNodes keeps them. A score is divided by the
-// item's number of edges, to the power `damping`.
-template <TimedGraph Graph, class Admits>
-std::vector<ScoredNode> BestNextItems(const Graph& graph, const NextItemScores& scores,
-                                      size_t count, double damping, Admits admits) {
+// The best of those that the filter admits, as BestNodes keeps them. A score is multiplied by the
+// filter's boost and the match of the item's tags, and divided by the item's number of edges to the
+// power `damping`. The Filter has Admits(id), Boost(id) and most_boost().
+template <TimedGraph Graph, class Filter>
+std::vector<ScoredNode> BestNextItems(const Graph& graph, const NextItemQuery& query,
+                                      const NextItemScores& scores, size_t count, double damping,
+                                      const Filter& filter) {
   BestNodes best(count);
   Damping damp(damping);
+  const double tag_match = query.taste != nullptr ? query.weights.settings().tag_match : 0;
+  const double most_match = tag_match > 0 ? 1 + tag_match * query.taste->best_match() : 1;
+  const double most_boost = filter.most_boost();
   for (size_t i = 0; i < scores.nodes.size(); ++i) {
     const NodeId id = scores.nodes[i];
-    if (scores.score(i) < best.cutoff() || scores.masses[i] <= 0 || !admits(id)) continue;
-    best.Offer(id, scores.score(i) * (damping > 0 ? damp(graph.edge_count(id)) : 1));
+    double score = scores.score(i);
+    if (score * most_boost * most_match < best.cutoff() || score <= 0 || !filter.Admits(id))
+      continue;
+    score *= filter.Boost(id) * (damping > 0 ? damp(graph.edge_count(id)) : 1);
+    if (most_match > 1 && score * most_match >= best.cutoff())
+      score *= 1 + tag_match * query.taste->Match(id);
+    best.Offer(id, score);
   }
   return best.Take();
 }

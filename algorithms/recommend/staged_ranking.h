@@ -22,6 +22,7 @@ struct RankingOptions {
   size_t top = 1;
   double alpha = 0;
   double damping = 0;
+  bool refines = true;  // Otherwise the first stage is the only one.
 };
 
 struct RankingStage {
@@ -39,7 +40,9 @@ struct RankingStage {
 // bounds.
 //
 // `Graph` is a DirectionalGraph with arrival_range(id), which bounds a node's incoming edges.
-// `Filter` has Admits(id), and CountReachable(limit) for how many admitted nodes have such an edge.
+// `Filter` has Admits(id), Boost(id), most_boost(), and CountAdmitted(limit) for how many admitted
+// nodes have such an edge. Its IsOpen(id) and CountOpen(limit) leave out what narrows a query, so
+// that the first stage costs the same however few nodes are admitted.
 template <class Graph, class Filter>
 class StagedRanking {
  public:
@@ -60,6 +63,9 @@ class StagedRanking {
   // no set order. Call it once.
   absl::StatusOr<std::vector<ScoredNode>> Finish(const PushResult& push);
 
+  // Makes scores that were found otherwise lie below those of `ranked`, and appends them.
+  static void AppendBelow(std::span<const ScoredNode> added, std::vector<ScoredNode>& ranked);
+
   const std::vector<RankingStage>& stages() const { return stages_; }
 
  private:
@@ -72,7 +78,6 @@ class StagedRanking {
   static constexpr size_t kScoresPerCheck = 1 << 14;
 
   absl::StatusOr<bool> CanBeTrusted(const PushResult& push);
-  absl::StatusOr<bool> Suffices(size_t count, size_t wanted);
   absl::Status AddStage(const PushResult& push);
   absl::StatusOr<double> Damped(NodeId id, double score, double cutoff);
 
@@ -85,7 +90,8 @@ class StagedRanking {
   std::vector<ScoredNode> ranked_;
   std::vector<RankingStage> stages_;
   absl::flat_hash_set<NodeId> earlier_;  // Those ranked before the stage at hand.
-  std::optional<size_t> reachable_;
+  std::optional<size_t> open_;           // These two are counted only if need be.
+  std::optional<size_t> admitted_;
   bool full_ = false;
 };
 
@@ -96,8 +102,11 @@ absl::StatusOr<bool> StagedRanking<Graph, Filter>::IsEnough(const PushResult& pu
     if (!trusted) return false;
   }
   SG_RETURN_IF_ERROR(AddStage(push));
-  SG_ASSIGN_OR_RETURN(full_, Suffices(ranked_.size(), options_.top));
-  return full_;
+  full_ = !options_.refines || ranked_.size() >= options_.top;
+  if (!full_ && !admitted_) {
+    SG_ASSIGN_OR_RETURN(admitted_, eligible_.CountAdmitted(options_.top));
+  }
+  return full_ = full_ || ranked_.size() >= *admitted_;
 }
 
 template <class Graph, class Filter>
@@ -120,24 +129,28 @@ absl::StatusOr<bool> StagedRanking<Graph, Filter>::CanBeTrusted(const PushResult
   for (size_t i = 0; i < push.nodes.size() && (reached < kLeastReached || !spread); ++i) {
     if (i % kScoresPerCheck == 0) SG_RETURN_IF_ERROR(cancellation_.Check());
     const Mass mass = push.settled[i] + push.residual[i];
-    if (mass == 0 || !eligible_.Admits(push.nodes[i])) continue;
+    if (mass == 0 || !eligible_.IsOpen(push.nodes[i])) continue;
     ++reached;
     arrived += mass;
     spread |= ToProbability(arrived) >= kLeastShare * residual;
   }
-  SG_ASSIGN_OR_RETURN(const bool enough, Suffices(reached, kLeastReached));
+  if (reached < kLeastReached && !open_) {
+    SG_ASSIGN_OR_RETURN(open_, eligible_.CountOpen(kLeastReached));
+  }
+  const bool enough = reached >= open_.value_or(kLeastReached);
   return enough && (spread || reached <= 1);  // One node has no order to get wrong.
 }
 
-// Whether `count` nodes are as many as wanted, or all that an edge leads to.
 template <class Graph, class Filter>
-absl::StatusOr<bool> StagedRanking<Graph, Filter>::Suffices(size_t count, size_t wanted) {
-  if (count >= wanted) return true;
-  if (!reachable_) {
-    SG_ASSIGN_OR_RETURN(reachable_,
-                        eligible_.CountReachable(std::max(options_.top, kLeastReached)));
+void StagedRanking<Graph, Filter>::AppendBelow(std::span<const ScoredNode> added,
+                                               std::vector<ScoredNode>& ranked) {
+  double factor = 1;  // A power of two, which keeps every tie and every difference.
+  if (!ranked.empty() && !added.empty()) {
+    const double floor = std::ranges::min(ranked, {}, &ScoredNode::score).score;
+    const double highest = std::ranges::max(added, {}, &ScoredNode::score).score;
+    while (factor > 0 && highest * factor >= floor) factor /= 2;
   }
-  return count >= *reachable_;
+  for (const auto& [node, score] : added) ranked.push_back({node, score * factor});
 }
 
 template <class Graph, class Filter>
@@ -148,7 +161,10 @@ absl::Status StagedRanking<Graph, Filter>::AddStage(const PushResult& push) {
     if (i % kScoresPerCheck == 0) SG_RETURN_IF_ERROR(cancellation_.Check());
     const NodeId id = push.nodes[i];
     double score = CertainScore(push, i, options_.alpha);
-    if (score < best.cutoff() || !eligible_.Admits(id) || earlier_.contains(id)) continue;
+    if (score * eligible_.most_boost() < best.cutoff() || !eligible_.Admits(id) ||
+        earlier_.contains(id))
+      continue;
+    score *= eligible_.Boost(id);
     if (options_.damping > 0) {
       SG_ASSIGN_OR_RETURN(score, Damped(id, score, best.cutoff()));
     }
@@ -157,13 +173,7 @@ absl::Status StagedRanking<Graph, Filter>::AddStage(const PushResult& push) {
   const std::vector<ScoredNode> added = best.Take();
   if (added.empty()) return absl::OkStatus();
 
-  double factor = 1;  // A power of two, which keeps every tie and every difference.
-  if (!ranked_.empty()) {
-    const double floor = std::ranges::min(ranked_, {}, &ScoredNode::score).score;
-    const double highest = std::ranges::max(added, {}, &ScoredNode::score).score;
-    while (factor > 0 && highest * factor >= floor) factor /= 2;
-  }
-  for (const auto& [node, score] : added) ranked_.push_back({node, score * factor});
+  AppendBelow(added, ranked_);
   stages_.push_back({std::min(ranked_.size(), options_.top), schedule_.size(), push.edge_visits});
   return absl::OkStatus();
 }

@@ -1,6 +1,9 @@
 snapgraph_program(snapgraph
   SOURCES
     arguments.cc
+    commands/attributes/list.cc
+    commands/attributes/load.cc
+    commands/attributes/set.cc
     commands/backups.cc
     commands/embed/embed.cc
     commands/embed/link.cc
@@ -26,8 +29,10 @@ snapgraph_program(snapgraph
     commands/writes/nodes.cc
     commands/writes/write_checks.cc
     input_arguments.cc
+    list_arguments.cc
     main.cc
     output/evaluations.cc
+    output/fields.cc
     output/output.cc
     output/signatures.cc
     output/vectors.cc

@@ -14,10 +14,16 @@
 
 #include "absl/functional/function_ref.h"
 #include "base/status.h"
+#include "base/text.h"
 #include "formats/graphs/edge_lists/edge_layout.h"
 #include "formats/tables/table_sample.h"
 
 namespace snapgraph::cli {
+
+// What messages call the file.
+inline std::string NameOf(const std::string& path) {
+  return path == "-" ? "standard input" : Printable(path);
+}
 
 // The options that every reader of delimited text takes.
 template <class Options>

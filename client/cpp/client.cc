@@ -65,6 +65,11 @@ absl::Status Client::BatchRecommend(const v1::BatchRecommendRequest& request,
   return connection_->Stream(&Stub::BatchRecommend, request, sink);
 }
 
+absl::Status Client::ListNodes(const v1::ListNodesRequest& request,
+                               Sink<v1::ListNodesResponse> sink) const {
+  return connection_->Stream(&Stub::ListNodes, request, sink);
+}
+
 absl::StatusOr<v1::TrendingResponse> Client::Trending(const v1::TrendingRequest& request) const {
   return connection_->Call(&Stub::Trending, request);
 }

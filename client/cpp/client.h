@@ -73,6 +73,14 @@ class Client {
   std::unique_ptr<WriteStream> BeginWrites() const;
   absl::Status PurgeGraph(std::string_view graph) const;
 
+  // `produce` passes the file's bytes to the sink that it is given. If it fails, nothing is
+  // changed.
+  absl::StatusOr<v1::ImportAttributesResponse> ImportAttributes(
+      const v1::ImportAttributesRequest::Header& header,
+      absl::FunctionRef<absl::Status(Sink<std::string_view>)> produce) const;
+  absl::Status ListNodes(const v1::ListNodesRequest& request,
+                         Sink<v1::ListNodesResponse> sink) const;
+
   // One page.
   absl::StatusOr<v1::ListNeighborsResponse> ListNeighbors(
       const v1::ListNeighborsRequest& request) const;

@@ -145,6 +145,24 @@ absl::StatusOr<std::unique_ptr<Client::Import>> Client::BeginImport(
   return stream;
 }
 
+absl::StatusOr<v1::ImportAttributesResponse> Client::ImportAttributes(
+    const v1::ImportAttributesRequest::Header& header,
+    absl::FunctionRef<absl::Status(Sink<std::string_view>)> produce) const {
+  v1::ImportAttributesRequest message;
+  *message.mutable_header() = header;
+  SG_RETURN_IF_ERROR(ValidateText(message));
+  Upload<v1::ImportAttributesRequest, v1::ImportAttributesResponse> upload(connection_,
+                                                                           &Stub::ImportAttributes);
+  SG_RETURN_IF_ERROR(upload.Send(message));
+  absl::Status status = produce([&](std::string_view bytes) {
+    message.mutable_data()->assign(bytes);
+    return upload.Send(message);
+  });
+  if (!status.ok()) return upload.Cancel(std::move(status));
+  message.mutable_commit();
+  return upload.Finish(message);
+}
+
 absl::StatusOr<v1::ImportFeaturesResponse> Client::ImportFeatures(
     std::string_view graph, absl::FunctionRef<absl::Status(Sink<FeatureRow>)> produce) const {
   v1::ImportFeaturesRequest message;

@@ -72,6 +72,11 @@ absl::Status GraphFeed::CheckedNode(std::string_view key, bool hidden) {
   return RecordSinkStatus(sink_.AddNode(key, hidden));
 }
 
+absl::Status GraphFeed::CheckedAttributes(NodeAttributes node) {
+  SG_RETURN_IF_ERROR(BeginOnce());
+  return RecordSinkStatus(sink_.AddAttributes(std::move(node)));
+}
+
 absl::Status GraphFeed::Edge(std::string_view source, std::string_view target, float weight,
                              EdgeDirection direction) {
   SG_RETURN_IF_ERROR(CheckKey(source));

@@ -60,6 +60,7 @@ class GraphFeed {
 
   // Node() and Edge() for keys that are known to be valid.
   absl::Status CheckedNode(std::string_view key, bool hidden);
+  absl::Status CheckedAttributes(NodeAttributes node);
   absl::Status CheckedEdge(std::string_view source, std::string_view target, EdgeValue value,
                            EdgeDirection direction);
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/attributes.h"
 #include "base/status.h"
 #include "graph/edge.h"
 
@@ -31,6 +32,7 @@ class GraphSink {
   // Once, before all else.
   virtual absl::Status Begin(const GraphTraits& traits) = 0;
   virtual absl::Status AddNode(std::string_view key, bool hidden) = 0;
+  virtual absl::Status AddAttributes(NodeAttributes node) = 0;  // They are valid.
   virtual absl::Status AddEdge(std::string_view source, std::string_view target,
                                EdgeValue value) = 0;
 };

@@ -15,21 +15,23 @@ namespace snapgraph {
 // value's place as depth() and key().
 class JsonHandler : public nlohmann::json_sax<nlohmann::json> {
  public:
-  bool null() final { return Take(Scalar("", /*is_number=*/false)); }
+  enum class ScalarType { kNull, kFlag, kNumber, kString };
+
+  bool null() final { return Take(Scalar("", ScalarType::kNull)); }
   bool boolean(bool value) final {
-    return Take(Scalar(value ? "true" : "false", /*is_number=*/false));
+    return Take(Scalar(value ? "true" : "false", ScalarType::kFlag));
   }
   bool number_integer(int64_t value) final {
-    return Take(Scalar(std::to_string(value), /*is_number=*/true));
+    return Take(Scalar(std::to_string(value), ScalarType::kNumber));
   }
   bool number_unsigned(uint64_t value) final {
-    return Take(Scalar(std::to_string(value), /*is_number=*/true));
+    return Take(Scalar(std::to_string(value), ScalarType::kNumber));
   }
   bool number_float(double /*value*/, const std::string& text) final {
-    return Take(Scalar(text, /*is_number=*/true));
+    return Take(Scalar(text, ScalarType::kNumber));
   }
   bool string(std::string& text) final {
-    return Take(Scalar(std::move(text), /*is_number=*/false));
+    return Take(Scalar(std::move(text), ScalarType::kString));
   }
   bool binary(binary_t& /*value*/) final { return true; }
   bool start_object(size_t /*size*/) final { return Enter(/*is_array=*/false); }
@@ -56,7 +58,7 @@ class JsonHandler : public nlohmann::json_sax<nlohmann::json> {
  private:
   static constexpr size_t kMaxDepth = 100;
 
-  virtual absl::Status Scalar(std::string text, bool is_number) = 0;
+  virtual absl::Status Scalar(std::string text, ScalarType type) = 0;
   virtual absl::Status Open(bool is_array) = 0;
   virtual absl::Status Close() = 0;
 

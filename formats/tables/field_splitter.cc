@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/status.h"
+
 namespace snapgraph {
 namespace {
 
@@ -34,6 +36,20 @@ FieldSplitter::Outcome FieldSplitter::Split(std::string_view row) {
   width_ = fields_.size();
   while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
   return Outcome::kOk;
+}
+
+absl::StatusOr<FieldSplitter::Outcome> FieldSplitter::SplitJoined(std::string_view first_line,
+                                                                  LineReader& lines,
+                                                                  std::string& joined) {
+  // The row ends with the line that brings its count of quotes back to even.
+  joined = first_line;
+  for (bool open = true; open && joined.size() <= kMaxLineBytes;) {
+    SG_ASSIGN_OR_RETURN(const std::optional<std::string_view> next, lines.Next());
+    if (!next) break;
+    joined.append("\n").append(*next);
+    open = std::ranges::count(*next, '"') % 2 == 0;
+  }
+  return Split(joined);
 }
 
 void FieldSplitter::SplitLiterally(std::string_view row) {

@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "formats/io/line_reader.h"
+
 namespace snapgraph {
 
 // The separator that stands for any run of spaces and tabs.
@@ -22,12 +24,20 @@ std::string_view TakeWord(std::string_view& text);
 // properly is text too.
 class FieldSplitter {
  public:
+  static constexpr const char* kBadQuote =
+      "a quote is misplaced or never closed; put the whole field in quotes, and double each quote "
+      "inside it";
+
   enum class Outcome { kOk, kQuoteOpen, kQuoteMisplaced };
 
   explicit FieldSplitter(std::string separator) : separator_(std::move(separator)) {}
 
   // On kQuoteOpen the row goes on in the next line: join the two, and split again.
   Outcome Split(std::string_view row);
+
+  // Does that for a row whose first line gave kQuoteOpen, and keeps its text in `joined`.
+  absl::StatusOr<Outcome> SplitJoined(std::string_view first_line, LineReader& lines,
+                                      std::string& joined);
 
   // After kOk; valid while the row is, until the next Split().
   const std::vector<std::string_view>& fields() const { return fields_; }

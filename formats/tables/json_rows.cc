@@ -18,7 +18,7 @@ class JsonRows::Handler final : public JsonHandler {
     return InvalidArgument("the line is no JSON object; put one on each line");
   }
 
-  absl::Status Scalar(std::string text, bool /*is_number*/) override {
+  absl::Status Scalar(std::string text, ScalarType /*type*/) override {
     if (depth() == 0) return NoObject();
     if (!skipped_depth_)
       rows_.Set(depth() == 1 ? key() : prefixes_.back() + key(), std::move(text));

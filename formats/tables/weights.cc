@@ -13,6 +13,12 @@
 
 namespace snapgraph {
 
+absl::StatusOr<std::optional<DecimalMark>> DecimalMarkNamed(std::string_view name) {
+  if (name.empty()) return std::optional<DecimalMark>();
+  if (name != "point" && name != "comma") return InvalidArgument("--decimal is point or comma");
+  return std::optional(name == "comma" ? DecimalMark::kComma : DecimalMark::kPoint);
+}
+
 std::optional<double> ParseNumber(std::string_view text, DecimalMark mark) {
   if (text.starts_with('+')) text.remove_prefix(1);
   std::string with_point;

@@ -16,6 +16,9 @@ namespace snapgraph {
 
 enum class DecimalMark : char { kPoint = '.', kComma = ',' };
 
+// For "point" or "comma". Absent for an empty name.
+absl::StatusOr<std::optional<DecimalMark>> DecimalMarkNamed(std::string_view name);
+
 // Absent unless all of `text` is a finite number. Digit grouping is not accepted.
 std::optional<double> ParseNumber(std::string_view text, DecimalMark mark);
 

@@ -1,5 +1,6 @@
 #include "server/api/message_size.h"
 
+#include <google/protobuf/descriptor.pb.h>
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/message.h>
 #include <google/protobuf/wire_format_lite.h>
@@ -68,6 +69,8 @@ class SizeCounter {
 
   bool AddMessage(const MessageType& type, int length) {
     uint64_t& empty_size = empty_sizes_[&type];
+    // A map's entry cannot be asked: protobuf 3.21 crashes if its value is a message.
+    if (type.options().map_entry()) empty_size = kStringBytes;
     if (empty_size == 0)
       empty_size = google::protobuf::MessageFactory::generated_factory()
                        ->GetPrototype(&type)

@@ -30,6 +30,14 @@ inline constexpr size_t kMessageBytes = size_t{1} << 20;
 template <class T>
 using Repeated = google::protobuf::RepeatedPtrField<T>;
 
+// The end of a long name, since a status must fit in the metadata that a client accepts.
+inline std::string ShortFileName(const std::string& name) {
+  constexpr size_t kMost = 500;
+  return name.empty()           ? "the file"
+         : name.size() <= kMost ? name
+                                : "..." + name.substr(name.size() - kMost);
+}
+
 // For an answer that must fit in one message.
 inline absl::Status CheckAnswerSize(size_t bytes) {
   if (bytes <= 3 * kMessageBytes) return absl::OkStatus();

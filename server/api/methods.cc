@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "proto/service.h"
+#include "server/attributes/attribute_handlers.h"
 #include "server/backups/backup_handlers.h"
 #include "server/embed/embed_handlers.h"
 #include "server/evaluate/evaluate_handlers.h"
@@ -130,6 +131,8 @@ std::vector<Method> ListMethods() {
       {"StreamWrites", kWrite, &Engine::writes, Queued(h::Write)},
       {"PurgeGraph", kAdmin, &Engine::purges, Unary(h::PurgeGraph)},
 
+      {"ImportAttributes", kWrite, &Engine::imports, Upload(h::ImportAttributes)},
+      {"ListNodes", kRead, &Engine::queries, Stream(h::ListNodes)},
       {"ListNeighbors", kRead, &Engine::queries, Unary(h::ListNeighbors)},
       {"Recommend", kRead, &Engine::queries, Unary(h::Recommend)},
       {"BatchRecommend", kRead, &Engine::queries, Stream(h::BatchRecommend)},

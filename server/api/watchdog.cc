@@ -21,10 +21,11 @@ constexpr std::chrono::milliseconds kTick(50);
 class CurrentRevisions {
  public:
   explicit CurrentRevisions(const Store& store) : store_(store) {
-    constexpr uint64_t kNodeBytes = 24;
     for (const GraphRecord& graph : store.List("", std::numeric_limits<size_t>::max())) {
       revisions_[graph.name] = graph.revision;
-      bytes_ += kNodeBytes * (graph.ids + 256);  // The last page may be nearly empty.
+      const uint64_t node_bytes = graph.timed ? 48 : 24;
+      bytes_ += node_bytes * (graph.ids + 256);  // The last page may be nearly empty.
+      for (const Field& field : graph.fields) bytes_ += field.bytes;
     }
   }
 

@@ -10,6 +10,7 @@
 
 #include "base/node_key.h"
 #include "server/api/messages.h"
+#include "server/attributes/attribute_handlers.h"
 #include "server/embed/embed_messages.h"
 #include "server/graphs/graph_messages.h"
 
@@ -36,23 +37,27 @@ size_t RunLength(size_t vectors_each, const Embedder& embedder, const WorkerPool
   return std::min(kMessageBytes / bytes_each, 64 * pool.threads());
 }
 
-// Streams the vectors of `inputs` keys or ids, of which `total` are nodes.
-// embed(embedder, first, count, cancellation) answers a run of the inputs.
-template <class EmbedRun>
-Producer<v1::Embeddings> StreamEmbeddings(Embedder embedder, size_t total, size_t inputs,
-                                          const WorkerPool& pool, EmbedRun embed) {
+// Streams the vectors of as many nodes as count(cancellation) returns.
+// embed(embedder, first, count, cancellation) answers the next run of them.
+template <class CountNodes, class EmbedRun>
+Producer<v1::Embeddings> StreamEmbeddings(Embedder embedder, const WorkerPool& pool,
+                                          CountNodes count_nodes, EmbedRun embed) {
   const size_t run = RunLength(1, embedder, pool);
-  return [embedder = std::move(embedder), total, inputs, embed = std::move(embed), run,
+  return [embedder = std::move(embedder), count_nodes, embed = std::move(embed), run,
+          total = size_t{0},
           next = size_t{0}](const Cancellation& cancellation,
                             v1::Embeddings& reply) mutable -> absl::StatusOr<Progress> {
-    const size_t count = std::min(run, inputs - next);
+    if (next == 0) {
+      SG_ASSIGN_OR_RETURN(total, count_nodes(cancellation));
+    }
+    const size_t count = std::min(run, total - next);
     SG_ASSIGN_OR_RETURN(std::vector<NodeEmbedding> results,
                         embed(embedder, next, count, cancellation));
     FillRevisionAndSpace(embedder, reply);
     reply.set_total(total);
     for (NodeEmbedding& result : results) FillEmbedding(std::move(result), *reply.add_embeddings());
     next += count;
-    return next < inputs ? Progress::kMore : Progress::kDone;
+    return next < total ? Progress::kMore : Progress::kDone;
   };
 }
 
@@ -89,19 +94,26 @@ absl::StatusOr<Producer<v1::Embeddings>> BatchEmbed(Engine& engine,
     return embedder.EmbedKeys(std::span(keys).subspan(first, count), engine.current_queries(),
                               cancellation);
   };
-  return StreamEmbeddings(std::move(prepared), total, total, engine.queries(), std::move(embed));
+  const auto count_nodes = [total](const Cancellation&) -> absl::StatusOr<size_t> { return total; };
+  return StreamEmbeddings(std::move(prepared), engine.queries(), count_nodes, std::move(embed));
 }
 
 absl::StatusOr<Producer<v1::Embeddings>> EmbedAll(Engine& engine,
                                                   const v1::EmbedAllRequest& request) {
   SG_ASSIGN_OR_RETURN(Embedder prepared, Prepare(engine, request.graph(), request.options()));
+  SG_ASSIGN_OR_RETURN(const NodeFilter filter,
+                      NodeFilter::For(prepared.snapshot(), ConvertFilter(request)));
   WorkerPool& pool = engine.heavy();
-  const auto embed = [&pool](const Embedder& embedder, size_t first, size_t count,
-                             const Cancellation& cancellation) {
-    return embedder.EmbedRange(first, count, pool, cancellation);
+  const auto embed =
+      [&pool, filter, next_id = size_t{0}](
+          const Embedder& embedder, size_t /*first*/, size_t count,
+          const Cancellation& cancellation) mutable -> absl::StatusOr<std::vector<NodeEmbedding>> {
+    SG_ASSIGN_OR_RETURN(const std::vector<NodeId> ids,
+                        filter.NextMatches(next_id, count, cancellation));
+    return embedder.EmbedNodes(ids, pool, cancellation);
   };
-  const GraphRecord& graph = prepared.graph();
-  return StreamEmbeddings(prepared, graph.nodes, graph.ids, pool, embed);
+  return StreamEmbeddings(std::move(prepared), pool, std::bind_front(&NodeFilter::Count, filter),
+                          embed);
 }
 
 absl::StatusOr<Producer<v1::Links>> ScoreLinks(Engine& engine,

@@ -120,17 +120,14 @@ absl::StatusOr<std::vector<NodeEmbedding>> Embedder::EmbedKeys(
   return results;
 }
 
-absl::StatusOr<std::vector<NodeEmbedding>> Embedder::EmbedRange(
-    size_t first_id, size_t count, WorkerPool& pool, const Cancellation& cancellation) const {
-  std::vector<NodeEmbedding> results(count);
-  SG_RETURN_IF_ERROR(pool.ParallelFor(count, [&](size_t i) -> absl::Status {
-    const auto id = static_cast<NodeId>(first_id + i);
-    if (snapshot_->nodes.vacant(id)) return absl::OkStatus();
+absl::StatusOr<std::vector<NodeEmbedding>> Embedder::EmbedNodes(
+    std::span<const NodeId> ids, WorkerPool& pool, const Cancellation& cancellation) const {
+  std::vector<NodeEmbedding> results(ids.size());
+  SG_RETURN_IF_ERROR(pool.ParallelFor(ids.size(), [&](size_t i) -> absl::Status {
     Reader reader(*snapshot_, options_.direction);
-    SG_ASSIGN_OR_RETURN(results[i].key, reader.Key(id));
-    return EmbedNode(reader, id, results[i], cancellation);
+    SG_ASSIGN_OR_RETURN(results[i].key, reader.Key(ids[i]));
+    return EmbedNode(reader, ids[i], results[i], cancellation);
   }));
-  std::erase_if(results, [](const NodeEmbedding& result) { return result.key.empty(); });
   return results;
 }
 

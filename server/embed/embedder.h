@@ -40,6 +40,7 @@ class Embedder {
   static absl::StatusOr<Embedder> Prepare(ModelView model, bool assignment);
 
   uint64_t Fingerprint() const;
+  const Snapshot& snapshot() const { return *snapshot_; }
   const GraphRecord& graph() const { return snapshot_->record; }
   const EmbedOptions& options() const { return options_; }  // Of a model, only the length.
 
@@ -48,11 +49,11 @@ class Embedder {
   absl::StatusOr<SeedsEmbedding> EmbedSeeds(const SeedKeys& seeds,
                                             const Cancellation& cancellation) const;
 
-  // These spread over the pool's idle threads, and answer in order. Vacant ids are passed over.
+  // These spread over the pool's idle threads, and answer in order.
   absl::StatusOr<std::vector<NodeEmbedding>> EmbedKeys(std::span<const std::string_view> keys,
                                                        WorkerPool& pool,
                                                        const Cancellation& cancellation) const;
-  absl::StatusOr<std::vector<NodeEmbedding>> EmbedRange(size_t first_id, size_t count,
+  absl::StatusOr<std::vector<NodeEmbedding>> EmbedNodes(std::span<const NodeId> ids,
                                                         WorkerPool& pool,
                                                         const Cancellation& cancellation) const;
 

@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "server/recommend/plan.h"
-#include "server/recommend/trending.h"
 
 namespace snapgraph {
 namespace {
@@ -25,7 +24,7 @@ Trial::Trial(const GraphRecord& graph, const VisitLog& log, std::vector<Split> s
     std::ranges::sort(split.cases, {},
                       [&](const Split::Case& each) { return log.key_hashes[each.visitor]; });
     split.cases.resize(std::min(split.cases.size(), users));
-    rankers_.emplace_back(graph, log.key_hashes, split, top);
+    rankers_.emplace_back(graph, log, split, top);
   }
 }
 
@@ -68,22 +67,30 @@ absl::StatusOr<std::shared_ptr<Experiment>> Experiment::Prepare(const Store& sto
                  Quoted(graph));
   }
   if (kept.by_time) SG_RETURN_IF_ERROR(CheckTimed(record, "the split 'time'"));
-  SG_ASSIGN_OR_RETURN(const RecommendPlan plan,
-                      RecommendPlan::For(record, {.kind = kept.kind, .settings = kept.settings}));
+  RecommendOptions asked;
+  asked.settings = kept.settings;
+  asked.list.filter.kinds = kept.kind;
+  SG_ASSIGN_OR_RETURN(const RecommendPlan plan, RecommendPlan::For(*experiment->snapshot_, asked));
+  if (!plan.kinds.is_all() && plan.kinds.only() == 0)
+    return InvalidArgument("name one kind to evaluate");
   experiment->current_ = {plan.settings, record.settings.half_life};
-  experiment->item_kind_ = plan.kind != 0 ? plan.kind : record.item_kind();
+  experiment->item_kind_ = plan.kinds.is_all() ? record.item_kind() : plan.kinds.only();
   experiment->visitor_kind_ = plan.visitor_kind;
   return experiment;
 }
 
 uint64_t Experiment::memory() const {
   const uint64_t splits = options_.by_time ? 2 : 1;
-  return (1 + splits) * (96 * graph_.edges + 128 * graph_.ids);
+  uint64_t tag_bytes = 0;
+  for (const Field& field : graph_.fields)
+    tag_bytes += field.type == FieldType::kTags ? 3 * field.bytes : 0;
+  return (1 + splits) * (96 * graph_.edges + 128 * graph_.ids + tag_bytes);
 }
 
 absl::Status Experiment::Load(const Cancellation& cancellation) {
-  SG_ASSIGN_OR_RETURN(log_, VisitLog::Read(*std::exchange(snapshot_, nullptr), visitor_kind_,
-                                           item_kind_, cancellation));
+  const std::shared_ptr<const Snapshot> snapshot = std::exchange(snapshot_, nullptr);
+  SG_ASSIGN_OR_RETURN(log_, VisitLog::Read(*snapshot, visitor_kind_, item_kind_, cancellation));
+  log_.tags = ItemTags::Read(*snapshot, item_kind_);
   return log_.visits.empty() ? TooLittleToSplit() : absl::OkStatus();
 }
 

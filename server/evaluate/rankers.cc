@@ -25,9 +25,14 @@ class Rankers::Unseen {
   }
 
   bool Admits(NodeId id) const { return rankers_.is_item_[id] && !seen_.contains(id); }
-  absl::StatusOr<size_t> CountReachable(size_t limit) const {
+  bool IsOpen(NodeId id) const { return Admits(id); }
+  static double Boost(NodeId /*id*/) { return 1; }
+  static double most_boost() { return 1; }
+
+  absl::StatusOr<size_t> CountOpen(size_t limit) const {
     return std::min(rankers_.items_ - seen_.size(), limit);
   }
+  absl::StatusOr<size_t> CountAdmitted(size_t limit) const { return CountOpen(limit); }
 
  private:
   const Rankers& rankers_;
@@ -51,13 +56,13 @@ class Rankers::WalkGraph : public CsrGraph {
   DegreeRange arrival_range(NodeId id) const { return {node(id).degree, node(id).degree}; }
 };
 
-Rankers::Rankers(const GraphRecord& graph, std::span<const uint64_t> key_hashes, const Split& split,
-                 size_t top)
+Rankers::Rankers(const GraphRecord& graph, const VisitLog& log, const Split& split, size_t top)
     : graph_(graph),
-      key_hashes_(key_hashes),
+      key_hashes_(log.key_hashes),
+      tags_(log.tags),
       split_(split),
       top_(top),
-      is_item_(key_hashes.size()) {
+      is_item_(key_hashes_.size()) {
   for (const Visit& visit : split.known) is_item_[visit.item] = true;
   items_ = std::count(is_item_.begin(), is_item_.end(), true);
 }
@@ -74,6 +79,13 @@ std::vector<NodeId> Rankers::TopOf(std::vector<ScoredNode> scored) const {
 Ranker Rankers::Next(const RecommendSettings& settings, int64_t half_life) {
   if (!timelines_) {
     timelines_ = std::make_unique<TimelineGraph>(key_hashes_, split_.known, half_life);
+    for (NodeId id = 0; id + 1 < tags_.starts.size(); ++id) {
+      if (tags_.Of(id).empty()) continue;
+      is_item_[id] = true;
+      timelines_->AddItem(id);
+    }
+    if (!tags_.tags.empty())
+      known_tags_ = std::make_unique<KnownTags>(tags_, *timelines_, key_hashes_);
   } else if (half_life != half_life_) {
     timelines_->SetHalfLife(half_life);
   }
@@ -86,19 +98,20 @@ Ranker Rankers::Next(const RecommendSettings& settings, int64_t half_life) {
         std::vector<PastEvent> events;
         weights.AppendEvents(graph.timeline(asked.visitor), 1, [](NodeId) { return true; }, events);
         const std::vector<HistoryItem> history = weights.WeighHistory(events);
+        std::optional<TagTaste> taste;
+        if (known_tags_) taste.emplace(*known_tags_, history);
         const NextItemQuery query{history,
                                   weights,
                                   graph.trend(),
-                                  TimelineGraph::kItemKind,
+                                  KindSet(TimelineGraph::kItemKind),
                                   TimelineGraph::kVisitorKind,
                                   /*wants_repeats=*/false,
-                                  kDefaultMaxWork};
+                                  kDefaultMaxWork,
+                                  taste ? &*taste : nullptr};
         const ScratchLease scratch;
         SG_ASSIGN_OR_RETURN(const NextItemScores scores,
                             ScoreNextItems(graph, query, cancellation, *scratch));
-        const Unseen unseen(*this, asked);
-        return TopOf(BestNextItems(graph, scores, top_, damping,
-                                   [&](NodeId id) { return unseen.Admits(id); }));
+        return TopOf(BestNextItems(graph, query, scores, top_, damping, Unseen(*this, asked)));
       };
 }
 

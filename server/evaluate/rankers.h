@@ -20,8 +20,7 @@ using Ranker =
 // ranker is valid until the next is made. The references must outlive it.
 class Rankers {
  public:
-  Rankers(const GraphRecord& graph, std::span<const uint64_t> key_hashes, const Split& split,
-          size_t top);
+  Rankers(const GraphRecord& graph, const VisitLog& log, const Split& split, size_t top);
   ~Rankers();
 
   Ranker Next(const RecommendSettings& settings, int64_t half_life);
@@ -36,11 +35,13 @@ class Rankers {
 
   const GraphRecord& graph_;
   const std::span<const uint64_t> key_hashes_;
+  const ItemTags& tags_;
   const Split& split_;
   const size_t top_;
-  std::vector<bool> is_item_;  // Of those with a known visit.
-  size_t items_ = 0;
+  std::vector<bool> is_item_;  // Of those with tags or a known visit.
+  size_t items_ = 0;           // Those with a known visit.
   std::unique_ptr<TimelineGraph> timelines_;
+  std::unique_ptr<KnownTags> known_tags_;  // Null if no tags count.
   int64_t half_life_ = 0;
   std::unique_ptr<WalkGraph> walk_graph_;
 };

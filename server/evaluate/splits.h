@@ -8,6 +8,7 @@
 
 #include "base/cancellation.h"
 #include "graph/timeline_graph.h"
+#include "server/evaluate/known_tags.h"
 #include "storage/snapshot.h"
 
 namespace snapgraph {
@@ -22,6 +23,7 @@ struct VisitLog {
   // that is random but follows from the keys.
   std::vector<Visit> visits;
   size_t items = 0;
+  ItemTags tags;
 };
 
 // What the methods may know, and what they are then asked for. A method is built from `known`

@@ -22,14 +22,19 @@ struct Axis {
 std::vector<Axis> AxesFor(const GraphRecord& graph) {
   if (!graph.timed)
     return {{"damping", {0, 0.1, 0.2, 0.35, 0.5}}, {"alpha", {0.15, 0.3, 0.5, 0.7}}};
-  return {{"age_power", {0, 0.5, 1, 1.5, 2}},
-          {"prior", {0, 0.03, 0.1, 0.3, 1, 3}},
-          {kHalfLife, {1, 2, 3.5, 7, 14, 28, 90}},
-          {"window", {3, 5, 10, 20, 50}},
-          {"backward", {0.25, 0.5, 1}},
-          {"lag_power", {0, 0.5, 1}},
-          {"history", {10, 50, 200}},
-          {"damping", {0, 0.1, 0.25}}};
+  std::vector<Axis> axes = {{"age_power", {0, 0.5, 1, 1.5, 2}},
+                            {"prior", {0, 0.03, 0.1, 0.3, 1, 3}},
+                            {kHalfLife, {1, 2, 3.5, 7, 14, 28, 90}},
+                            {"window", {3, 5, 10, 20, 50}},
+                            {"backward", {0.25, 0.5, 1}},
+                            {"lag_power", {0, 0.5, 1}},
+                            {"history", {10, 50, 200}},
+                            {"damping", {0, 0.1, 0.25}}};
+  if (std::ranges::count(graph.fields, FieldType::kTags, &Field::type) > 0) {
+    axes.push_back({"tag_match", {0, 1, 3, 10}});
+    axes.push_back({"tag_sellers", {0, 0.3, 1, 3}});
+  }
+  return axes;
 }
 
 absl::StatusOr<Candidate> Search(const Experiment& experiment, const std::vector<Axis>& axes,

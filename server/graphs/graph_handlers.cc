@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <utility>
 
+#include "proto/attributes.h"
 #include "server/api/messages.h"
 #include "server/graphs/catalog.h"
 #include "server/graphs/graph_messages.h"
@@ -19,12 +20,18 @@ absl::Status GetGraph(Engine& engine, const v1::GetGraphRequest& request, v1::Gr
 
 absl::Status ListGraphs(Engine& engine, const v1::ListGraphsRequest& request,
                         v1::ListGraphsResponse& reply) {
-  // A graph with every kind declared takes 35 kB, so a page of 100 stays under 4 MiB.
   SG_ASSIGN_OR_RETURN(const size_t size, ConvertPageSize(request.page_size(), 100, 100));
   SG_ASSIGN_OR_RETURN(const GraphPage page,
                       ListGraphPage(engine.store(), request.page_token(), size));
-  for (const GraphRecord& record : page.graphs) FillGraph(record, *reply.add_graphs());
   reply.set_next_page_token(page.next_token);
+  for (size_t bytes = 0; const GraphRecord& record : page.graphs) {
+    if (bytes > 3 * kMessageBytes) {
+      reply.set_next_page_token(reply.graphs().rbegin()->name());
+      break;
+    }
+    FillGraph(record, *reply.add_graphs());
+    bytes += reply.graphs().rbegin()->ByteSizeLong();
+  }
   return absl::OkStatus();
 }
 
@@ -59,8 +66,11 @@ absl::StatusOr<Producer<v1::ExportGraphResponse>> ExportGraph(
         bytes += (*batch.add_events() = graph.event_types.Join(edge.stamp.events())).size();
       return (bytes += edge.source.size() + edge.target.size() + kOverhead) < kMessageBytes;
     };
-    const auto add_node = [&](const KeyedNode& node) {
-      (node.hidden ? batch.add_hidden() : batch.add_nodes())->assign(node.key);
+    const auto add_node = [&](const KeyedNode& node, const Attributes& attributes) {
+      if (!attributes.empty())
+        bytes += FillNode({std::string(node.key), attributes}, *batch.add_attributes());
+      if (node.hidden || attributes.empty())
+        (node.hidden ? batch.add_hidden() : batch.add_nodes())->assign(node.key);
       return (bytes += node.key.size() + kOverhead) < kMessageBytes;
     };
     SG_ASSIGN_OR_RETURN(const bool more, scan.Step(add_edge, add_node, cancellation));

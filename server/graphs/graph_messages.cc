@@ -1,5 +1,7 @@
 #include "server/graphs/graph_messages.h"
 
+#include "proto/attributes.h"
+
 namespace snapgraph::handlers {
 
 void FillGraph(const GraphRecord& record, v1::Graph& graph) {
@@ -18,6 +20,9 @@ void FillGraph(const GraphRecord& record, v1::Graph& graph) {
     kind.set_nodes(declared.nodes);
   }
   if (record.item_kind() != 0) graph.set_item_kind(record.kinds[record.item_kind() - 1].name);
+  std::vector<Field> fields = record.fields;
+  std::ranges::sort(fields, {}, &Field::name);
+  for (const Field& field : fields) FillField(field, *graph.add_fields());
   graph.set_timed(record.timed);
   if (record.timed) FillTime(record.latest_time, *graph.mutable_latest_time());
   std::vector<EventType> types = record.event_types.types;
@@ -33,6 +38,8 @@ void FillGraph(const GraphRecord& record, v1::Graph& graph) {
   FillDuration(settings.half_life, *graph.mutable_half_life());
   if (settings.keep_for > 0) FillDuration(settings.keep_for, *graph.mutable_keep_for());
   graph.mutable_seen_events()->Assign(settings.seen_events.begin(), settings.seen_events.end());
+  graph.mutable_scored_fields()->Assign(settings.scored_fields.begin(),
+                                        settings.scored_fields.end());
   graph.mutable_settings()->insert(settings.recommend.begin(), settings.recommend.end());
 }
 

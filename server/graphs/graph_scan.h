@@ -15,13 +15,13 @@
 namespace snapgraph {
 
 // Lists what an import needs to make a snapshot's graph again: each edge and dismissal once, and
-// the nodes that are hidden or have no edge. It goes a small step at a time, and holds no part of
-// the cache between steps. One thread at a time.
+// the nodes that are hidden, have attributes or have no edge. It goes a small step at a time, and
+// holds no part of the cache between steps. One thread at a time.
 class GraphScan {
  public:
   // Each returns whether the step may go on. The keys are valid during the call.
   using EdgeVisitor = absl::FunctionRef<bool(const KeyedEdge&)>;
-  using NodeVisitor = absl::FunctionRef<bool(const KeyedNode&)>;
+  using NodeVisitor = absl::FunctionRef<bool(const KeyedNode&, const Attributes&)>;
 
   static absl::StatusOr<GraphScan> Prepare(const Store& store, std::string_view graph) {
     SG_ASSIGN_OR_RETURN(std::shared_ptr<const Snapshot> snapshot, store.Pin(graph));

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string>
 
+#include "absl/strings/str_split.h"
 #include "base/node_key.h"
 #include "base/reason.h"
 #include "base/text.h"
@@ -21,9 +22,21 @@ absl::Status NoSuchNode(const GraphRecord& graph, std::string_view key) {
 
 absl::StatusOr<KindId> FindKind(const GraphRecord& graph, std::string_view kind) {
   const KindId id = graph.KindNamed(kind);
-  if (id != 0 || kind.empty()) return id;
+  if (id != 0) return id;
   return InvalidArgument("graph %s has no kind %s; its info lists the kinds that it declares",
                          Quoted(graph.name), Quoted(kind));
+}
+
+absl::StatusOr<KindSet> FindKinds(const GraphRecord& graph, std::string_view kinds) {
+  KindSet found;
+  if (kinds.empty()) return found;
+  SG_RETURN_IF_ERROR(CheckRange("the length of kind", kinds.size(), 0, kMaxKeyBytes));
+  for (const absl::string_view name :
+       absl::StrSplit(absl::string_view(kinds.data(), kinds.size()), ',')) {
+    SG_ASSIGN_OR_RETURN(const KindId kind, FindKind(graph, {name.data(), name.size()}));
+    found.Add(kind);
+  }
+  return found;
 }
 
 absl::Status CheckKeyLengths(std::span<const std::string_view> keys) {

@@ -11,6 +11,7 @@
 #include "algorithms/pagerank/push_options.h"
 #include "base/cancellation.h"
 #include "base/status.h"
+#include "graph/kind_set.h"
 #include "storage/rows/reader.h"
 
 namespace snapgraph {
@@ -18,8 +19,11 @@ namespace snapgraph {
 // NOT_FOUND, with a hint on how the key should be written.
 absl::Status NoSuchNode(const GraphRecord& graph, std::string_view key);
 
-// 0 for an empty name, which stands for all nodes. INVALID_ARGUMENT if the graph lacks the kind.
+// INVALID_ARGUMENT if the graph lacks the kind.
 absl::StatusOr<KindId> FindKind(const GraphRecord& graph, std::string_view kind);
+
+// The same for names that are joined by commas. None stand for all nodes.
+absl::StatusOr<KindSet> FindKinds(const GraphRecord& graph, std::string_view kinds);
 
 // Replies repeat unknown keys and must stay small, so one that no node could have is refused.
 absl::Status CheckKeyLengths(std::span<const std::string_view> keys);

@@ -7,6 +7,7 @@
 #include "base/node_kind.h"
 #include "base/text.h"
 #include "formats/graphs/edge_lists/numbering_check.h"
+#include "proto/attributes.h"
 #include "server/api/messages.h"
 #include "server/graphs/graph_messages.h"
 #include "server/imports/import_messages.h"
@@ -15,14 +16,6 @@
 
 namespace snapgraph::handlers {
 namespace {
-
-// The end of a long name, since a status must fit in the metadata that a client accepts.
-std::string ShortName(const std::string& name) {
-  constexpr size_t kMost = 500;
-  return name.empty()           ? "the file"
-         : name.size() <= kMost ? name
-                                : "..." + name.substr(name.size() - kMost);
-}
 
 class ImportCall {
  public:
@@ -67,7 +60,7 @@ class ImportCall {
   }
 
   void BeginFile(const std::string& name, const Cancellation& cancellation) {
-    file_name_ = ShortName(name);
+    file_name_ = ShortFileName(name);
     file_options_.event_types = importer_->event_types();
     parser_.emplace(file_name_, file_options_, &engine_.memory(), cancellation);
   }
@@ -88,6 +81,8 @@ class ImportCall {
     for (const auto* keys : {&batch.sources(), &batch.targets(), &batch.nodes(), &batch.hidden()}) {
       for (const std::string& key : *keys) SG_RETURN_IF_ERROR(check(key));
     }
+    for (const v1::NodeAttributes& node : batch.attributes())
+      SG_RETURN_IF_ERROR(check(node.node()));
     return absl::OkStatus();
   }
 
@@ -96,6 +91,8 @@ class ImportCall {
     for (const std::string& key : batch.nodes()) nodes.push_back({key, false});
     for (const std::string& key : batch.hidden()) nodes.push_back({key, true});
     SG_RETURN_IF_ERROR(importer_->AddNodes(nodes));
+    for (const v1::NodeAttributes& node : batch.attributes())
+      SG_RETURN_IF_ERROR(importer_->AddAttributes({node.node(), ToAttributes(node.fields())}));
     SG_ASSIGN_OR_RETURN(const std::vector<KeyedEdge> edges,
                         ConvertEdges(batch, options_.timed, importer_->event_types()));
     if (numbering_) {
@@ -125,9 +122,12 @@ class ImportCall {
 
   absl::Status Parse(std::string_view bytes) {
     return parser_->Feed(bytes, [&](const ParserThread::Batch& batch) {
-      if (file_options_.may_be_empty && batch.nodes.empty() && batch.edges.empty())
+      if (file_options_.may_be_empty && batch.nodes.empty() && batch.edges.empty() &&
+          batch.attributes.empty())
         return absl::OkStatus();
       if (batch.traits) SG_RETURN_IF_ERROR(ApplyFileTraits(*batch.traits));
+      for (const NodeAttributes& node : batch.attributes)
+        SG_RETURN_IF_ERROR(importer_->AddAttributes(node));
       return importer_->AddChecked(batch.nodes, batch.edges);
     });
   }

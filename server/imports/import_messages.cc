@@ -80,8 +80,6 @@ absl::StatusOr<GraphFileOptions> ConvertFile(const ImportRequest::Header& header
     return InvalidArgument("--directed and --undirected exclude each other");
   if (!header.kinds().empty() && file.no_kinds())
     return InvalidArgument("kinds and no_kinds exclude each other");
-  if (!file.decimal().empty() && file.decimal() != "point" && file.decimal() != "comma")
-    return InvalidArgument("--decimal is point or comma");
   GraphFileOptions options;
   options.format = file.format();
   if (!file.encoding().empty()) options.encoding = file.encoding();
@@ -91,8 +89,7 @@ absl::StatusOr<GraphFileOptions> ConvertFile(const ImportRequest::Header& header
   if (file.has_header()) options.has_header = file.header();
   options.columns = {file.columns().begin(), file.columns().end()};
   options.unweighted = file.unweighted();
-  if (!file.decimal().empty())
-    options.decimal_mark = file.decimal() == "comma" ? DecimalMark::kComma : DecimalMark::kPoint;
+  SG_ASSIGN_OR_RETURN(options.decimal_mark, DecimalMarkNamed(file.decimal()));
   if (!header.kinds().empty() || file.no_kinds())
     options.kinds.emplace(header.kinds().begin(), header.kinds().end());
   if (header.directed() || file.undirected()) options.directed = header.directed();

@@ -62,6 +62,12 @@ absl::Status Importer::AddNodes(std::span<const KeyedNode> nodes) {
   return import_->AddNodes(nodes);
 }
 
+absl::Status Importer::AddAttributes(NodeAttributes node) {
+  SG_RETURN_IF_ERROR(ValidateKey(node.key));
+  SG_RETURN_IF_ERROR(ValidateAttributes(node.attributes));
+  return import_->AddAttributes(std::move(node));
+}
+
 absl::Status Importer::AddChecked(std::span<const KeyedNode> nodes,
                                   std::span<const KeyedEdge> edges) {
   if (!nodes.empty()) SG_RETURN_IF_ERROR(import_->AddNodes(nodes));

@@ -40,6 +40,12 @@ class ParserThread::Sink final : public GraphSink {
     return batch_.text.size() < kBatchBytes ? absl::OkStatus() : Flush();
   }
 
+  absl::Status AddAttributes(NodeAttributes node) override {
+    constexpr size_t kBatchNodes = 64;
+    batch_.attributes.push_back(std::move(node));
+    return batch_.attributes.size() < kBatchNodes ? absl::OkStatus() : Flush();
+  }
+
   absl::Status AddEdge(std::string_view source, std::string_view target, EdgeValue value) override {
     batch_.edges.push_back({Keep(source), Keep(target), value.weight, value.stamp});
     return batch_.text.size() < kBatchBytes ? absl::OkStatus() : Flush();

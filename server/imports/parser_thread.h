@@ -26,6 +26,7 @@ class ParserThread {
     std::optional<GraphTraits> traits;  // In the first batch.
     std::vector<KeyedNode> nodes;
     std::vector<KeyedEdge> edges;
+    std::vector<NodeAttributes> attributes;
     std::vector<char> text;  // What the keys refer to.
   };
   using Consumer = absl::FunctionRef<absl::Status(const Batch&)>;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "server/api/messages.h"
+#include "server/attributes/attribute_handlers.h"
 #include "server/graphs/graph_messages.h"
 #include "server/graphs/node_lookup.h"
 #include "server/jobs/job_handlers.h"
@@ -83,15 +84,16 @@ absl::StatusOr<Producer<v1::FindNearestNodesResponse>> FindNearestNodes(
   SG_RETURN_IF_ERROR(CheckKeyLengths(keys));
   SG_ASSIGN_OR_RETURN(ModelView pinned,
                       ModelView::Pin(engine.store(), request.graph(), request.model()));
-  SG_ASSIGN_OR_RETURN(const KindId kind, FindKind(pinned.graph(), request.kind()));
-  return [model = std::move(pinned), keys = std::move(keys), top, kind,
+  SG_ASSIGN_OR_RETURN(NodeFilter bound,
+                      NodeFilter::For(*pinned.snapshot(), ConvertFilter(request)));
+  return [model = std::move(pinned), keys = std::move(keys), top, filter = std::move(bound),
           memory = std::make_shared<MemoryReservation>(&engine.answer_memory(), kSmallAnswerBytes),
           answers = std::vector<NearestNodes>(), next = size_t{0}](
              const Cancellation& cancellation,
              v1::FindNearestNodesResponse& reply) mutable -> absl::StatusOr<Progress> {
     if (next == 0) {
       SG_ASSIGN_OR_RETURN(
-          answers, snapgraph::FindNearestNodes(model, keys, top, kind, *memory, cancellation));
+          answers, snapgraph::FindNearestNodes(model, keys, top, filter, *memory, cancellation));
     }
     reply.set_revision(model.graph().revision);
     for (size_t bytes = 0; next < keys.size() && bytes < kMessageBytes; ++next) {

@@ -14,13 +14,13 @@ namespace {
 class NearestSearch {
  public:
   NearestSearch(const Snapshot& snapshot, const NodeVectors& queries,
-                std::span<const std::string_view> keys, size_t top, KindId kind,
+                std::span<const std::string_view> keys, size_t top, const NodeFilter& filter,
                 std::vector<NearestNodes>& answers, MemoryReservation& memory)
       : snapshot_(snapshot),
         cosines_(queries),
         keys_(keys),
         top_(top),
-        kind_(kind),
+        filter_(filter),
         answers_(answers),
         memory_(memory),
         bytes_(memory.bytes()),
@@ -31,7 +31,7 @@ class NearestSearch {
   }
 
   absl::Status Add(std::string_view key, std::span<const float> row) {
-    if (kind_ != 0 && snapshot_.record.KindOfKey(key) != kind_) return absl::OkStatus();
+    if (!filter_.kinds().Has(snapshot_.record.KindOfKey(key))) return absl::OkStatus();
     if (IsZero(row.first(batch_.dim()))) return absl::OkStatus();
     std::ranges::copy(row.first(batch_.dim()), batch_[batch_keys_.size()].begin());
     batch_keys_.emplace_back(key);
@@ -63,7 +63,7 @@ class NearestSearch {
         if ((best.size() == top_ && score < best[0].score) || key == keys_[query]) continue;
         if (!std::exchange(checked, true)) {
           SG_ASSIGN_OR_RETURN(const std::optional<NodeId> id, reader.Find(key));
-          if (!id || snapshot_.nodes.hidden(*id)) break;
+          if (!id || snapshot_.nodes.hidden(*id) || !filter_.Matches(*id)) break;
         }
         SG_RETURN_IF_ERROR(memory_.GrowTo(bytes_ += NamedNode::BytesFor(key)));
         best.push_back({key, score});
@@ -82,7 +82,7 @@ class NearestSearch {
   const Cosines cosines_;
   const std::span<const std::string_view> keys_;
   const size_t top_;
-  const KindId kind_;
+  const NodeFilter& filter_;
   std::vector<NearestNodes>& answers_;
   MemoryReservation& memory_;
   uint64_t bytes_;
@@ -95,7 +95,7 @@ class NearestSearch {
 
 absl::StatusOr<std::vector<NearestNodes>> FindNearestNodes(const ModelView& model,
                                                            std::span<const std::string_view> keys,
-                                                           size_t top, KindId kind,
+                                                           size_t top, const NodeFilter& filter,
                                                            MemoryReservation& memory,
                                                            const Cancellation& cancellation) {
   std::vector<NearestNodes> answers(keys.size());
@@ -109,7 +109,7 @@ absl::StatusOr<std::vector<NearestNodes>> FindNearestNodes(const ModelView& mode
   for (size_t i = 0; i < keys.size(); ++i)
     answers[i].newer_than_model = ids[i] && !answers[i].found;
   if (std::ranges::none_of(answers, &NearestNodes::found)) return answers;
-  NearestSearch search(*model.snapshot(), queries, keys, top, kind, answers, memory);
+  NearestSearch search(*model.snapshot(), queries, keys, top, filter, answers, memory);
   SG_RETURN_IF_ERROR(model.Scan([&](std::string_view key, std::span<const float> row) {
     SG_RETURN_IF_ERROR(cancellation.Check());
     return search.Add(key, row);

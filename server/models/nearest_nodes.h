@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/memory_budget.h"
+#include "server/attributes/node_filter.h"
 #include "server/graphs/named_nodes.h"
 #include "server/models/models.h"
 
@@ -18,11 +19,12 @@ struct NearestNodes {
   std::vector<NamedNode> best;  // By falling cosine, then by key.
 };
 
-// For each key, the `top` other nodes of `kind` (0 for any) that are not hidden. One scan of the
-// model serves all keys, and the answers are exact. It adds their size to `memory` as they grow.
+// For each key, the `top` other nodes that the filter passes and that are not hidden. One scan of
+// the model serves all keys, and the answers are exact. It adds their size to `memory` as they
+// grow.
 absl::StatusOr<std::vector<NearestNodes>> FindNearestNodes(const ModelView& model,
                                                            std::span<const std::string_view> keys,
-                                                           size_t top, KindId kind,
+                                                           size_t top, const NodeFilter& filter,
                                                            MemoryReservation& memory,
                                                            const Cancellation& cancellation);
 

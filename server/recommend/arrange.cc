@@ -1,21 +1,20 @@
 #include <algorithm>
-#include <utility>
-#include <vector>
+#include <cmath>
 
-#include "absl/container/flat_hash_set.h"
-#include "server/graphs/named_nodes.h"
+#include "server/recommend/popular.h"
 #include "server/recommend/steps.h"
 
 namespace snapgraph {
 namespace {
 
 // A candidate that the query lists is returned even if it has no score.
-void AppendUnscored(const QueryContext& context, const Candidates& candidates,
-                    std::vector<ScoredNode>& scored) {
-  if (!candidates.eligible.only() || scored.size() >= context.top) return;
-  absl::flat_hash_set<NodeId> rest = *candidates.eligible.only();
-  for (const ScoredNode& entry : scored) rest.erase(entry.node);
-  for (const NodeId id : rest) scored.push_back({id, 0});
+void AppendUnscored(const Eligibility& eligible, size_t count, std::vector<ScoredNode>& scored) {
+  if (!eligible.has_candidates() || scored.size() >= count) return;
+  absl::flat_hash_set<NodeId> reached;
+  for (const ScoredNode& entry : scored) reached.insert(entry.node);
+  for (const NodeId id : eligible.shortlist()->ids()) {
+    if (!reached.contains(id)) scored.push_back({id, 0});
+  }
 }
 
 // A visitor who is new or has done nothing gets what is trending unasked. A key without a kind is
@@ -27,38 +26,66 @@ bool IsNewVisitor(const QueryContext& context, const Candidates& candidates) {
          });
 }
 
-absl::Status FillWithTrending(QueryContext& context, Eligibility& eligible) {
-  Recommendation& answer = context.answer;
-  if (answer.results.size() == context.top) return absl::OkStatus();
-  for (const NamedNode& result : answer.results) eligible.Exclude(result.id);
-  SG_ASSIGN_OR_RETURN(std::vector<NamedNode> trending,
-                      eligible.Trending(context.top - answer.results.size(), answer.memory));
-  for (NamedNode& node : trending) {
-    if (!answer.fallback) node.score = 0;  // Scores must still fall.
-    answer.results.push_back(std::move(node));
-  }
-  answer.filled = trending.size();
-  return absl::OkStatus();
+// So each visitor meets other new nodes, and the same ones each time.
+uint64_t SaltOf(const SeedKeys& seeds) {
+  uint64_t salt = 0;
+  for (const std::string_view key : seeds.keys) salt += HashKey(key);
+  return salt;
+}
+
+// Whether the share of the first places, rounded down, grows with this one.
+bool IsPlaceForNew(size_t place, double share) {
+  const auto new_among = [share](size_t places) {
+    return std::floor(static_cast<double>(places) * share + 1e-9);
+  };
+  return new_among(place + 1) > new_among(place);
 }
 
 }  // namespace
 
-absl::Status Arrange(QueryContext& context, Candidates& candidates, const Scores& scores) {
+absl::StatusOr<Scores> Arrange(QueryContext& context, const Candidates& candidates) {
   Recommendation& answer = context.answer;
+  const ListPlan& plan = context.plan.list;
   const bool may_fall_back = context.options.popular_fallback || IsNewVisitor(context, candidates);
-  const bool fills = may_fall_back && context.snapshot.record.timed;
-  answer.fallback = scores.nodes.empty() && may_fall_back;
-  if (answer.fallback && !fills) {
-    SG_ASSIGN_OR_RETURN(answer.results,
-                        candidates.eligible.MostPopular(context.top, answer.memory));
-    answer.filled = answer.results.size();
-    return absl::OkStatus();
+  const bool always_fills =
+      may_fall_back &&
+      (context.snapshot.record.timed || plan.filter.condition() != nullptr || !plan.caps.empty());
+
+  Scores scores;
+  ListSource scored{ListedNode::Origin::kScored,
+                    [&](size_t count) -> absl::StatusOr<std::vector<NamedNode>> {
+                      SG_ASSIGN_OR_RETURN(scores, Score(context, candidates, count));
+                      answer.fallback = scores.nodes.empty() && may_fall_back;
+                      std::vector<ScoredNode> nodes = scores.nodes;
+                      if (answer.found && !always_fills && !answer.fallback)
+                        AppendUnscored(candidates.eligible, count, nodes);
+                      return NameBest(std::move(nodes), count, context.reader, answer.memory,
+                                      context.cancellation);
+                    }};
+  ResultList list(plan, context.top);
+  SG_RETURN_IF_ERROR(list.Open(scored));
+  if (!answer.found && !answer.fallback) return scores;
+
+  const PopularContext rest{context.snapshot, context.reader,      candidates.eligible, list,
+                            answer.memory,    context.cancellation};
+  ListSource popular = PopularSource(rest);
+  ListSource fresh =
+      NewSource(rest, context.plan.tags.get(), candidates.taste.get(), SaltOf(context.query.seeds));
+  for (bool is_taken = true; is_taken && !list.is_full();) {
+    SG_ASSIGN_OR_RETURN(is_taken, IsPlaceForNew(list.size(), context.options.new_share)
+                                      ? list.TakeFrom(fresh)
+                                      : false);
+    if (is_taken) continue;
+    SG_ASSIGN_OR_RETURN(is_taken, list.TakeFrom(scored));
+    if (is_taken || !(always_fills || answer.fallback)) continue;
+    SG_ASSIGN_OR_RETURN(is_taken, list.TakeFrom(popular));
   }
-  std::vector<ScoredNode> listed = scores.nodes;
-  if (answer.found && !fills) AppendUnscored(context, candidates, listed);
-  SG_ASSIGN_OR_RETURN(answer.results, NameBest(std::move(listed), context.top, context.reader,
-                                               answer.memory, context.cancellation));
-  return fills ? FillWithTrending(context, candidates.eligible) : absl::OkStatus();
+  SG_ASSIGN_OR_RETURN(answer.results, list.Finish(answer.memory));
+  for (ListedNode& result : answer.results) {
+    if (result.origin == ListedNode::Origin::kPopular && !answer.fallback)
+      result.score = 0;  // Scores must still fall.
+  }
+  return scores;
 }
 
 }  // namespace snapgraph

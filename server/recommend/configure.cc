@@ -1,6 +1,7 @@
 #include "server/recommend/configure.h"
 
 #include "algorithms/embedding/snap_embed.h"
+#include "server/graphs/validation.h"
 #include "storage/records.pb.h"
 
 namespace snapgraph {
@@ -16,6 +17,10 @@ absl::Status ValidateConfiguration(const Configuration& wanted) {
   if (wanted.seen_events)
     SG_RETURN_IF_ERROR(
         CheckRange("the number of seen events", wanted.seen_events->size(), 0, kMaxEventTypes));
+  for (const std::string& kind : wanted.add_kinds) SG_RETURN_IF_ERROR(ValidateName("kind", kind));
+  if (wanted.scored_fields)
+    SG_RETURN_IF_ERROR(
+        CheckRange("the number of scored fields", wanted.scored_fields->size(), 0, kMaxFields));
   return RecommendSettings().Apply(wanted.settings);
 }
 
@@ -42,6 +47,12 @@ absl::StatusOr<GraphRecord> Configure(Store& store, std::string_view graph,
     setting.set_name(name);
     setting.set_value(value);
   }
+  change.mutable_add_kinds()->Assign(wanted.add_kinds.begin(), wanted.add_kinds.end());
+  change.mutable_drop_fields()->Assign(wanted.drop_fields.begin(), wanted.drop_fields.end());
+  change.set_sets_scored_fields(wanted.scored_fields.has_value());
+  if (wanted.scored_fields)
+    change.mutable_scored_fields()->Assign(wanted.scored_fields->begin(),
+                                           wanted.scored_fields->end());
   if (change.ByteSizeLong() == 0) return InvalidArgument("name a setting to change");
   return store.Configure(graph, change);
 }

@@ -21,6 +21,9 @@ struct Configuration {
   std::optional<std::vector<std::string>> seen_events;
   NamedSettings settings;
   bool reset_settings = false;
+  std::vector<std::string> add_kinds;
+  std::vector<std::string> drop_fields;
+  std::optional<std::vector<std::string>> scored_fields;
 };
 
 // Checks the ranges, and changes the graph's settings. Returns the graph with them.

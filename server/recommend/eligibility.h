@@ -11,54 +11,68 @@
 #include "absl/container/flat_hash_set.h"
 #include "algorithms/pagerank/ranking.h"
 #include "server/graphs/named_nodes.h"
+#include "server/recommend/list_plan.h"
 #include "storage/rows/reader.h"
 
 namespace snapgraph {
 
-// Which nodes a recommendation may return. Hidden ones never.
+// Which nodes a list may have, and their boosts. Hidden ones never. A node is open if it is of the
+// right kind and not excluded, and admitted if it also passes the filter and is among any
+// candidates.
 class Eligibility {
  public:
-  // `kind` is 0 for all nodes. It grows `memory` to what the excluded neighbours take. All four
-  // references must outlive this.
-  Eligibility(const Snapshot& snapshot, Reader& reader, KindId kind, MemoryReservation& memory,
-              const Cancellation& cancellation)
+  // It grows `memory` to what the excluded neighbours take. All references must outlive this.
+  Eligibility(const Snapshot& snapshot, Reader& reader, const KindSet& kinds, const ListPlan& plan,
+              MemoryReservation& memory, const Cancellation& cancellation)
       : snapshot_(snapshot),
         reader_(reader),
-        kind_(kind),
+        kinds_(kinds),
+        plan_(plan),
         memory_(memory),
         cancellation_(cancellation) {}
 
-  void Exclude(NodeId id);  // Also after Restrict().
+  void Exclude(NodeId id);
   // The neighbours by a seen event. If `briefly`, the query is short enough to keep a long row
   // pinned and look nodes up in it, so that its length costs nothing.
   absl::Status ExcludeSeen(NodeId id, bool briefly);
   absl::Status ExcludeDismissed(NodeId id);
 
-  // Admits only these from now on. Call it last.
-  void Restrict(std::span<const std::optional<NodeId>> ids);
+  // Call one of these last. The first admits only the candidates, and the second makes a filter
+  // that passes few nodes quick to apply.
+  void Restrict(std::span<const std::optional<NodeId>> candidates);
+  absl::Status Narrow();
+
+  bool IsOpen(NodeId id) const { return IsOffered(id) && !IsExcluded(id); }
 
   bool Admits(NodeId id) const {
-    return only_ ? only_->contains(id) : IsOffered(id) && !IsExcluded(id);
+    if (shortlist_) return shortlist_->contains(id) && IsOpen(id);
+    return IsOffered(id) && Passes(id) && !IsExcluded(id);
   }
 
-  // How many nodes it admits that have an edge to reach them by, counting no further than `limit`.
-  absl::StatusOr<size_t> CountReachable(size_t limit) const;
+  double Boost(NodeId id) const { return plan_.BoostOf(id); }
+  double most_boost() const { return plan_.most_boost; }
 
-  // Those with the most incoming edges, best first. Ties are broken by key, or where over 1,000
-  // nodes tie, by its hash.
-  absl::StatusOr<std::vector<NamedNode>> MostPopular(size_t top, MemoryReservation& memory) const;
+  // How many such nodes have an edge to reach them by, counting no further than `limit`.
+  absl::StatusOr<size_t> CountOpen(size_t limit) const;
+  absl::StatusOr<size_t> CountAdmitted(size_t limit) const;
 
-  // The hottest, and then the most popular of those without heat, whose scores are 0. Ties in heat
-  // are broken by key hash.
-  absl::StatusOr<std::vector<NamedNode>> Trending(size_t top, MemoryReservation& memory);
+  const KindSet& kinds() const { return kinds_; }
 
-  // The nodes that it admits, after Restrict().
-  const std::optional<absl::flat_hash_set<NodeId>>& only() const { return only_; }
+  // Unless it is null, it has all that are admitted. Of candidates, it has no others.
+  const NodeSet* shortlist() const { return shortlist_.get(); }
+  bool has_candidates() const { return has_candidates_; }
 
  private:
   bool IsOffered(NodeId id) const {
-    return (kind_ == 0 || snapshot_.nodes.kind(id) == kind_) && !snapshot_.nodes.hidden(id);
+    const NodeTable& nodes = snapshot_.nodes;
+    return kinds_.Has(nodes.kind(id)) && !nodes.hidden(id) && !nodes.vacant(id);
   }
+
+  bool Passes(NodeId id) const {
+    return plan_.filter.condition() == nullptr || plan_.filter.condition()->Matches(id);
+  }
+
+  absl::StatusOr<size_t> CountReachable(size_t limit, absl::FunctionRef<bool(NodeId)> counts) const;
 
   bool IsSeen(EdgeValue edge) const {
     return edge.exists() && edge.stamp.HasAnyOrNone(seen_events_);
@@ -77,12 +91,14 @@ class Eligibility {
   const Snapshot& snapshot_;
   const EventSet seen_events_ = snapshot_.record.seen_events();
   Reader& reader_;
-  const KindId kind_;
+  const KindSet kinds_;
+  const ListPlan& plan_;
   MemoryReservation& memory_;
   const Cancellation& cancellation_;
   absl::flat_hash_set<NodeId> excluded_;  // Of those offered.
   std::vector<PinnedRow> seen_rows_;
-  std::optional<absl::flat_hash_set<NodeId>> only_;
+  std::unique_ptr<const NodeSet> shortlist_;
+  bool has_candidates_ = false;
 };
 
 }  // namespace snapgraph

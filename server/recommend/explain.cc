@@ -18,10 +18,11 @@ std::string ExplainNoResults(const QueryContext& context, const Candidates& cand
   if (!context.answer.found) return "no seed is in the graph";
   if (context.query.candidates && context.query.candidates->empty())
     return "the list of candidates is empty";
-  if (candidates.eligible.only() && candidates.eligible.only()->empty() &&
-      context.answer.results.empty())
-    return "every candidate is unknown, seen, excluded, hidden or of another kind";
+  if (candidates.eligible.has_candidates() && candidates.eligible.shortlist()->ids().empty())
+    return "every candidate is unknown, seen, excluded, hidden, filtered out or of another kind";
   if (context.answer.truncated) return "the work cap ended the walk before it reached a result";
+  if (context.plan.list.filter.condition() != nullptr && !context.query.candidates)
+    return "the walk reached no unseen node that the filter passes";
   return ExplainEmptyWalk(
       context.snapshot, context.reader, candidates.seeds,
       context.query.candidates
@@ -38,24 +39,37 @@ absl::Status AddReasons(QueryContext& context, const Candidates& candidates, con
   SG_RETURN_IF_ERROR(context.memory.GrowBy(
       sizeof(NodeId) * pushes + TraceMemory(std::min(pushes, scores.reached) + context.top)));
   PushMeter* const meter = context.options.push.meter;
-  uint64_t left = context.options.max_work - answer.work;
+  uint64_t left = context.max_work - std::min(context.max_work, answer.work);
   if (meter != nullptr) left = std::min(left, meter->max_visits);
+  size_t first_rank = 0;
   for (const RankingStage& stage : scores.stages) {
-    const size_t first = answer.reasons.size();
+    std::vector<ListedNode*> own;
+    std::vector<NamedNode> named;
+    for (ListedNode& result : answer.results) {
+      if (result.origin != ListedNode::Origin::kScored || result.rank < first_rank ||
+          result.rank >= stage.end)
+        continue;
+      own.push_back(&result);
+      named.push_back(result);
+    }
+    first_rank = stage.end;
+    if (own.empty()) continue;
     const ReasonsRequest request{
         .push = {seeds, context.options.push.alpha, std::span(scores.schedule).first(stage.rounds)},
         .push_visits = stage.edge_visits,
-        .results = std::span(answer.results).subspan(first, stage.end - first),
+        .results = named,
         .count = static_cast<size_t>(context.options.reasons),
         .max_visits = left};
     SG_ASSIGN_OR_RETURN(Reasons reasons,
                         FindReasons(request, context.snapshot.nodes, context.reader, context.memory,
                                     answer.memory, context.cancellation));
-    std::ranges::move(reasons.lists, std::back_inserter(answer.reasons));
+    for (size_t i = 0; i < reasons.lists.size(); ++i) {
+      for (NamedNode& reason : reasons.lists[i]) own[i]->reasons.push_back({std::move(reason)});
+    }
     left -= reasons.edge_visits;
     answer.work += reasons.edge_visits;
     if (meter != nullptr) meter->visits.fetch_add(reasons.edge_visits, std::memory_order_relaxed);
-    answer.reasons_truncated = answer.reasons.size() < stage.end;
+    answer.reasons_truncated = reasons.lists.size() < own.size();
     if (answer.reasons_truncated) break;
   }
   return absl::OkStatus();
@@ -65,10 +79,9 @@ absl::Status AddReasons(QueryContext& context, const Candidates& candidates, con
 
 absl::Status Explain(QueryContext& context, const Candidates& candidates, const Scores& scores) {
   if (scores.nodes.empty()) context.answer.note = ExplainNoResults(context, candidates);
-  if (context.answer.fallback || context.options.reasons == 0) return absl::OkStatus();
-  return context.plan.is_next()
-             ? AddNextItemReasons(context, std::span(candidates.history).first(scores.walked))
-             : AddReasons(context, candidates, scores);
+  if (context.options.reasons == 0 || candidates.seeds.empty()) return absl::OkStatus();
+  return context.plan.is_next() ? AddNextItemReasons(context, candidates, scores.walked)
+                                : AddReasons(context, candidates, scores);
 }
 
 }  // namespace snapgraph

@@ -19,7 +19,7 @@ absl::Status AppendStoredEvents(QueryContext& context, Seed visitor,
   SG_RETURN_IF_ERROR(reader.ReadTimelines({&visitor.node, 1}, {&timeline, 1}));
   SG_RETURN_IF_ERROR(context.memory.GrowBy(2 * sizeof(PastEvent) * timeline.size));
   context.plan.next_weights->AppendEvents(
-      timeline, visitor.weight, [&](NodeId id) { return reader.kind(id) == context.plan.kind; },
+      timeline, visitor.weight, [&](NodeId id) { return context.plan.kinds.Has(reader.kind(id)); },
       events);
   return absl::OkStatus();
 }
@@ -36,7 +36,7 @@ absl::StatusOr<std::vector<HistoryItem>> ReadHistory(QueryContext& context,
   for (size_t i = ids.size(); i-- > 0;) {
     if (seeds.weights[i] == 0 || !listed.insert(seeds.keys[i]).second) continue;
     ++sources;
-    if (context.snapshot.record.KindOfKey(seeds.keys[i]) == context.plan.kind) {
+    if (context.plan.kinds.Has(context.snapshot.record.KindOfKey(seeds.keys[i]))) {
       events.push_back({ids[i],
                         kAfterAllEvents + static_cast<int64_t>(context.options.session ? i : 0),
                         seeds.weights[i]});

@@ -6,7 +6,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "algorithms/recommend/next_items.h"
-#include "server/recommend/trending.h"
+#include "server/recommend/popular.h"
 #include "storage/rows/timeline_reader.h"
 
 namespace snapgraph {
@@ -15,7 +15,7 @@ namespace {
 // A walk's sink that keeps only the results' masses.
 class ResultMasses {
  public:
-  explicit ResultMasses(std::span<const NamedNode> results) : masses_(results.size()) {
+  explicit ResultMasses(std::span<const ListedNode> results) : masses_(results.size()) {
     for (size_t i = 0; i < results.size(); ++i) places_[results[i].id] = i;
   }
 
@@ -36,44 +36,110 @@ class ResultMasses {
   std::vector<Mass> masses_;
 };
 
-}  // namespace
-
-absl::Status AddNextItemReasons(QueryContext& context, std::span<const HistoryItem> history) {
-  Recommendation& answer = context.answer;
-  const RecommendPlan& plan = context.plan;
-  const auto count = static_cast<size_t>(context.options.reasons);
-  const auto results = std::span(answer.results).first(answer.results.size() - answer.filled);
-  SG_RETURN_IF_ERROR(
-      context.memory.GrowBy(results.size() * (4 * count * sizeof(ScoredNode) + 128)));
+// For each result, the `count` items that passed it most mass, with those masses.
+absl::StatusOr<std::vector<std::vector<ScoredNode>>> WalkParts(QueryContext& context,
+                                                               TimelineReader& reader,
+                                                               std::span<const HistoryItem> history,
+                                                               size_t count) {
+  const std::vector<ListedNode>& results = context.answer.results;
   const auto hash_of = [&](NodeId id) -> uint64_t {
     return context.snapshot.nodes.info(id).key_hash;
   };
-
-  TimelineReader reader(context.snapshot);
-  NextItemWalk walk(reader, *plan.next_weights, plan.visitor_kind);
+  NextItemWalk walk(reader, *context.plan.next_weights, context.plan.visitor_kind);
   ResultMasses masses(results);
   std::vector<std::vector<ScoredNode>> parts(results.size());
   for (const HistoryItem& source : history) {
     SG_RETURN_IF_ERROR(context.cancellation.Check());
     SG_ASSIGN_OR_RETURN(const uint64_t visits, walk.From(source, masses));
-    answer.work += visits;
+    context.answer.work += visits;
     for (size_t i = 0; i < results.size(); ++i) {
       if (const Mass mass = masses.Take(i); mass > 0)
         parts[i].push_back({source.item, static_cast<double>(mass)});
       if (parts[i].size() == 2 * count) KeepBestByHash(parts[i], count, hash_of);
     }
   }
+  for (std::vector<ScoredNode>& own : parts) KeepBestByHash(own, count, hash_of);
+  return parts;
+}
 
-  const Trend& trend = TrendOf(context.snapshot, plan.kind);
+// A tag's part is what the result got as one of its best sellers, and from the match.
+class TagParts {
+ public:
+  TagParts(const RecommendPlan& plan, TagTaste& taste) : plan_(plan), taste_(taste) {}
+
+  // `scale` turns a share of the history's mass into a part of the score.
+  void Append(ListedNode& result, double scale) {
+    const double match = taste_.Match(result.id);
+    const double tag_match = plan_.settings.tag_match;
+    const bool is_new = result.origin == ListedNode::Origin::kNew;
+    taste_.ForEachShared(result.id, [&](size_t place, double part) {
+      const TagTaste::Liked& liked = taste_.liked()[place];
+      double score =
+          result.score * (is_new ? part / match : tag_match * part / (1 + tag_match * match));
+      if (!is_new && IsBestSeller(liked.tag.id, result.id))
+        score += scale * plan_.settings.tag_sellers * BestSellerShare(liked);
+      if (score > 0)
+        result.reasons.push_back({{"", score, liked.source},
+                                  plan_.tags->FieldOf(liked.tag.id),
+                                  plan_.tags->tag(liked.tag.id).name});
+    });
+  }
+
+ private:
+  bool IsBestSeller(uint64_t tag, NodeId id) {
+    const auto [entry, is_new] = best_sellers_.try_emplace(tag);
+    if (is_new) plan_.tags->BestSellers(tag, entry->second);
+    return std::ranges::find(entry->second, id) != entry->second.end();
+  }
+
+  const RecommendPlan& plan_;
+  TagTaste& taste_;
+  absl::flat_hash_map<uint64_t, std::vector<NodeId>> best_sellers_;
+};
+
+// Names the reasons' nodes, and keeps the largest.
+absl::Status KeepLargestReasons(QueryContext& context, size_t count, std::vector<Reason>& reasons) {
+  for (Reason& reason : reasons) {
+    SG_ASSIGN_OR_RETURN(reason.key, context.reader.Key(reason.id));
+  }
+  std::ranges::sort(reasons, [](const Reason& a, const Reason& b) {
+    return std::tie(b.score, a.key, a.field, a.tag) < std::tie(a.score, b.key, b.field, b.tag);
+  });
+  reasons.resize(std::min(reasons.size(), count));
+  reasons.shrink_to_fit();
+  for (const Reason& reason : reasons)
+    SG_RETURN_IF_ERROR(
+        context.answer.memory.GrowBy(sizeof(Reason) + reason.key.size() + reason.tag.size()));
+  return context.cancellation.Check();
+}
+
+}  // namespace
+
+absl::Status AddNextItemReasons(QueryContext& context, const Candidates& candidates,
+                                size_t walked) {
+  std::vector<ListedNode>& results = context.answer.results;
+  const RecommendPlan& plan = context.plan;
+  const auto count = static_cast<size_t>(context.options.reasons);
+  if (candidates.history.empty()) return absl::OkStatus();
+  SG_RETURN_IF_ERROR(
+      context.memory.GrowBy(results.size() * (4 * count * sizeof(ScoredNode) + 128)));
+  TimelineReader reader(context.snapshot);
+  SG_ASSIGN_OR_RETURN(
+      const auto parts,
+      WalkParts(context, reader, std::span(candidates.history).first(walked), count));
+  std::optional<TagParts> tag_parts;
+  if (candidates.taste) tag_parts.emplace(plan, *candidates.taste);
+  const Trend& trend = TrendOf(context.snapshot, plan.kinds);
   Damping damp(plan.settings.damping);
   for (size_t i = 0; i < results.size(); ++i) {
-    const NodeId id = results[i].id;
-    KeepBestByHash(parts[i], count, hash_of);
-    for (ScoredNode& part : parts[i])
-      part.score *= RecentShare(reader, trend, id) * damp(reader.edge_count(id)) / kHistoryMass;
-    SG_ASSIGN_OR_RETURN(
-        answer.reasons.emplace_back(),
-        NameBest(std::move(parts[i]), count, context.reader, answer.memory, context.cancellation));
+    ListedNode& result = results[i];
+    if (result.origin == ListedNode::Origin::kPopular) continue;
+    const double scale = RecentShare(reader, trend, result.id) *
+                         damp(reader.edge_count(result.id)) * candidates.eligible.Boost(result.id);
+    for (const auto& [source, mass] : parts[i])
+      result.reasons.push_back({{"", mass * (scale / kHistoryMass), source}});
+    if (tag_parts) tag_parts->Append(result, scale);
+    SG_RETURN_IF_ERROR(KeepLargestReasons(context, count, result.reasons));
   }
   return absl::OkStatus();
 }

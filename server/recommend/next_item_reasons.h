@@ -7,9 +7,10 @@
 
 namespace snapgraph {
 
-// Gives each result the items of the history that added most to its score, each with its part. What
-// the trend's prior added has no reason. It repeats the walk, and adds that to the answer's work.
-absl::Status AddNextItemReasons(QueryContext& context, std::span<const HistoryItem> history);
+// Gives each result the items of the history and the tags that added most to its score, each with
+// its part. What the trend's prior added has no reason. It repeats the walk from the first `walked`
+// items, and adds that to the answer's work.
+absl::Status AddNextItemReasons(QueryContext& context, const Candidates& candidates, size_t walked);
 
 }  // namespace snapgraph
 

@@ -14,8 +14,8 @@ absl::StatusOr<PageRankQuery> PageRankQuery::Prepare(const Store& store, Request
   SG_RETURN_IF_ERROR(request.push.Validate());
   SG_RETURN_IF_ERROR(CheckRange("top", request.top, 1, 1'000'000));
   SG_ASSIGN_OR_RETURN(std::shared_ptr<const Snapshot> snapshot, store.Pin(request.graph));
-  SG_RETURN_IF_ERROR(FindKind(snapshot->record, request.kind).status());
-  return PageRankQuery(std::move(snapshot), std::move(request));
+  SG_ASSIGN_OR_RETURN(NodeFilter filter, NodeFilter::For(*snapshot, request.filter));
+  return PageRankQuery(std::move(snapshot), std::move(request), std::move(filter));
 }
 
 absl::StatusOr<Ranking> PageRankQuery::Run(const Cancellation& cancellation) const {
@@ -26,8 +26,7 @@ absl::StatusOr<Ranking> PageRankQuery::Run(const Cancellation& cancellation) con
   SG_ASSIGN_OR_RETURN(const PushResult push,
                       ForwardPush(reader, seeds.known, request_.push, cancellation, *scratch));
 
-  const KindId kind = graph().KindNamed(request_.kind);
-  const auto admits = [&](NodeId id) { return kind == 0 || snapshot_->nodes.kind(id) == kind; };
+  const auto admits = [&](NodeId id) { return filter_.Matches(id); };
   Ranking ranking{.error = UnscoredMass(push, request_.push.alpha),
                   .unknown_seeds = std::move(seeds.unknown),
                   .memory = MemoryReservation(request_.memory, kSmallAnswerBytes)};
@@ -38,9 +37,11 @@ absl::StatusOr<Ranking> PageRankQuery::Run(const Cancellation& cancellation) con
   // A push lists its seeds first.
   const auto others = push.nodes.subspan(NormalizeSeeds(seeds.known).size());
   if (std::ranges::none_of(others, admits)) {
-    ranking.note = ExplainEmptyWalk(*snapshot_, reader, seeds.known,
-                                    kind == 0 ? "the walk reached no other node"
-                                              : "the walk reached no other node of this kind");
+    ranking.note = ExplainEmptyWalk(
+        *snapshot_, reader, seeds.known,
+        filter_.condition() != nullptr ? "the walk reached no other node that the filter passes"
+        : filter_.kinds().is_all()     ? "the walk reached no other node"
+                                       : "the walk reached no other node of this kind");
   }
   return ranking;
 }

@@ -9,6 +9,7 @@
 
 #include "algorithms/pagerank/push_options.h"
 #include "base/cancellation.h"
+#include "server/attributes/node_filter.h"
 #include "server/graphs/named_nodes.h"
 #include "server/graphs/node_lookup.h"
 #include "storage/store.h"
@@ -32,7 +33,7 @@ class PageRankQuery {
     SeedKeys seeds;
     PushOptions push;
     int64_t top = 20;
-    std::string_view kind;  // Empty for all nodes.
+    FilterRequest filter;
     WalkDirection direction = WalkDirection::kOut;
     MemoryBudget* memory = nullptr;  // For the ranking.
   };
@@ -45,11 +46,12 @@ class PageRankQuery {
   absl::StatusOr<Ranking> Run(const Cancellation& cancellation) const;
 
  private:
-  PageRankQuery(std::shared_ptr<const Snapshot> snapshot, Request request)
-      : snapshot_(std::move(snapshot)), request_(std::move(request)) {}
+  PageRankQuery(std::shared_ptr<const Snapshot> snapshot, Request request, NodeFilter filter)
+      : snapshot_(std::move(snapshot)), request_(std::move(request)), filter_(std::move(filter)) {}
 
   std::shared_ptr<const Snapshot> snapshot_;
   Request request_;
+  NodeFilter filter_;
 };
 
 }  // namespace snapgraph

@@ -86,12 +86,12 @@ absl::StatusOr<Work> Trending(Engine& engine, const v1::TrendingRequest& request
                               v1::TrendingResponse& reply) {
   SG_ASSIGN_OR_RETURN(
       TrendingQuery prepared,
-      TrendingQuery::Prepare(engine.store(), request.graph(), request.kind(),
+      TrendingQuery::Prepare(engine.store(), request.graph(), ConvertList(request),
                              request.has_top() ? request.top() : 20, &engine.answer_memory()));
   return [&reply, query = std::move(prepared)](const Cancellation& cancellation) -> absl::Status {
-    SG_ASSIGN_OR_RETURN(std::vector<NamedNode> nodes, query.Run(cancellation));
+    SG_ASSIGN_OR_RETURN(std::vector<ListedNode> nodes, query.Run(cancellation));
     reply.set_revision(query.graph().revision);
-    for (NamedNode& node : nodes) FillScored(node, *reply.mutable_results());
+    for (ListedNode& node : nodes) FillListed(node, *reply.mutable_results());
     return CheckAnswerSize(reply.ByteSizeLong());
   };
 }
@@ -107,6 +107,11 @@ Work ConfigureGraph(Engine& engine, const v1::ConfigureGraphRequest& request, v1
     if (request.has_seen_events())
       wanted.seen_events.emplace(request.seen_events().names().begin(),
                                  request.seen_events().names().end());
+    wanted.add_kinds = {request.add_kinds().begin(), request.add_kinds().end()};
+    wanted.drop_fields = {request.drop_fields().begin(), request.drop_fields().end()};
+    if (request.has_scored_fields())
+      wanted.scored_fields.emplace(request.scored_fields().names().begin(),
+                                   request.scored_fields().names().end());
     SG_ASSIGN_OR_RETURN(const GraphRecord record,
                         Configure(engine.store(), request.graph(), wanted));
     FillGraph(record, reply);
@@ -119,7 +124,7 @@ absl::StatusOr<Producer<v1::PageRankResponse>> PageRank(Engine& engine,
   PageRankQuery::Request converted{.graph = request.graph(),
                                    .seeds = ConvertSeeds(request.seeds()),
                                    .push = ConvertPush(engine, request),
-                                   .kind = request.kind(),
+                                   .filter = ConvertFilter(request),
                                    .memory = &engine.answer_memory()};
   SG_ASSIGN_OR_RETURN(converted.direction,
                       ConvertDirection(request.direction(), WalkDirection::kOut));

@@ -11,7 +11,8 @@ namespace snapgraph::handlers {
 absl::StatusOr<RecommendOptions> ConvertRecommendOptions(Engine& engine,
                                                          const v1::RecommendOptions& message) {
   RecommendOptions options{.session = message.session(),
-                           .kind = message.kind(),
+                           .list = ConvertList(message),
+                           .new_share = message.new_share(),
                            .include_seen = message.include_seen(),
                            .settings = {message.settings().begin(), message.settings().end()},
                            .reasons = message.reasons(),
@@ -42,11 +43,16 @@ RecommendQuery ConvertQuery(const v1::RecommendQuery& message) {
 }
 
 absl::Status FillRecommendation(Recommendation answer, v1::Recommendation& message) {
-  for (size_t i = 0; i < answer.results.size(); ++i) {
-    v1::Recommendation::Result& result = FillScored(answer.results[i], *message.mutable_results());
-    result.set_fallback(i + answer.filled >= answer.results.size());
-    if (i >= answer.reasons.size()) continue;
-    for (NamedNode& reason : answer.reasons[i]) FillScored(reason, *result.mutable_reasons());
+  for (ListedNode& node : answer.results) {
+    v1::Recommendation::Result& result = FillListed(node, *message.mutable_results());
+    result.set_fallback(node.origin == ListedNode::Origin::kPopular);
+    result.set_is_new(node.origin == ListedNode::Origin::kNew);
+    for (Reason& reason : node.reasons) {
+      v1::ScoredNode& cause = FillScored(reason, *result.mutable_reasons());
+      if (reason.tag.empty()) continue;
+      cause.set_tag(std::move(reason.tag));
+      cause.set_tag_field(std::move(reason.field));
+    }
   }
   message.set_method(answer.method == RecommendMethod::kNext ? v1::RECOMMEND_METHOD_NEXT
                                                              : v1::RECOMMEND_METHOD_PAGERANK);

@@ -14,6 +14,7 @@
 #include "graph/local_graph.h"
 #include "server/graphs/named_nodes.h"
 #include "server/graphs/node_lookup.h"
+#include "server/recommend/result_list.h"
 #include "server/recommend/settings.h"
 
 namespace snapgraph {
@@ -26,14 +27,15 @@ struct RecommendOptions {
   RecommendMethod method = RecommendMethod::kAuto;
   bool session = false;
   std::optional<int64_t> top;  // Absent for 20, or all of a query's candidates.
-  std::string_view kind;       // Empty for all nodes.
+  ListOptions list;
+  double new_share = 0;
   bool include_seen = false;
   NamedSettings settings;  // With `alpha` and `damping`, if the request has those fields.
   int64_t reasons = 0;
   bool popular_fallback = false;
-  bool has_push_options = false;  // Whether it gives alpha, epsilon or a direction.
-  PushOptions push;               // Its alpha comes from the settings.
-  int64_t max_work = kDefaultMaxWork;
+  bool has_push_options = false;    // Whether it gives alpha, epsilon or a direction.
+  PushOptions push;                 // Its alpha comes from the settings.
+  std::optional<int64_t> max_work;  // Absent for kDefaultMaxWork.
   WalkDirection direction = WalkDirection::kOut;
   MemoryBudget* memory = nullptr;  // For the answers, and the work beside the push.
 };
@@ -46,9 +48,7 @@ struct RecommendQuery {
 };
 
 struct Recommendation {
-  std::vector<NamedNode> results;
-  std::vector<std::vector<NamedNode>> reasons;  // For the first results, or all.
-  size_t filled = 0;                            // How many of the last results are merely popular.
+  std::vector<ListedNode> results;
   RecommendMethod method = RecommendMethod::kPageRank;
   bool found = false;
   bool fallback = false;

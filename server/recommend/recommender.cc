@@ -11,7 +11,6 @@
 namespace snapgraph {
 namespace {
 
-constexpr int64_t kMaxResults = 10'000;
 constexpr size_t kDefaultResults = 20;
 
 bool AllNodesHaveKinds(const GraphRecord& graph) {
@@ -26,11 +25,12 @@ absl::StatusOr<Recommender> Recommender::Prepare(const Store& store, std::string
                                                  const RecommendOptions& options) {
   SG_RETURN_IF_ERROR(CheckRange("top", options.top.value_or(1), 1, kMaxResults));
   SG_RETURN_IF_ERROR(CheckRange("reasons", options.reasons, 0, 20));
-  SG_RETURN_IF_ERROR(CheckRange("max_work", options.max_work, 1, 1'000'000'000));
+  SG_RETURN_IF_ERROR(CheckRange("max_work", options.max_work.value_or(1), 1, 1'000'000'000));
+  SG_RETURN_IF_ERROR(CheckRange("new_share", options.new_share, 0, 1));
   SG_RETURN_IF_ERROR(options.push.Validate());
   SG_ASSIGN_OR_RETURN(std::shared_ptr<const Snapshot> snapshot, store.Pin(graph));
-  SG_ASSIGN_OR_RETURN(const RecommendPlan plan, RecommendPlan::For(snapshot->record, options));
-  return Recommender(std::move(snapshot), options, plan);
+  SG_ASSIGN_OR_RETURN(RecommendPlan plan, RecommendPlan::For(*snapshot, options));
+  return Recommender(std::move(snapshot), options, std::move(plan));
 }
 
 absl::Status Recommender::Validate(const RecommendQuery& query) const {
@@ -48,7 +48,7 @@ absl::Status Recommender::Validate(const RecommendQuery& query) const {
       query.exclude, 0, [&](std::string_view key) { return graph().KindOfKey(key); });
   if (kindless == query.exclude.end() || !AllNodesHaveKinds(graph())) return absl::OkStatus();
   const std::string& kind =
-      graph().kinds[plan_.kind != 0 ? plan_.kind - 1 : graph().kinds.size() - 1].name;
+      graph().kinds[plan_.kinds.is_all() ? graph().kinds.size() - 1 : plan_.kinds.first() - 1].name;
   return InvalidArgument(
       "the excluded key %s has no kind, and all nodes of graph %s have one; put it first, as in %s",
       Quoted(*kindless), Quoted(graph().name), Quoted(kind + ":" + std::string(*kindless)));
@@ -65,16 +65,15 @@ absl::StatusOr<Recommendation> Recommender::Recommend(const RecommendQuery& quer
       .query = query,
       .cancellation = cancellation,
       .top = static_cast<size_t>(options_.top.value_or(default_top)),
+      .max_work = static_cast<uint64_t>(options_.max_work.value_or(kDefaultMaxWork)),
       .reader = Reader(*snapshot_, options_.direction),
       .memory = MemoryReservation(options_.memory, kSmallQueryBytes),
       .answer = {.method = plan_.is_next() ? RecommendMethod::kNext : RecommendMethod::kPageRank,
                  .epsilon = plan_.is_next() ? 0 : options_.push.epsilon,
                  .error = plan_.is_next() ? 0.0 : 1.0,
                  .memory = MemoryReservation(options_.memory, kSmallAnswerBytes)}};
-  SG_ASSIGN_OR_RETURN(Candidates candidates, Retrieve(context));
-  SG_ASSIGN_OR_RETURN(const Scores scores, plan_.is_next() ? ScoreNext(context, candidates)
-                                                           : ScoreByPageRank(context, candidates));
-  SG_RETURN_IF_ERROR(Arrange(context, candidates, scores));
+  SG_ASSIGN_OR_RETURN(const Candidates candidates, Retrieve(context));
+  SG_ASSIGN_OR_RETURN(const Scores scores, Arrange(context, candidates));
   SG_RETURN_IF_ERROR(Explain(context, candidates, scores));
   return std::move(context.answer);
 }

@@ -37,10 +37,10 @@ class Recommender {
                                                             const Cancellation& cancellation) const;
 
  private:
-  Recommender(std::shared_ptr<const Snapshot> snapshot, const RecommendOptions& options,
-              const RecommendPlan& plan)
-      : snapshot_(std::move(snapshot)), options_(options), plan_(plan) {
-    options_.push.alpha = plan.settings.alpha;
+  Recommender(std::shared_ptr<const Snapshot> snapshot, RecommendOptions options,
+              RecommendPlan plan)
+      : snapshot_(std::move(snapshot)), options_(std::move(options)), plan_(std::move(plan)) {
+    options_.push.alpha = plan_.settings.alpha;
   }
 
   absl::StatusOr<Recommendation> Recommend(const RecommendQuery& query,

@@ -16,7 +16,9 @@ absl::Status ExcludeBySeeds(QueryContext& context, const FoundSeeds& seeds, Elig
   const RecommendOptions& options = context.options;
   const bool is_next = context.plan.is_next();
   const auto is_item = [&](std::string_view key) {
-    return context.snapshot.record.KindOfKey(key) == context.plan.kind;
+    return context.plan.kinds.is_all()
+               ? context.snapshot.record.KindOfKey(key) == 0
+               : context.plan.kinds.Has(context.snapshot.record.KindOfKey(key));
   };
   // With repeats, a session leaves out only the item on the page.
   const auto keys = std::views::reverse(context.query.seeds.keys);
@@ -50,7 +52,7 @@ absl::Status ApplyFilters(QueryContext& context, Candidates& candidates) {
       context.answer.unknown_excluded.push_back(context.query.exclude[i]);
     }
   }
-  if (!context.query.candidates) return absl::OkStatus();
+  if (!context.query.candidates) return candidates.eligible.Narrow();
   SG_ASSIGN_OR_RETURN(const auto ids,
                       FindKeys(*context.query.candidates, context.reader, context.cancellation));
   for (size_t i = 0; i < ids.size(); ++i) {
@@ -67,11 +69,13 @@ absl::StatusOr<Candidates> Retrieve(QueryContext& context) {
                       FindSeeds(context.query.seeds, context.reader, context.cancellation));
   context.answer.found = !seeds.known.empty();
   context.answer.unknown_seeds = std::move(seeds.unknown);
-  Candidates candidates{
-      seeds.known,
-      {context.snapshot, context.reader, context.plan.kind, context.memory, context.cancellation}};
+  Candidates candidates{seeds.known,
+                        {context.snapshot, context.reader, context.plan.kinds, context.plan.list,
+                         context.memory, context.cancellation}};
   if (context.plan.is_next()) {
     SG_ASSIGN_OR_RETURN(candidates.history, ReadHistory(context, seeds.ids));
+    if (context.plan.tags)
+      candidates.taste = std::make_unique<TagTaste>(*context.plan.tags, candidates.history);
   } else if (context.options.session) {
     WeighByAge(candidates.seeds, context.plan.settings.age_power);
   }

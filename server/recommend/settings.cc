@@ -28,6 +28,8 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"backward", &RecommendSettings::backward, 0, 2},
     {"prior", &RecommendSettings::prior, 0, 10},
     {"repeat", &RecommendSettings::repeat, 0, 10},
+    {"tag_sellers", &RecommendSettings::tag_sellers, 0, 10},
+    {"tag_match", &RecommendSettings::tag_match, 0, 100},
     {"alpha", &RecommendSettings::alpha, 0.001, 1},
     {"damping", &RecommendSettings::damping, 0, 1},
     {"item_damping", &RecommendSettings::item_damping, 0, 1},

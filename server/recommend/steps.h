@@ -26,6 +26,7 @@ struct QueryContext {
   const RecommendQuery& query;
   const Cancellation& cancellation;
   const size_t top;
+  const uint64_t max_work;
   Reader reader;
   MemoryReservation memory;  // For the work beside the push.
   Recommendation answer;
@@ -34,7 +35,8 @@ struct QueryContext {
 struct Candidates {
   std::vector<Seed> seeds;  // Those that the graph has.
   Eligibility eligible;
-  std::vector<HistoryItem> history;  // For the next-item method.
+  std::vector<HistoryItem> history;  // These two are for the next-item method.
+  std::unique_ptr<TagTaste> taste;   // Null if no tags count.
 };
 
 struct Scores {
@@ -48,12 +50,13 @@ struct Scores {
 // Looks up the query's keys, and works out which nodes may be returned.
 absl::StatusOr<Candidates> Retrieve(QueryContext& context);
 
-// Each scores the candidates by its method. Without seeds or a history there are no scores.
-absl::StatusOr<Scores> ScoreByPageRank(QueryContext& context, const Candidates& candidates);
-absl::StatusOr<Scores> ScoreNext(QueryContext& context, const Candidates& candidates);
+// Finds the `count` best candidates by the plan's method. Without seeds or a history there are
+// none.
+absl::StatusOr<Scores> Score(QueryContext& context, const Candidates& candidates, size_t count);
 
-// Makes the list of results, from the scores and perhaps the most popular candidates.
-absl::Status Arrange(QueryContext& context, Candidates& candidates, const Scores& scores);
+// Makes the page of results, of the scored candidates and perhaps popular and new ones. It calls
+// Score(), and again for more if caps turn many away. Returns the last scores.
+absl::StatusOr<Scores> Arrange(QueryContext& context, const Candidates& candidates);
 
 // Gives each result its reasons, or says why nothing was scored.
 absl::Status Explain(QueryContext& context, const Candidates& candidates, const Scores& scores);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "proto/attributes.h"
 #include "proto/times.h"
 #include "server/writes/writes.h"
 
@@ -17,6 +18,12 @@ Mutation Convert(Type type, const v1::Mutation::Edge& edge) {
           edge.has_weight() ? edge.weight() : 1,
           edge.has_time() ? std::optional(ToMilliseconds(edge.time())) : std::nullopt,
           edge.event()};
+}
+
+Mutation Convert(Type type, const v1::NodeAttributes& node) {
+  return {.type = type,
+          .node = node.node(),
+          .attributes = std::make_shared<const Attributes>(ToAttributes(node.fields()))};
 }
 
 absl::StatusOr<Mutation> Convert(const v1::Mutation& message) {
@@ -35,6 +42,12 @@ absl::StatusOr<Mutation> Convert(const v1::Mutation& message) {
       return Mutation{Type::kHideNode, message.hide_node()};
     case v1::Mutation::kUnhideNode:
       return Mutation{Type::kUnhideNode, message.unhide_node()};
+    case v1::Mutation::kSetAttributes:
+      return Convert(Type::kSetAttributes, message.set_attributes());
+    case v1::Mutation::kAddTags:
+      return Convert(Type::kAddTags, message.add_tags());
+    case v1::Mutation::kRemoveTags:
+      return Convert(Type::kRemoveTags, message.remove_tags());
     case v1::Mutation::CHANGE_NOT_SET:
       break;
   }

@@ -16,6 +16,7 @@ constexpr size_t kMaxMutations = 100'000;
 // `events` gathers the batch's event types.
 absl::Status Validate(const Mutation& mutation, int64_t now, EventTypes& events) {
   SG_RETURN_IF_ERROR(ValidateKey(mutation.node));
+  if (mutation.has_attributes()) return ValidateAttributes(*mutation.attributes);
   if (!mutation.is_edge()) return absl::OkStatus();
   SG_RETURN_IF_ERROR(ValidateKey(mutation.target));
   if (mutation.time) SG_RETURN_IF_ERROR(CheckEventTime(*mutation.time, now));

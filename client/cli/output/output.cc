@@ -11,6 +11,7 @@
 #include "base/events.h"
 #include "base/newer_than_model.h"
 #include "base/text.h"
+#include "client/cli/output/fields.h"
 #include "formats/tables/times.h"
 #include "formats/tables/weights.h"
 #include "proto/times.h"
@@ -44,6 +45,8 @@ Json ToJson(const v1::Graph& graph) {
     json["event_weights"][type.name()] = Json::parse(FormatFloat(type.weight()));
   if (!graph.seen_events().empty()) json["seen_events"] = ToJson(graph.seen_events());
   if (!graph.settings().empty()) json["settings"] = ToJson(graph.settings());
+  if (!graph.fields().empty()) json["fields"] = ToJson(graph.fields());
+  if (!graph.scored_fields().empty()) json["scored_fields"] = ToJson(graph.scored_fields());
   return json;
 }
 
@@ -69,8 +72,12 @@ void PrintSkipped(const std::map<std::string, uint64_t>& by_cause) {
 
 Json ToJson(const google::protobuf::RepeatedPtrField<v1::ScoredNode>& nodes) {
   Json json = Json::array();
-  for (const v1::ScoredNode& node : nodes)
+  for (const v1::ScoredNode& node : nodes) {
     json.push_back({{"node", node.node()}, {"score", node.score()}});
+    if (!node.fields().empty()) json.back()["fields"] = ToJson(node.fields());
+    if (!node.tag().empty())
+      json.back().update({{"tag", node.tag()}, {"tag_field", node.tag_field()}});
+  }
   return json;
 }
 

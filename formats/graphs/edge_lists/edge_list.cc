@@ -198,21 +198,10 @@ absl::Status EdgeListReader::SplitRow(std::string_view line, bool may_join) {
   FieldSplitter::Outcome outcome = splitter_.Split(line);
   if (outcome == FieldSplitter::Outcome::kOk) return CheckLooseQuote(line);
   if (outcome == FieldSplitter::Outcome::kQuoteOpen && may_join) {
-    // The row ends with the line that brings its count of quotes back to even.
-    joined_ = line;
-    for (bool open = true; open && joined_.size() <= kMaxLineBytes;) {
-      SG_ASSIGN_OR_RETURN(const std::optional<std::string_view> next, lines_.Next());
-      if (!next) break;
-      joined_.append("\n").append(*next);
-      open = std::ranges::count(*next, '"') % 2 == 0;
-    }
-    outcome = splitter_.Split(joined_);
+    SG_ASSIGN_OR_RETURN(outcome, splitter_.SplitJoined(line, lines_, joined_));
   }
   if (outcome == FieldSplitter::Outcome::kOk) return absl::OkStatus();
-  const absl::Status error = InvalidArgument(
-      "a quote is misplaced or never closed; put the whole field in quotes, and double each quote "
-      "inside it");
-  return AsBadRow(WithReason(kMalformedRow, error));
+  return AsBadRow(WithReason(kMalformedRow, absl::InvalidArgumentError(FieldSplitter::kBadQuote)));
 }
 
 // In tab-separated text an unclosed quote is part of the field. But if a later line closes it, the
@@ -276,6 +265,8 @@ absl::Status ParseRows(GraphFeed& feed, bool is_json) {
   }
   if (!layout.DeclaresNumbering()) feed.CheckNumbering();
   SG_RETURN_IF_ERROR(reader.ReadAll([&](const EdgeRow& row) {
+    if (row.attributes != nullptr)
+      return feed.CheckedAttributes({std::string(row.source), *row.attributes});
     if (row.is_node) return feed.CheckedNode(row.source, row.is_hidden);
     EdgeValue value = row.value;
     if (layout.event && !layout.exported)

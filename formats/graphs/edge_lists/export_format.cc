@@ -8,6 +8,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "base/text.h"
+#include "formats/attributes/attribute_json.h"
 #include "formats/io/compression.h"
 #include "formats/io/line_reader.h"
 #include "formats/tables/field_splitter.h"
@@ -21,6 +22,12 @@ constexpr auto kExportColumns =
 
 std::span<const std::string_view> ExportColumns(bool timed) {
   return std::span(kExportColumns).first(timed ? 5 : 3);
+}
+
+void AppendInQuotes(std::string_view field, std::string& out) {
+  const size_t start = out.size();
+  out.resize(start + csv_write(nullptr, 0, field.data(), field.size()));
+  csv_write(&out[start], out.size() - start, field.data(), field.size());
 }
 
 absl::StatusOr<GraphTraits> ParseTraits(std::string_view words) {
@@ -82,9 +89,7 @@ void ExportFormat::AppendKey(std::string_view key, std::string& out) const {
       field.back() != ' ' && !field.starts_with(kByteOrderMark)) {
     out += field;
   } else {
-    const size_t start = out.size();
-    out.resize(start + csv_write(nullptr, 0, field.data(), field.size()));
-    csv_write(&out[start], out.size() - start, field.data(), field.size());
+    AppendInQuotes(field, out);
   }
   out += separator_;
 }
@@ -92,6 +97,13 @@ void ExportFormat::AppendKey(std::string_view key, std::string& out) const {
 void ExportFormat::AppendNode(std::string_view key, bool hidden, std::string& out) const {
   AppendEdge(key, key, 0, std::nullopt, "", out);
   if (hidden) out.insert(out.size() - 1, kHiddenMark);
+}
+
+void ExportFormat::AppendAttributes(const NodeAttributes& node, std::string& out) const {
+  AppendNode(node.key, /*hidden=*/false, out);
+  out.pop_back();
+  AppendInQuotes(FormatAttributes(node.attributes), out);
+  out += '\n';
 }
 
 void ExportFormat::AppendEdge(std::string_view source, std::string_view target, float weight,

@@ -25,6 +25,7 @@ class ExportFormat {
 
   void AppendHeader(const GraphTraits& traits, std::string& out);  // Call it first.
   void AppendNode(std::string_view key, bool hidden, std::string& out) const;
+  void AppendAttributes(const NodeAttributes& node, std::string& out) const;
   void AppendEdge(std::string_view source, std::string_view target, float weight,
                   std::optional<int64_t> time, std::string_view events, std::string& out) const;
 

@@ -9,6 +9,7 @@
 #include "base/node_key.h"
 #include "base/reason.h"
 #include "base/text.h"
+#include "formats/attributes/attribute_json.h"
 #include "formats/graphs/edge_lists/export_format.h"
 #include "formats/tables/column_types.h"
 #include "formats/tables/field_splitter.h"
@@ -131,6 +132,11 @@ absl::StatusOr<EdgeRow> RowParser::Parse(std::span<const std::string_view> field
     row.is_node = row.value.weight == 0 && row.source == row.target &&
                   (!layout_.time || Cell(*layout_.time).empty());
     row.is_hidden = Cell(layout_.width - 1) == kHiddenMark;
+    if (row.is_node && Cell(layout_.width - 1).starts_with('{')) {
+      absl::StatusOr<Attributes> attributes = ParseAttributes(Cell(layout_.width - 1));
+      SG_RETURN_IF_ERROR(Because("bad attributes", attributes.status()));
+      row.attributes = &(attributes_ = *std::move(attributes));
+    }
     if (options_.unweighted && row.value.weight != 0) row.value.weight = 1;
   }
   if (!(layout_.time || layout_.event) || row.is_node) return row;

@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 
+#include "base/attributes.h"
 #include "base/status.h"
 #include "formats/graphs/edge_lists/edge_layout.h"
 #include "formats/graphs/kind_prefixer.h"
@@ -19,6 +20,7 @@ struct EdgeRow {
   EdgeValue value{1};    // Its weight is the row's own, whatever its event.
   bool is_node = false;  // Only an export has rows for nodes.
   bool is_hidden = false;
+  const Attributes* attributes = nullptr;  // A node's, if its row has any. Valid as the keys are.
 };
 
 // The causes by which bad rows are counted.
@@ -52,6 +54,7 @@ class RowParser {
   const EdgeLayout layout_;
   KindPrefixer prefixer_;
   std::span<const std::string_view> fields_;
+  Attributes attributes_;
   int64_t now_ = 0;
 };
 

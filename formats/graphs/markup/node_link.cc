@@ -73,7 +73,8 @@ class NodeLink final : public JsonHandler {
     return absl::OkStatus();
   }
 
-  absl::Status Scalar(std::string text, bool is_number) override {
+  absl::Status Scalar(std::string text, ScalarType type) override {
+    const bool is_number = type == ScalarType::kNumber;
     text_.NoteValue();
     if (depth() == 1 && key() == "directed") return SetDirected(text == "true");
     if (depth() < 2 || list_ == List::kOther) return absl::OkStatus();

@@ -3,6 +3,7 @@
 
 #include "client/cli/command.h"
 #include "client/cli/input_arguments.h"
+#include "client/cli/list_arguments.h"
 #include "client/cli/output/vectors.h"
 
 namespace snapgraph::cli {
@@ -17,6 +18,7 @@ struct EmbedArguments {
   std::vector<double> weights;
   std::optional<std::string> out;
   v1::EmbedOptions options;
+  v1::EmbedAllRequest chosen;  // Holds --kind and the filter.
 };
 
 template <class Request>
@@ -70,8 +72,10 @@ absl::Status EmbedSeparately(const Client& client, const EmbedArguments& argumen
     if (progress) progress->Update(received, share <= 1 ? std::optional(share) : std::nullopt);
     return absl::OkStatus();
   };
-  return arguments.all ? client.EmbedAll(NewRequest<v1::EmbedAllRequest>(arguments), receive)
-                       : EmbedEach(client, arguments, receive);
+  if (!arguments.all) return EmbedEach(client, arguments, receive);
+  auto request = NewRequest<v1::EmbedAllRequest>(arguments);
+  request.MergeFrom(arguments.chosen);
+  return client.EmbedAll(request, receive);
 }
 
 absl::Status EmbedTogether(const Client& client, const EmbedArguments& arguments,
@@ -95,6 +99,8 @@ absl::Status Embed(const Session& session, const EmbedArguments& arguments) {
       1) {
     return InvalidArgument("say which nodes to embed: either their keys, --each FILE or --all");
   }
+  if (!arguments.all && arguments.chosen.ByteSizeLong() > 0)
+    return InvalidArgument("--kind and --filter choose among --all");
   const bool together = arguments.combine || !arguments.weights.empty();
   if (together && arguments.all)
     return InvalidArgument("--combine and --weights take keys, not --all");
@@ -117,6 +123,7 @@ Action DeclareEmbed(CLI::App& command) {
   AddGraph(command, arguments->graph);
   arguments->nodes.AddTo(command, "NODE", "The nodes' keys", "A file of keys, one a line");
   command.add_flag("--all", arguments->all, "Every node");
+  AddFilterOptions(command, arguments->chosen);
   command.add_flag("--combine", arguments->combine,
                    "One vector for all the nodes, as seeds; --weights implies it");
   AddWeights(command, arguments->weights);

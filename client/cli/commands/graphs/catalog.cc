@@ -6,6 +6,8 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "client/cli/command.h"
+#include "client/cli/list_arguments.h"
+#include "client/cli/output/fields.h"
 #include "client/cli/output/output.h"
 #include "formats/tables/times.h"
 #include "formats/tables/weights.h"
@@ -32,6 +34,9 @@ std::string Traits(const v1::Graph& graph) {
   if (!graph.seen_events().empty())
     traits.push_back("seen by " + absl::StrJoin(graph.seen_events(), ","));
   if (graph.dismissals() > 0) traits.push_back(Count(graph.dismissals(), "dismissal"));
+  if (!graph.fields().empty()) traits.push_back(Count(graph.fields_size(), "field"));
+  if (!graph.scored_fields().empty())
+    traits.push_back("scored by " + absl::StrJoin(graph.scored_fields(), ","));
   if (!graph.settings().empty()) traits.push_back("settings " + FormatSettings(graph.settings()));
   return absl::StrJoin(traits, ", ");
 }
@@ -100,6 +105,15 @@ Action DeclareConfigure(CLI::App& command) {
                 *names.Add() = std::string(absl::StripAsciiWhitespace(name));
               return absl::OkStatus();
             });
+  AddNames(command, "--add-kind", "Declare another kind of node", *request->mutable_add_kinds());
+  AddNames(command, "--drop-field", "Remove a field, with all its values",
+           *request->mutable_drop_fields());
+  AddNames(command, "--scored-fields",
+           "The fields whose tags count in a score, as in genre,brand; or '*' for all",
+           [request](const std::string& name) {
+             auto& names = *request->mutable_scored_fields()->mutable_names();
+             if (name != "*") *names.Add() = name;
+           });
   AddSettings(command, *request->mutable_settings(), "Defaults for recommend");
   AddFlag(command, "--reset", *request, &Request::set_reset_settings,
           "Forget the defaults that were set or tuned");
@@ -125,6 +139,9 @@ Action DeclareInfo(CLI::App& command) {
   return [name = AddGraphArgument(command)](const Session& session) -> absl::Status {
     SG_ASSIGN_OR_RETURN(const v1::Graph graph, session.client.GetGraph(*name));
     PrintGraphs({&graph, 1}, session.json);
+    if (session.json || graph.fields().empty()) return absl::OkStatus();
+    PrintLine("");
+    PrintFields(graph.fields(), /*with_memory=*/true);
     return absl::OkStatus();
   };
 }

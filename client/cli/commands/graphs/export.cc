@@ -7,6 +7,7 @@
 #include "client/cli/output/output.h"
 #include "formats/graphs/edge_lists/export_format.h"
 #include "formats/io/output_file.h"
+#include "proto/attributes.h"
 
 namespace snapgraph::cli {
 namespace {
@@ -30,6 +31,8 @@ std::string RowsOf(const v1::ExportGraphResponse& part, ExportFormat& format) {
   const v1::ImportGraphRequest::Edges& edges = part.edges();
   for (const std::string& key : edges.hidden()) format.AppendNode(key, /*hidden=*/true, text);
   for (const std::string& key : edges.nodes()) format.AppendNode(key, /*hidden=*/false, text);
+  for (const v1::NodeAttributes& node : edges.attributes())
+    format.AppendAttributes({node.node(), ToAttributes(node.fields())}, text);
   for (int i = 0; i < edges.sources_size(); ++i) {
     format.AppendEdge(edges.sources(i), edges.targets(i), edges.weights(i),
                       edges.times().empty() ? std::nullopt : std::optional(edges.times(i)),

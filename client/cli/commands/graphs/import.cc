@@ -19,10 +19,6 @@ struct ImportArguments {
   EdgeListOptions layout;
 };
 
-std::string NameOf(const std::string& path) {
-  return path == "-" ? "standard input" : Printable(path);
-}
-
 Header WholeHeader(const ImportArguments& arguments) {
   Header header = arguments.header;
   const EdgeListOptions& layout = arguments.layout;

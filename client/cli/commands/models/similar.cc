@@ -2,6 +2,7 @@
 
 #include "client/cli/command.h"
 #include "client/cli/input_arguments.h"
+#include "client/cli/list_arguments.h"
 #include "client/cli/output/output.h"
 
 namespace snapgraph::cli {
@@ -57,7 +58,7 @@ Action DeclareSimilar(CLI::App& command) {
   AddModel(command, *request.mutable_model(), "The model's name")->required();
   AddField(command, "--top", request, &v1::FindNearestNodesRequest::set_top,
            "How many nodes to list for each [10]");
-  command.add_option("--kind", *request.mutable_kind(), "List only nodes of this kind");
+  AddFilterOptions(command, request);
   return [arguments](const Session& session) { return FindSimilar(session, *arguments); };
 }
 

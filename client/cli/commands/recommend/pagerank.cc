@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "client/cli/command.h"
+#include "client/cli/list_arguments.h"
 #include "client/cli/output/output.h"
 
 namespace snapgraph::cli {
@@ -50,7 +51,7 @@ Action DeclarePageRank(CLI::App& command) {
   command.add_option("SEED", arguments->seeds, "The nodes where the walk restarts")->required();
   AddWeights(command, arguments->weights);
   AddField(command, "--top", request, &v1::PageRankRequest::set_top, "How many nodes to list [20]");
-  command.add_option("--kind", *request.mutable_kind(), "List only nodes of this kind");
+  AddFilterOptions(command, request);
   AddPushOptions(command, request, "0.15", "out");
   return [arguments](const Session& session) { return PageRank(session, *arguments); };
 }

@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "client/cli/command.h"
 #include "client/cli/input_arguments.h"
+#include "client/cli/list_arguments.h"
+#include "client/cli/output/fields.h"
 #include "client/cli/output/output.h"
 #include "formats/tables/field_splitter.h"
 #include "formats/tables/key_list.h"
@@ -31,12 +33,14 @@ std::vector<std::string> SeedKeys(const v1::RecommendQuery& query) {
 }
 
 void PrintJson(const v1::RecommendQuery& query, const v1::Recommendation& answer, uint64_t revision,
-               bool with_reasons) {
+               const v1::RecommendOptions& options) {
   Json results = Json::array();
   for (const v1::Recommendation::Result& result : answer.results()) {
     results.push_back({{"node", result.node()}, {"score", result.score()}});
     if (result.fallback()) results.back()["fallback"] = true;
-    if (with_reasons) results.back()["reasons"] = ToJson(result.reasons());
+    if (result.is_new()) results.back()["new"] = true;
+    if (!options.fields().empty()) results.back()["fields"] = ToJson(result.fields());
+    if (options.reasons() > 0) results.back()["reasons"] = ToJson(result.reasons());
   }
   PrintLine(Json{{"seeds", SeedKeys(query)},
                  {"results", results},
@@ -57,20 +61,27 @@ void PrintJson(const v1::RecommendQuery& query, const v1::Recommendation& answer
                 .dump());
 }
 
-void PrintText(const v1::Recommendation& answer, bool with_reasons) {
+std::string FormatReasons(const v1::Recommendation::Result& result) {
+  return absl::StrJoin(result.reasons(), ", ", [&](std::string* out, const v1::ScoredNode& reason) {
+    if (!reason.tag().empty()) absl::StrAppend(out, reason.tag_field(), " ", reason.tag(), " of ");
+    absl::StrAppendFormat(out, "%s (%.0f%%)", reason.node(), 100 * reason.score() / result.score());
+  });
+}
+
+void PrintText(const v1::Recommendation& answer, const v1::RecommendOptions& options) {
   std::vector<std::vector<std::string>> table = {
       {"node", answer.fallback() ? "popularity" : "score"}};
-  if (with_reasons && !answer.fallback()) table[0].emplace_back("because of");
   for (const v1::Recommendation::Result& result : answer.results()) {
-    table.push_back({result.node(), result.fallback() && !answer.fallback()
+    table.push_back({result.node(), result.is_new() ? "new"
+                                    : result.fallback() && !answer.fallback()
                                         ? "trending"
                                         : absl::StrFormat("%.6g", result.score())});
-    if (result.reasons().empty()) continue;
-    table.back().push_back(
-        absl::StrJoin(result.reasons(), ", ", [&](std::string* out, const v1::ScoredNode& reason) {
-          absl::StrAppendFormat(out, "%s (%.0f%%)", reason.node(),
-                                100 * reason.score() / result.score());
-        }));
+  }
+  AppendFieldColumns(answer.results(), options.fields(), table);
+  if (options.reasons() > 0 && !answer.fallback()) table[0].emplace_back("because of");
+  for (int i = 0; i < answer.results_size(); ++i) {
+    if (!answer.results(i).reasons().empty())
+      table[i + 1].push_back(FormatReasons(answer.results(i)));
   }
   if (!answer.results().empty()) {
     PrintTable(table);
@@ -79,7 +90,8 @@ void PrintText(const v1::Recommendation& answer, bool with_reasons) {
                    answer.note());
     }
   } else if (answer.found() || answer.fallback()) {
-    absl::PrintF("Nothing to recommend: %s.\n", answer.note());
+    absl::PrintF("Nothing to recommend: %s.\n",
+                 answer.note().empty() ? "the list ends before this page" : answer.note());
   } else {
     PrintLine("not found");
   }
@@ -96,11 +108,10 @@ void PrintText(const v1::Recommendation& answer, bool with_reasons) {
 
 void Print(const Session& session, const RecommendArguments& arguments,
            const v1::RecommendQuery& query, const v1::Recommendation& answer, uint64_t revision) {
-  const bool with_reasons = arguments.options.reasons() > 0;
-  if (session.json) return PrintJson(query, answer, revision, with_reasons);
+  if (session.json) return PrintJson(query, answer, revision, arguments.options);
   if (arguments.seeds.each)
     absl::PrintF("\nFor %s:\n", Printable(absl::StrJoin(SeedKeys(query), ", ")));
-  PrintText(answer, with_reasons);
+  PrintText(answer, arguments.options);
 }
 
 // What all the queries share.
@@ -193,7 +204,9 @@ Action DeclareRecommend(CLI::App& command) {
              {"next", v1::RECOMMEND_METHOD_NEXT},
              {"pagerank", v1::RECOMMEND_METHOD_PAGERANK}},
             "[auto: next in a timed graph of users and items]");
-  command.add_option("--kind", *options.mutable_kind(), "List only nodes of this kind");
+  AddListOptions(command, options);
+  AddField(command, "--new-share", options, &Options::set_new_share,
+           "From 0 to 1, the share of places for nodes with attributes and no edge [0]");
   AddField(command, "--top", options, &Options::set_top,
            "How many nodes to list [20, or all candidates]");
   AddFlag(command, "--include-seen", options, &Options::set_include_seen, "List what was seen too");
@@ -207,10 +220,9 @@ Action DeclareRecommend(CLI::App& command) {
   AddField(command, "--damping", options, &Options::set_damping,
            "From 0 to 1, how much to hold back popular nodes [0; for PageRank from items, 0.35]");
   AddField(command, "--reasons", options, &Options::set_reasons,
-           "How many seen nodes to name for each result [0]");
+           "How many seen nodes or tags to name for each result [0]");
   AddFlag(command, "--fallback", options, &Options::set_popular_fallback,
-          "Fill the list with what is trending; without times, list popular nodes if there is "
-          "nothing else");
+          "Fill the list with what is trending, or without times with what is popular");
   AddSettings(command, *options.mutable_settings(), "The method's settings");
   AddPushOptions(command, options, "0.3", "out");
   AddField(command, "--max-work", options, &Options::set_max_work,

@@ -3,6 +3,8 @@
 #include <vector>
 
 #include "client/cli/command.h"
+#include "client/cli/list_arguments.h"
+#include "client/cli/output/fields.h"
 #include "client/cli/output/output.h"
 
 namespace snapgraph::cli {
@@ -10,8 +12,7 @@ namespace snapgraph::cli {
 Action DeclareTrending(CLI::App& command) {
   const auto request = std::make_shared<v1::TrendingRequest>();
   AddGraph(command, *request->mutable_graph());
-  command.add_option("--kind", *request->mutable_kind(),
-                     "List only nodes of this kind [the items']");
+  AddListOptions(command, *request);
   AddField(command, "--top", *request, &v1::TrendingRequest::set_top,
            "How many nodes to list [20]");
   return [request](const Session& session) -> absl::Status {
@@ -23,6 +24,7 @@ Action DeclareTrending(CLI::App& command) {
     std::vector<std::vector<std::string>> table = {{"node", "heat"}};
     for (const v1::ScoredNode& result : reply.results())
       table.push_back({result.node(), absl::StrFormat("%.6g", result.score())});
+    AppendFieldColumns(reply.results(), request->fields(), table);
     PrintTable(table);
     return absl::OkStatus();
   };

@@ -16,6 +16,7 @@
 #include "client/cli/output/output.h"
 #include "formats/graphs/edge_lists/edge_list.h"
 #include "formats/graphs/edge_lists/numbering_check.h"
+#include "proto/attributes.h"
 #include "proto/times.h"
 
 namespace snapgraph::cli {
@@ -71,8 +72,12 @@ absl::Status SendRow(const EdgeArguments& arguments, EdgeListReader& reader, con
                      BatchSender& sender) {
   if (row.is_node) {
     v1::Mutation mutation;
-    (row.is_hidden ? mutation.mutable_hide_node() : mutation.mutable_add_node())
-        ->assign(row.source);
+    if (row.attributes != nullptr) {
+      FillNode({std::string(row.source), *row.attributes}, *mutation.mutable_set_attributes());
+    } else {
+      (row.is_hidden ? mutation.mutable_hide_node() : mutation.mutable_add_node())
+          ->assign(row.source);
+    }
     return arguments.removes ? absl::OkStatus() : sender.Add(std::move(mutation));
   }
   std::optional<int64_t> time = row.value.stamp.time();

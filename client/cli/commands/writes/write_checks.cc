@@ -22,8 +22,8 @@ absl::StatusOr<KeyRules> KeyRules::For(const Client& client, const std::string& 
   for (const std::string& kind : given.value_or(std::vector<std::string>())) {
     if (rules.kinds.Declares(kind)) continue;
     return InvalidArgument(
-        "graph %s has no kind %s; use those that its info lists, or create or import it anew "
-        "with --kinds",
+        "graph %s has no kind %s; use those that its info lists, or declare it with configure "
+        "--add-kind",
         Quoted(name), Quoted(kind));
   }
   return rules;

@@ -29,12 +29,14 @@ from snapgraph.graph_data import GraphData
 from snapgraph.jobs import Job, JobInfo
 from snapgraph.model import Model
 from snapgraph.results import (
+    AttributeSummary,
     Backup,
     Changes,
     Clusters,
     Comparison,
     Embeddings,
     FeatureSummary,
+    Field,
     GraphDistance,
     GraphInfo,
     ImportSummary,
@@ -54,6 +56,7 @@ from snapgraph.writes import Batch
 __all__ = [
     "Aborted",
     "AlreadyExists",
+    "AttributeSummary",
     "Backup",
     "Batch",
     "Busy",
@@ -68,6 +71,7 @@ __all__ = [
     "Evaluation",
     "FailedPrecondition",
     "FeatureSummary",
+    "Field",
     "Graph",
     "GraphData",
     "GraphDistance",

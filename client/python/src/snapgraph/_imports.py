@@ -28,6 +28,8 @@ _KEYWORDS = {
     "--comments none": 'comments=""',
     "--skip-bad-rows": "skip_bad_rows=True",
     "--time none": 'time="none"',
+    "configure --add-kind": "configure(add_kinds=...)",
+    "configure --drop-field": "configure(drop_fields=...)",
 }
 
 
@@ -44,6 +46,7 @@ def in_python_words(text: str) -> str:
     )
     text = re.sub(r"--(time|event) (\d+)", lambda found: f"{found[1]}={int(found[2]) - 1}", text)
     text = re.sub(r"--(skip|comments) (\d+|N|'.')", r"\1=\2", text)
+    text = re.sub(r"--kind ([\w.-]+)", r'kind="\1"', text)
     words = r"edges|metis|matrix|adjlist|jsonl|node-link"
     words += r"|dmy|mdy|comma|point|id|name|label|UTF-\w+|windows-\d+"
     text = re.sub(rf"--(format|encoding|decimal|keys-from|dates) ({words})\b", r'--\1="\2"', text)
@@ -66,6 +69,10 @@ def _paths_in(data: Any) -> list[Path]:
     return []
 
 
+def is_parquet(path: Path) -> bool:
+    return path.suffix.lower() in (".parquet", ".pq")
+
+
 def _read_parquet(paths: Sequence[Path]) -> Any:
     import pandas
 
@@ -82,7 +89,7 @@ def run(
     old = _set_base_revision(transport, header)
     header.event_types.extend(event_types(options.get("event_weights")))
     paths = _paths_in(data)
-    if paths and all(path.suffix.lower() in (".parquet", ".pq") for path in paths):
+    if paths and all(map(is_parquet, paths)):
         data, paths = _read_parquet(paths), []
     source: _sources.Source | None = None
 
@@ -96,7 +103,7 @@ def run(
             yield Request(header=sent)
             for number, path in enumerate(paths):
                 if number > 0:
-                    yield Request(next_file=_printable(path))
+                    yield Request(next_file=printable(path))
                 with path.open("rb") as file:
                     yield from _file_messages(progress, header.graph, file, options)
             if not paths:
@@ -206,7 +213,7 @@ def _source_messages(
         )
 
 
-def _printable(name: str | Path) -> str:
+def printable(name: str | Path) -> str:
     return str(name).encode(errors="backslashreplace").decode()
 
 
@@ -229,7 +236,7 @@ def _describe_file(header: Request.Header, name: object, options: SourceOptions)
         fill(
             Request.File,
             fields,
-            name=_printable(name) if isinstance(name, str | Path) else None,
+            name=printable(name) if isinstance(name, str | Path) else None,
             undirected=directed is not None and not directed,
             no_kinds=kinds is not None and not kinds,
             columns=list(map(_column, columns or ())),

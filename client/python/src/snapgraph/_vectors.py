@@ -92,7 +92,9 @@ def embed(
     keys: list[str] | None,
     options: pb.EmbedOptions,
     missing: Missing,
+    chosen: pb.EmbedAllRequest | None = None,
 ) -> Embeddings:
+    """Without keys, it embeds all nodes, or those of `chosen`'s kinds and filter."""
     table = _Table(graph, "nan" if keys is None else missing)
     nodes = keys or []
     done = 0
@@ -113,9 +115,9 @@ def embed(
 
     with progress.bar("Embedding", len(nodes), " nodes") as bar:
         if keys is None:
-            transport.stream(
-                "EmbedAll", pb.EmbedAllRequest(graph=graph, options=options), pb.Embeddings, gather
-            )
+            whole = pb.EmbedAllRequest(graph=graph, options=options)
+            whole.MergeFrom(chosen or pb.EmbedAllRequest())
+            transport.stream("EmbedAll", whole, pb.Embeddings, gather)
         else:
             for chunk in list(chunks(keys, _MOST_KEYS, key_bytes)) or [[]]:
                 request = pb.BatchEmbedRequest(graph=graph, nodes=chunk, options=options)

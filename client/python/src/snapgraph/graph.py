@@ -6,7 +6,7 @@ from typing import Any, Unpack
 import numpy as np
 from google.protobuf.message import Message
 
-from snapgraph import _features, _imports, _vectors, evaluation
+from snapgraph import _attributes, _features, _imports, _vectors, evaluation
 from snapgraph._keys import (
     Key,
     Seeds,
@@ -20,6 +20,7 @@ from snapgraph._keys import (
 from snapgraph._progress import Progress
 from snapgraph._times import Length, to_duration
 from snapgraph._transport import Transport
+from snapgraph._values import Value
 from snapgraph._vectors import Missing
 from snapgraph.errors import FailedPrecondition, InvalidArgument, NodeNotFound, NotFound
 from snapgraph.evaluation import Evaluation, Tuning
@@ -27,17 +28,23 @@ from snapgraph.graph_data import GraphData
 from snapgraph.jobs import RESULTS, Job
 from snapgraph.model import Model
 from snapgraph.options import (
+    AttributeOptions,
     Direction,
     EdgeOperator,
     EmbedOptions,
     EvaluationOptions,
+    FilterOptions,
+    ListOptions,
     Metric,
+    Names,
     RecommendOptions,
     SignatureOptions,
     SourceOptions,
     fill,
+    to_names,
 )
 from snapgraph.results import (
+    AttributeSummary,
     Changes,
     Comparison,
     Embeddings,
@@ -54,6 +61,7 @@ from snapgraph.results import (
     Recommendation,
     Scored,
     Signature,
+    fields_of,
 )
 from snapgraph.v1 import snapgraph_pb2 as pb
 from snapgraph.writes import Batch, Nodes, NoKinds
@@ -96,8 +104,14 @@ class Graph:
         seen_events: Iterable[str] | None = None,
         settings: Mapping[str, float] | None = None,
         reset_settings: bool = False,
+        add_kinds: Names | None = None,
+        drop_fields: Names | None = None,
+        scored_fields: Names | None = None,
     ) -> GraphInfo:
-        """Changes the given settings. `keep_for="forever"` and `seen_events=()` undo those two."""
+        """Changes the given settings.
+
+        `keep_for="forever"`, `seen_events=()` and `scored_fields=()` undo those three.
+        """
         request = fill(
             pb.ConfigureGraphRequest,
             graph=self.name,
@@ -108,6 +122,9 @@ class Graph:
             seen_events=None if seen_events is None else {"names": to_keys(seen_events)},
             settings=settings,
             reset_settings=reset_settings,
+            add_kinds=add_kinds,
+            drop_fields=drop_fields,
+            scored_fields=None if scored_fields is None else {"names": to_names(scored_fields)},
         )
         return GraphInfo.of(self._transport.call("ConfigureGraph", request, pb.Graph))
 
@@ -195,11 +212,56 @@ class Graph:
     ) -> Changes:
         return self.batch(request_id).unhide(nodes, kinds=kinds).send_in_parts()
 
+    def set_attributes(
+        self, node: Key, values: Mapping[str, Any], *, request_id: Key | None = None
+    ) -> Changes:
+        """Sets these fields of the node, and leaves its others. None clears a field."""
+        return self.batch(request_id).set_attributes(node, values).send_in_parts()
+
+    def add_tags(
+        self, node: Key, tags: Mapping[str, Any], *, request_id: Key | None = None
+    ) -> Changes:
+        """`tags` has a tag, or a list of them, for each field."""
+        return self.batch(request_id).add_tags(node, tags).send_in_parts()
+
+    def remove_tags(
+        self, node: Key, tags: Mapping[str, Any], *, request_id: Key | None = None
+    ) -> Changes:
+        return self.batch(request_id).remove_tags(node, tags).send_in_parts()
+
+    def load_attributes(self, source: Any, **options: Unpack[AttributeOptions]) -> AttributeSummary:
+        """Sets attributes from a file of CSV, JSON Lines or Parquet, or from a DataFrame.
+
+        The keys are in the first column; or in a DataFrame's index, unless that only numbers the
+        rows.
+        """
+        return _attributes.send(self._transport, self.name, source, options)
+
     def batch(self, request_id: Key | None = None) -> Batch:
         """For a `with` block whose changes apply all together."""
         return Batch(self._transport, self._progress, self.info(), request_id)
 
     # Nodes.
+
+    def attributes(
+        self,
+        nodes: Nodes | None = None,
+        *,
+        fields: Names | None = None,
+        **options: Unpack[FilterOptions],
+    ) -> dict[str, dict[str, Value]]:
+        """The attributes of these nodes, or of all that the filter passes, by key."""
+        keys = None if nodes is None else to_keys(nodes)
+        request = fill(pb.ListNodesRequest, options, graph=self.name, nodes=keys, fields=fields)
+
+        def gather(parts: Iterator[pb.ListNodesResponse]) -> dict[str, dict[str, Value]]:
+            return fields_of(node for part in parts for node in part.nodes)
+
+        return (
+            {}
+            if keys == []
+            else self._transport.stream("ListNodes", request, pb.ListNodesResponse, gather)
+        )
 
     def neighbors(self, node: Key, *, incoming: bool = False, dismissed: bool = False) -> Neighbors:
         request = pb.ListNeighborsRequest(
@@ -228,18 +290,18 @@ class Graph:
         *,
         weights: Iterable[float] | None = None,
         top: int | None = None,
-        kind: str | None = None,
         alpha: float | None = None,
         epsilon: float | None = None,
         direction: Direction | None = None,
+        **options: Unpack[FilterOptions],
     ) -> Ranking:
         """The nodes of highest personalized PageRank. Unknown seeds are passed over and listed."""
         request = fill(
             pb.PageRankRequest,
+            options,
             graph=self.name,
             seeds=_weighted(seeds, weights),
             top=top,
-            kind=kind,
             alpha=alpha,
             epsilon=epsilon,
             direction=direction,
@@ -275,7 +337,9 @@ class Graph:
             options=fill(pb.RecommendOptions, options),
         )
         reply = self._transport.call("Recommend", request, pb.RecommendResponse)
-        return Recommendation.from_reply(reply.recommendation, reply.revision)
+        return Recommendation.from_reply(
+            reply.recommendation, reply.revision, with_fields=bool(request.options.fields)
+        )
 
     def recommend_each(
         self,
@@ -296,7 +360,9 @@ class Graph:
             gathered: list[Recommendation] = []
             for part in parts:
                 gathered += (
-                    Recommendation.from_reply(reply, part.revision)
+                    Recommendation.from_reply(
+                        reply, part.revision, with_fields=bool(request.options.fields)
+                    )
                     for reply in part.recommendations
                 )
                 bar.update(len(answers) + len(gathered) - bar.n)
@@ -317,12 +383,15 @@ class Graph:
                 )
         return answers
 
-    def trending(self, *, kind: str | None = None, top: int | None = None) -> Scored:
+    def trending(self, **options: Unpack[ListOptions]) -> Scored:
         """The hottest items. A score counts their edges, halved for each half-life of age."""
-        request = fill(pb.TrendingRequest, graph=self.name, kind=kind, top=top)
+        request = fill(pb.TrendingRequest, options, graph=self.name)
         reply = self._transport.call("Trending", request, pb.TrendingResponse)
         scores = np.array([result.score for result in reply.results], np.float64)
-        return Scored([result.node for result in reply.results], scores, reply.revision)
+        fields = fields_of(reply.results) if request.fields else {}
+        return Scored(
+            [result.node for result in reply.results], scores, reply.revision, fields=fields
+        )
 
     def evaluate(self, **options: Unpack[EvaluationOptions]) -> Evaluation:
         """Holds out a part of the graph, and measures how well each method finds it."""
@@ -362,9 +431,18 @@ class Graph:
         nodes: Key | Iterable[Key] | None = None,
         *,
         missing: Missing = "raise",
+        kind: Names | None = None,
+        filter: str | None = None,
+        parameters: Mapping[str, Any] | None = None,
         **options: Unpack[EmbedOptions],
     ) -> Embeddings:
-        """Vectors with their keys and their space; by default every node's, in no set order."""
+        """Vectors with their keys and their space.
+
+        Without `nodes`, they are of all that `kind` and `filter` pass, in no set order.
+        """
+        chosen = fill(pb.EmbedAllRequest, kind=kind, filter=filter, parameters=parameters)
+        if nodes is not None and chosen.ByteSize():
+            raise InvalidArgument("kind and filter choose among all nodes; leave nodes out")
         keys = None if nodes is None else to_keys(nodes)
         return _vectors.embed(
             self._transport,
@@ -373,6 +451,7 @@ class Graph:
             keys,
             fill(pb.EmbedOptions, options),
             missing,
+            chosen,
         )
 
     def embed_together(

@@ -7,7 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from snapgraph.results import Floats, GraphInfo, Times
+from snapgraph._values import Value
+from snapgraph.results import Floats, GraphInfo, Times, fields_of
 from snapgraph.v1 import snapgraph_pb2 as pb
 
 
@@ -28,6 +29,8 @@ class GraphData:
     """In a timed graph, each edge's event types, joined by "+"."""
     dismissals: list[tuple[str, str, np.datetime64, str]] = field(repr=False, default_factory=list)
     """The pairs with an event of a negative type, each with its time and events."""
+    attributes: dict[str, dict[str, Value]] = field(repr=False, default_factory=dict)
+    """Of the nodes that have any."""
 
     @classmethod
     def of(cls, graph: pb.Graph, whole: pb.ImportGraphRequest.Edges) -> Self:
@@ -35,6 +38,7 @@ class GraphData:
         sources, targets = whole.sources[:], whole.targets[:]
         weights = np.array(whole.weights[:], np.float32)
         times, events = np.array(whole.times[:], "datetime64[ms]"), whole.events[:]
+        events = events or [""] * len(times)  # A graph without event types sends none.
         dismissals = []
         if info.dismissals:
             negative = {name for name, weight in info.event_weights.items() if weight < 0}
@@ -44,8 +48,13 @@ class GraphData:
                 list(compress(column, kept)) for column in (sources, targets, events)
             )
             weights, times = weights[kept], times[kept]
-        isolated, hidden = whole.nodes[:], whole.hidden[:]
-        return cls(info, sources, targets, weights, isolated, hidden, times, events, dismissals)
+        isolated, hidden, attributes = whole.nodes[:], whole.hidden[:], fields_of(whole.attributes)
+        if attributes:
+            known = {*whole.sources, *whole.targets, *hidden}
+            isolated += [node for node in attributes if node not in known]
+        return cls(
+            info, sources, targets, weights, isolated, hidden, times, events, dismissals, attributes
+        )
 
     def nodes(self) -> list[str]:
         """Every node, sorted."""
@@ -79,7 +88,7 @@ class GraphData:
         import networkx
 
         graph = networkx.DiGraph() if self.info.directed else networkx.Graph()
-        graph.add_nodes_from(self.nodes())
+        graph.add_nodes_from((node, self.attributes.get(node, {})) for node in self.nodes())
         graph.add_weighted_edges_from(self.edges())
         return graph
 

@@ -12,7 +12,7 @@ from snapgraph._transport import Transport
 from snapgraph._vectors import Missing
 from snapgraph.errors import InvalidArgument
 from snapgraph.jobs import Job
-from snapgraph.options import TrainMethod, TrainOptions, fill
+from snapgraph.options import FilterOptions, TrainMethod, TrainOptions, fill
 from snapgraph.results import Clusters, Embeddings, ModelInfo, Scored
 from snapgraph.v1 import snapgraph_pb2 as pb
 
@@ -66,12 +66,14 @@ class Model:
         found = self._look_up(nodes, "raise", assignment=True)
         return Clusters(found.nodes, found.vectors.argmax(axis=1), found.vectors)
 
-    def similar(self, node: Key, *, top: int | None = None, kind: str | None = None) -> Scored:
+    def similar(
+        self, node: Key, *, top: int | None = None, **options: Unpack[FilterOptions]
+    ) -> Scored:
         """The other nodes of highest cosine, best first."""
-        return self.similar_each([node], top=top, kind=kind)[0]
+        return self.similar_each([node], top=top, **options)[0]
 
     def similar_each(
-        self, nodes: Iterable[Key], *, top: int | None = None, kind: str | None = None
+        self, nodes: Iterable[Key], *, top: int | None = None, **options: Unpack[FilterOptions]
     ) -> list[Scored]:
         """The same for many nodes, in the order asked. A thousand take one pass over the model."""
 
@@ -84,11 +86,11 @@ class Model:
         for keys in chunks(to_keys(nodes), 1000, key_bytes):
             request = fill(
                 pb.FindNearestNodesRequest,
+                options,
                 graph=self.graph,
                 model=self.name,
                 nodes=keys,
                 top=top,
-                kind=kind,
             )
             answers += self._transport.stream(
                 "FindNearestNodes", request, pb.FindNearestNodesResponse, gather

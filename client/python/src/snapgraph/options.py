@@ -3,16 +3,18 @@
 Each is named as its command-line flag is. One that is left out or None has the server's default.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
 
 from google.protobuf.message import Message
 
 from snapgraph._times import Length, Time
+from snapgraph._values import to_messages
 from snapgraph.errors import InvalidArgument
 
 M = TypeVar("M", bound=Message)
 
+Names: TypeAlias = str | Sequence[str]
 Direction: TypeAlias = Literal["out", "in", "both"]
 Metric: TypeAlias = Literal["euclidean", "gromov-wasserstein", "imd"]
 TrainMethod: TypeAlias = Literal["verse", "fverse", "frede", "dmon"]
@@ -94,9 +96,42 @@ class TrainOptions(TypedDict, total=False):
     collapse: float
 
 
-class RecommendOptions(TypedDict, total=False):
-    top: int
+class AttributeOptions(TypedDict, total=False):
+    """How to read a table of attributes; see docs/attributes.md."""
+
     kind: str
+    key: str
+    columns: Names
+    tags: Names
+    numbers: Names
+    flags: Names
+    text: Names
+    names: Names
+    separator: str
+    encoding: str
+    skip: int
+    decimal: Literal["point", "comma"]
+
+
+class FilterOptions(TypedDict, total=False):
+    """Which nodes a call may list; see docs/filters.md."""
+
+    kind: Names | None
+    filter: str | None
+    parameters: Mapping[str, Any] | None
+
+
+class ListOptions(FilterOptions, total=False):
+    top: int | None
+    fields: Names
+    per: Mapping[str, int]
+    boosts: Mapping[str, float]
+    """Filters, each with its factor."""
+    offset: int
+
+
+class RecommendOptions(ListOptions, total=False):
+    new_share: float
     include_seen: bool
     damping: float
     reasons: int
@@ -139,6 +174,20 @@ class SignatureOptions(TypedDict, total=False):
 _FIELDS = {"descriptor": "descriptor_type", "fallback": "popular_fallback"}
 
 
+def to_names(names: Names) -> list[str]:
+    """One name is a list of one."""
+    return [names] if isinstance(names, str) else list(names)
+
+
+# The options that a message holds in another form.
+_CONVERSIONS: dict[str, Callable[[Any], Any]] = {
+    "boosts": lambda boosts: [{"filter": text, "factor": by} for text, by in dict(boosts).items()],
+    "kind": lambda kinds: ",".join(to_names(kinds)),
+    "parameters": to_messages,
+    **dict.fromkeys(("fields", "columns", "names", "add_kinds", "drop_fields"), to_names),
+}
+
+
 def _choices(field: Any) -> dict[str, int]:
     prefix = field.enum_type.values[0].name.removesuffix("UNSPECIFIED")
     return {
@@ -165,6 +214,8 @@ def fill(message: type[M], options: Mapping[str, Any] | None = None, /, **more: 
             raise TypeError(f"unexpected keyword argument {name!r}")
         if value is None:
             continue
+        if name in _CONVERSIONS:
+            value = _CONVERSIONS[name](value)
         if field.enum_type is not None:
             choices = _choices(field)
             if value not in choices:

@@ -1,6 +1,6 @@
 """What calls return. The .proto files document each field of the same name."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any, Self, TypeAlias, overload
@@ -8,6 +8,7 @@ from typing import Any, Self, TypeAlias, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from snapgraph._values import Value, from_messages
 from snapgraph.options import choice_of, fill
 from snapgraph.v1 import snapgraph_pb2 as pb
 
@@ -22,8 +23,37 @@ def time_of(message: Any, name: str) -> datetime | None:
     )
 
 
+def fields_of(messages: Iterable[Any]) -> dict[str, dict[str, Value]]:
+    return {message.node: from_messages(message.fields) for message in messages}
+
+
 def length_of(message: Any, name: str) -> timedelta | None:
     return getattr(message, name).ToTimedelta() if message.HasField(name) else None
+
+
+@dataclass(frozen=True)
+class Field:
+    type: str
+    """tags, number, flag or text."""
+    nodes: int
+    bytes: int
+
+    @classmethod
+    def by_name(cls, fields: Iterable[pb.Field]) -> dict[str, Self]:
+        return {each.name: cls(choice_of(each, "type"), each.nodes, each.bytes) for each in fields}
+
+
+@dataclass(frozen=True)
+class AttributeSummary:
+    """What Graph.load_attributes() understood."""
+
+    revision: int
+    rows: int
+    nodes: int
+    nodes_added: int
+    key: str
+    fields: dict[str, Field]
+    notes: list[str]
 
 
 @dataclass(frozen=True)
@@ -50,6 +80,8 @@ class GraphInfo:
     seen_events: list[str] = field(default_factory=list)
     settings: dict[str, float] = field(default_factory=dict)
     item_kind: str = ""
+    fields: dict[str, Field] = field(default_factory=dict)
+    scored_fields: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, graph: pb.Graph) -> Self:
@@ -76,6 +108,8 @@ class GraphInfo:
             list(graph.seen_events),
             dict(sorted(graph.settings.items())),
             graph.item_kind,
+            Field.by_name(graph.fields),
+            list(graph.scored_fields),
         )
 
 
@@ -148,6 +182,8 @@ class Scored:
     nodes: list[str]
     scores: Doubles
     revision: int
+    fields: dict[str, dict[str, Value]] = field(default_factory=dict, kw_only=True)
+    """If any were asked for, those of each node."""
 
     def __iter__(self) -> Iterator[tuple[str, float]]:
         return zip(self.nodes, self.scores.tolist(), strict=True)
@@ -201,10 +237,15 @@ class Recommendation(Ranking):
     method: str
     filled: list[str]
     """The results that are merely popular."""
+    new: list[str]
+    """The results that new_share gave their places."""
+    tag_reasons: dict[str, list[tuple[str, str, float]]]
+    """The reasons that are tags, each as its field, the tag and its part of the score."""
 
     @classmethod
-    def from_reply(cls, reply: pb.Recommendation, revision: int) -> Self:
+    def from_reply(cls, reply: pb.Recommendation, revision: int, *, with_fields: bool) -> Self:
         results = reply.results
+        explained = [result for result in results if result.reasons]
         return cls(
             [result.node for result in results],
             np.array([result.score for result in results], np.float64),
@@ -213,9 +254,8 @@ class Recommendation(Ranking):
             list(reply.unknown_seeds),
             reply.note,
             {
-                result.node: [(seen.node, seen.score) for seen in result.reasons]
-                for result in results
-                if result.reasons
+                result.node: [(seen.node, seen.score) for seen in result.reasons if not seen.tag]
+                for result in explained
             },
             reply.found,
             reply.fallback,
@@ -228,6 +268,13 @@ class Recommendation(Ranking):
             reply.work,
             choice_of(reply, "method"),
             [result.node for result in results if result.fallback],
+            [result.node for result in results if result.is_new],
+            {
+                result.node: tags
+                for result in explained
+                if (tags := [(by.tag_field, by.tag, by.score) for by in result.reasons if by.tag])
+            },
+            fields=fields_of(results) if with_fields else {},
         )
 
 

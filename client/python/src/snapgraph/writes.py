@@ -3,7 +3,7 @@
 import uuid
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from itertools import zip_longest
 from typing import Any, Self, TypeAlias, Unpack
@@ -13,6 +13,7 @@ from snapgraph._keys import Key, chunks, to_key, to_keys
 from snapgraph._progress import Progress
 from snapgraph._times import timestamp
 from snapgraph._transport import Transport
+from snapgraph._values import to_messages
 from snapgraph.errors import ImportNote, InvalidArgument
 from snapgraph.graph_data import GraphData
 from snapgraph.options import SourceOptions
@@ -81,6 +82,15 @@ class Batch:
     def unhide(self, nodes: Nodes, *, kinds: NoKinds = None) -> Self:
         return self._add(_nodes("unhide_node", nodes), kinds)
 
+    def set_attributes(self, node: Key, values: Mapping[str, Any]) -> Self:
+        return self._add([_attributes("set_attributes", node, values)], None)
+
+    def add_tags(self, node: Key, tags: Mapping[str, Any]) -> Self:
+        return self._add([_attributes("add_tags", node, tags)], None)
+
+    def remove_tags(self, node: Key, tags: Mapping[str, Any]) -> Self:
+        return self._add([_attributes("remove_tags", node, tags)], None)
+
     def __enter__(self) -> Self:
         return self
 
@@ -113,6 +123,7 @@ class Batch:
             if sign > 0:
                 yield from _nodes("hide_node", part.hidden)
                 yield from _nodes("add_node", part.nodes)
+                yield from (_mutation("set_attributes", node) for node in part.attributes)
             for source, target, weight, time, events in zip_longest(
                 part.sources, part.targets, part.weights, part.times, part.events
             ):
@@ -201,10 +212,17 @@ def _nodes(change: str, nodes: Nodes) -> list[pb.Mutation]:
     return [_mutation(change, key) for key in to_keys(nodes)]
 
 
+def _attributes(change: str, node: Key, values: Mapping[str, Any]) -> pb.Mutation:
+    return _mutation(change, pb.NodeAttributes(node=to_key(node), fields=to_messages(values)))
+
+
 def _keys(mutations: Iterable[pb.Mutation]) -> Iterator[str]:
     for mutation in mutations:
         value = getattr(mutation, str(mutation.WhichOneof("change")))
-        yield from (value,) if isinstance(value, str) else (value.source, value.target)
+        if isinstance(value, pb.Mutation.Edge):
+            yield from (value.source, value.target)
+        else:
+            yield value if isinstance(value, str) else value.node
 
 
 def _check_key(key: str) -> None:

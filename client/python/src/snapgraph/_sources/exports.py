@@ -42,5 +42,6 @@ def read_export(data: GraphData, options: SourceOptions) -> Source:
         info.edges,
         is_export=True,
         timed=timed,
+        attributes=data.attributes,
         event_weights=info.event_weights if timed and info.event_weights_declared else {},
     )

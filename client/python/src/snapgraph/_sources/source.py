@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from snapgraph._keys import chunks, key_bytes, pair_with_kinds, to_weights
+from snapgraph._values import to_messages
 from snapgraph.errors import InvalidArgument
 from snapgraph.options import SourceOptions
 from snapgraph.v1 import snapgraph_pb2 as pb
@@ -31,6 +32,7 @@ class Source:
     is_export: bool = False  # It may then be empty, and may hold keys without a kind.
     timed: bool = False
     event_weights: Mapping[str, float] = field(default_factory=dict)
+    attributes: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     notes: Sequence[str] = ()  # What was passed over, with the argument that would read it.
     skipped: dict[str, int] = field(default_factory=dict)  # By cause, once the edges are read.
     skipped_examples: list[str] = field(default_factory=list)
@@ -41,6 +43,12 @@ class Source:
             yield pb.ImportGraphRequest.Edges(hidden=keys)
         for keys in chunks(self.nodes, most, key_bytes, room):
             yield pb.ImportGraphRequest.Edges(nodes=keys)
+        described = (
+            pb.NodeAttributes(node=node, fields=to_messages(values))
+            for node, values in self.attributes.items()
+        )
+        for nodes in chunks(described, most, pb.NodeAttributes.ByteSize, room):
+            yield pb.ImportGraphRequest.Edges(attributes=nodes)
         # Characters are counted, not bytes. At four bytes each, a batch still fits a message.
         for edges in chunks(self.edges, most, lambda edge: len(edge[0]) + len(edge[1]), room):
             sources, targets, weights, *stamps = zip(*edges, strict=True)

@@ -1,3 +1,4 @@
+from snapgraph.v1 import attributes_pb2 as _attributes_pb2
 from snapgraph.v1 import nodes_pb2 as _nodes_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
@@ -24,12 +25,25 @@ class BatchEmbedRequest(_message.Message):
     def __init__(self, graph: _Optional[str] = ..., nodes: _Optional[_Iterable[str]] = ..., options: _Optional[_Union[EmbedOptions, _Mapping]] = ...) -> None: ...
 
 class EmbedAllRequest(_message.Message):
-    __slots__ = ["graph", "options"]
+    __slots__ = ["filter", "graph", "kind", "options", "parameters"]
+    class ParametersEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: _attributes_pb2.AttributeValue
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[_attributes_pb2.AttributeValue, _Mapping]] = ...) -> None: ...
+    FILTER_FIELD_NUMBER: _ClassVar[int]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    PARAMETERS_FIELD_NUMBER: _ClassVar[int]
+    filter: str
     graph: str
+    kind: str
     options: EmbedOptions
-    def __init__(self, graph: _Optional[str] = ..., options: _Optional[_Union[EmbedOptions, _Mapping]] = ...) -> None: ...
+    parameters: _containers.MessageMap[str, _attributes_pb2.AttributeValue]
+    def __init__(self, graph: _Optional[str] = ..., options: _Optional[_Union[EmbedOptions, _Mapping]] = ..., kind: _Optional[str] = ..., filter: _Optional[str] = ..., parameters: _Optional[_Mapping[str, _attributes_pb2.AttributeValue]] = ...) -> None: ...
 
 class EmbedOptions(_message.Message):
     __slots__ = ["alpha", "assignment", "dim", "direction", "epsilon", "hash_seed", "model", "scale", "settled_only"]

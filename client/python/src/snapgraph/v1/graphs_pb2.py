@@ -11,11 +11,12 @@ from google.protobuf import symbol_database as _symbol_database
 _sym_db = _symbol_database.Default()
 
 
+from snapgraph.v1 import attributes_pb2 as snapgraph_dot_v1_dot_attributes__pb2
 from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19snapgraph/v1/graphs.proto\x12\x0csnapgraph.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\")\n\tEventType\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06weight\x18\x02 \x01(\x02\"\x8a\x05\n\x05Graph\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\r\n\x05nodes\x18\x03 \x01(\x04\x12\r\n\x05\x65\x64ges\x18\x04 \x01(\x04\x12\x10\n\x08\x64irected\x18\x05 \x01(\x08\x12\x10\n\x08weighted\x18\x06 \x01(\x08\x12\'\n\x05kinds\x18\x07 \x03(\x0b\x32\x18.snapgraph.v1.Graph.Kind\x12\x12\n\x05scale\x18\x08 \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06hidden\x18\t \x01(\x04\x12\x1a\n\x12structure_revision\x18\n \x01(\x04\x12\r\n\x05timed\x18\x0b \x01(\x08\x12/\n\x0blatest_time\x18\x0c \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x0b\x65vent_types\x18\r \x03(\x0b\x32\x17.snapgraph.v1.EventType\x12\x1c\n\x14\x65vent_types_declared\x18\x0e \x01(\x08\x12\x12\n\ndismissals\x18\x0f \x01(\x04\x12,\n\thalf_life\x18\x10 \x01(\x0b\x32\x19.google.protobuf.Duration\x12+\n\x08keep_for\x18\x11 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x13\n\x0bseen_events\x18\x12 \x03(\t\x12\x33\n\x08settings\x18\x13 \x03(\x0b\x32!.snapgraph.v1.Graph.SettingsEntry\x12\x11\n\titem_kind\x18\x14 \x01(\t\x1a#\n\x04Kind\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05nodes\x18\x02 \x01(\x04\x1a/\n\rSettingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x42\x08\n\x06_scale\"\xa5\n\n\x12ImportGraphRequest\x12\x39\n\x06header\x18\x01 \x01(\x0b\x32\'.snapgraph.v1.ImportGraphRequest.HeaderH\x00\x12\x37\n\x05\x65\x64ges\x18\x02 \x01(\x0b\x32&.snapgraph.v1.ImportGraphRequest.EdgesH\x00\x12\x39\n\x06\x63ommit\x18\x03 \x01(\x0b\x32\'.snapgraph.v1.ImportGraphRequest.CommitH\x00\x12\x0e\n\x04\x64\x61ta\x18\x04 \x01(\x0cH\x00\x12\x13\n\tnext_file\x18\x05 \x01(\tH\x00\x1a\x81\x03\n\x06Header\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x10\n\x08\x64irected\x18\x02 \x01(\x08\x12\r\n\x05kinds\x18\x03 \x03(\t\x12?\n\nduplicates\x18\x04 \x01(\x0e\x32+.snapgraph.v1.ImportGraphRequest.Duplicates\x12\x0f\n\x07replace\x18\x05 \x01(\x08\x12\r\n\x05\x66orce\x18\x06 \x01(\x08\x12\x12\n\x05scale\x18\x07 \x01(\x01H\x00\x88\x01\x01\x12\x0f\n\x07\x64ry_run\x18\x08 \x01(\x08\x12\x33\n\x04\x66ile\x18\t \x01(\x0b\x32%.snapgraph.v1.ImportGraphRequest.File\x12\x1a\n\rbase_revision\x18\n \x01(\x04H\x01\x88\x01\x01\x12\x17\n\x0f\x63heck_numbering\x18\x0b \x01(\x08\x12\r\n\x05timed\x18\x0c \x01(\x08\x12,\n\x0b\x65vent_types\x18\r \x03(\x0b\x32\x17.snapgraph.v1.EventTypeB\x08\n\x06_scaleB\x10\n\x0e_base_revision\x1a\x9b\x03\n\x04\x46ile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\x12\x10\n\x08\x65ncoding\x18\x03 \x01(\t\x12\x0c\n\x04skip\x18\x04 \x01(\r\x12\x16\n\tseparator\x18\x05 \x01(\tH\x00\x88\x01\x01\x12\x15\n\x08\x63omments\x18\x06 \x01(\tH\x01\x88\x01\x01\x12\x13\n\x06header\x18\x07 \x01(\x08H\x02\x88\x01\x01\x12\x0f\n\x07\x63olumns\x18\x08 \x03(\t\x12\x12\n\nunweighted\x18\t \x01(\x08\x12\x0f\n\x07\x64\x65\x63imal\x18\n \x01(\t\x12\x10\n\x08no_kinds\x18\x0b \x01(\x08\x12\x12\n\nundirected\x18\x0c \x01(\x08\x12\x11\n\tkeys_from\x18\r \x01(\t\x12\x13\n\x0bweight_from\x18\x0e \x01(\t\x12\x11\n\x04time\x18\x0f \x01(\tH\x03\x88\x01\x01\x12\r\n\x05\x65vent\x18\x10 \x01(\t\x12\r\n\x05\x64\x61tes\x18\x11 \x01(\t\x12\x15\n\rskip_bad_rows\x18\x12 \x01(\x08\x12\x16\n\x0eone_of_several\x18\x13 \x01(\x08\x42\x0c\n\n_separatorB\x0b\n\t_commentsB\t\n\x07_headerB\x07\n\x05_time\x1a\xb4\x01\n\x05\x45\x64ges\x12\x0f\n\x07sources\x18\x01 \x03(\t\x12\x0f\n\x07targets\x18\x02 \x03(\t\x12\x0f\n\x07weights\x18\x03 \x03(\x02\x12\r\n\x05nodes\x18\x04 \x03(\t\x12\x0e\n\x06hidden\x18\x05 \x03(\t\x12\x1f\n\x17\x61llow_keys_without_kind\x18\x06 \x01(\x08\x12\r\n\x05times\x18\x07 \x03(\x12\x12\x0e\n\x06\x65vents\x18\x08 \x03(\t\x12\x19\n\x11weights_are_final\x18\t \x01(\x08\x1a\x08\n\x06\x43ommit\"P\n\nDuplicates\x12\x1a\n\x16\x44UPLICATES_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x44UPLICATES_MAX\x10\x01\x12\x12\n\x0e\x44UPLICATES_SUM\x10\x02\x42\x06\n\x04part\"\xbc\x02\n\x13ImportGraphResponse\x12\"\n\x05graph\x18\x01 \x01(\x0b\x32\x13.snapgraph.v1.Graph\x12\x0c\n\x04rows\x18\x02 \x01(\x04\x12\x0f\n\x07repeats\x18\x03 \x01(\x04\x12\x14\n\x0czero_weights\x18\x04 \x01(\x04\x12\x12\n\nself_loops\x18\x05 \x01(\x04\x12\x0e\n\x06\x66ormat\x18\x06 \x01(\t\x12\x0e\n\x06layout\x18\x07 \x01(\t\x12\r\n\x05notes\x18\x08 \x03(\t\x12?\n\x07skipped\x18\t \x03(\x0b\x32..snapgraph.v1.ImportGraphResponse.SkippedEntry\x12\x18\n\x10skipped_examples\x18\n \x03(\t\x1a.\n\x0cSkippedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\"#\n\x12\x45xportGraphRequest\x12\r\n\x05graph\x18\x01 \x01(\t\"p\n\x13\x45xportGraphResponse\x12\"\n\x05graph\x18\x01 \x01(\x0b\x32\x13.snapgraph.v1.Graph\x12\x35\n\x05\x65\x64ges\x18\x02 \x01(\x0b\x32&.snapgraph.v1.ImportGraphRequest.Edges\"b\n\x12\x43reateGraphRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x10\n\x08\x64irected\x18\x02 \x01(\x08\x12\r\n\x05kinds\x18\x03 \x03(\t\x12\x12\n\x05scale\x18\x04 \x01(\x01H\x00\x88\x01\x01\x42\x08\n\x06_scale\"\xbd\x03\n\x15\x43onfigureGraphRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x12\n\x05scale\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12,\n\thalf_life\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12+\n\x08keep_for\x18\x04 \x01(\x0b\x32\x19.google.protobuf.Duration\x12,\n\x0b\x65vent_types\x18\x05 \x03(\x0b\x32\x17.snapgraph.v1.EventType\x12\x43\n\x0bseen_events\x18\x06 \x01(\x0b\x32..snapgraph.v1.ConfigureGraphRequest.SeenEvents\x12\x43\n\x08settings\x18\x07 \x03(\x0b\x32\x31.snapgraph.v1.ConfigureGraphRequest.SettingsEntry\x12\x16\n\x0ereset_settings\x18\x08 \x01(\x08\x1a\x1b\n\nSeenEvents\x12\r\n\x05names\x18\x01 \x03(\t\x1a/\n\rSettingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x42\x08\n\x06_scale\" \n\x0fGetGraphRequest\x12\r\n\x05graph\x18\x01 \x01(\t\":\n\x11ListGraphsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"R\n\x12ListGraphsResponse\x12#\n\x06graphs\x18\x01 \x03(\x0b\x32\x13.snapgraph.v1.Graph\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"!\n\x10\x44ropGraphRequest\x12\r\n\x05graph\x18\x01 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19snapgraph/v1/graphs.proto\x12\x0csnapgraph.v1\x1a\x1dsnapgraph/v1/attributes.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\")\n\tEventType\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06weight\x18\x02 \x01(\x02\"\xc6\x05\n\x05Graph\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x04\x12\r\n\x05nodes\x18\x03 \x01(\x04\x12\r\n\x05\x65\x64ges\x18\x04 \x01(\x04\x12\x10\n\x08\x64irected\x18\x05 \x01(\x08\x12\x10\n\x08weighted\x18\x06 \x01(\x08\x12\'\n\x05kinds\x18\x07 \x03(\x0b\x32\x18.snapgraph.v1.Graph.Kind\x12\x12\n\x05scale\x18\x08 \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06hidden\x18\t \x01(\x04\x12\x1a\n\x12structure_revision\x18\n \x01(\x04\x12\r\n\x05timed\x18\x0b \x01(\x08\x12/\n\x0blatest_time\x18\x0c \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x0b\x65vent_types\x18\r \x03(\x0b\x32\x17.snapgraph.v1.EventType\x12\x1c\n\x14\x65vent_types_declared\x18\x0e \x01(\x08\x12\x12\n\ndismissals\x18\x0f \x01(\x04\x12,\n\thalf_life\x18\x10 \x01(\x0b\x32\x19.google.protobuf.Duration\x12+\n\x08keep_for\x18\x11 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x13\n\x0bseen_events\x18\x12 \x03(\t\x12\x33\n\x08settings\x18\x13 \x03(\x0b\x32!.snapgraph.v1.Graph.SettingsEntry\x12\x11\n\titem_kind\x18\x14 \x01(\t\x12#\n\x06\x66ields\x18\x15 \x03(\x0b\x32\x13.snapgraph.v1.Field\x12\x15\n\rscored_fields\x18\x16 \x03(\t\x1a#\n\x04Kind\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05nodes\x18\x02 \x01(\x04\x1a/\n\rSettingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x42\x08\n\x06_scale\"\xd7\n\n\x12ImportGraphRequest\x12\x39\n\x06header\x18\x01 \x01(\x0b\x32\'.snapgraph.v1.ImportGraphRequest.HeaderH\x00\x12\x37\n\x05\x65\x64ges\x18\x02 \x01(\x0b\x32&.snapgraph.v1.ImportGraphRequest.EdgesH\x00\x12\x39\n\x06\x63ommit\x18\x03 \x01(\x0b\x32\'.snapgraph.v1.ImportGraphRequest.CommitH\x00\x12\x0e\n\x04\x64\x61ta\x18\x04 \x01(\x0cH\x00\x12\x13\n\tnext_file\x18\x05 \x01(\tH\x00\x1a\x81\x03\n\x06Header\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x10\n\x08\x64irected\x18\x02 \x01(\x08\x12\r\n\x05kinds\x18\x03 \x03(\t\x12?\n\nduplicates\x18\x04 \x01(\x0e\x32+.snapgraph.v1.ImportGraphRequest.Duplicates\x12\x0f\n\x07replace\x18\x05 \x01(\x08\x12\r\n\x05\x66orce\x18\x06 \x01(\x08\x12\x12\n\x05scale\x18\x07 \x01(\x01H\x00\x88\x01\x01\x12\x0f\n\x07\x64ry_run\x18\x08 \x01(\x08\x12\x33\n\x04\x66ile\x18\t \x01(\x0b\x32%.snapgraph.v1.ImportGraphRequest.File\x12\x1a\n\rbase_revision\x18\n \x01(\x04H\x01\x88\x01\x01\x12\x17\n\x0f\x63heck_numbering\x18\x0b \x01(\x08\x12\r\n\x05timed\x18\x0c \x01(\x08\x12,\n\x0b\x65vent_types\x18\r \x03(\x0b\x32\x17.snapgraph.v1.EventTypeB\x08\n\x06_scaleB\x10\n\x0e_base_revision\x1a\x9b\x03\n\x04\x46ile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\x12\x10\n\x08\x65ncoding\x18\x03 \x01(\t\x12\x0c\n\x04skip\x18\x04 \x01(\r\x12\x16\n\tseparator\x18\x05 \x01(\tH\x00\x88\x01\x01\x12\x15\n\x08\x63omments\x18\x06 \x01(\tH\x01\x88\x01\x01\x12\x13\n\x06header\x18\x07 \x01(\x08H\x02\x88\x01\x01\x12\x0f\n\x07\x63olumns\x18\x08 \x03(\t\x12\x12\n\nunweighted\x18\t \x01(\x08\x12\x0f\n\x07\x64\x65\x63imal\x18\n \x01(\t\x12\x10\n\x08no_kinds\x18\x0b \x01(\x08\x12\x12\n\nundirected\x18\x0c \x01(\x08\x12\x11\n\tkeys_from\x18\r \x01(\t\x12\x13\n\x0bweight_from\x18\x0e \x01(\t\x12\x11\n\x04time\x18\x0f \x01(\tH\x03\x88\x01\x01\x12\r\n\x05\x65vent\x18\x10 \x01(\t\x12\r\n\x05\x64\x61tes\x18\x11 \x01(\t\x12\x15\n\rskip_bad_rows\x18\x12 \x01(\x08\x12\x16\n\x0eone_of_several\x18\x13 \x01(\x08\x42\x0c\n\n_separatorB\x0b\n\t_commentsB\t\n\x07_headerB\x07\n\x05_time\x1a\xe6\x01\n\x05\x45\x64ges\x12\x0f\n\x07sources\x18\x01 \x03(\t\x12\x0f\n\x07targets\x18\x02 \x03(\t\x12\x0f\n\x07weights\x18\x03 \x03(\x02\x12\r\n\x05nodes\x18\x04 \x03(\t\x12\x0e\n\x06hidden\x18\x05 \x03(\t\x12\x1f\n\x17\x61llow_keys_without_kind\x18\x06 \x01(\x08\x12\r\n\x05times\x18\x07 \x03(\x12\x12\x0e\n\x06\x65vents\x18\x08 \x03(\t\x12\x19\n\x11weights_are_final\x18\t \x01(\x08\x12\x30\n\nattributes\x18\n \x03(\x0b\x32\x1c.snapgraph.v1.NodeAttributes\x1a\x08\n\x06\x43ommit\"P\n\nDuplicates\x12\x1a\n\x16\x44UPLICATES_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x44UPLICATES_MAX\x10\x01\x12\x12\n\x0e\x44UPLICATES_SUM\x10\x02\x42\x06\n\x04part\"\xbc\x02\n\x13ImportGraphResponse\x12\"\n\x05graph\x18\x01 \x01(\x0b\x32\x13.snapgraph.v1.Graph\x12\x0c\n\x04rows\x18\x02 \x01(\x04\x12\x0f\n\x07repeats\x18\x03 \x01(\x04\x12\x14\n\x0czero_weights\x18\x04 \x01(\x04\x12\x12\n\nself_loops\x18\x05 \x01(\x04\x12\x0e\n\x06\x66ormat\x18\x06 \x01(\t\x12\x0e\n\x06layout\x18\x07 \x01(\t\x12\r\n\x05notes\x18\x08 \x03(\t\x12?\n\x07skipped\x18\t \x03(\x0b\x32..snapgraph.v1.ImportGraphResponse.SkippedEntry\x12\x18\n\x10skipped_examples\x18\n \x03(\t\x1a.\n\x0cSkippedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\"#\n\x12\x45xportGraphRequest\x12\r\n\x05graph\x18\x01 \x01(\t\"p\n\x13\x45xportGraphResponse\x12\"\n\x05graph\x18\x01 \x01(\x0b\x32\x13.snapgraph.v1.Graph\x12\x35\n\x05\x65\x64ges\x18\x02 \x01(\x0b\x32&.snapgraph.v1.ImportGraphRequest.Edges\"b\n\x12\x43reateGraphRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x10\n\x08\x64irected\x18\x02 \x01(\x08\x12\r\n\x05kinds\x18\x03 \x03(\t\x12\x12\n\x05scale\x18\x04 \x01(\x01H\x00\x88\x01\x01\x42\x08\n\x06_scale\"\xc9\x04\n\x15\x43onfigureGraphRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x12\n\x05scale\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12,\n\thalf_life\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12+\n\x08keep_for\x18\x04 \x01(\x0b\x32\x19.google.protobuf.Duration\x12,\n\x0b\x65vent_types\x18\x05 \x03(\x0b\x32\x17.snapgraph.v1.EventType\x12\x43\n\x0bseen_events\x18\x06 \x01(\x0b\x32..snapgraph.v1.ConfigureGraphRequest.SeenEvents\x12\x43\n\x08settings\x18\x07 \x03(\x0b\x32\x31.snapgraph.v1.ConfigureGraphRequest.SettingsEntry\x12\x16\n\x0ereset_settings\x18\x08 \x01(\x08\x12\x11\n\tadd_kinds\x18\t \x03(\t\x12\x13\n\x0b\x64rop_fields\x18\n \x03(\t\x12\x45\n\rscored_fields\x18\x0b \x01(\x0b\x32..snapgraph.v1.ConfigureGraphRequest.FieldNames\x1a\x1b\n\nSeenEvents\x12\r\n\x05names\x18\x01 \x03(\t\x1a\x1b\n\nFieldNames\x12\r\n\x05names\x18\x01 \x03(\t\x1a/\n\rSettingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x42\x08\n\x06_scale\" \n\x0fGetGraphRequest\x12\r\n\x05graph\x18\x01 \x01(\t\":\n\x11ListGraphsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"R\n\x12ListGraphsResponse\x12#\n\x06graphs\x18\x01 \x03(\x0b\x32\x13.snapgraph.v1.Graph\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"!\n\x10\x44ropGraphRequest\x12\r\n\x05graph\x18\x01 \x01(\tb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'snapgraph.v1.graphs_pb2', globals())
@@ -28,48 +29,50 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _IMPORTGRAPHRESPONSE_SKIPPEDENTRY._serialized_options = b'8\001'
   _CONFIGUREGRAPHREQUEST_SETTINGSENTRY._options = None
   _CONFIGUREGRAPHREQUEST_SETTINGSENTRY._serialized_options = b'8\001'
-  _EVENTTYPE._serialized_start=108
-  _EVENTTYPE._serialized_end=149
-  _GRAPH._serialized_start=152
-  _GRAPH._serialized_end=802
-  _GRAPH_KIND._serialized_start=708
-  _GRAPH_KIND._serialized_end=743
-  _GRAPH_SETTINGSENTRY._serialized_start=745
-  _GRAPH_SETTINGSENTRY._serialized_end=792
-  _IMPORTGRAPHREQUEST._serialized_start=805
-  _IMPORTGRAPHREQUEST._serialized_end=2122
-  _IMPORTGRAPHREQUEST_HEADER._serialized_start=1040
-  _IMPORTGRAPHREQUEST_HEADER._serialized_end=1425
-  _IMPORTGRAPHREQUEST_FILE._serialized_start=1428
-  _IMPORTGRAPHREQUEST_FILE._serialized_end=1839
-  _IMPORTGRAPHREQUEST_EDGES._serialized_start=1842
-  _IMPORTGRAPHREQUEST_EDGES._serialized_end=2022
-  _IMPORTGRAPHREQUEST_COMMIT._serialized_start=2024
-  _IMPORTGRAPHREQUEST_COMMIT._serialized_end=2032
-  _IMPORTGRAPHREQUEST_DUPLICATES._serialized_start=2034
-  _IMPORTGRAPHREQUEST_DUPLICATES._serialized_end=2114
-  _IMPORTGRAPHRESPONSE._serialized_start=2125
-  _IMPORTGRAPHRESPONSE._serialized_end=2441
-  _IMPORTGRAPHRESPONSE_SKIPPEDENTRY._serialized_start=2395
-  _IMPORTGRAPHRESPONSE_SKIPPEDENTRY._serialized_end=2441
-  _EXPORTGRAPHREQUEST._serialized_start=2443
-  _EXPORTGRAPHREQUEST._serialized_end=2478
-  _EXPORTGRAPHRESPONSE._serialized_start=2480
-  _EXPORTGRAPHRESPONSE._serialized_end=2592
-  _CREATEGRAPHREQUEST._serialized_start=2594
-  _CREATEGRAPHREQUEST._serialized_end=2692
-  _CONFIGUREGRAPHREQUEST._serialized_start=2695
-  _CONFIGUREGRAPHREQUEST._serialized_end=3140
-  _CONFIGUREGRAPHREQUEST_SEENEVENTS._serialized_start=3054
-  _CONFIGUREGRAPHREQUEST_SEENEVENTS._serialized_end=3081
-  _CONFIGUREGRAPHREQUEST_SETTINGSENTRY._serialized_start=745
-  _CONFIGUREGRAPHREQUEST_SETTINGSENTRY._serialized_end=792
-  _GETGRAPHREQUEST._serialized_start=3142
-  _GETGRAPHREQUEST._serialized_end=3174
-  _LISTGRAPHSREQUEST._serialized_start=3176
-  _LISTGRAPHSREQUEST._serialized_end=3234
-  _LISTGRAPHSRESPONSE._serialized_start=3236
-  _LISTGRAPHSRESPONSE._serialized_end=3318
-  _DROPGRAPHREQUEST._serialized_start=3320
-  _DROPGRAPHREQUEST._serialized_end=3353
+  _EVENTTYPE._serialized_start=139
+  _EVENTTYPE._serialized_end=180
+  _GRAPH._serialized_start=183
+  _GRAPH._serialized_end=893
+  _GRAPH_KIND._serialized_start=799
+  _GRAPH_KIND._serialized_end=834
+  _GRAPH_SETTINGSENTRY._serialized_start=836
+  _GRAPH_SETTINGSENTRY._serialized_end=883
+  _IMPORTGRAPHREQUEST._serialized_start=896
+  _IMPORTGRAPHREQUEST._serialized_end=2263
+  _IMPORTGRAPHREQUEST_HEADER._serialized_start=1131
+  _IMPORTGRAPHREQUEST_HEADER._serialized_end=1516
+  _IMPORTGRAPHREQUEST_FILE._serialized_start=1519
+  _IMPORTGRAPHREQUEST_FILE._serialized_end=1930
+  _IMPORTGRAPHREQUEST_EDGES._serialized_start=1933
+  _IMPORTGRAPHREQUEST_EDGES._serialized_end=2163
+  _IMPORTGRAPHREQUEST_COMMIT._serialized_start=2165
+  _IMPORTGRAPHREQUEST_COMMIT._serialized_end=2173
+  _IMPORTGRAPHREQUEST_DUPLICATES._serialized_start=2175
+  _IMPORTGRAPHREQUEST_DUPLICATES._serialized_end=2255
+  _IMPORTGRAPHRESPONSE._serialized_start=2266
+  _IMPORTGRAPHRESPONSE._serialized_end=2582
+  _IMPORTGRAPHRESPONSE_SKIPPEDENTRY._serialized_start=2536
+  _IMPORTGRAPHRESPONSE_SKIPPEDENTRY._serialized_end=2582
+  _EXPORTGRAPHREQUEST._serialized_start=2584
+  _EXPORTGRAPHREQUEST._serialized_end=2619
+  _EXPORTGRAPHRESPONSE._serialized_start=2621
+  _EXPORTGRAPHRESPONSE._serialized_end=2733
+  _CREATEGRAPHREQUEST._serialized_start=2735
+  _CREATEGRAPHREQUEST._serialized_end=2833
+  _CONFIGUREGRAPHREQUEST._serialized_start=2836
+  _CONFIGUREGRAPHREQUEST._serialized_end=3421
+  _CONFIGUREGRAPHREQUEST_SEENEVENTS._serialized_start=3306
+  _CONFIGUREGRAPHREQUEST_SEENEVENTS._serialized_end=3333
+  _CONFIGUREGRAPHREQUEST_FIELDNAMES._serialized_start=3335
+  _CONFIGUREGRAPHREQUEST_FIELDNAMES._serialized_end=3362
+  _CONFIGUREGRAPHREQUEST_SETTINGSENTRY._serialized_start=836
+  _CONFIGUREGRAPHREQUEST_SETTINGSENTRY._serialized_end=883
+  _GETGRAPHREQUEST._serialized_start=3423
+  _GETGRAPHREQUEST._serialized_end=3455
+  _LISTGRAPHSREQUEST._serialized_start=3457
+  _LISTGRAPHSREQUEST._serialized_end=3515
+  _LISTGRAPHSRESPONSE._serialized_start=3517
+  _LISTGRAPHSRESPONSE._serialized_end=3599
+  _DROPGRAPHREQUEST._serialized_start=3601
+  _DROPGRAPHREQUEST._serialized_end=3634
 # @@protoc_insertion_point(module_scope)

@@ -1,3 +1,4 @@
+from snapgraph.v1 import attributes_pb2 as _attributes_pb2
 from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
@@ -9,7 +10,12 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class ConfigureGraphRequest(_message.Message):
-    __slots__ = ["event_types", "graph", "half_life", "keep_for", "reset_settings", "scale", "seen_events", "settings"]
+    __slots__ = ["add_kinds", "drop_fields", "event_types", "graph", "half_life", "keep_for", "reset_settings", "scale", "scored_fields", "seen_events", "settings"]
+    class FieldNames(_message.Message):
+        __slots__ = ["names"]
+        NAMES_FIELD_NUMBER: _ClassVar[int]
+        names: _containers.RepeatedScalarFieldContainer[str]
+        def __init__(self, names: _Optional[_Iterable[str]] = ...) -> None: ...
     class SeenEvents(_message.Message):
         __slots__ = ["names"]
         NAMES_FIELD_NUMBER: _ClassVar[int]
@@ -22,23 +28,29 @@ class ConfigureGraphRequest(_message.Message):
         key: str
         value: float
         def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    ADD_KINDS_FIELD_NUMBER: _ClassVar[int]
+    DROP_FIELDS_FIELD_NUMBER: _ClassVar[int]
     EVENT_TYPES_FIELD_NUMBER: _ClassVar[int]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
     HALF_LIFE_FIELD_NUMBER: _ClassVar[int]
     KEEP_FOR_FIELD_NUMBER: _ClassVar[int]
     RESET_SETTINGS_FIELD_NUMBER: _ClassVar[int]
     SCALE_FIELD_NUMBER: _ClassVar[int]
+    SCORED_FIELDS_FIELD_NUMBER: _ClassVar[int]
     SEEN_EVENTS_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
+    add_kinds: _containers.RepeatedScalarFieldContainer[str]
+    drop_fields: _containers.RepeatedScalarFieldContainer[str]
     event_types: _containers.RepeatedCompositeFieldContainer[EventType]
     graph: str
     half_life: _duration_pb2.Duration
     keep_for: _duration_pb2.Duration
     reset_settings: bool
     scale: float
+    scored_fields: ConfigureGraphRequest.FieldNames
     seen_events: ConfigureGraphRequest.SeenEvents
     settings: _containers.ScalarMap[str, float]
-    def __init__(self, graph: _Optional[str] = ..., scale: _Optional[float] = ..., half_life: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., keep_for: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., event_types: _Optional[_Iterable[_Union[EventType, _Mapping]]] = ..., seen_events: _Optional[_Union[ConfigureGraphRequest.SeenEvents, _Mapping]] = ..., settings: _Optional[_Mapping[str, float]] = ..., reset_settings: bool = ...) -> None: ...
+    def __init__(self, graph: _Optional[str] = ..., scale: _Optional[float] = ..., half_life: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., keep_for: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., event_types: _Optional[_Iterable[_Union[EventType, _Mapping]]] = ..., seen_events: _Optional[_Union[ConfigureGraphRequest.SeenEvents, _Mapping]] = ..., settings: _Optional[_Mapping[str, float]] = ..., reset_settings: bool = ..., add_kinds: _Optional[_Iterable[str]] = ..., drop_fields: _Optional[_Iterable[str]] = ..., scored_fields: _Optional[_Union[ConfigureGraphRequest.FieldNames, _Mapping]] = ...) -> None: ...
 
 class CreateGraphRequest(_message.Message):
     __slots__ = ["directed", "graph", "kinds", "scale"]
@@ -87,7 +99,7 @@ class GetGraphRequest(_message.Message):
     def __init__(self, graph: _Optional[str] = ...) -> None: ...
 
 class Graph(_message.Message):
-    __slots__ = ["directed", "dismissals", "edges", "event_types", "event_types_declared", "half_life", "hidden", "item_kind", "keep_for", "kinds", "latest_time", "name", "nodes", "revision", "scale", "seen_events", "settings", "structure_revision", "timed", "weighted"]
+    __slots__ = ["directed", "dismissals", "edges", "event_types", "event_types_declared", "fields", "half_life", "hidden", "item_kind", "keep_for", "kinds", "latest_time", "name", "nodes", "revision", "scale", "scored_fields", "seen_events", "settings", "structure_revision", "timed", "weighted"]
     class Kind(_message.Message):
         __slots__ = ["name", "nodes"]
         NAME_FIELD_NUMBER: _ClassVar[int]
@@ -107,6 +119,7 @@ class Graph(_message.Message):
     EDGES_FIELD_NUMBER: _ClassVar[int]
     EVENT_TYPES_DECLARED_FIELD_NUMBER: _ClassVar[int]
     EVENT_TYPES_FIELD_NUMBER: _ClassVar[int]
+    FIELDS_FIELD_NUMBER: _ClassVar[int]
     HALF_LIFE_FIELD_NUMBER: _ClassVar[int]
     HIDDEN_FIELD_NUMBER: _ClassVar[int]
     ITEM_KIND_FIELD_NUMBER: _ClassVar[int]
@@ -117,6 +130,7 @@ class Graph(_message.Message):
     NODES_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     SCALE_FIELD_NUMBER: _ClassVar[int]
+    SCORED_FIELDS_FIELD_NUMBER: _ClassVar[int]
     SEEN_EVENTS_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
     STRUCTURE_REVISION_FIELD_NUMBER: _ClassVar[int]
@@ -127,6 +141,7 @@ class Graph(_message.Message):
     edges: int
     event_types: _containers.RepeatedCompositeFieldContainer[EventType]
     event_types_declared: bool
+    fields: _containers.RepeatedCompositeFieldContainer[_attributes_pb2.Field]
     half_life: _duration_pb2.Duration
     hidden: int
     item_kind: str
@@ -137,12 +152,13 @@ class Graph(_message.Message):
     nodes: int
     revision: int
     scale: float
+    scored_fields: _containers.RepeatedScalarFieldContainer[str]
     seen_events: _containers.RepeatedScalarFieldContainer[str]
     settings: _containers.ScalarMap[str, float]
     structure_revision: int
     timed: bool
     weighted: bool
-    def __init__(self, name: _Optional[str] = ..., revision: _Optional[int] = ..., nodes: _Optional[int] = ..., edges: _Optional[int] = ..., directed: bool = ..., weighted: bool = ..., kinds: _Optional[_Iterable[_Union[Graph.Kind, _Mapping]]] = ..., scale: _Optional[float] = ..., hidden: _Optional[int] = ..., structure_revision: _Optional[int] = ..., timed: bool = ..., latest_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., event_types: _Optional[_Iterable[_Union[EventType, _Mapping]]] = ..., event_types_declared: bool = ..., dismissals: _Optional[int] = ..., half_life: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., keep_for: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., seen_events: _Optional[_Iterable[str]] = ..., settings: _Optional[_Mapping[str, float]] = ..., item_kind: _Optional[str] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., revision: _Optional[int] = ..., nodes: _Optional[int] = ..., edges: _Optional[int] = ..., directed: bool = ..., weighted: bool = ..., kinds: _Optional[_Iterable[_Union[Graph.Kind, _Mapping]]] = ..., scale: _Optional[float] = ..., hidden: _Optional[int] = ..., structure_revision: _Optional[int] = ..., timed: bool = ..., latest_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., event_types: _Optional[_Iterable[_Union[EventType, _Mapping]]] = ..., event_types_declared: bool = ..., dismissals: _Optional[int] = ..., half_life: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., keep_for: _Optional[_Union[_duration_pb2.Duration, _Mapping]] = ..., seen_events: _Optional[_Iterable[str]] = ..., settings: _Optional[_Mapping[str, float]] = ..., item_kind: _Optional[str] = ..., fields: _Optional[_Iterable[_Union[_attributes_pb2.Field, _Mapping]]] = ..., scored_fields: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ImportGraphRequest(_message.Message):
     __slots__ = ["commit", "data", "edges", "header", "next_file"]
@@ -152,8 +168,9 @@ class ImportGraphRequest(_message.Message):
         __slots__ = []
         def __init__(self) -> None: ...
     class Edges(_message.Message):
-        __slots__ = ["allow_keys_without_kind", "events", "hidden", "nodes", "sources", "targets", "times", "weights", "weights_are_final"]
+        __slots__ = ["allow_keys_without_kind", "attributes", "events", "hidden", "nodes", "sources", "targets", "times", "weights", "weights_are_final"]
         ALLOW_KEYS_WITHOUT_KIND_FIELD_NUMBER: _ClassVar[int]
+        ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
         EVENTS_FIELD_NUMBER: _ClassVar[int]
         HIDDEN_FIELD_NUMBER: _ClassVar[int]
         NODES_FIELD_NUMBER: _ClassVar[int]
@@ -163,6 +180,7 @@ class ImportGraphRequest(_message.Message):
         WEIGHTS_ARE_FINAL_FIELD_NUMBER: _ClassVar[int]
         WEIGHTS_FIELD_NUMBER: _ClassVar[int]
         allow_keys_without_kind: bool
+        attributes: _containers.RepeatedCompositeFieldContainer[_attributes_pb2.NodeAttributes]
         events: _containers.RepeatedScalarFieldContainer[str]
         hidden: _containers.RepeatedScalarFieldContainer[str]
         nodes: _containers.RepeatedScalarFieldContainer[str]
@@ -171,7 +189,7 @@ class ImportGraphRequest(_message.Message):
         times: _containers.RepeatedScalarFieldContainer[int]
         weights: _containers.RepeatedScalarFieldContainer[float]
         weights_are_final: bool
-        def __init__(self, sources: _Optional[_Iterable[str]] = ..., targets: _Optional[_Iterable[str]] = ..., weights: _Optional[_Iterable[float]] = ..., nodes: _Optional[_Iterable[str]] = ..., hidden: _Optional[_Iterable[str]] = ..., allow_keys_without_kind: bool = ..., times: _Optional[_Iterable[int]] = ..., events: _Optional[_Iterable[str]] = ..., weights_are_final: bool = ...) -> None: ...
+        def __init__(self, sources: _Optional[_Iterable[str]] = ..., targets: _Optional[_Iterable[str]] = ..., weights: _Optional[_Iterable[float]] = ..., nodes: _Optional[_Iterable[str]] = ..., hidden: _Optional[_Iterable[str]] = ..., allow_keys_without_kind: bool = ..., times: _Optional[_Iterable[int]] = ..., events: _Optional[_Iterable[str]] = ..., weights_are_final: bool = ..., attributes: _Optional[_Iterable[_Union[_attributes_pb2.NodeAttributes, _Mapping]]] = ...) -> None: ...
     class File(_message.Message):
         __slots__ = ["columns", "comments", "dates", "decimal", "encoding", "event", "format", "header", "keys_from", "name", "no_kinds", "one_of_several", "separator", "skip", "skip_bad_rows", "time", "undirected", "unweighted", "weight_from"]
         COLUMNS_FIELD_NUMBER: _ClassVar[int]

@@ -1,3 +1,4 @@
+from snapgraph.v1 import attributes_pb2 as _attributes_pb2
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from snapgraph.v1 import nodes_pb2 as _nodes_pb2
 from google.protobuf.internal import containers as _containers
@@ -38,18 +39,29 @@ class DropModelRequest(_message.Message):
     def __init__(self, graph: _Optional[str] = ..., model: _Optional[str] = ...) -> None: ...
 
 class FindNearestNodesRequest(_message.Message):
-    __slots__ = ["graph", "kind", "model", "nodes", "top"]
+    __slots__ = ["filter", "graph", "kind", "model", "nodes", "parameters", "top"]
+    class ParametersEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: _attributes_pb2.AttributeValue
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[_attributes_pb2.AttributeValue, _Mapping]] = ...) -> None: ...
+    FILTER_FIELD_NUMBER: _ClassVar[int]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     NODES_FIELD_NUMBER: _ClassVar[int]
+    PARAMETERS_FIELD_NUMBER: _ClassVar[int]
     TOP_FIELD_NUMBER: _ClassVar[int]
+    filter: str
     graph: str
     kind: str
     model: str
     nodes: _containers.RepeatedScalarFieldContainer[str]
+    parameters: _containers.MessageMap[str, _attributes_pb2.AttributeValue]
     top: int
-    def __init__(self, graph: _Optional[str] = ..., model: _Optional[str] = ..., nodes: _Optional[_Iterable[str]] = ..., top: _Optional[int] = ..., kind: _Optional[str] = ...) -> None: ...
+    def __init__(self, graph: _Optional[str] = ..., model: _Optional[str] = ..., nodes: _Optional[_Iterable[str]] = ..., top: _Optional[int] = ..., kind: _Optional[str] = ..., filter: _Optional[str] = ..., parameters: _Optional[_Mapping[str, _attributes_pb2.AttributeValue]] = ...) -> None: ...
 
 class FindNearestNodesResponse(_message.Message):
     __slots__ = ["answers", "revision"]

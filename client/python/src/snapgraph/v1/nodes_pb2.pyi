@@ -1,3 +1,4 @@
+from snapgraph.v1 import attributes_pb2 as _attributes_pb2
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
@@ -53,12 +54,25 @@ class ListNeighborsResponse(_message.Message):
     def __init__(self, revision: _Optional[int] = ..., neighbors: _Optional[_Iterable[_Union[ListNeighborsResponse.Neighbor, _Mapping]]] = ..., next_page_token: _Optional[str] = ..., total: _Optional[int] = ..., hidden: bool = ...) -> None: ...
 
 class ScoredNode(_message.Message):
-    __slots__ = ["node", "score"]
+    __slots__ = ["fields", "node", "score", "tag", "tag_field"]
+    class FieldsEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: _attributes_pb2.AttributeValue
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[_attributes_pb2.AttributeValue, _Mapping]] = ...) -> None: ...
+    FIELDS_FIELD_NUMBER: _ClassVar[int]
     NODE_FIELD_NUMBER: _ClassVar[int]
     SCORE_FIELD_NUMBER: _ClassVar[int]
+    TAG_FIELD_FIELD_NUMBER: _ClassVar[int]
+    TAG_FIELD_NUMBER: _ClassVar[int]
+    fields: _containers.MessageMap[str, _attributes_pb2.AttributeValue]
     node: str
     score: float
-    def __init__(self, node: _Optional[str] = ..., score: _Optional[float] = ...) -> None: ...
+    tag: str
+    tag_field: str
+    def __init__(self, node: _Optional[str] = ..., score: _Optional[float] = ..., fields: _Optional[_Mapping[str, _attributes_pb2.AttributeValue]] = ..., tag: _Optional[str] = ..., tag_field: _Optional[str] = ...) -> None: ...
 
 class Seed(_message.Message):
     __slots__ = ["node", "weight"]

@@ -1,3 +1,4 @@
+from snapgraph.v1 import attributes_pb2 as _attributes_pb2
 from snapgraph.v1 import nodes_pb2 as _nodes_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
@@ -21,22 +22,33 @@ class BatchRecommendRequest(_message.Message):
     def __init__(self, graph: _Optional[str] = ..., queries: _Optional[_Iterable[_Union[RecommendQuery, _Mapping]]] = ..., options: _Optional[_Union[RecommendOptions, _Mapping]] = ...) -> None: ...
 
 class PageRankRequest(_message.Message):
-    __slots__ = ["alpha", "direction", "epsilon", "graph", "kind", "seeds", "top"]
+    __slots__ = ["alpha", "direction", "epsilon", "filter", "graph", "kind", "parameters", "seeds", "top"]
+    class ParametersEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: _attributes_pb2.AttributeValue
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[_attributes_pb2.AttributeValue, _Mapping]] = ...) -> None: ...
     ALPHA_FIELD_NUMBER: _ClassVar[int]
     DIRECTION_FIELD_NUMBER: _ClassVar[int]
     EPSILON_FIELD_NUMBER: _ClassVar[int]
+    FILTER_FIELD_NUMBER: _ClassVar[int]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
+    PARAMETERS_FIELD_NUMBER: _ClassVar[int]
     SEEDS_FIELD_NUMBER: _ClassVar[int]
     TOP_FIELD_NUMBER: _ClassVar[int]
     alpha: float
     direction: _nodes_pb2.Direction
     epsilon: float
+    filter: str
     graph: str
     kind: str
+    parameters: _containers.MessageMap[str, _attributes_pb2.AttributeValue]
     seeds: _containers.RepeatedCompositeFieldContainer[_nodes_pb2.Seed]
     top: int
-    def __init__(self, graph: _Optional[str] = ..., seeds: _Optional[_Iterable[_Union[_nodes_pb2.Seed, _Mapping]]] = ..., alpha: _Optional[float] = ..., epsilon: _Optional[float] = ..., top: _Optional[int] = ..., kind: _Optional[str] = ..., direction: _Optional[_Union[_nodes_pb2.Direction, str]] = ...) -> None: ...
+    def __init__(self, graph: _Optional[str] = ..., seeds: _Optional[_Iterable[_Union[_nodes_pb2.Seed, _Mapping]]] = ..., alpha: _Optional[float] = ..., epsilon: _Optional[float] = ..., top: _Optional[int] = ..., kind: _Optional[str] = ..., direction: _Optional[_Union[_nodes_pb2.Direction, str]] = ..., filter: _Optional[str] = ..., parameters: _Optional[_Mapping[str, _attributes_pb2.AttributeValue]] = ...) -> None: ...
 
 class PageRankResponse(_message.Message):
     __slots__ = ["error", "note", "results", "revision", "unknown_seeds"]
@@ -53,7 +65,21 @@ class PageRankResponse(_message.Message):
     def __init__(self, revision: _Optional[int] = ..., results: _Optional[_Iterable[_Union[_nodes_pb2.ScoredNode, _Mapping]]] = ..., error: _Optional[float] = ..., unknown_seeds: _Optional[_Iterable[str]] = ..., note: _Optional[str] = ...) -> None: ...
 
 class RecommendOptions(_message.Message):
-    __slots__ = ["alpha", "damping", "direction", "epsilon", "include_seen", "kind", "max_work", "method", "popular_fallback", "reasons", "session", "settings", "top"]
+    __slots__ = ["alpha", "boosts", "damping", "direction", "epsilon", "fields", "filter", "include_seen", "kind", "max_work", "method", "new_share", "offset", "parameters", "per", "popular_fallback", "reasons", "session", "settings", "top"]
+    class ParametersEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: _attributes_pb2.AttributeValue
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[_attributes_pb2.AttributeValue, _Mapping]] = ...) -> None: ...
+    class PerEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
     class SettingsEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -62,32 +88,46 @@ class RecommendOptions(_message.Message):
         value: float
         def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
     ALPHA_FIELD_NUMBER: _ClassVar[int]
+    BOOSTS_FIELD_NUMBER: _ClassVar[int]
     DAMPING_FIELD_NUMBER: _ClassVar[int]
     DIRECTION_FIELD_NUMBER: _ClassVar[int]
     EPSILON_FIELD_NUMBER: _ClassVar[int]
+    FIELDS_FIELD_NUMBER: _ClassVar[int]
+    FILTER_FIELD_NUMBER: _ClassVar[int]
     INCLUDE_SEEN_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     MAX_WORK_FIELD_NUMBER: _ClassVar[int]
     METHOD_FIELD_NUMBER: _ClassVar[int]
+    NEW_SHARE_FIELD_NUMBER: _ClassVar[int]
+    OFFSET_FIELD_NUMBER: _ClassVar[int]
+    PARAMETERS_FIELD_NUMBER: _ClassVar[int]
+    PER_FIELD_NUMBER: _ClassVar[int]
     POPULAR_FALLBACK_FIELD_NUMBER: _ClassVar[int]
     REASONS_FIELD_NUMBER: _ClassVar[int]
     SESSION_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
     TOP_FIELD_NUMBER: _ClassVar[int]
     alpha: float
+    boosts: _containers.RepeatedCompositeFieldContainer[_attributes_pb2.Boost]
     damping: float
     direction: _nodes_pb2.Direction
     epsilon: float
+    fields: _containers.RepeatedScalarFieldContainer[str]
+    filter: str
     include_seen: bool
     kind: str
     max_work: int
     method: RecommendMethod
+    new_share: float
+    offset: int
+    parameters: _containers.MessageMap[str, _attributes_pb2.AttributeValue]
+    per: _containers.ScalarMap[str, int]
     popular_fallback: bool
     reasons: int
     session: bool
     settings: _containers.ScalarMap[str, float]
     top: int
-    def __init__(self, top: _Optional[int] = ..., kind: _Optional[str] = ..., include_seen: bool = ..., damping: _Optional[float] = ..., reasons: _Optional[int] = ..., popular_fallback: bool = ..., alpha: _Optional[float] = ..., epsilon: _Optional[float] = ..., max_work: _Optional[int] = ..., direction: _Optional[_Union[_nodes_pb2.Direction, str]] = ..., method: _Optional[_Union[RecommendMethod, str]] = ..., session: bool = ..., settings: _Optional[_Mapping[str, float]] = ...) -> None: ...
+    def __init__(self, top: _Optional[int] = ..., kind: _Optional[str] = ..., include_seen: bool = ..., damping: _Optional[float] = ..., reasons: _Optional[int] = ..., popular_fallback: bool = ..., alpha: _Optional[float] = ..., epsilon: _Optional[float] = ..., max_work: _Optional[int] = ..., direction: _Optional[_Union[_nodes_pb2.Direction, str]] = ..., method: _Optional[_Union[RecommendMethod, str]] = ..., session: bool = ..., settings: _Optional[_Mapping[str, float]] = ..., filter: _Optional[str] = ..., parameters: _Optional[_Mapping[str, _attributes_pb2.AttributeValue]] = ..., fields: _Optional[_Iterable[str]] = ..., per: _Optional[_Mapping[str, int]] = ..., boosts: _Optional[_Iterable[_Union[_attributes_pb2.Boost, _Mapping]]] = ..., offset: _Optional[int] = ..., new_share: _Optional[float] = ...) -> None: ...
 
 class RecommendQuery(_message.Message):
     __slots__ = ["candidates", "exclude", "only_candidates", "seeds"]
@@ -122,16 +162,27 @@ class RecommendResponse(_message.Message):
 class Recommendation(_message.Message):
     __slots__ = ["epsilon", "error", "fallback", "found", "method", "note", "reasons_truncated", "results", "truncated", "unknown_candidates", "unknown_excluded", "unknown_excluded_count", "unknown_seeds", "work"]
     class Result(_message.Message):
-        __slots__ = ["fallback", "node", "reasons", "score"]
+        __slots__ = ["fallback", "fields", "is_new", "node", "reasons", "score"]
+        class FieldsEntry(_message.Message):
+            __slots__ = ["key", "value"]
+            KEY_FIELD_NUMBER: _ClassVar[int]
+            VALUE_FIELD_NUMBER: _ClassVar[int]
+            key: str
+            value: _attributes_pb2.AttributeValue
+            def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[_attributes_pb2.AttributeValue, _Mapping]] = ...) -> None: ...
         FALLBACK_FIELD_NUMBER: _ClassVar[int]
+        FIELDS_FIELD_NUMBER: _ClassVar[int]
+        IS_NEW_FIELD_NUMBER: _ClassVar[int]
         NODE_FIELD_NUMBER: _ClassVar[int]
         REASONS_FIELD_NUMBER: _ClassVar[int]
         SCORE_FIELD_NUMBER: _ClassVar[int]
         fallback: bool
+        fields: _containers.MessageMap[str, _attributes_pb2.AttributeValue]
+        is_new: bool
         node: str
         reasons: _containers.RepeatedCompositeFieldContainer[_nodes_pb2.ScoredNode]
         score: float
-        def __init__(self, node: _Optional[str] = ..., score: _Optional[float] = ..., reasons: _Optional[_Iterable[_Union[_nodes_pb2.ScoredNode, _Mapping]]] = ..., fallback: bool = ...) -> None: ...
+        def __init__(self, node: _Optional[str] = ..., score: _Optional[float] = ..., reasons: _Optional[_Iterable[_Union[_nodes_pb2.ScoredNode, _Mapping]]] = ..., fallback: bool = ..., fields: _Optional[_Mapping[str, _attributes_pb2.AttributeValue]] = ..., is_new: bool = ...) -> None: ...
     EPSILON_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
     FALLBACK_FIELD_NUMBER: _ClassVar[int]
@@ -171,14 +222,40 @@ class Recommendations(_message.Message):
     def __init__(self, revision: _Optional[int] = ..., recommendations: _Optional[_Iterable[_Union[Recommendation, _Mapping]]] = ...) -> None: ...
 
 class TrendingRequest(_message.Message):
-    __slots__ = ["graph", "kind", "top"]
+    __slots__ = ["boosts", "fields", "filter", "graph", "kind", "offset", "parameters", "per", "top"]
+    class ParametersEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: _attributes_pb2.AttributeValue
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[_attributes_pb2.AttributeValue, _Mapping]] = ...) -> None: ...
+    class PerEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    BOOSTS_FIELD_NUMBER: _ClassVar[int]
+    FIELDS_FIELD_NUMBER: _ClassVar[int]
+    FILTER_FIELD_NUMBER: _ClassVar[int]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
+    OFFSET_FIELD_NUMBER: _ClassVar[int]
+    PARAMETERS_FIELD_NUMBER: _ClassVar[int]
+    PER_FIELD_NUMBER: _ClassVar[int]
     TOP_FIELD_NUMBER: _ClassVar[int]
+    boosts: _containers.RepeatedCompositeFieldContainer[_attributes_pb2.Boost]
+    fields: _containers.RepeatedScalarFieldContainer[str]
+    filter: str
     graph: str
     kind: str
+    offset: int
+    parameters: _containers.MessageMap[str, _attributes_pb2.AttributeValue]
+    per: _containers.ScalarMap[str, int]
     top: int
-    def __init__(self, graph: _Optional[str] = ..., kind: _Optional[str] = ..., top: _Optional[int] = ...) -> None: ...
+    def __init__(self, graph: _Optional[str] = ..., kind: _Optional[str] = ..., top: _Optional[int] = ..., filter: _Optional[str] = ..., parameters: _Optional[_Mapping[str, _attributes_pb2.AttributeValue]] = ..., fields: _Optional[_Iterable[str]] = ..., per: _Optional[_Mapping[str, int]] = ..., boosts: _Optional[_Iterable[_Union[_attributes_pb2.Boost, _Mapping]]] = ..., offset: _Optional[int] = ...) -> None: ...
 
 class TrendingResponse(_message.Message):
     __slots__ = ["results", "revision"]

@@ -1,3 +1,4 @@
+from snapgraph.v1 import attributes_pb2 as _attributes_pb2
 from snapgraph.v1 import backups_pb2 as _backups_pb2
 from snapgraph.v1 import embed_pb2 as _embed_pb2
 from snapgraph.v1 import evaluate_pb2 as _evaluate_pb2
@@ -11,6 +12,15 @@ from snapgraph.v1 import writes_pb2 as _writes_pb2
 from google.protobuf import descriptor as _descriptor
 from typing import ClassVar as _ClassVar
 
+from snapgraph.v1.attributes_pb2 import Field as Field
+from snapgraph.v1.attributes_pb2 import AttributeValue as AttributeValue
+from snapgraph.v1.attributes_pb2 import NodeAttributes as NodeAttributes
+from snapgraph.v1.attributes_pb2 import Boost as Boost
+from snapgraph.v1.attributes_pb2 import ImportAttributesRequest as ImportAttributesRequest
+from snapgraph.v1.attributes_pb2 import ImportAttributesResponse as ImportAttributesResponse
+from snapgraph.v1.attributes_pb2 import ListNodesRequest as ListNodesRequest
+from snapgraph.v1.attributes_pb2 import ListNodesResponse as ListNodesResponse
+from snapgraph.v1.attributes_pb2 import FieldType as FieldType
 from snapgraph.v1.backups_pb2 import Backup as Backup
 from snapgraph.v1.backups_pb2 import CreateBackupRequest as CreateBackupRequest
 from snapgraph.v1.backups_pb2 import ListBackupsRequest as ListBackupsRequest
@@ -134,6 +144,11 @@ EDGE_OPERATOR_HADAMARD: _embed_pb2.EdgeOperator
 EDGE_OPERATOR_L1: _embed_pb2.EdgeOperator
 EDGE_OPERATOR_L2: _embed_pb2.EdgeOperator
 EDGE_OPERATOR_UNSPECIFIED: _embed_pb2.EdgeOperator
+FIELD_TYPE_FLAG: _attributes_pb2.FieldType
+FIELD_TYPE_NUMBER: _attributes_pb2.FieldType
+FIELD_TYPE_TAGS: _attributes_pb2.FieldType
+FIELD_TYPE_TEXT: _attributes_pb2.FieldType
+FIELD_TYPE_UNSPECIFIED: _attributes_pb2.FieldType
 LAPLACIAN_COMBINATORIAL: _signatures_pb2.Laplacian
 LAPLACIAN_NORMALIZED: _signatures_pb2.Laplacian
 LAPLACIAN_UNSPECIFIED: _signatures_pb2.Laplacian

@@ -11,26 +11,27 @@ from google.protobuf import symbol_database as _symbol_database
 _sym_db = _symbol_database.Default()
 
 
+from snapgraph.v1 import attributes_pb2 as snapgraph_dot_v1_dot_attributes__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19snapgraph/v1/writes.proto\x12\x0csnapgraph.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x85\x03\n\x08Mutation\x12/\n\x08set_edge\x18\x01 \x01(\x0b\x32\x1b.snapgraph.v1.Mutation.EdgeH\x00\x12\x32\n\x0b\x61\x64\x64_to_edge\x18\x02 \x01(\x0b\x32\x1b.snapgraph.v1.Mutation.EdgeH\x00\x12\x32\n\x0bremove_edge\x18\x03 \x01(\x0b\x32\x1b.snapgraph.v1.Mutation.EdgeH\x00\x12\x12\n\x08\x61\x64\x64_node\x18\x04 \x01(\tH\x00\x12\x15\n\x0bremove_node\x18\x05 \x01(\tH\x00\x12\x13\n\thide_node\x18\x06 \x01(\tH\x00\x12\x15\n\x0bunhide_node\x18\x07 \x01(\tH\x00\x1a\x7f\n\x04\x45\x64ge\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x13\n\x06weight\x18\x03 \x01(\x02H\x00\x88\x01\x01\x12(\n\x04time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x65vent\x18\x05 \x01(\tB\t\n\x07_weightB\x08\n\x06\x63hange\"}\n\x0cWriteRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12)\n\tmutations\x18\x02 \x03(\x0b\x32\x16.snapgraph.v1.Mutation\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x1f\n\x17\x61llow_keys_without_kind\x18\x04 \x01(\x08\"\xb9\x01\n\rWriteResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x10\n\x08repeated\x18\x02 \x01(\x08\x12\x13\n\x0bnodes_added\x18\x03 \x01(\x04\x12\x15\n\rnodes_removed\x18\x04 \x01(\x04\x12\x15\n\rnodes_changed\x18\x05 \x01(\x04\x12\x13\n\x0b\x65\x64ges_added\x18\x06 \x01(\x04\x12\x15\n\redges_removed\x18\x07 \x01(\x04\x12\x15\n\redges_changed\x18\x08 \x01(\x04\"\"\n\x11PurgeGraphRequest\x12\r\n\x05graph\x18\x01 \x01(\t\"\x14\n\x12PurgeGraphResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19snapgraph/v1/writes.proto\x12\x0csnapgraph.v1\x1a\x1dsnapgraph/v1/attributes.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xa4\x04\n\x08Mutation\x12/\n\x08set_edge\x18\x01 \x01(\x0b\x32\x1b.snapgraph.v1.Mutation.EdgeH\x00\x12\x32\n\x0b\x61\x64\x64_to_edge\x18\x02 \x01(\x0b\x32\x1b.snapgraph.v1.Mutation.EdgeH\x00\x12\x32\n\x0bremove_edge\x18\x03 \x01(\x0b\x32\x1b.snapgraph.v1.Mutation.EdgeH\x00\x12\x12\n\x08\x61\x64\x64_node\x18\x04 \x01(\tH\x00\x12\x15\n\x0bremove_node\x18\x05 \x01(\tH\x00\x12\x13\n\thide_node\x18\x06 \x01(\tH\x00\x12\x15\n\x0bunhide_node\x18\x07 \x01(\tH\x00\x12\x36\n\x0eset_attributes\x18\x08 \x01(\x0b\x32\x1c.snapgraph.v1.NodeAttributesH\x00\x12\x30\n\x08\x61\x64\x64_tags\x18\t \x01(\x0b\x32\x1c.snapgraph.v1.NodeAttributesH\x00\x12\x33\n\x0bremove_tags\x18\n \x01(\x0b\x32\x1c.snapgraph.v1.NodeAttributesH\x00\x1a\x7f\n\x04\x45\x64ge\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x13\n\x06weight\x18\x03 \x01(\x02H\x00\x88\x01\x01\x12(\n\x04time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x65vent\x18\x05 \x01(\tB\t\n\x07_weightB\x08\n\x06\x63hange\"}\n\x0cWriteRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12)\n\tmutations\x18\x02 \x03(\x0b\x32\x16.snapgraph.v1.Mutation\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x1f\n\x17\x61llow_keys_without_kind\x18\x04 \x01(\x08\"\xb9\x01\n\rWriteResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x10\n\x08repeated\x18\x02 \x01(\x08\x12\x13\n\x0bnodes_added\x18\x03 \x01(\x04\x12\x15\n\rnodes_removed\x18\x04 \x01(\x04\x12\x15\n\rnodes_changed\x18\x05 \x01(\x04\x12\x13\n\x0b\x65\x64ges_added\x18\x06 \x01(\x04\x12\x15\n\redges_removed\x18\x07 \x01(\x04\x12\x15\n\redges_changed\x18\x08 \x01(\x04\"\"\n\x11PurgeGraphRequest\x12\r\n\x05graph\x18\x01 \x01(\t\"\x14\n\x12PurgeGraphResponseb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'snapgraph.v1.writes_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
-  _MUTATION._serialized_start=77
-  _MUTATION._serialized_end=466
-  _MUTATION_EDGE._serialized_start=329
-  _MUTATION_EDGE._serialized_end=456
-  _WRITEREQUEST._serialized_start=468
-  _WRITEREQUEST._serialized_end=593
-  _WRITERESPONSE._serialized_start=596
-  _WRITERESPONSE._serialized_end=781
-  _PURGEGRAPHREQUEST._serialized_start=783
-  _PURGEGRAPHREQUEST._serialized_end=817
-  _PURGEGRAPHRESPONSE._serialized_start=819
-  _PURGEGRAPHRESPONSE._serialized_end=839
+  _MUTATION._serialized_start=108
+  _MUTATION._serialized_end=656
+  _MUTATION_EDGE._serialized_start=519
+  _MUTATION_EDGE._serialized_end=646
+  _WRITEREQUEST._serialized_start=658
+  _WRITEREQUEST._serialized_end=783
+  _WRITERESPONSE._serialized_start=786
+  _WRITERESPONSE._serialized_end=971
+  _PURGEGRAPHREQUEST._serialized_start=973
+  _PURGEGRAPHREQUEST._serialized_end=1007
+  _PURGEGRAPHRESPONSE._serialized_start=1009
+  _PURGEGRAPHRESPONSE._serialized_end=1029
 # @@protoc_insertion_point(module_scope)

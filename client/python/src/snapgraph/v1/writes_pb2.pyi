@@ -1,3 +1,4 @@
+from snapgraph.v1 import attributes_pb2 as _attributes_pb2
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
@@ -7,7 +8,7 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Mutation(_message.Message):
-    __slots__ = ["add_node", "add_to_edge", "hide_node", "remove_edge", "remove_node", "set_edge", "unhide_node"]
+    __slots__ = ["add_node", "add_tags", "add_to_edge", "hide_node", "remove_edge", "remove_node", "remove_tags", "set_attributes", "set_edge", "unhide_node"]
     class Edge(_message.Message):
         __slots__ = ["event", "source", "target", "time", "weight"]
         EVENT_FIELD_NUMBER: _ClassVar[int]
@@ -22,20 +23,26 @@ class Mutation(_message.Message):
         weight: float
         def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ..., weight: _Optional[float] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., event: _Optional[str] = ...) -> None: ...
     ADD_NODE_FIELD_NUMBER: _ClassVar[int]
+    ADD_TAGS_FIELD_NUMBER: _ClassVar[int]
     ADD_TO_EDGE_FIELD_NUMBER: _ClassVar[int]
     HIDE_NODE_FIELD_NUMBER: _ClassVar[int]
     REMOVE_EDGE_FIELD_NUMBER: _ClassVar[int]
     REMOVE_NODE_FIELD_NUMBER: _ClassVar[int]
+    REMOVE_TAGS_FIELD_NUMBER: _ClassVar[int]
+    SET_ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
     SET_EDGE_FIELD_NUMBER: _ClassVar[int]
     UNHIDE_NODE_FIELD_NUMBER: _ClassVar[int]
     add_node: str
+    add_tags: _attributes_pb2.NodeAttributes
     add_to_edge: Mutation.Edge
     hide_node: str
     remove_edge: Mutation.Edge
     remove_node: str
+    remove_tags: _attributes_pb2.NodeAttributes
+    set_attributes: _attributes_pb2.NodeAttributes
     set_edge: Mutation.Edge
     unhide_node: str
-    def __init__(self, set_edge: _Optional[_Union[Mutation.Edge, _Mapping]] = ..., add_to_edge: _Optional[_Union[Mutation.Edge, _Mapping]] = ..., remove_edge: _Optional[_Union[Mutation.Edge, _Mapping]] = ..., add_node: _Optional[str] = ..., remove_node: _Optional[str] = ..., hide_node: _Optional[str] = ..., unhide_node: _Optional[str] = ...) -> None: ...
+    def __init__(self, set_edge: _Optional[_Union[Mutation.Edge, _Mapping]] = ..., add_to_edge: _Optional[_Union[Mutation.Edge, _Mapping]] = ..., remove_edge: _Optional[_Union[Mutation.Edge, _Mapping]] = ..., add_node: _Optional[str] = ..., remove_node: _Optional[str] = ..., hide_node: _Optional[str] = ..., unhide_node: _Optional[str] = ..., set_attributes: _Optional[_Union[_attributes_pb2.NodeAttributes, _Mapping]] = ..., add_tags: _Optional[_Union[_attributes_pb2.NodeAttributes, _Mapping]] = ..., remove_tags: _Optional[_Union[_attributes_pb2.NodeAttributes, _Mapping]] = ...) -> None: ...
 
 class PurgeGraphRequest(_message.Message):
     __slots__ = ["graph"]

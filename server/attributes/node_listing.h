@@ -1,0 +1,48 @@
+#ifndef SNAPGRAPH_SERVER_ATTRIBUTES_NODE_LISTING_H_
+#define SNAPGRAPH_SERVER_ATTRIBUTES_NODE_LISTING_H_
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "server/attributes/node_filter.h"
+#include "storage/store.h"
+
+namespace snapgraph {
+
+// Lists one revision's nodes with their attributes, a step at a time. One thread at a time.
+class NodeListing {
+ public:
+  // Without keys it lists all nodes, and without fields all of those. The keys' text must outlive
+  // it.
+  static absl::StatusOr<NodeListing> Prepare(const Store& store, std::string_view graph,
+                                             std::vector<std::string_view> keys,
+                                             const FilterRequest& filter,
+                                             std::vector<std::string_view> fields);
+
+  uint64_t revision() const { return snapshot_->record.revision; }
+
+  // Goes on until `visit` returns false. Returns whether there may be more. The first step is
+  // NOT_FOUND if the graph lacks one of the keys.
+  absl::StatusOr<bool> Step(absl::FunctionRef<bool(const NodeAttributes&)> visit,
+                            const Cancellation& cancellation);
+
+ private:
+  NodeListing(std::shared_ptr<const Snapshot> snapshot, std::vector<std::string_view> keys,
+              NodeFilter filter, FieldList fields)
+      : snapshot_(std::move(snapshot)),
+        keys_(std::move(keys)),
+        filter_(std::move(filter)),
+        fields_(std::move(fields)) {}
+
+  std::shared_ptr<const Snapshot> snapshot_;
+  std::vector<std::string_view> keys_;
+  NodeFilter filter_;
+  FieldList fields_;
+  std::vector<std::optional<NodeId>> ids_;  // The keys'.
+  size_t next_ = 0;                         // Among those, or else among all ids.
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_ATTRIBUTES_NODE_LISTING_H_
