@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+import catalogue_tables
 import descriptor_speed
 import embedding_speed
 import epsilon_picture
@@ -35,12 +36,15 @@ BENCHMARKS = {
     "write-speed": write_speed.write_speed,
     "next-item-speed": next_item_tables.next_item_speed,
     "cost-of-times": next_item_tables.cost_of_times,
+    "catalogue-speed": catalogue_tables.catalogue_speed,
     "training-speed": learned.training_speed,
     "locality": locality.locality,
     "embedding-quality": quality_tables.embedding_quality,
     "link-quality": quality_tables.link_quality,
     "recommendation-quality": quality_tables.recommendation_quality,
     "next-item-quality": next_item_tables.next_item_quality,
+    "tag-quality": catalogue_tables.tag_quality,
+    "cold-start": catalogue_tables.cold_start,
     "similar-items": next_item_tables.similar_items,
     "signature-accuracy": quality_tables.signature_accuracy,
     "classification": quality_tables.classification,

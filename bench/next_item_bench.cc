@@ -44,9 +44,12 @@ absl::Status Run(const std::string& directory, const std::string& count) {
       const auto store,
       Store::Open({.directory = directory, .cache_bytes = 1 << 30, .read_only = true}));
   const auto served = [&](RecommendMethod method) -> Ask {
-    return [&, method](size_t i) -> absl::Status {
+    RecommendOptions options;
+    options.method = method;
+    options.list.filter.kinds = "item";
+    return [&, options](size_t i) -> absl::Status {
       SG_ASSIGN_OR_RETURN(const Recommender recommender,
-                          Recommender::Prepare(*store, "g", {.method = method, .kind = "item"}));
+                          Recommender::Prepare(*store, "g", options));
       return recommender.RecommendOne({{{keys[i]}, {1}}}, Cancellation()).status();
     };
   };
@@ -67,7 +70,7 @@ absl::Status Run(const std::string& directory, const std::string& count) {
     cases.push_back(by_visitor[*id]);
   }
   const Split everything{log.visits};
-  Rankers rankers(graph, log.key_hashes, everything, 20);
+  Rankers rankers(graph, log, everything, 20);
   const Ranker rank = rankers.Next({}, graph.settings.half_life);
   const Ask flat = [&](size_t i) { return rank(cases[i], Cancellation()).status(); };
 

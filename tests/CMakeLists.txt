@@ -45,9 +45,9 @@ snapgraph_test(algorithms/learned
   PRIVATE snapgraph::algorithms Eigen3::Eigen hwy::hwy)
 snapgraph_test(storage
   SOURCES arc_sorter_test.cc node_table_test.cc row_codec_test.cc node_columns_test.cc store_test.cc
-          table_damage_test.cc timed_test.cc write_buffer_test.cc write_test.cc)
+          table_damage_test.cc tag_column_test.cc timed_test.cc write_buffer_test.cc write_test.cc)
 snapgraph_test(formats
-  SOURCES edge_list_test.cc graph_file_test.cc line_reader_test.cc times_test.cc
+  SOURCES edge_list_test.cc filter_test.cc graph_file_test.cc line_reader_test.cc times_test.cc
   PRIVATE snapgraph::formats absl::strings ZLIB::ZLIB)
 snapgraph_test(fuzz SOURCES targets_test.cc PRIVATE snapgraph::fuzz_targets)
 snapgraph_test(server

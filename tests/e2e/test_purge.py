@@ -37,6 +37,20 @@ def files_with_secret(server, copy):
     return found
 
 
+@pytest.mark.parametrize(
+    "removal", ["erase g item:7", "set g item:7 note= tag=", "configure g --drop-field note,tag"]
+)
+def test_after_a_purge_a_removed_attribute_is_in_no_file(tmp_path, removal):
+    with Server(tmp_path / "server") as server:
+        server.json("import", "g", "-", stdin=ROWS)
+        server.json("set", "g", "item:7", f"note={SECRET}", f"tag+={SECRET}")
+        server.json("import", "g", "-", "--replace", stdin=ROWS)
+        assert files_with_secret(server, tmp_path)
+        server.json(*removal.split())
+        server.json("purge", "g")
+        assert not files_with_secret(server, tmp_path)
+
+
 @pytest.mark.parametrize("history", ["imported", "written", "written and restarted", "trained"])
 @pytest.mark.parametrize("removal", ["erase", "drop", "replace"])
 def test_after_a_purge_the_key_is_in_no_file(tmp_path, history, removal):

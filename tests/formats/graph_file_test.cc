@@ -24,6 +24,8 @@ class Spelling final : public GraphSink {
     return absl::OkStatus();
   }
 
+  absl::Status AddAttributes(NodeAttributes node) override { return AddNode(node.key, false); }
+
   absl::Status AddEdge(std::string_view source, std::string_view target, EdgeValue value) override {
     words_.push_back(absl::StrFormat("%s%s%s", source, joint_, target));
     if (value.weight != 1) absl::StrAppendFormat(&words_.back(), "=%g", value.weight);

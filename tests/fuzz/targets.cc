@@ -7,8 +7,12 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "base/node_key.h"
+#include "formats/attributes/attribute_file.h"
+#include "formats/filter.h"
 #include "formats/graphs/edge_lists/export_format.h"
 #include "formats/graphs/graph_file.h"
 #include "formats/graphs/tu_collection.h"
@@ -56,6 +60,11 @@ class CheckingSink final : public GraphSink {
     keys_.emplace_back(key);
     // A few bytes may declare millions of nodes.
     return keys_.size() < 5000 ? absl::OkStatus() : absl::CancelledError();
+  }
+
+  absl::Status AddAttributes(NodeAttributes node) override {
+    Require(ValidateAttributes(node.attributes).ok(), "attributes are valid");
+    return AddNode(node.key, false);
   }
 
   absl::Status AddEdge(std::string_view source, std::string_view target, EdgeValue value) override {
@@ -176,6 +185,46 @@ bool FuzzCollection(std::string_view bytes) {
   return true;
 }
 
+bool FuzzAttributes(std::string_view bytes) {
+  const auto file = AttributeFile::Survey([&] { return FileOf("items", bytes); }, {});
+  return Accepted(file.status()) && Accepted(file->ForEach([](const AttributeFile::Row& row) {
+           Require(ValidateKey(row.key).ok(), "keys are valid");
+           const absl::StatusOr<Attributes> again = ParseAttributes(FormatAttributes(row.set));
+           Require(again.ok() && *again == row.set, "attributes read back from their JSON");
+           return absl::OkStatus();
+         }));
+}
+
+// With every operand in parentheses, and every text in quotes.
+std::string Spell(const FilterSyntax& syntax) {
+  using Type = FilterSyntax::Type;
+  if (syntax.type == Type::kNot) return "NOT (" + Spell(syntax.operands[0]) + ")";
+  if (syntax.type != Type::kComparison) {
+    Require(syntax.operands.size() >= 2, "AND and OR have two operands or more");
+    return absl::StrJoin(
+        syntax.operands, syntax.type == Type::kAnd ? " AND " : " OR ",
+        [](std::string* out, const FilterSyntax& operand) { *out += "(" + Spell(operand) + ")"; });
+  }
+  const auto& [field, comparator, form, value] = syntax.comparison;
+  Require(!field.empty(), "a comparison has a field");
+  constexpr std::array kMarks = {"", ":", " = ", " < ", " <= ", " > ", " >= "};
+  return field + kMarks[static_cast<size_t>(comparator)] +
+         (form == FieldTest::Form::kQuoted
+              ? '"' + absl::StrReplaceAll(value, {{"\\", "\\\\"}, {"\"", "\\\""}}) + '"'
+          : form == FieldTest::Form::kParameter ? '@' + value
+                                                : value);
+}
+
+bool FuzzFilter(std::string_view bytes) {
+  const absl::StatusOr<FilterSyntax> syntax = ParseFilter(bytes);
+  if (!Accepted(syntax.status())) return false;
+  const std::string spelled = Spell(*syntax);
+  // Spelled out, it may be past a limit.
+  if (const auto again = ParseFilter(spelled); again.ok())
+    Require(Spell(*again) == spelled, "a filter reads back as itself");
+  return true;
+}
+
 bool FuzzKeys(std::string_view bytes) {
   return Accepted(
       ReadKeyList(Scratch().Write("keys.txt", bytes), "UTF-8", [](std::string_view key) {
@@ -195,6 +244,8 @@ const std::map<std::string, FuzzTarget>& FuzzTargets() {
                                              {"points", FuzzTextPoints},
                                              {"features", FuzzFeatures},
                                              {"collection", FuzzCollection},
+                                             {"attributes", FuzzAttributes},
+                                             {"filter", FuzzFilter},
                                              {"keys", FuzzKeys}};
     for (const std::string& format : GraphFormats())
       all[format] = std::bind_front(FuzzGraph, format);

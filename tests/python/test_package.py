@@ -91,6 +91,18 @@ def test_it_installs_and_runs_with_only_what_it_declares(server, tmp_path, origi
     assert bakers <= {"yeast", "baking tin", "whisk", "rolling pin", "sugar"}
 
 
+def test_the_example_storefront_fills_every_page(server):
+    environment = {**os.environ, "PYTHONPATH": str(PACKAGE / "src")}
+    output = run(sys.executable, ROOT / "examples/storefront.py", server.address, env=environment)
+    pages = {page: titles.split(", ") for page, titles in re.findall(r"(.+): (.+)", output)}
+    assert [len(titles) for titles in pages.values()] == [3] * 9
+    assert len({*pages["Category page 1"], *pages["Category page 2"]}) == 6
+    assert "Hammock" in pages["New item"]
+    assert "Trail map" in pages["Home page"]
+    assert "Trail map" not in pages["Out of stock"]
+    assert "Balloon whisk" not in output
+
+
 def test_the_example_classifies(server):
     environment = {**os.environ, "PYTHONPATH": str(PACKAGE / "src")}
     output = run(

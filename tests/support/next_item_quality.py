@@ -1,5 +1,6 @@
 """The protocols of the next-item definition, run on any method. docs/quality.md describes them."""
 
+import contextlib
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
@@ -13,13 +14,18 @@ Fit: TypeAlias = Callable[[Any, int, bool], Ranker]
 """From a log, the length of a list, and whether items may repeat."""
 
 
-def served(client: snapgraph.Client, *, session: bool = False, tune: bool = False) -> Fit:
+def served(
+    client: snapgraph.Client, *, session: bool = False, tune: bool = False, tags: Any = None
+) -> Fit:
     """Imports the log, and asks for the stored user; or with `session`, for the events."""
 
     def fit(log: Any, top: int, repeats: bool) -> Ranker:
         edges = log[["user", "item", "time"]]
-        graph = client.load("log", edges, kinds=("user", "item"), time="time", replace=True)
-        graph.configure(half_life="7d", reset_settings=True)
+        with contextlib.suppress(snapgraph.NotFound):
+            client.graph("log").drop()  # A replace would keep settings and tags.
+        graph = client.load("log", edges, kinds=("user", "item"), time="time")
+        if tags is not None:
+            graph.load_attributes(tags, kind="item")
         if tune:
             graph.tune(split="time", top=top, save=True)
 
