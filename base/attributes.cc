@@ -62,11 +62,12 @@ bool IsFieldNameByte(char byte) {
 absl::Status ValidateFieldName(std::string_view name) {
   if (!name.empty() && name.size() <= kMaxFieldNameBytes &&
       std::ranges::all_of(name, IsFieldNameByte) && !absl::ascii_isdigit(name[0]) &&
-      name[0] != '.' && name[0] != '-' && name != "AND" && name != "OR" && name != "NOT")
+      name[0] != '.' && name[0] != '-' && name != "AND" && name != "OR" && name != "NOT" &&
+      name != "kind")
     return ValidateUtf8(name);
   return InvalidArgument(
       "%s cannot name a field; use 1 to %d bytes of letters, digits, '_', '-' and '.', starting "
-      "with a letter or '_', and not AND, OR or NOT",
+      "with a letter or '_', and not AND, OR, NOT or kind",
       Quoted(name), kMaxFieldNameBytes);
 }
 

@@ -18,6 +18,7 @@ snapgraph_library(storage
     attributes/attribute_editor.cc
     attributes/attribute_table.cc
     attributes/columns.cc
+    attributes/number_page.cc
     attributes/tag_column.cc
     backups/backup_numbers.cc
     backups/backups.cc

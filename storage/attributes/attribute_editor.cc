@@ -9,6 +9,16 @@
 #include "storage/kv/bytes.h"
 
 namespace snapgraph {
+namespace {
+
+// Each change rewrites a field's tags, and the graph's other writes wait meanwhile.
+constexpr uint64_t kMostRewrittenTags = 10'000'000;
+
+absl::Status AboutNode(std::string_view key, const absl::Status& status) {
+  return status.ok() ? status : InvalidArgument("node %s: %s", Quoted(key), status.message());
+}
+
+}  // namespace
 
 absl::Status AttributeEditor::AddField(std::string_view name, FieldType type) {
   std::vector<Field>& fields = next_.record.fields;
@@ -51,22 +61,28 @@ absl::StatusOr<bool> AttributeEditor::ChangeField(NodeId id, Change change, cons
   }
   const bool wants_tags =
       change != Change::kSet || (!is_new && record.fields[field].type == FieldType::kTags);
-  if (wants_tags && TypeOf(value) == FieldType::kText) value = Tags{std::get<std::string>(value)};
+  if (wants_tags && TypeOf(value) == FieldType::kText) {
+    SG_RETURN_IF_ERROR(CheckRange("the length in bytes of a tag of " + name,
+                                  std::get<std::string>(value).size(), 1, kMaxTagBytes));
+    value = Tags{std::get<std::string>(value)};
+  }
   if (change != Change::kSet && TypeOf(value) != FieldType::kTags)
     return InvalidArgument("only tags can be added or removed, and %s is given a %s", Quoted(name),
                            TypeName(TypeOf(value)));
   if (is_new && change == Change::kRemoveTags) return false;
   if (is_new) SG_RETURN_IF_ERROR(AddField(name, TypeOf(value)));
   if (const FieldType type = record.fields[field].type; type != TypeOf(value)) {
-    return InvalidArgument(
-        "field %s is of type %s, not %s; to change its type, first drop it with configure "
-        "--drop-field",
-        Quoted(name), TypeName(type), TypeName(TypeOf(value)));
+    return InvalidArgument("field %s is of type %s, and this value is of type %s", Quoted(name),
+                           TypeName(type), TypeName(TypeOf(value)));
   }
 
   const AttributeValue old = next_.attributes.column(field).Get(id);
   if (auto* tags = std::get_if<Tags>(&value)) {
     const Tags& held = std::get<Tags>(old);
+    if ((rewritten_tags_ += held.size()) > kMostRewrittenTags)
+      return InvalidArgument(
+          "the batch changes fields that hold over %d tags in all; send smaller batches",
+          kMostRewrittenTags);
     if (change == Change::kAddTags) tags->insert(tags->end(), held.begin(), held.end());
     SortDistinct(*tags);
     if (change == Change::kRemoveTags) {
@@ -74,22 +90,32 @@ absl::StatusOr<bool> AttributeEditor::ChangeField(NodeId id, Change change, cons
       std::ranges::set_difference(held, *tags, std::back_inserter(left));
       *tags = std::move(left);
     }
+    SG_RETURN_IF_ERROR(CheckRange("the number of tags of " + name, tags->size(), 0, kMaxTags));
   }
   if (value == old) return false;
   Set(field, id, value);
   return true;
 }
 
-absl::StatusOr<bool> AttributeEditor::Apply(NodeId id, Change change,
+absl::StatusOr<bool> AttributeEditor::Apply(NodeId id, std::string_view key, Change change,
                                             const Attributes& attributes) {
+  // What is valid by itself may pass a limit together with the node's other values.
+  if (next_.attributes.Has(id) || 2 * SizeOf(attributes) > kMaxAttributeBytes) unchecked_[id] = key;
   bool is_changed = false;
   for (const auto& [name, value] : attributes) {
-    SG_ASSIGN_OR_RETURN(const bool own, ChangeField(id, change, name, value));
-    is_changed |= own;
+    const absl::StatusOr<bool> own = ChangeField(id, change, name, value);
+    SG_RETURN_IF_ERROR(AboutNode(key, own.status()));
+    is_changed |= *own;
   }
-  if (is_changed)
-    SG_RETURN_IF_ERROR(ValidateAttributes(next_.attributes.Get(id, next_.record.fields)));
   return is_changed;
+}
+
+absl::Status AttributeEditor::EndBatch() {
+  rewritten_tags_ = 0;
+  for (const auto& [id, key] : std::exchange(unchecked_, {}))
+    SG_RETURN_IF_ERROR(
+        AboutNode(key, ValidateAttributes(next_.attributes.Get(id, next_.record.fields))));
+  return absl::OkStatus();
 }
 
 void AttributeEditor::Clear(NodeId id) {
@@ -116,6 +142,7 @@ absl::Status AttributeEditor::Finish(ValueChanges& changes, MemoryReservation& m
 
 absl::Status LoadAttributes(const Database::View& view, Revision& graph) {
   const GraphRecord& record = graph.record;
+  if (record.fields.empty()) return absl::OkStatus();
   std::vector<Field> fields = record.fields;
   for (Field& field : fields) {
     graph.attributes.AddField(field.type);

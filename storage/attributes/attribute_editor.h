@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "absl/container/btree_map.h"
 #include "absl/status/statusor.h"
 #include "storage/buffer/write_buffer.h"
 #include "storage/snapshot.h"
@@ -19,8 +20,13 @@ class AttributeEditor {
 
   // Changes the fields that `attributes` names, which must be valid, and adds those that are new.
   // A text stands for one tag where tags are wanted. Returns whether anything changed.
-  // INVALID_ARGUMENT for a value of another type than its field's, or past a limit.
-  absl::StatusOr<bool> Apply(NodeId id, Change change, const Attributes& attributes);
+  // INVALID_ARGUMENT for a value of another type than its field's, or past a limit. The key is
+  // for messages, and its text must last until EndBatch().
+  absl::StatusOr<bool> Apply(NodeId id, std::string_view key, Change change,
+                             const Attributes& attributes);
+
+  // INVALID_ARGUMENT if the changes since the last call have left a node's values too large.
+  absl::Status EndBatch();
 
   void Clear(NodeId id);
 
@@ -45,6 +51,8 @@ class AttributeEditor {
   Revision& next_;
   std::vector<NodeId> changed_;  // These two may hold duplicates.
   std::vector<NodeId> reindexed_;
+  absl::btree_map<NodeId, std::string_view> unchecked_;  // These two are of the batch at hand.
+  uint64_t rewritten_tags_ = 0;
 };
 
 // Reads a stored graph's attributes. Its record and its nodes must have been read.

@@ -5,28 +5,23 @@
 namespace snapgraph {
 
 Roaring NumberColumn::Between(double low, double high) const {
-  Roaring found;
+  constexpr size_t kPagesAhead = 8;
+  std::vector<NodeId> found;
   std::array<NodeId, kPageValues> ids{};
   for (size_t first = 0; first < pages_.end(); first += kPageValues) {
-    const NumberPage* const page = pages_.Find(first);
-    if (page == nullptr || page->highest < low || page->lowest > high) continue;
-    size_t count = 0;
-    for (size_t i = 0; i < kPageValues; ++i) {
-      ids[count] = static_cast<NodeId>(first + i);
-      count += int{page->values[i] >= low} & int{page->values[i] <= high};  // Without a branch.
-    }
-    found.addMany(count, ids.data());
+    if (const NumberPage* const ahead = pages_.Find(first + kPagesAhead * kPageValues))
+      ahead->Prefetch();
+    if (const NumberPage* const page = pages_.Find(first))
+      found.insert(found.end(), ids.begin(),
+                   ids.begin() + page->Between(low, high, static_cast<NodeId>(first), ids));
   }
-  return found;
+  return {found.size(), found.data()};
 }
 
 void NumberColumn::Set(NodeId id, const AttributeValue& value) {
   const auto* const number = std::get_if<double>(&value);
   pages_.Edit(id, [&](NumberPage& page, size_t index) {
-    page.count += int{number != nullptr} - int{!std::isnan(page.values[index])};
-    page.values[index] = number != nullptr ? *number : NumberPage::kNone;
-    page.lowest = std::fmin(page.lowest, page.values[index]);
-    page.highest = std::fmax(page.highest, page.values[index]);
+    page.Set(index, number != nullptr ? *number : NumberPage::kNone);
   });
 }
 

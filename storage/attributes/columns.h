@@ -10,6 +10,7 @@
 #include <variant>
 
 #include "absl/functional/function_ref.h"
+#include "storage/attributes/number_page.h"
 #include "storage/attributes/tag_column.h"
 
 namespace snapgraph {
@@ -30,7 +31,7 @@ class NumberColumn {
   // NaN if it has none.
   double Number(NodeId id) const {
     const NumberPage* const page = pages_.Find(id);
-    return page != nullptr ? page->values[id % kPageValues] : NumberPage::kNone;
+    return page != nullptr ? page->Get(id % kPageValues) : NumberPage::kNone;
   }
 
   // Scans for the nodes whose numbers are from `low` to `high`.

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
 #include <memory>
 #include <span>
 #include <vector>
@@ -52,20 +51,6 @@ class PagedArray {
 
   std::vector<std::shared_ptr<Held>> pages_;
   uint64_t bytes_ = 0;
-};
-
-struct NumberPage {
-  static constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
-
-  NumberPage() { values.fill(kNone); }
-
-  bool empty() const { return count == 0; }
-  static size_t bytes() { return sizeof(NumberPage); }
-
-  int count = 0;
-  double lowest = kNone;  // These two bound the values. They never close in.
-  double highest = kNone;
-  std::array<double, kPageValues> values;
 };
 
 // A list for each id, end to end.

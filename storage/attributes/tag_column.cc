@@ -34,10 +34,8 @@ TagColumn::Tag& TagColumn::OwnTag(TagId id) {
 
 void TagColumn::Recount(Tag& tag) {
   constexpr uint64_t kFixedBytes = sizeof(Tag) + 128;  // With its places in a page and a shard.
-  constexpr uint64_t kContainerBytes = 64;             // Roaring has one for each 65,536 ids.
-  const uint64_t size = tag.size;
-  const uint64_t bytes = kFixedBytes + tag.name.size() + sizeof(uint16_t) * size +
-                         kContainerBytes * std::min<uint64_t>(size, 16) +
+  const size_t size = tag.postings.size();
+  const uint64_t bytes = kFixedBytes + tag.name.size() + tag.postings.bytes() +
                          sizeof(NodeId) * std::min(size, kMostLeaders);
   tag_bytes_ += tag.counted.Set(size > 0 ? bytes : 0);
 }
@@ -55,24 +53,19 @@ TagId TagColumn::Join(std::string_view name, NodeId node) {
     const std::pair entry(HashKey(name), *id);
     Shard& shard = Own(shards_[entry.first % shards_.size()]);
     shard.insert(std::ranges::lower_bound(shard, entry), entry);
-  } else if (const std::span<const TagId> own = TagsOf(node);
-             std::ranges::find(own, *id) != own.end()) {
-    return *id;
   }
   Tag& joined = OwnTag(*id);
-  joined.nodes.add(node);
-  ++joined.size;
+  joined.postings.Add(node);
   Recount(joined);
   return *id;
 }
 
 void TagColumn::Leave(TagId id, NodeId node) {
   Tag& left = OwnTag(id);
-  left.nodes.remove(node);
-  --left.size;
+  left.postings.Remove(node);
   Recount(left);
   if (std::erase(left.leaders, node) > 0) short_of_leaders_.push_back(id);
-  if (left.size > 0) return;
+  if (left.postings.size() > 0) return;
   const std::pair entry(HashKey(left.name), id);
   std::erase(Own(shards_[entry.first % shards_.size()]), entry);
   Own(free_ids_).push_back(id);
@@ -88,10 +81,18 @@ void TagColumn::Set(NodeId id, const AttributeValue& value) {
   SortDistinct(names);
   std::vector<TagId> ids;
   ids.reserve(names.size());
-  for (const std::string_view name : names) ids.push_back(Join(name, id));
-  for (const TagId old : TagsOf(id)) {
-    if (std::ranges::find(ids, old) == ids.end()) Leave(old, id);
+  std::span<const TagId> old = TagsOf(id);
+  const auto leave_next = [&] {
+    Leave(old[0], id);
+    old = old.subspan(1);
+  };
+  for (const std::string_view name : names) {
+    while (!old.empty() && tag(old[0]).name < name) leave_next();
+    const bool is_kept = !old.empty() && tag(old[0]).name == name;
+    ids.push_back(is_kept ? old[0] : Join(name, id));
+    if (is_kept) old = old.subspan(1);
   }
+  while (!old.empty()) leave_next();
   lists_.Edit(id, [&](ListPage<TagId>& page, size_t index) { page.Set(index, ids); });
 }
 
@@ -123,7 +124,7 @@ void TagColumn::Rerank(NodeId id, const NodeTable& nodes) {
     if (!IsMisplaced(tag(each), id, rank)) continue;
     Tag& changed = OwnTag(each);
     if (std::erase(changed.leaders, id) == 0) Place(changed, id, nodes);
-    if (changed.leaders.size() < std::min<size_t>(changed.size, kFewestLeaders) &&
+    if (changed.leaders.size() < std::min<size_t>(changed.postings.size(), kFewestLeaders) &&
         changed.floor != Rank())
       short_of_leaders_.push_back(each);
   }
@@ -133,12 +134,13 @@ void TagColumn::Settle(const NodeTable& nodes) {
   for (const TagId id : std::exchange(short_of_leaders_, {})) {
     const TagPage* const page = tags_.Find(id);
     if (page == nullptr || !page->tags[id % kPageValues] ||
-        tag(id).leaders.size() >= std::min<size_t>(tag(id).size, kFewestLeaders))
+        tag(id).leaders.size() >= std::min<size_t>(tag(id).postings.size(), kFewestLeaders))
       continue;
     Tag& rebuilt = OwnTag(id);
     rebuilt.leaders.clear();
     rebuilt.floor = {};
-    for (const NodeId node : rebuilt.nodes) {
+    const std::shared_ptr<const Roaring> members = rebuilt.postings.nodes();
+    for (const NodeId node : *members) {
       if (RankOf(nodes, node) >= rebuilt.floor) Place(rebuilt, node, nodes);
     }
   }

@@ -4,7 +4,6 @@
 #include <array>
 #include <memory>
 #include <optional>
-#include <roaring/roaring.hh>
 #include <span>
 #include <string>
 #include <utility>
@@ -12,6 +11,7 @@
 
 #include "base/attributes.h"
 #include "storage/attributes/pages.h"
+#include "storage/attributes/postings.h"
 #include "storage/nodes/node_table.h"
 
 namespace snapgraph {
@@ -30,8 +30,7 @@ class TagColumn {
 
   struct Tag {
     std::string name;
-    uint32_t size = 0;
-    Roaring nodes;
+    Postings postings;
 
     // Its nodes of at least the rank `floor`, by id: kFewestLeaders or more, or all. With these a
     // query finds a tag's best sellers without a scan, and most writes change nothing.

@@ -43,6 +43,7 @@ class BatchApplier {
     for (size_t first = 0; first < mutations.size(); first += kPrefetchedRun)
       SG_RETURN_IF_ERROR(
           ApplyRun(mutations.subspan(first, std::min(kPrefetchedRun, mutations.size() - first))));
+    SG_RETURN_IF_ERROR(transaction_.attributes().EndBatch());
     SG_RETURN_IF_ERROR(transaction_.Reserve(0));
     return receipt_;
   }
@@ -168,11 +169,10 @@ class BatchApplier {
     SG_ASSIGN_OR_RETURN(id, Resolve(mutation.node, id, adds));
     if (!id) return absl::OkStatus();
     SG_RETURN_IF_ERROR(transaction_.Reserve(kValueBytes));
-    const absl::StatusOr<bool> changed =
-        transaction_.attributes().Apply(*id, change, *mutation.attributes);
-    if (!changed.ok())
-      return InvalidArgument("node %s: %s", Quoted(mutation.node), changed.status().message());
-    receipt_.nodes_changed += *changed ? 1 : 0;
+    SG_ASSIGN_OR_RETURN(
+        const bool is_changed,
+        transaction_.attributes().Apply(*id, mutation.node, change, *mutation.attributes));
+    if (is_changed && std::exchange(last_described_, id) != id) ++receipt_.nodes_changed;
     return absl::OkStatus();
   }
 
@@ -227,6 +227,7 @@ class BatchApplier {
   const int64_t now_;
   const bool requires_kinds_;
   Receipt receipt_;
+  std::optional<NodeId> last_described_;  // Changes to one node in a row count as one.
 };
 
 uint32_t DayOf(int64_t milliseconds) {

@@ -71,7 +71,9 @@ absl::Status SetAttributes(std::string_view key, const Attributes& attributes,
                            Transaction& transaction) {
   SG_RETURN_IF_ERROR(transaction.Reserve(kKeptKeyBytes + key.size()));
   SG_ASSIGN_OR_RETURN(const NodeId id, FindOrAdd(key, transaction.nodes()));
-  return transaction.attributes().Apply(id, AttributeEditor::Change::kSet, attributes).status();
+  SG_RETURN_IF_ERROR(
+      transaction.attributes().Apply(id, key, AttributeEditor::Change::kSet, attributes).status());
+  return transaction.attributes().EndBatch();
 }
 
 // Kinds after the first two, if those stay the same. A log of events does not declare them.

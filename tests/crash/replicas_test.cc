@@ -60,6 +60,18 @@ void AddTimes(Batch& batch, int64_t now, std::mt19937& random) {
   }
 }
 
+void AddAttributes(Batch& batch, std::mt19937& random) {
+  constexpr std::array kTypes = {Mutation::Type::kSetAttributes, Mutation::Type::kAddTags,
+                                 Mutation::Type::kRemoveTags};
+  Attributes attributes = {{"tag", Tags{std::to_string(random() % 5)}}};
+  if (random() % 3 == 0)
+    attributes["price"] = static_cast<double>(random() % 3);  // Only a set takes it.
+  batch.mutations.push_back(
+      {.type = kTypes[random() % kTypes.size()],
+       .node = ModelKey(random() % kReplicaKeys),
+       .attributes = std::make_shared<const Attributes>(std::move(attributes))});
+}
+
 // Draws the next entry, and applies it to the first store.
 Step Lead(Store& store, const std::string& graph, uint64_t position, std::mt19937& random) {
   constexpr int64_t kHour = 3'600'000;
@@ -87,6 +99,8 @@ Step Lead(Store& store, const std::string& graph, uint64_t position, std::mt1993
     entry.mutable_publish_column()->set_name(column);
   } else if (kind < 10) {
     entry.mutable_drop_column()->set_name(column);
+  } else if (kind == 37) {
+    entry.mutable_configure()->add_drop_fields("price");
   } else if (kind >= 38) {
     entry.mutable_configure()->set_half_life(kHour * static_cast<int64_t>(1 + random() % 9));
     entry.mutable_configure()->set_keep_for(kHour * static_cast<int64_t>(random() % 50));
@@ -101,6 +115,7 @@ Step Lead(Store& store, const std::string& graph, uint64_t position, std::mt1993
       batch.mutations.insert(batch.mutations.end(), 2,
                              {Mutation::Type::kAddToEdge, "a:0", "b:1", 3e38F});
     if (graph == "h" && id.empty()) AddTimes(batch, entry.time(), random);
+    if (id.empty() && random() % 2 == 0) AddAttributes(batch, random);
     EncodeBatch(batch, *entry.mutable_batch());
   }
 

@@ -27,8 +27,8 @@ void ExpectAgreement(const AttributeTable& table, const NodeTable& nodes, const 
     ASSERT_EQ(column.Find(name).has_value(), !ids.empty()) << name;
     if (ids.empty()) continue;
     const TagColumn::Tag& tag = column.tag(*column.Find(name));
-    ASSERT_EQ(IdsOf(tag.nodes), ids);
-    ASSERT_EQ(tag.size, ids.size());
+    ASSERT_EQ(IdsOf(*tag.postings.nodes()), ids);
+    ASSERT_EQ(tag.postings.size(), ids.size());
     std::ranges::sort(ids, std::greater(), [&](NodeId id) { return TagColumn::RankOf(nodes, id); });
     ids.resize(std::min(ids.size(), std::max(TagColumn::kFewestLeaders, tag.leaders.size())));
     std::ranges::sort(ids);
@@ -37,7 +37,7 @@ void ExpectAgreement(const AttributeTable& table, const NodeTable& nodes, const 
 }
 
 TEST(TagColumn, EachRevisionKeepsItsTagsAndTheirBestSellers) {
-  constexpr NodeId kNodes = 1500;
+  constexpr NodeId kTagged = 5000;
   struct Version {
     NodeTable nodes;
     AttributeTable table;
@@ -46,17 +46,18 @@ TEST(TagColumn, EachRevisionKeepsItsTagsAndTheirBestSellers) {
   std::mt19937 random(1);
   std::deque<Version> versions(1);
   versions[0].table.AddField(FieldType::kTags);
-  for (NodeId id = 0; id < kNodes; ++id) versions[0].nodes.Occupy(id, SplitMix64(id), 0);
+  for (NodeId id = 0; id < kTagged; ++id) versions[0].nodes.Occupy(id, SplitMix64(id), 0);
   Field field;
   for (int round = 0; round < 60; ++round) {
     const Version& last = versions.back();
     Version& next = versions.emplace_back(Version{last.nodes.Fork(), last.table, last.model});
-    std::vector<NodeId> changed(round % 3 == 0 ? 900 : 20);
+    std::vector<NodeId> changed(round % 3 == 0 ? 3000 : 20);
     for (NodeId& id : changed) {
-      id = random() % kNodes;
+      id = static_cast<NodeId>(random() % kTagged);
       // Sales rise and fall, so that leaders both come and go.
       if (random() % 2 == 0) {
-        next.nodes.SetRow(id, Direction::kOut, random() % (round / 10 % 2 == 0 ? 50 : 2));
+        next.nodes.SetRow(id, Direction::kOut,
+                          static_cast<uint32_t>(random() % (round / 10 % 2 == 0 ? 50 : 2)));
         continue;
       }
       Tags tags(random() % 4);
@@ -69,7 +70,7 @@ TEST(TagColumn, EachRevisionKeepsItsTagsAndTheirBestSellers) {
   for (const Version& version : versions)
     ExpectAgreement(version.table, version.nodes, version.model);
 
-  for (NodeId id = 0; id < kNodes; ++id) versions.back().table.Set(0, id, {}, field);
+  for (NodeId id = 0; id < kTagged; ++id) versions.back().table.Set(0, id, {}, field);
   EXPECT_EQ(field, Field());
 }
 

@@ -89,7 +89,7 @@ void Model::Apply(const Batch& batch) {
       case Type::kUnhideNode:
         hidden.erase(node);
         break;
-      case Type::kExpireEdge:  // It has no times.
+      default:  // It has no times and no attributes.
         break;
     }
   }

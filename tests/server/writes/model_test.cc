@@ -14,7 +14,8 @@ namespace snapgraph {
 namespace {
 
 // Hexadecimal floats are exact.
-void Print(std::span<const NamedNode> nodes, std::string& out) {
+template <class Nodes>
+void Print(const Nodes& nodes, std::string& out) {
   for (const NamedNode& node : nodes) absl::StrAppendFormat(&out, "%s=%a ", node.key, node.score);
   out += "\n";
 }
@@ -31,22 +32,30 @@ std::string Answers(const Store& store, const std::string& graph, const Model& m
   std::map<std::string, std::vector<float>> vectors;
   const Embedder rough =
       Must(Embedder::Prepare(store, graph, {.push{.epsilon = 1e-2}, .dim = 4}, std::nullopt));
-  for (NodeEmbedding& node :
-       Must(rough.EmbedRange(0, std::min<size_t>(record.ids, keys < 100 ? 100 : 0), pool, never))) {
+  size_t first = 0;
+  const std::vector<NodeId> ids = Must(
+      Must(NodeFilter::For(rough.snapshot(), {})).NextMatches(first, keys < 100 ? 100 : 0, never));
+  for (NodeEmbedding& node : Must(rough.EmbedNodes(ids, pool, never))) {
     vectors[node.key] = std::move(node.embedding->vector);
   }
+  RecommendOptions of_one_kind;
+  of_one_kind.list.filter.kinds = "b";
+  of_one_kind.settings = {{"damping", 0.4}};
+  of_one_kind.reasons = 3;
+  of_one_kind.popular_fallback = true;
+  RecommendOptions capped;
+  capped.top = 30;
+  capped.reasons = 1;
+  capped.max_work = 150;
   for (size_t i = 0; i < keys; i += 1 + i / 4) {
     const SeedKeys seeds{{ModelKey(i), ModelKey(i / 2)}, {3, 1}};
-    for (const RecommendOptions& options :
-         {RecommendOptions{
-              .kind = "b", .settings = {{"damping", 0.4}}, .reasons = 3, .popular_fallback = true},
-          RecommendOptions{.top = 30, .reasons = 1, .max_work = 150}}) {
+    for (const RecommendOptions& options : {of_one_kind, capped}) {
       const Recommender recommender = Must(Recommender::Prepare(store, graph, options));
       const auto answers = Must(recommender.RecommendMany({{{seeds}}}, pool, never));
       const Recommendation& answer = answers[0];
       absl::StrAppendFormat(&out, "%a %a %d ", answer.epsilon, answer.error, answer.work);
       Print(answer.results, out);
-      for (const auto& reasons : answer.reasons) Print(reasons, out);
+      for (const ListedNode& result : answer.results) Print(result.reasons, out);
     }
     const std::string key(ModelKey(i));
     if (!model.rows.contains(key)) continue;
