@@ -141,15 +141,15 @@ def _write_rate(*, timed: bool) -> float:
 def cost_of_times(_: Inputs) -> None:
     log = _shop()
     rows = []
+    rates = np.median([[_write_rate(timed=False), _write_rate(timed=True)] for _ in range(3)], 0)
     with tempfile.TemporaryDirectory(dir=BUILD) as directory:
-        for time in ("none", "time"):
+        for time, rate in zip(("none", "time"), rates, strict=True):
             store = _import(Path(directory), log, time)
             disk = sum(file.stat().st_size for file in store.rglob("*.sst"))
             with Server(store.parent, metrics=True) as server:
                 (info,) = server.json("info", "g")
                 tables = server.metrics()["snapgraph_shared_memory_bytes"]
             sizes = [disk / info["edges"], tables / info["nodes"], tables / info["edges"]]
-            rate = _write_rate(timed=time == "time")
             name = "Timed" if time == "time" else "Without times"
             rows.append([name, f"{rate:,.0f}", *(f"{size:.1f}" for size in sizes)])
     print_table(

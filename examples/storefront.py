@@ -44,7 +44,7 @@ with snapgraph.Client(*sys.argv[1:]) as client:
 
     hammock = {"title": "Hammock", "category": ["camping", "shelter"], "in_stock": True}
     shop.set_attributes("product:hammock", hammock)
-    show("New item", shop.recommend("customer:1", **(SHELF | {"new_share": 0.34})))
+    show("New item", shop.recommend("customer:1", **(SHELF | {"new_share": 0.5})))
 
     shop.set_attributes("product:map", {"in_stock": False})
     show("Out of stock", shop.recommend("customer:1", **SHELF))

@@ -1,5 +1,6 @@
 snapgraph_library(formats
   SOURCES
+    attributes/amounts.cc
     attributes/attribute_file.cc
     attributes/attribute_json.cc
     attributes/attribute_rows.cc

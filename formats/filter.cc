@@ -118,6 +118,8 @@ class FilterParser {
 
   absl::StatusOr<FilterSyntax> Value() {
     FieldTest comparison = *subject_;
+    if (rest_.starts_with("“") || rest_.starts_with("„") || rest_.starts_with("‘"))
+      return Expected("straight quotes");
     if (rest_.starts_with('"') || rest_.starts_with('\'')) {
       comparison.form = FieldTest::Form::kQuoted;
       SG_ASSIGN_OR_RETURN(comparison.value, QuotedText());

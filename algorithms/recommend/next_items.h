@@ -198,15 +198,19 @@ absl::StatusOr<NextItemScores> ScoreNextItems(Graph& graph, const NextItemQuery&
 // filter's boost and the match of the item's tags, and divided by the item's number of edges to the
 // power `damping`. The Filter has Admits(id), Boost(id) and most_boost().
 template <TimedGraph Graph, class Filter>
-std::vector<ScoredNode> BestNextItems(const Graph& graph, const NextItemQuery& query,
-                                      const NextItemScores& scores, size_t count, double damping,
-                                      const Filter& filter) {
+absl::StatusOr<std::vector<ScoredNode>> BestNextItems(const Graph& graph,
+                                                      const NextItemQuery& query,
+                                                      const NextItemScores& scores, size_t count,
+                                                      double damping, const Filter& filter,
+                                                      const Cancellation& cancellation) {
+  constexpr size_t kScoresPerCheck = 512;  // A filter may be costly.
   BestNodes best(count);
   Damping damp(damping);
   const double tag_match = query.taste != nullptr ? query.weights.settings().tag_match : 0;
   const double most_match = tag_match > 0 ? 1 + tag_match * query.taste->best_match() : 1;
   const double most_boost = filter.most_boost();
   for (size_t i = 0; i < scores.nodes.size(); ++i) {
+    if (i % kScoresPerCheck == 0) SG_RETURN_IF_ERROR(cancellation.Check());
     const NodeId id = scores.nodes[i];
     double score = scores.score(i);
     if (score * most_boost * most_match < best.cutoff() || score <= 0 || !filter.Admits(id))

@@ -75,7 +75,7 @@ class StagedRanking {
   // And until this share of its mass has come far enough to tell them apart.
   static constexpr double kLeastShare = 0.1;
 
-  static constexpr size_t kScoresPerCheck = 1 << 14;
+  static constexpr size_t kScoresPerCheck = 512;  // A filter may be costly.
 
   absl::StatusOr<bool> CanBeTrusted(const PushResult& push);
   absl::Status AddStage(const PushResult& push);

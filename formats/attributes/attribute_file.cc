@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/match.h"
 #include "base/node_key.h"
 #include "base/sort_distinct.h"
 #include "base/status.h"
@@ -54,13 +55,42 @@ absl::StatusOr<std::string_view> AttributeFile::KeyOf(const NamedCells& cells) c
   return found->second.text;
 }
 
+absl::Status AttributeFile::ChooseKey(const NamedCells& cells, bool is_json) {
+  const auto& [first, cell] = cells[0];
+  options_.key = first;
+  if (!is_json && FieldNameOf(first).empty() && cell.text == "0")
+    return InvalidArgument(
+        "the first column has no name, and may only number the rows; name the column of keys with "
+        "--key");
+  if (!is_json) return absl::OkStatus();
+  // Programs write an object's keys in any order.
+  const std::string& kind = options_.kind;
+  for (const std::string& usual : std::vector<std::string>{kind, kind + "_id", kind + "id", "id",
+                                                           "_id", "key", "node", "sku"}) {
+    for (const auto& [name, value] : cells) {
+      if (name.empty() || !absl::EqualsIgnoreCase(name, usual)) continue;
+      options_.key = name;
+      return absl::OkStatus();
+    }
+  }
+  if (first.find('.') == std::string::npos) return absl::OkStatus();
+  return InvalidArgument(
+      R"(the object may hold whole columns; put one node on each line, as pandas does with orient="records" and lines=True, or name the key with --key)");
+}
+
 absl::Status AttributeFile::AddColumn(const std::string& name, LineReader& lines) {
   constexpr size_t kMostNames = 10'000;
   constexpr uint64_t kSurveyBytes = 300'000;
   SG_RETURN_IF_ERROR(CheckRange("the number of columns", by_name_.size() + 1, 0, kMostNames));
   SG_RETURN_IF_ERROR(lines.Reserve(name.size()));
   std::optional<size_t>& place = by_name_[name];
-  const std::string field = FieldNameOf(name);
+  std::string field = FieldNameOf(name);
+  const auto is_alike = [&](const Field& known) {
+    return absl::EqualsIgnoreCase(known.name, field);
+  };
+  if (const auto alike = std::ranges::find_if(options_.known, is_alike);
+      alike != options_.known.end() && std::ranges::count(options_.known, field, &Field::name) == 0)
+    field = alike->name;
   const auto is_listed = [&](const std::string& given) { return NamesColumn(given, name); };
   // pandas numbers its rows in a column without a name.
   if (name == options_.key || field.empty() || name.starts_with("Unnamed: ") ||
@@ -76,15 +106,11 @@ absl::Status AttributeFile::AddColumn(const std::string& name, LineReader& lines
   return absl::OkStatus();
 }
 
-absl::Status AttributeFile::SurveyRow(const NamedCells& cells, LineReader& lines) {
+absl::Status AttributeFile::SurveyRow(const NamedCells& cells, std::string_view separator,
+                                      LineReader& lines) {
   constexpr uint64_t kKeyBytes = 100;
-  if (rows_++ == 0 && options_.key.empty()) {
-    options_.key = cells[0].first;
-    if (FieldNameOf(options_.key).empty() && cells[0].second.text == "0")
-      return InvalidArgument(
-          "the first column has no name, and may only number the rows; name the column of keys "
-          "with --key");
-  }
+  if (rows_++ == 0 && options_.key.empty()) SG_RETURN_IF_ERROR(ChooseKey(cells, separator.empty()));
+  has_semicolons_ = separator == ";";
   SG_ASSIGN_OR_RETURN(const std::string_view key, KeyOf(cells));
   has_float_keys_ &= IsWholeFloat(key);
   const auto [entry, is_new] = places_.try_emplace(std::string(key), places_.size());
@@ -126,16 +152,19 @@ absl::Status AttributeFile::ChooseType(const std::string& name, Column& column) 
     }
     type = known->type;
   }
-  if (type == FieldType::kNone) {
+  const bool is_chosen = type == FieldType::kNone;
+  if (is_chosen) {
     SG_ASSIGN_OR_RETURN(type, column.survey.Type());
-    if (std::string note = column.survey.Note(type); !note.empty())
-      notes_.push_back(std::move(note));
   }
-  if (type == FieldType::kNumber) {
-    SG_ASSIGN_OR_RETURN(column.mark,
-                        options_.decimal_mark ? *options_.decimal_mark : column.survey.Mark());
-  }
-  return column.survey.CheckFits(type);
+  SG_ASSIGN_OR_RETURN(column.format,
+                      column.survey.Format(type, options_.decimal_mark, has_semicolons_));
+  if (!options_.tag_separator.empty()) column.format.tag_separator = options_.tag_separator;
+  const bool needs_note = type == FieldType::kTags ? options_.tag_separator.empty()
+                                                   : is_chosen || type == FieldType::kNumber;
+  if (std::string note = column.survey.Note(type); needs_note && !note.empty())
+    notes_.push_back(std::move(note));
+  return options_.keep == AttributeFileOptions::Keep::kNeither ? column.survey.CheckFits(type)
+                                                               : absl::OkStatus();
 }
 
 absl::Status AttributeFile::ChooseTypes() {
@@ -163,9 +192,10 @@ absl::StatusOr<AttributeFile> AttributeFile::Survey(std::function<InputFile()> o
                                                     AttributeFileOptions options) {
   AttributeFile file(std::move(open), std::move(options));
   LineReader lines(file.open_(), file.options_.layout.encoding);
-  SG_RETURN_IF_ERROR(ReadAttributeRows(lines, file.options_.layout, [&](const NamedCells& cells) {
-    return file.SurveyRow(cells, lines);
-  }));
+  SG_RETURN_IF_ERROR(ReadAttributeRows(lines, file.options_.layout,
+                                       [&](const NamedCells& cells, std::string_view separator) {
+                                         return file.SurveyRow(cells, separator, lines);
+                                       }));
   SG_RETURN_IF_ERROR(lines.Locate(0, file.ChooseTypes()));
   return file;
 }
@@ -182,7 +212,7 @@ absl::Status AttributeFile::ForEach(absl::FunctionRef<absl::Status(Row)> visit) 
   std::vector is_set(columns_.size(), std::vector<bool>(places_.size()));
   Row row;
   absl::Status visited;  // Its error is not about the line at hand.
-  const auto take = [&](const NamedCells& cells) -> absl::Status {
+  const auto take = [&](const NamedCells& cells, std::string_view /*separator*/) -> absl::Status {
     SG_ASSIGN_OR_RETURN(std::string_view key, KeyOf(cells));
     const uint32_t place = places_.at(std::string(key));
     if (has_float_keys_) key.remove_suffix(2);
@@ -192,14 +222,15 @@ absl::Status AttributeFile::ForEach(absl::FunctionRef<absl::Status(Row)> visit) 
     for (const auto& [name, cell] : cells) {
       const std::optional<size_t> number = by_name_.at(name);
       if (!number || columns_[*number].field.type == FieldType::kNone) continue;
-      const auto& [field, survey, mark, hashes, last_row] = columns_[*number];
+      const auto& [field, survey, format, hashes, last_row] = columns_[*number];
       // An empty cell takes a value away, unless another row of the node gives one.
       if (cell.form == AttributeCell::Form::kEmpty && place < hashes.size() && hashes[place] != 0)
         continue;
-      absl::StatusOr<AttributeValue> value = ConvertCell(cell, field.type, mark);
+      absl::StatusOr<AttributeValue> value = ConvertCell(cell, field.type, format);
       if (!value.ok())
         return InvalidArgument("column %s: %s", Quoted(name), value.status().message());
-      if (!is_set[*number][place]) {
+      if (!is_set[*number][place] ||
+          (options_.keep == AttributeFileOptions::Keep::kLast && field.type != FieldType::kTags)) {
         is_set[*number][place] = true;
         row.set[field.name] = *std::move(value);
       } else if (const auto* tags = std::get_if<Tags>(&*value)) {

@@ -14,9 +14,15 @@
 namespace snapgraph {
 
 struct AttributeFileOptions {
+  // Of two values for a node, where it can have only one.
+  enum class Keep { kNeither, kFirst, kLast };
+
   AttributeLayout layout;
   std::optional<DecimalMark> decimal_mark;
-  std::string key;                         // The column of keys; empty for the first.
+  std::string tag_separator;  // Empty to have it worked out.
+  Keep keep = Keep::kNeither;
+  std::string kind;  // The nodes', if it is known. A JSON key may be named after it.
+  std::string key;   // The column of keys; empty for the first.
   std::vector<std::string> columns;        // Those to read; empty for all.
   std::map<std::string, FieldType> types;  // Of columns, as the user states them.
   std::vector<Field> known;                // The graph's fields, whose types hold.
@@ -52,7 +58,7 @@ class AttributeFile {
   struct Column {
     Field field;
     ColumnSurvey survey;
-    DecimalMark mark = DecimalMark::kPoint;
+    CellFormat format;
     std::vector<uint32_t> hashes;  // Of each node's first value, by its place; 0 for none.
     uint64_t last_row = 0;
   };
@@ -61,8 +67,9 @@ class AttributeFile {
       : open_(std::move(open)), options_(std::move(options)) {}
 
   absl::StatusOr<std::string_view> KeyOf(const NamedCells& cells) const;
+  absl::Status ChooseKey(const NamedCells& cells, bool is_json);
   absl::Status AddColumn(const std::string& name, LineReader& lines);
-  absl::Status SurveyRow(const NamedCells& cells, LineReader& lines);
+  absl::Status SurveyRow(const NamedCells& cells, std::string_view separator, LineReader& lines);
   absl::Status ChooseType(const std::string& name, Column& column);
   absl::Status ChooseTypes();
 
@@ -72,7 +79,8 @@ class AttributeFile {
   std::map<std::string, std::optional<size_t>> by_name_;  // Absent for those that are not read.
   absl::flat_hash_map<std::string, uint32_t> places_;     // Of the keys.
   uint64_t rows_ = 0;
-  bool has_float_keys_ = true;  // As pandas writes ids in a column with missing values.
+  bool has_float_keys_ = true;   // As pandas writes ids in a column with missing values.
+  bool has_semicolons_ = false;  // As a spreadsheet writes where the decimal mark is a comma.
   std::vector<std::string> notes_;
 };
 

@@ -15,7 +15,12 @@ class CellCollector final : public JsonHandler {
   using Form = AttributeCell::Form;
 
   static absl::Status NoObject() {
-    return InvalidArgument("the line is no JSON object; put one on each line");
+    return InvalidArgument(
+        R"(the line is no JSON object; put one on each line, as pandas does with orient="records" and lines=True)");
+  }
+
+  absl::Status CheckRoom() const {
+    return CheckRange("the number of an object's keys", cells.size() + 1, 0, 10'000);
   }
 
   std::string Name() const { return prefixes_.back() + key(); }
@@ -26,6 +31,7 @@ class CellCollector final : public JsonHandler {
       if (type != ScalarType::kNull) cells.back().second.list.push_back(std::move(text));
       return absl::OkStatus();
     }
+    SG_RETURN_IF_ERROR(CheckRoom());
     const Form form = text.empty()                  ? Form::kEmpty
                       : type == ScalarType::kFlag   ? Form::kFlag
                       : type == ScalarType::kNumber ? Form::kNumber
@@ -35,11 +41,12 @@ class CellCollector final : public JsonHandler {
   }
 
   absl::Status Open(bool is_array) override {
-    constexpr size_t kLongestPrefix = 1000;
+    constexpr size_t kLongestPrefix = 256;
     if (depth() == 0) return is_array ? NoObject() : absl::OkStatus();
     if (list_depth_) {
       if (!is_array) cells.back().second.form = Form::kObjects;
     } else if (is_array) {
+      SG_RETURN_IF_ERROR(CheckRoom());
       list_depth_ = depth();
       cells.emplace_back(Name(), AttributeCell{Form::kList});
     } else {
@@ -91,9 +98,8 @@ absl::StatusOr<Attributes> ParseAttributes(std::string_view object) {
     const FieldType type = cell.form == Form::kNumber ? FieldType::kNumber
                            : cell.form == Form::kFlag ? FieldType::kFlag
                                                       : FieldType::kText;
-    SG_ASSIGN_OR_RETURN(attributes[name], cell.form == Form::kList
-                                              ? AttributeValue(cell.list)
-                                              : ConvertCell(cell, type, DecimalMark::kPoint));
+    SG_ASSIGN_OR_RETURN(attributes[name], cell.form == Form::kList ? AttributeValue(cell.list)
+                                                                   : ConvertCell(cell, type));
   }
   SG_RETURN_IF_ERROR(ValidateAttributes(attributes));
   return attributes;

@@ -27,6 +27,8 @@ class DelimitedRows {
         splitter_(layout.separator.value_or(SeparatorOfHeader(first_line))),
         names_(layout.names) {}
 
+  std::string_view separator() const { return splitter_.separator(); }
+
   // Leaves `cells` empty for a header or a row without values.
   absl::Status Split(std::string_view line, NamedCells& cells) {
     FieldSplitter::Outcome outcome = splitter_.Split(line);
@@ -41,8 +43,8 @@ class DelimitedRows {
     if (names_.empty()) return TakeHeader(fields);
     if (fields.size() > names_.size() || splitter_.width() < names_.size()) {
       return InvalidArgument(
-          "the row has %d fields, and there are %d columns; put a field that holds the separator "
-          "in quotes",
+          "the row has %d fields, and the header %d; put a field that holds the separator in "
+          "quotes, or pass over a title with --skip N",
           splitter_.width(), names_.size());
     }
     for (size_t i = 0; i < names_.size(); ++i)
@@ -73,8 +75,9 @@ class DelimitedRows {
 
 }  // namespace
 
-absl::Status ReadAttributeRows(LineReader& lines, const AttributeLayout& layout,
-                               absl::FunctionRef<absl::Status(const NamedCells&)> visit) {
+absl::Status ReadAttributeRows(
+    LineReader& lines, const AttributeLayout& layout,
+    absl::FunctionRef<absl::Status(const NamedCells&, std::string_view)> visit) {
   bool is_json = false;
   std::optional<DelimitedRows> delimited;
   NamedCells cells;
@@ -92,7 +95,7 @@ absl::Status ReadAttributeRows(LineReader& lines, const AttributeLayout& layout,
     } else {
       SG_RETURN_IF_ERROR(delimited->Split(line, cells));
     }
-    return cells.empty() ? absl::OkStatus() : visit(cells);
+    return cells.empty() ? absl::OkStatus() : visit(cells, is_json ? "" : delimited->separator());
   };
   while (true) {
     SG_ASSIGN_OR_RETURN(const std::optional<std::string_view> line, lines.Next());

@@ -20,9 +20,11 @@ struct AttributeLayout {
   std::vector<std::string> names;  // The columns', for delimited text without a header.
 };
 
-// Visits each row's cells, under their columns' names. An error gains the file's name and the line.
-absl::Status ReadAttributeRows(LineReader& lines, const AttributeLayout& layout,
-                               absl::FunctionRef<absl::Status(const NamedCells&)> visit);
+// Visits each row's cells, under their columns' names, and their separator, which is empty in JSON.
+// An error gains the file's name and the line.
+absl::Status ReadAttributeRows(
+    LineReader& lines, const AttributeLayout& layout,
+    absl::FunctionRef<absl::Status(const NamedCells&, std::string_view)> visit);
 
 }  // namespace snapgraph
 

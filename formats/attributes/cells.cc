@@ -8,6 +8,7 @@
 #include "absl/strings/str_split.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "formats/attributes/amounts.h"
 #include "formats/tables/column_types.h"
 #include "formats/tables/field_splitter.h"
 
@@ -37,9 +38,16 @@ std::optional<Tags> ParseListItems(std::string_view rest) {
   return items;
 }
 
-Tags TagsOfCell(const AttributeCell& cell) {
+Tags TagsOfCell(const AttributeCell& cell, const std::string& separator) {
+  const std::string& text = cell.text;
   Tags tags = cell.list;
-  if (cell.form != AttributeCell::Form::kList) tags = absl::StrSplit(cell.text, '|');
+  if (cell.form == AttributeCell::Form::kPlain && text.starts_with('{') && text.ends_with('}')) {
+    FieldSplitter array(",");  // As PostgreSQL writes one.
+    if (array.Split(std::string_view(text).substr(1, text.size() - 2)) ==
+        FieldSplitter::Outcome::kOk)
+      return {array.fields().begin(), array.fields().end()};
+  }
+  if (cell.form != AttributeCell::Form::kList) tags = absl::StrSplit(text, separator);
   for (std::string& tag : tags) absl::StripAsciiWhitespace(&tag);
   std::erase(tags, "");
   return tags;
@@ -49,7 +57,8 @@ Tags TagsOfCell(const AttributeCell& cell) {
 
 AttributeCell AttributeCell::FromText(std::string_view text) {
   if (text.empty() || text == "NULL" || text == "\\N") return {};
-  if (text.starts_with('[') && text.ends_with(']')) {
+  if ((text.starts_with('[') && text.ends_with(']')) ||
+      (text.starts_with("('") && text.ends_with(')'))) {
     if (std::optional<Tags> items = ParseListItems(text.substr(1, text.size() - 2)))
       return {Form::kList, std::string(text), *std::move(items)};
   }
@@ -70,23 +79,30 @@ bool IsCode(std::string_view text) {
 }
 
 absl::StatusOr<AttributeValue> ConvertCell(const AttributeCell& cell, FieldType type,
-                                           DecimalMark mark) {
+                                           const CellFormat& format) {
   using Form = AttributeCell::Form;
   if (cell.form == Form::kEmpty) return AttributeValue();
   if (cell.form == Form::kObjects) return InvalidArgument("a list has objects in it; flatten them");
-  if (type == FieldType::kTags) return TagsOfCell(cell);
+  if (format.has_float_codes && IsWholeFloat(cell.text) &&
+      (type == FieldType::kTags || type == FieldType::kText))
+    return ConvertCell({Form::kString, cell.text.substr(0, cell.text.size() - 2)}, type);
+  if (type == FieldType::kTags) return TagsOfCell(cell, format.tag_separator);
   if (type == FieldType::kText)
     return cell.text.empty() ? absl::StrJoin(cell.list, "|") : cell.text;
   if (cell.form != Form::kList && IsMissingCell(cell.text)) return AttributeValue();
-  const std::optional<double> number =
-      ParseNumber(cell.text, cell.form == Form::kNumber ? DecimalMark::kPoint : mark);
+  std::optional<double> number;
+  if (const std::optional<Amount> amount = Amount::Parse(cell.text);
+      amount && (amount->unit.empty() || amount->unit == format.unit))
+    number = amount->Value(cell.form == Form::kNumber ? DecimalMark::kPoint : format.mark);
   if (type == FieldType::kNumber && number) return *number;
   if (type == FieldType::kFlag) {
     if (number == 0 || number == 1) return AttributeValue(number == 1);
     if (const std::optional<bool> flag = ParseFlag(cell.text)) return AttributeValue(*flag);
   }
   return InvalidArgument("%s is not a %s", cell.form == Form::kList ? "a list" : Quoted(cell.text),
-                         type == FieldType::kFlag ? "flag, such as true or false" : "plain number");
+                         type == FieldType::kFlag
+                             ? "flag, such as true or false"
+                             : "number, or has another unit or decimal mark than its column");
 }
 
 }  // namespace snapgraph

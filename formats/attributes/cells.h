@@ -31,9 +31,17 @@ std::optional<bool> ParseFlag(std::string_view text);
 // Whether it is a number that would lose digits as one: "007", or an id of 16 digits or more.
 bool IsCode(std::string_view text);
 
-// Tags are parted by "|". INVALID_ARGUMENT if the cell cannot be of the type.
+// How one column's cells are written.
+struct CellFormat {
+  DecimalMark mark = DecimalMark::kPoint;
+  std::string tag_separator = "|";
+  std::string unit;              // What may stand beside each number.
+  bool has_float_codes = false;  // Whether "17.0" is the tag or text "17", as pandas writes it.
+};
+
+// INVALID_ARGUMENT if the cell cannot be of the type.
 absl::StatusOr<AttributeValue> ConvertCell(const AttributeCell& cell, FieldType type,
-                                           DecimalMark mark);
+                                           const CellFormat& format = {});
 
 }  // namespace snapgraph
 

@@ -7,6 +7,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/status/statusor.h"
+#include "formats/attributes/amounts.h"
 #include "formats/attributes/cells.h"
 
 namespace snapgraph {
@@ -25,8 +26,10 @@ class ColumnSurvey {
   // INVALID_ARGUMENT if the type takes one value a node, and some node has several.
   absl::Status CheckFits(FieldType type) const;
 
-  // For a column of numbers. INVALID_ARGUMENT if a comma may part thousands.
-  absl::StatusOr<DecimalMark> Mark() const;
+  // INVALID_ARGUMENT if no mark is stated, and one in the numbers may be either kind. A point is in
+  // doubt only if `may_be_european`.
+  absl::StatusOr<CellFormat> Format(FieldType type, std::optional<DecimalMark> stated,
+                                    bool may_be_european) const;
 
   // What the user should know about reading it as this type, or nothing.
   std::string Note(FieldType type) const;
@@ -38,6 +41,8 @@ class ColumnSurvey {
   };
 
   void AddWords(const AttributeCell& cell);
+  void AddAmount(const Amount& amount, bool is_json_number, uint64_t line);
+  std::string TagSeparator() const;
   bool IsAllFlags() const;
   bool LooksLikeTags() const;
 
@@ -52,11 +57,15 @@ class ColumnSurvey {
   bool has_objects_ = false;
   bool has_code_ = false;
   bool has_fraction_ = false;
-  bool has_date_ = false;
+  std::string first_;
   bool has_flag_word_ = false;  // And not just a letter.
   std::array<bool, 2> has_flag_{};
-  bool proves_comma_ = false;
-  std::optional<Example> comma_;
+  bool has_pipe_ = false;
+  bool has_only_bits_ = true;           // Whether each number is 0 or 1.
+  char list_mark_ = 0;                  // The first comma or semicolon in its text.
+  std::optional<std::string> unit_;     // Of the first amount that has one.
+  std::optional<DecimalMark> mark_;     // Of the first number that shows it.
+  std::optional<Example> either_mark_;  // A number such as 1,299.
   std::optional<Example> word_;
   std::optional<Example> further_;
 

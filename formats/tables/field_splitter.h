@@ -32,6 +32,8 @@ class FieldSplitter {
 
   explicit FieldSplitter(std::string separator) : separator_(std::move(separator)) {}
 
+  const std::string& separator() const { return separator_; }
+
   // On kQuoteOpen the row goes on in the next line: join the two, and split again.
   Outcome Split(std::string_view row);
 

@@ -36,7 +36,8 @@ using Starter = std::function<absl::Status(const Request&, Reply&, const Cancell
 
 enum class Progress { kMore, kDone };
 
-// Fills in the next message of a reply stream. Between messages it holds no worker.
+// Fills in the next message of a reply stream. Between messages it holds no worker. On the query
+// pool a step that takes long is cancelled and taken again, so one that fails must not move on.
 template <class Reply>
 using Producer = std::function<absl::StatusOr<Progress>(const Cancellation&, Reply&)>;
 

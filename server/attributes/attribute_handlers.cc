@@ -21,6 +21,11 @@ absl::StatusOr<AttributeImport::Options> ConvertAttributeHeader(
   file.layout.skip_lines = header.skip();
   file.layout.names = {header.names().begin(), header.names().end()};
   SG_ASSIGN_OR_RETURN(file.decimal_mark, DecimalMarkNamed(header.decimal()));
+  file.tag_separator = header.tag_separator();
+  if (header.keep() == "first") file.keep = AttributeFileOptions::Keep::kFirst;
+  if (header.keep() == "last") file.keep = AttributeFileOptions::Keep::kLast;
+  if (!header.keep().empty() && file.keep == AttributeFileOptions::Keep::kNeither)
+    return InvalidArgument("--keep is first or last");
   file.key = header.key();
   file.columns = {header.columns().begin(), header.columns().end()};
   for (const auto& [column, type] : header.types()) {

@@ -20,6 +20,18 @@ absl::Status CheckKeyOfFile(std::string_view key, const GraphRecord& graph,
       Quoted(key), graph.kinds[std::max<KindId>(graph.item_kind(), 1) - 1].name);
 }
 
+// New tags change the ranking, and not all say something of taste.
+std::string NoteOnScoredFields(const GraphRecord& graph, std::span<const Field> loaded) {
+  std::string names;
+  for (const Field& field : loaded) {
+    if (field.type == FieldType::kTags && !graph.FindField(field.name))
+      names += (names.empty() ? "" : ", ") + field.name;
+  }
+  if (names.empty() || !graph.timed || !graph.settings.scored_fields.empty()) return "";
+  return "these fields now count in the score: " + names +
+         "; to choose others, use configure --scored-fields";
+}
+
 }  // namespace
 
 class AttributeImport::Source final : public ByteSource {
@@ -111,6 +123,7 @@ absl::StatusOr<AttributeImport::Result> AttributeImport::CheckAndApply(
     const Cancellation& cancellation) {
   SG_ASSIGN_OR_RETURN(const GraphRecord graph, GetGraphRecord(*store_, options_.graph));
   options_.file.known = graph.fields;
+  options_.file.kind = options_.kind;
   const auto open = [&] {
     return InputFile(options_.name, std::make_unique<Source>(*this, cancellation));
   };
@@ -135,9 +148,14 @@ absl::StatusOr<AttributeImport::Result> AttributeImport::CheckAndApply(
 
   if (const absl::Status status = Apply(file, graph, cancellation, result); !status.ok()) {
     if (result.revision == 0) return status;
-    return Error(status.code(), "%s (a part of the file was applied; it is safe to load it again)",
-                 status.message());
+    return Error(status.code(), "%s (a part of the file was applied; %s)", status.message(),
+                 absl::IsInvalidArgument(status) ? "correct it, and load it again"
+                 : absl::IsUnavailable(status)
+                     ? "load it again, and if that fails alike, give the server more memory"
+                     : "it is safe to load it again");
   }
+  if (std::string note = NoteOnScoredFields(graph, result.fields); !note.empty())
+    result.notes.push_back(std::move(note));
   if (result.nodes_added == result.nodes && graph.edges > 0)
     result.notes.emplace_back(
         "none of these nodes was in the graph; if they should be, check the keys and --kind");

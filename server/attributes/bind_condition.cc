@@ -15,8 +15,8 @@ namespace snapgraph {
 // Looks up a filter's fields and parameters, and checks their types.
 class Condition::Binder {
  public:
-  Binder(const Attributes& parameters, const Snapshot& snapshot)
-      : parameters_(parameters), snapshot_(snapshot) {}
+  Binder(const Attributes& parameters, const Snapshot& snapshot, size_t& values)
+      : parameters_(parameters), snapshot_(snapshot), values_(values) {}
 
   absl::StatusOr<Condition> Bind(const FilterSyntax& syntax) {
     using Syntax = FilterSyntax::Type;
@@ -74,10 +74,13 @@ class Condition::Binder {
   absl::StatusOr<Condition> BindComparison(const FieldTest& test) {
     const GraphRecord& graph = snapshot_.record;
     SG_ASSIGN_OR_RETURN(Tags values, ValuesOf(test));
+    SG_RETURN_IF_ERROR(
+        CheckRange("the number of values that the filter and the boosts compare with",
+                   values_ += std::max<size_t>(values.size(), 1), 0, 2048));
     if (IsOrder(test) && values.size() != 1)
       return InvalidArgument("field %s is compared with a list; give one value",
                              Quoted(test.field));
-    if (test.field == "kind" && !graph.FindField(test.field)) return BindKinds(test, values);
+    if (test.field == "kind") return BindKinds(test, values);
     const absl::StatusOr<size_t> field = graph.FieldOrError(test.field);
     if (!field.ok() && test.comparator == Comparator::kNone)
       return InvalidArgument(
@@ -94,6 +97,10 @@ class Condition::Binder {
     bound.column_ = &snapshot_.revision->attributes.column(*field);
     if (test.comparator == Comparator::kHas && test.form == Form::kWord && test.value == "*")
       return bound;
+    if (test.form != Form::kParameter && (test.value.starts_with('*') || test.value.ends_with('*')))
+      return InvalidArgument(
+          "a filter has no wildcards; if %s is the whole value, pass it as a parameter",
+          Quoted(test.value));
     if (type == FieldType::kTags) return BindTags(values, std::move(bound));
     if (type == FieldType::kText) return BindTexts(test, std::move(values), std::move(bound));
     if (test.form == Form::kQuoted)
@@ -176,14 +183,16 @@ class Condition::Binder {
 
   const Attributes& parameters_;
   const Snapshot& snapshot_;
+  size_t& values_;
   size_t scalars_ = 0;
   size_t text_bytes_ = 0;
 };
 
 absl::StatusOr<Condition> Condition::Parse(std::string_view expression,
-                                           const Attributes& parameters, const Snapshot& snapshot) {
+                                           const Attributes& parameters, const Snapshot& snapshot,
+                                           size_t& values) {
   SG_ASSIGN_OR_RETURN(const FilterSyntax syntax, ParseFilter(expression));
-  return Binder(parameters, snapshot).Bind(syntax);
+  return Binder(parameters, snapshot, values).Bind(syntax);
 }
 
 }  // namespace snapgraph

@@ -118,9 +118,11 @@ absl::StatusOr<Selection> Condition::SelectAll(const Cancellation& cancellation)
       left = std::make_shared<const Roaring>(*left & *other);
       continue;
     }
-    SG_RETURN_IF_ERROR(cancellation.Check());
-    std::vector<NodeId> ids = IdsOf(*left);
-    std::erase_if(ids, [&](NodeId id) { return !next.Matches(id); });
+    std::vector<NodeId> ids;
+    for (size_t tested = 0; const NodeId id : IdsOf(*left)) {
+      if (tested++ % kTestsPerCheck == 0) SG_RETURN_IF_ERROR(cancellation.Check());
+      if (next.Matches(id)) ids.push_back(id);
+    }
     left = std::make_shared<const Roaring>(ids.size(), ids.data());
   }
   return left;
@@ -139,7 +141,7 @@ absl::StatusOr<Selection> Condition::Select(const Cancellation& cancellation) co
   }
   std::vector<Selection> parts;
   parts.reserve(tags_.size() + operands_.size());
-  for (const TagId tag : tags_) parts.push_back(Unowned(column_->tags()->tag(tag).nodes));
+  for (const TagId tag : tags_) parts.push_back(column_->tags()->tag(tag).postings.nodes());
   for (const Condition& operand : operands_) {
     SG_ASSIGN_OR_RETURN(parts.emplace_back(), operand.Select(cancellation));
   }

@@ -13,13 +13,17 @@
 
 namespace snapgraph {
 
+// How many nodes may be tested between two looks at a cancellation.
+inline constexpr size_t kTestsPerCheck = 256;
+
 // A filter's expression, bound to the fields of one revision. Thread-safe. The snapshot must
 // outlive it.
 class Condition {
  public:
   // INVALID_ARGUMENT names an unknown field, kind or parameter, or a value of the wrong type.
+  // `values` counts what a request's filters compare with, which has a limit.
   static absl::StatusOr<Condition> Parse(std::string_view expression, const Attributes& parameters,
-                                         const Snapshot& snapshot);
+                                         const Snapshot& snapshot, size_t& values);
 
   bool Matches(NodeId id) const;
 

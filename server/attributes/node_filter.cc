@@ -19,8 +19,8 @@ absl::StatusOr<NodeFilter> NodeFilter::For(const Snapshot& snapshot, const Filte
   SG_RETURN_IF_ERROR(CheckRange("the size of the parameters in bytes", SizeOf(request.parameters),
                                 0, kMaxAttributeBytes));
   if (std::ranges::all_of(request.expression, absl::ascii_isspace)) return filter;
-  SG_ASSIGN_OR_RETURN(Condition condition,
-                      Condition::Parse(request.expression, request.parameters, snapshot));
+  SG_ASSIGN_OR_RETURN(Condition condition, Condition::Parse(request.expression, request.parameters,
+                                                            snapshot, filter.values_));
   filter.condition_ = std::make_shared<const Condition>(std::move(condition));
   return filter;
 }
@@ -41,10 +41,9 @@ absl::StatusOr<std::unique_ptr<const NodeSet>> NodeFilter::Shortlist(
 
 absl::StatusOr<std::vector<NodeId>> NodeFilter::NextMatches(
     size_t& next, size_t count, const Cancellation& cancellation) const {
-  constexpr size_t kNodesPerCheck = 1024;
   std::vector<NodeId> ids;
   for (; next < nodes_->size() && ids.size() < count; ++next) {
-    if (next % kNodesPerCheck == 0) SG_RETURN_IF_ERROR(cancellation.Check());
+    if (next % kTestsPerCheck == 0) SG_RETURN_IF_ERROR(cancellation.Check());
     if (Matches(static_cast<NodeId>(next))) ids.push_back(static_cast<NodeId>(next));
   }
   return ids;

@@ -24,6 +24,7 @@ class NodeFilter {
  public:
   static absl::StatusOr<NodeFilter> For(const Snapshot& snapshot, const FilterRequest& request);
 
+  size_t values() const { return values_; }  // As Condition::Parse() counts them.
   const KindSet& kinds() const { return kinds_; }
   const Condition* condition() const { return condition_.get(); }  // Null without an expression.
 
@@ -46,6 +47,7 @@ class NodeFilter {
 
   const NodeTable* nodes_;
   KindSet kinds_;
+  size_t values_ = 0;
   std::shared_ptr<const Condition> condition_;
 };
 

@@ -25,15 +25,17 @@ absl::StatusOr<bool> NodeListing::Step(absl::FunctionRef<bool(const NodeAttribut
         std::ranges::find_if(ids_, [](const std::optional<NodeId>& id) { return !id; });
     if (unknown != ids_.end()) return NoSuchNode(snapshot_->record, keys_[unknown - ids_.begin()]);
   }
-  constexpr size_t kNodesPerCheck = 1024;
-  while (next_ < (keys_.empty() ? snapshot_->nodes.size() : keys_.size())) {
-    const NodeId id = keys_.empty() ? static_cast<NodeId>(next_) : *ids_[next_];
-    if (next_++ % kNodesPerCheck == 0) SG_RETURN_IF_ERROR(cancellation.Check());
+  const size_t end = keys_.empty() ? snapshot_->nodes.size() : keys_.size();
+  size_t next = next_;
+  for (bool goes_on = true; goes_on && next < end; ++next) {
+    if (next % kTestsPerCheck == 0) SG_RETURN_IF_ERROR(cancellation.Check());
+    const NodeId id = keys_.empty() ? static_cast<NodeId>(next) : *ids_[next];
     if (!filter_.Matches(id)) continue;
     SG_ASSIGN_OR_RETURN(std::string key, reader.Key(id));
-    if (!visit({std::move(key), fields_.Of(id)})) return true;
+    goes_on = visit({std::move(key), fields_.Of(id)});
   }
-  return false;
+  next_ = next;
+  return next < end;
 }
 
 }  // namespace snapgraph

@@ -23,7 +23,7 @@ class NodeListing {
   uint64_t revision() const { return snapshot_->record.revision; }
 
   // Goes on until `visit` returns false. Returns whether there may be more. The first step is
-  // NOT_FOUND if the graph lacks one of the keys.
+  // NOT_FOUND if the graph lacks one of the keys. A step that fails can be taken again.
   absl::StatusOr<bool> Step(absl::FunctionRef<bool(const NodeAttributes&)> visit,
                             const Cancellation& cancellation);
 

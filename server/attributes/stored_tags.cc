@@ -33,7 +33,7 @@ void StoredTags::TagsOf(NodeId item, std::vector<ItemTag>& tags) const {
   for (uint64_t field = 0; field < fields_.size(); ++field) {
     const TagColumn& column = *fields_[field].column;
     for (const TagId id : column.TagsOf(item))
-      tags.push_back({field << 32 | id, column.tag(id).size});
+      tags.push_back({field << 32 | id, column.tag(id).postings.size()});
   }
 }
 

@@ -111,7 +111,10 @@ Ranker Rankers::Next(const RecommendSettings& settings, int64_t half_life) {
         const ScratchLease scratch;
         SG_ASSIGN_OR_RETURN(const NextItemScores scores,
                             ScoreNextItems(graph, query, cancellation, *scratch));
-        return TopOf(BestNextItems(graph, query, scores, top_, damping, Unseen(*this, asked)));
+        SG_ASSIGN_OR_RETURN(
+            std::vector<ScoredNode> best,
+            BestNextItems(graph, query, scores, top_, damping, Unseen(*this, asked), cancellation));
+        return TopOf(std::move(best));
       };
 }
 

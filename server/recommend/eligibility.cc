@@ -48,13 +48,15 @@ absl::Status Eligibility::ExcludeSeen(NodeId id, bool briefly) {
   return absl::OkStatus();
 }
 
-void Eligibility::Restrict(std::span<const std::optional<NodeId>> candidates) {
+absl::Status Eligibility::Restrict(std::span<const std::optional<NodeId>> candidates) {
   std::vector<NodeId> admitted;
-  for (const std::optional<NodeId>& id : candidates) {
+  for (size_t tested = 0; const std::optional<NodeId>& id : candidates) {
+    if (++tested % kTestsPerCheck == 0) SG_RETURN_IF_ERROR(cancellation_.Check());
     if (id && Admits(*id)) admitted.push_back(*id);
   }
   shortlist_ = std::make_unique<const NodeSet>(std::move(admitted));
   has_candidates_ = true;
+  return absl::OkStatus();
 }
 
 absl::Status Eligibility::Narrow() {
@@ -81,7 +83,7 @@ absl::StatusOr<size_t> Eligibility::CountReachable(size_t limit,
   size_t visited = 0;
   absl::Status status;
   const auto goes_on = [&](NodeId id) {
-    if (++visited % kNodesPerCheck == 0) status.Update(cancellation_.Check());
+    if (++visited % kTestsPerCheck == 0) status.Update(cancellation_.Check());
     count += reader_.arrival_range(id).most > 0 && counts(id) ? 1 : 0;
     return count < limit && status.ok();
   };

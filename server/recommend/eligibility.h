@@ -39,7 +39,7 @@ class Eligibility {
 
   // Call one of these last. The first admits only the candidates, and the second makes a filter
   // that passes few nodes quick to apply.
-  void Restrict(std::span<const std::optional<NodeId>> candidates);
+  absl::Status Restrict(std::span<const std::optional<NodeId>> candidates);
   absl::Status Narrow();
 
   bool IsOpen(NodeId id) const { return IsOffered(id) && !IsExcluded(id); }

@@ -14,10 +14,11 @@ absl::StatusOr<ListPlan> ListPlan::For(const Snapshot& snapshot, const ListOptio
     SG_RETURN_IF_ERROR(CheckRange("the cap per " + name, most, 1, kMaxResults));
     plan.caps.push_back({&snapshot.revision->attributes.column(field), static_cast<size_t>(most)});
   }
+  size_t values = plan.filter.values();
   for (const auto& [expression, factor] : options.boosts) {
     SG_RETURN_IF_ERROR(CheckRange("a boost's factor", factor, 0.001, 1000));
     SG_ASSIGN_OR_RETURN(Condition condition,
-                        Condition::Parse(expression, options.filter.parameters, snapshot));
+                        Condition::Parse(expression, options.filter.parameters, snapshot, values));
     plan.boosts.push_back({std::move(condition), factor});
     plan.most_boost *= std::max(factor, 1.0);
   }

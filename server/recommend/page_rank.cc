@@ -26,7 +26,12 @@ absl::StatusOr<Ranking> PageRankQuery::Run(const Cancellation& cancellation) con
   SG_ASSIGN_OR_RETURN(const PushResult push,
                       ForwardPush(reader, seeds.known, request_.push, cancellation, *scratch));
 
-  const auto admits = [&](NodeId id) { return filter_.Matches(id); };
+  absl::Status status;
+  size_t tested = 0;
+  const auto admits = [&](NodeId id) {
+    if (++tested % kTestsPerCheck == 0) status.Update(cancellation.Check());
+    return status.ok() && filter_.Matches(id);
+  };
   Ranking ranking{.error = UnscoredMass(push, request_.push.alpha),
                   .unknown_seeds = std::move(seeds.unknown),
                   .memory = MemoryReservation(request_.memory, kSmallAnswerBytes)};
@@ -43,6 +48,7 @@ absl::StatusOr<Ranking> PageRankQuery::Run(const Cancellation& cancellation) con
         : filter_.kinds().is_all()     ? "the walk reached no other node"
                                        : "the walk reached no other node of this kind");
   }
+  SG_RETURN_IF_ERROR(status);
   return ranking;
 }
 

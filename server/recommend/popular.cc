@@ -16,9 +16,8 @@ class BestAdmitted {
 
   // Returns the least score, before boosts, that is still of interest.
   double Offer(NodeId id, double score) {
-    constexpr size_t kOffersPerCheck = 1024;
     constexpr double kAboveAllScores = 0x1p100;
-    if (++offered_ % kOffersPerCheck == 0) status_.Update(context_.cancellation.Check());
+    if (++offered_ % kTestsPerCheck == 0) status_.Update(context_.cancellation.Check());
     if (!status_.ok()) return kAboveAllScores;
     const Eligibility& eligible = context_.eligible;
     if (score * eligible.most_boost() >= best_.cutoff() && eligible.Admits(id) &&
@@ -188,7 +187,7 @@ ListSource NewSource(const PopularContext& context, const StoredTags* tags, TagT
             const Roaring all = NewNodes(context);
             Roaring matched;
             for (size_t i = 0; taste != nullptr && i < taste->liked().size(); ++i) {
-              const Roaring more = all & tags->tag(taste->liked()[i].tag.id).nodes;
+              const Roaring more = all & *tags->tag(taste->liked()[i].tag.id).postings.nodes();
               if (!matched.isEmpty() && matched.or_cardinality(more) > kEnoughMatched) continue;
               matched |= more;
             }

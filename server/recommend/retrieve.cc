@@ -58,8 +58,7 @@ absl::Status ApplyFilters(QueryContext& context, Candidates& candidates) {
   for (size_t i = 0; i < ids.size(); ++i) {
     if (!ids[i]) context.answer.unknown_candidates.push_back((*context.query.candidates)[i]);
   }
-  candidates.eligible.Restrict(ids);
-  return absl::OkStatus();
+  return candidates.eligible.Restrict(ids);
 }
 
 }  // namespace

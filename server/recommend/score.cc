@@ -35,8 +35,8 @@ absl::StatusOr<Scores> ScoreNext(QueryContext& context, const Candidates& candid
   context.answer.truncated = all.walked < candidates.history.size();
   context.answer.work = all.edge_visits;
   scores.walked = all.walked;
-  scores.nodes =
-      BestNextItems(reader, query, all, count, plan.settings.damping, candidates.eligible);
+  SG_ASSIGN_OR_RETURN(scores.nodes, BestNextItems(reader, query, all, count, plan.settings.damping,
+                                                  candidates.eligible, context.cancellation));
   return scores;
 }
 

@@ -66,6 +66,13 @@ def test_a_file_reads_alike_however_it_was_saved(shop, data):
         ("x", ["a|b", "c", "d"], [["a", "b"], ["c"], ["d"]]),
         ("x", ["red", "red", "red"], [["red"]] * 3),
         ("x", ["2024-01-02"] * 3, ["2024-01-02"] * 3),
+        ("x", ["$9.00", '"$1,200.50"', "$100"], [9, 1200.5, 100]),
+        ("x", ['"1.299,5 EUR"', "2.499 EUR", "9 EUR"], [1299.5, 2499, 9]),
+        ("x", ["$1", "2 EUR", "3 kg"], ["$1", "2 EUR", "3 kg"]),
+        ("tags", ['"a, b"', "c", ""], [["a", "b"], ["c"], None]),
+        ("brand", ['"Acme, Inc."', '"{x,y}"', ""], [["Acme, Inc."], ["x", "y"], None]),
+        ("brand_id", ["1.0", "", "2.0"], [["1"], None, ["2"]]),
+        ("in_stock", ["1", "0", ""], [True, False, None]),
         ("sku", ["10", "11", "12"], ["10", "11", "12"]),
         ("category_id", ["10", "11", "12"], [["10"], ["11"], ["12"]]),
         ("title", ["1984", "A|B", "[1]"], ["1984", "A|B", "[1]"]),
@@ -81,9 +88,11 @@ def test_a_columns_type_follows_from_all_its_cells(shop, name, cells, expected):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("item,x\n" + "".join(f"{i},{i}\n" for i in range(20)) + "z,$5\n", "line 22 has '$5'"),
+        ("item,x\n" + "".join(f"{i},{i}\n" for i in range(20)) + "z,ask\n", "line 22 has 'ask'"),
         ('item,x\na,"1,234"\n', "--decimal"),
-        ("item,x\na,1\na,2\n", "second value"),
+        ("item;x\na;1.299\nb;999\n", "--decimal"),
+        ('{"item": {"0": "a"}, "x": {"0": 1}}\n', "lines=True"),
+        ("item,x\na,1\na,2\n", "--keep"),
         ("a,1\nb,2\n", "--names"),
         ("item,x\na,1\nb,2,3\n", "line 3"),
         ("item,x\na,1\n,2\n", "no key"),
@@ -113,6 +122,17 @@ def test_keys_need_their_kind_and_a_kind_can_be_added(server, shop):
     assert shop.info().kinds == {"user": 2, "item": 3, "box": 2}
 
 
+def test_a_later_file_finds_its_keys_and_fields(shop):
+    shop.load_attributes(io.StringIO(CLEAN), kind="item")
+    shop.load_attributes(io.StringIO('{"Price": 3, "id": "b"}\n'), kind="item")
+    for keep, price in ("first", 1), ("last", 2):
+        shop.load_attributes(io.StringIO("item,price,kind\na,1,x\na,2,x\n"), kind="item", keep=keep)
+        prices = shop.attributes(filter="kind = item AND price:*", fields="price")
+        assert prices == {"item:a": {"price": price}, "item:b": {"price": 3}}
+    with pytest.raises(snapgraph.InvalidArgument, match="rename_axis"):
+        shop.load_attributes(pd.DataFrame({"price": [5], "stock": [1]}, index=[101]), kind="item")
+
+
 def test_a_frame_keeps_its_types(shop):
     frame = pd.DataFrame(
         {
@@ -124,7 +144,7 @@ def test_a_frame_keeps_its_types(shop):
             "added": pd.to_datetime(["2024-01-02", None]),
         }
     )
-    first = {"price": 9.99, "sizes": ["m", "s"], "sold": True, "added": "2024-01-02T00:00:00"}
+    first = {"price": 9.99, "sizes": ["m", "s"], "sold": True, "added": "2024-01-02"}
     for source in frame, frame.set_index("item"):
         shop.load_attributes(source, kind="item")
         assert described(shop) == {"item:a": {"code": "1", **first}, "item:b": {"code": "2"}}
@@ -204,3 +224,28 @@ def test_a_change_during_a_replace_is_kept_and_does_not_abort_it(client, shop):
 
     client.load("g", edges(), kinds=("user", "item"), replace=True)
     assert described(shop) == {"item:new": {"price": 1}}
+
+
+def test_a_long_listing_has_every_node_once(server, shop):
+    rows = "".join(f"{i},Title {i},{i},a|b\n" for i in range(30_000))
+    server.json("attributes", "g", "-", "--kind", "item", stdin="item,title,price,tags\n" + rows)
+    listed = [row["fields"]["price"] for row in server.json("nodes", "g", "--filter", "price:*")]
+    assert sorted(listed) == list(range(30_000))
+
+
+def test_work_past_a_limit_is_refused(shop):
+    tags = [str(i) for i in range(1000)]
+    shop.set_attributes("item:a", {"tag": tags, "one": "x" * 60_000, "two": "x" * 60_000})
+    with pytest.raises(snapgraph.InvalidArgument, match="number of tags"):
+        shop.add_tags("item:a", {"tag": "more"})
+    with pytest.raises(snapgraph.InvalidArgument, match="size of a node's attributes"):
+        shop.set_attributes("item:a", {"three": "x" * 60_000})
+    batch = shop.batch()
+    for _ in range(10_001):
+        batch.add_tags("item:a", {"tag": "0"})
+    with pytest.raises(snapgraph.InvalidArgument, match="smaller batches"), batch:
+        pass
+    with pytest.raises(snapgraph.InvalidArgument, match="number of values"):
+        shop.trending(
+            filter="tag:@all", boosts={"tag:@all": 2, "tag = @all": 3}, parameters={"all": tags}
+        )

@@ -145,6 +145,7 @@ def test_every_list_agrees_with_a_plain_evaluation_through_live_changes(catalogu
         ("stocked = 3", "'stocked' is of type flag"),
         ("price", "'price' is of type number"),
         ("stocked and price < 5", "in capitals"),
+        ('brand = "b*"', "wildcards"),
         ("kind = film", "no kind 'film'"),
         ("tag:@genre", "parameter 'genre'"),
     ],

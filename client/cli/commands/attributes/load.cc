@@ -79,6 +79,10 @@ Action DeclareAttributes(CLI::App& command) {
                (*header.mutable_types())[column] = stated;
              });
   }
+  command.add_option("--tag-separator", *header.mutable_tag_separator(),
+                     "What parts the tags in a cell [|]");
+  command.add_option("--keep", *header.mutable_keep(),
+                     "first or last: the value to keep where a node's rows differ");
   AddNames(command, "--names", "The columns' names, for a file without a header",
            *header.mutable_names());
   command.add_option_function<std::string>(

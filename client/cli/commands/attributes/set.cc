@@ -1,3 +1,4 @@
+#include "base/node_key.h"
 #include "base/text.h"
 #include "client/cli/command.h"
 #include "client/cli/commands/writes/batch_sender.h"
@@ -22,13 +23,19 @@ absl::StatusOr<AttributeValue> ParseValue(const v1::Graph& graph, const std::str
   for (const v1::Field& field : graph.fields()) {
     if (field.name() == name && !is_tags) type = static_cast<FieldType>(field.type());
   }
-  if (type == FieldType::kNone && cell.form != AttributeCell::Form::kEmpty) {
-    ColumnSurvey survey(name);
-    survey.Add(cell, 1, /*is_further=*/false);
+  ColumnSurvey survey(name);
+  if (cell.form != AttributeCell::Form::kEmpty) survey.Add(cell, 1, /*is_further=*/false);
+  if (type == FieldType::kNone) {
     SG_ASSIGN_OR_RETURN(type, survey.Type());
   }
+  CellFormat format =
+      survey.Format(type, DecimalMark::kPoint, /*may_be_european=*/false).value_or(CellFormat());
+  format.has_float_codes = false;
+  if (cell.text.find(',') != std::string::npos && type == FieldType::kNumber)
+    return InvalidArgument("field %s: write %s with a decimal point, and without a comma",
+                           Quoted(name), Quoted(text));
   absl::StatusOr<AttributeValue> value =
-      ConvertCell(cell, type == FieldType::kNone ? FieldType::kText : type, DecimalMark::kPoint);
+      ConvertCell(cell, type == FieldType::kNone ? FieldType::kText : type, format);
   return value.ok() ? value
                     : InvalidArgument("field %s: %s", Quoted(name), value.status().message());
 }
@@ -58,7 +65,11 @@ absl::Status SetAttributes(const Session& session, const SetArguments& arguments
   const auto& [target, node, changes] = arguments;
   SG_ASSIGN_OR_RETURN(const KeyRules check,
                       KeyRules::For(session.client, target.graph, std::nullopt));
-  SG_RETURN_IF_ERROR(check(node));
+  SG_RETURN_IF_ERROR(ValidateKey(node));
+  if (!check(node).ok())
+    return InvalidArgument(
+        "%s is not a kind and an id; write it as in %s:7", Quoted(node),
+        check.graph.item_kind().empty() ? check.graph.kinds(0).name() : check.graph.item_kind());
   BatchSender sender(session, target.graph, target.request_id);
   for (const std::string& change : changes) {
     SG_ASSIGN_OR_RETURN(v1::Mutation mutation, ParseChange(check.graph, node, change));

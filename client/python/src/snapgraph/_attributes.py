@@ -27,7 +27,13 @@ def _keyed(frame: Any, key: str | None) -> tuple[Any, str]:
     """The frame with its keys in a column, and that column's name."""
     index = frame.index
     if key is None:
-        if index.name is None and index.dtype.kind in "iu":  # It only numbers the rows.
+        if index.name is None and index.dtype.kind in "iu":
+            # After a sort or a filter, row numbers look like keys.
+            if type(index).__name__ != "RangeIndex" and frame.dtypes.iloc[0].kind in "iuf":
+                raise InvalidArgument(
+                    "the keys may be the index or the first column; name the index with "
+                    "rename_axis(), or pass key="
+                )
             return frame, frame.columns[0]
         key = index.name or "node"
     elif key != index.name:
@@ -44,19 +50,24 @@ def _frame_bytes(frame: Any, key: str) -> Iterator[bytes]:
     names = [str(name) for name in frame.columns]
     rows = zip(*(frame[name].array for name in frame.columns), strict=True)
     lines = (
-        json.dumps({**dict(zip(names, map(_cell, row), strict=True)), str(key): to_key(node)})
+        json.dumps(
+            {**dict(zip(names, map(_cell, names, row), strict=True)), str(key): to_key(node)}
+        )
         for node, row in zip(frame[key].array, rows, strict=True)
     )
     for part in chunks(lines, 10_000, len, 1 << 18):
         yield "\n".join([*part, ""]).encode()
 
 
-def _cell(value: object) -> Any:
+def _cell(column: str, value: object) -> Any:
     if isinstance(value, dict):
-        return {name: _cell(inner) for name, inner in value.items()}
-    plain = to_plain(value)
+        return {name: _cell(column, inner) for name, inner in value.items()}
+    try:
+        plain = to_plain(value)
+    except TypeError as error:
+        raise TypeError(f"column {column!r:.100}: {error}") from None
     if plain in (float("inf"), float("-inf")):
-        raise InvalidArgument(f"a number must be finite, not {plain}")
+        raise InvalidArgument(f"column {column!r:.100}: a number must be finite, not {plain}")
     return plain
 
 

@@ -28,6 +28,7 @@ _KEYWORDS = {
     "--comments none": 'comments=""',
     "--skip-bad-rows": "skip_bad_rows=True",
     "--time none": 'time="none"',
+    "configure --scored-fields": "configure(scored_fields=...)",
     "configure --add-kind": "configure(add_kinds=...)",
     "configure --drop-field": "configure(drop_fields=...)",
 }
@@ -48,8 +49,10 @@ def in_python_words(text: str) -> str:
     text = re.sub(r"--(skip|comments) (\d+|N|'.')", r"\1=\2", text)
     text = re.sub(r"--kind ([\w.-]+)", r'kind="\1"', text)
     words = r"edges|metis|matrix|adjlist|jsonl|node-link"
-    words += r"|dmy|mdy|comma|point|id|name|label|UTF-\w+|windows-\d+"
-    text = re.sub(rf"--(format|encoding|decimal|keys-from|dates) ({words})\b", r'--\1="\2"', text)
+    words += r"|first|last|dmy|mdy|comma|point|id|name|label|UTF-\w+|windows-\d+"
+    text = re.sub(
+        rf"--(format|encoding|decimal|keys-from|dates|keep) ({words})\b", r'--\1="\2"', text
+    )
     return re.sub(r"(?<= )--(?=[a-z])([a-z-]+)", lambda found: found[1].replace("-", "_"), text)
 
 

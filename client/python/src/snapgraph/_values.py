@@ -45,7 +45,7 @@ def to_plain(value: object) -> Value | None:
     if isinstance(value, numbers.Real | Decimal):
         return float(value)
     if isinstance(value, date):
-        return value.isoformat()
+        return value.isoformat().removesuffix("T00:00:00")  # A filter names a day so.
     if isinstance(value, Iterable) and not isinstance(value, bytes | Mapping):
         return [_tag(item) for item in value if not _is_missing(item)]
     raise TypeError(

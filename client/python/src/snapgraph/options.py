@@ -106,6 +106,8 @@ class AttributeOptions(TypedDict, total=False):
     numbers: Names
     flags: Names
     text: Names
+    tag_separator: str
+    keep: Literal["first", "last"]
     names: Names
     separator: str
     encoding: str

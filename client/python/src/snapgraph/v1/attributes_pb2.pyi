@@ -54,7 +54,7 @@ class ImportAttributesRequest(_message.Message):
         __slots__ = []
         def __init__(self) -> None: ...
     class Header(_message.Message):
-        __slots__ = ["columns", "decimal", "encoding", "graph", "key", "kind", "name", "names", "separator", "skip", "types"]
+        __slots__ = ["columns", "decimal", "encoding", "graph", "keep", "key", "kind", "name", "names", "separator", "skip", "tag_separator", "types"]
         class TypesEntry(_message.Message):
             __slots__ = ["key", "value"]
             KEY_FIELD_NUMBER: _ClassVar[int]
@@ -66,25 +66,29 @@ class ImportAttributesRequest(_message.Message):
         DECIMAL_FIELD_NUMBER: _ClassVar[int]
         ENCODING_FIELD_NUMBER: _ClassVar[int]
         GRAPH_FIELD_NUMBER: _ClassVar[int]
+        KEEP_FIELD_NUMBER: _ClassVar[int]
         KEY_FIELD_NUMBER: _ClassVar[int]
         KIND_FIELD_NUMBER: _ClassVar[int]
         NAMES_FIELD_NUMBER: _ClassVar[int]
         NAME_FIELD_NUMBER: _ClassVar[int]
         SEPARATOR_FIELD_NUMBER: _ClassVar[int]
         SKIP_FIELD_NUMBER: _ClassVar[int]
+        TAG_SEPARATOR_FIELD_NUMBER: _ClassVar[int]
         TYPES_FIELD_NUMBER: _ClassVar[int]
         columns: _containers.RepeatedScalarFieldContainer[str]
         decimal: str
         encoding: str
         graph: str
+        keep: str
         key: str
         kind: str
         name: str
         names: _containers.RepeatedScalarFieldContainer[str]
         separator: str
         skip: int
+        tag_separator: str
         types: _containers.ScalarMap[str, FieldType]
-        def __init__(self, graph: _Optional[str] = ..., kind: _Optional[str] = ..., name: _Optional[str] = ..., key: _Optional[str] = ..., columns: _Optional[_Iterable[str]] = ..., types: _Optional[_Mapping[str, FieldType]] = ..., names: _Optional[_Iterable[str]] = ..., separator: _Optional[str] = ..., encoding: _Optional[str] = ..., skip: _Optional[int] = ..., decimal: _Optional[str] = ...) -> None: ...
+        def __init__(self, graph: _Optional[str] = ..., kind: _Optional[str] = ..., name: _Optional[str] = ..., key: _Optional[str] = ..., columns: _Optional[_Iterable[str]] = ..., types: _Optional[_Mapping[str, FieldType]] = ..., names: _Optional[_Iterable[str]] = ..., separator: _Optional[str] = ..., encoding: _Optional[str] = ..., skip: _Optional[int] = ..., decimal: _Optional[str] = ..., tag_separator: _Optional[str] = ..., keep: _Optional[str] = ...) -> None: ...
     COMMIT_FIELD_NUMBER: _ClassVar[int]
     DATA_FIELD_NUMBER: _ClassVar[int]
     HEADER_FIELD_NUMBER: _ClassVar[int]
