@@ -5,15 +5,19 @@ usage: storefront.py [HOST:PORT]    with a server running and the snapgraph pack
 
 import sys
 from pathlib import Path
+from typing import Unpack
 
 import snapgraph
 from snapgraph.options import RecommendOptions
 
 HERE = Path(__file__).parent
-SHELF: RecommendOptions = {"filter": "in_stock", "fields": "title", "fallback": True, "top": 3}
 
 
-def show(page: str, answer: snapgraph.Recommendation) -> None:
+def show(page: str, seeds: list[str], **options: Unpack[RecommendOptions]) -> None:
+    """Unless the options say otherwise, a full shelf of three products that are in stock."""
+    shelf: RecommendOptions = {"filter": "in_stock", "fields": "title", "fallback": True, "top": 3}
+    shelf.update(options)
+    answer = shop.recommend(seeds, **shelf)
     titles = (str(answer.fields[product]["title"]) for product in answer.nodes)
     print(f"{page}: {', '.join(titles)}")
 
@@ -26,25 +30,24 @@ with snapgraph.Client(*sys.argv[1:]) as client:
     )
     shop.load_attributes(HERE / "products.csv", kind="product")
 
-    show("Home page", shop.recommend("customer:1", **(SHELF | {"per": {"brand": 2}})))
-    show("Product page", shop.recommend("product:tent", **SHELF))
-    cheap: RecommendOptions = {"filter": "in_stock AND price < 15"}
-    show("Cart", shop.recommend(["product:flour", "product:yeast"], **(SHELF | cheap)))
-    garden: RecommendOptions = {
-        "filter": "in_stock AND category:@category",
-        "parameters": {"category": "garden"},
-        "include_seen": True,
-    }
-    for page in range(2):
-        answer = shop.recommend("customer:1", **(SHELF | garden | {"offset": 3 * page}))
-        show(f"Category page {page + 1}", answer)
-    show("Anonymous visitor", shop.recommend([], **SHELF))
-    visit = ["product:seeds", "product:trowel"]
-    show("After two clicks", shop.recommend(visit, **(SHELF | {"session": True})))
+    show("Home page", ["customer:1"], per={"brand": 2})
+    show("Product page", ["product:tent"])
+    show("Cart", ["product:flour", "product:yeast"], filter="in_stock AND price < 15")
+    for number in range(2):
+        show(
+            f"Category page {number + 1}",
+            ["customer:1"],
+            filter="in_stock AND category:@name",
+            parameters={"name": "garden"},
+            include_seen=True,
+            offset=3 * number,
+        )
+    show("Anonymous visitor", [])
+    show("After two clicks", ["product:seeds", "product:trowel"], session=True)
 
     hammock = {"title": "Hammock", "category": ["camping", "shelter"], "in_stock": True}
     shop.set_attributes("product:hammock", hammock)
-    show("New item", shop.recommend("customer:1", **(SHELF | {"new_share": 0.5})))
+    show("New item", ["customer:1"], new_share=0.5)
 
     shop.set_attributes("product:map", {"in_stock": False})
-    show("Out of stock", shop.recommend("customer:1", **SHELF))
+    show("Out of stock", ["customer:1"])

@@ -77,7 +77,8 @@ class MassSums {
     NodeId* const listed = nodes_;
     Mass* const masses = masses_;
     LocalId end = end_;
-    if ((added_ += count) > kAddsToSettle * size_t{end}) {
+    added_ += count;
+    if (added_ > kAddsToSettle * size_t{end}) {
       for (size_t i = 0; i < count; ++i) {
         LocalId& entry = index_[nodes[i]];
         if (entry == 0) [[unlikely]]

@@ -102,7 +102,7 @@ void ColumnSurvey::Add(const AttributeCell& cell, uint64_t line, bool is_further
   } else {
     if (!word_) word_ = {line, text};
     const std::optional<bool> flag = ParseFlag(text);
-    if (!flag || !(is_plain || cell.form == Form::kFlag)) return;
+    if (!flag || (!is_plain && cell.form != Form::kFlag)) return;
     ++flags_;
     has_flag_word_ |= text.size() > 1;
     has_flag_[*flag ? 1 : 0] = true;

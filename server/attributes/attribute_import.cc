@@ -146,7 +146,7 @@ absl::StatusOr<AttributeImport::Result> AttributeImport::CheckAndApply(
     return CheckKeyOfFile(KeyOf(graph, std::move(row.key)), graph, check);
   }));
 
-  if (const absl::Status status = Apply(file, graph, cancellation, result); !status.ok()) {
+  if (absl::Status status = Apply(file, graph, cancellation, result); !status.ok()) {
     if (result.revision == 0) return status;
     return Error(status.code(), "%s (a part of the file was applied; %s)", status.message(),
                  absl::IsInvalidArgument(status) ? "correct it, and load it again"

@@ -33,7 +33,7 @@ absl::StatusOr<bool> GraphScan::StepNodes(NodeVisitor visit) {
     const NodeId id = next_node_++;
     const bool alone = nodes.edge_count(id) == 0 && nodes.degree(id, Direction::kDismissed) == 0;
     const Attributes attributes = snapshot_->revision->attributes.Get(id, record().fields);
-    if (nodes.vacant(id) || !(alone || nodes.hidden(id) || !attributes.empty())) continue;
+    if (nodes.vacant(id) || (!alone && !nodes.hidden(id) && attributes.empty())) continue;
     SG_ASSIGN_OR_RETURN(const std::string key, reader.Key(id));
     if (!visit({key, nodes.hidden(id)}, attributes)) return true;
   }

@@ -73,7 +73,8 @@ absl::StatusOr<std::vector<ListedNode>> ResultList::Finish(MemoryReservation& me
     result.fields = plan_.fields.Of(result.id);
     const size_t size = SizeOf(result.fields);
     SG_RETURN_IF_ERROR(memory.GrowBy(2 * (size + kValueBytes * result.fields.size())));
-    if ((bytes += size) > kMostFieldBytes)
+    bytes += size;
+    if (bytes > kMostFieldBytes)
       return absl::ResourceExhaustedError(
           "an answer would take over 3 MiB; ask for fewer results or fields");
   }

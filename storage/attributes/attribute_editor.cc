@@ -79,7 +79,8 @@ absl::StatusOr<bool> AttributeEditor::ChangeField(NodeId id, Change change, cons
   const AttributeValue old = next_.attributes.column(field).Get(id);
   if (auto* tags = std::get_if<Tags>(&value)) {
     const Tags& held = std::get<Tags>(old);
-    if ((rewritten_tags_ += held.size()) > kMostRewrittenTags)
+    rewritten_tags_ += held.size();
+    if (rewritten_tags_ > kMostRewrittenTags)
       return InvalidArgument(
           "the batch changes fields that hold over %d tags in all; send smaller batches",
           kMostRewrittenTags);

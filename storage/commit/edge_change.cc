@@ -44,10 +44,10 @@ absl::StatusOr<EdgeChange> EdgeChange::Of(const Mutation& mutation, int64_t now,
 }
 
 PairState EdgeChange::ApplyTo(PairState before, const GraphRecord& graph) const {
-  using Type = Mutation::Type;
-  const bool sets = type_ == Type::kSetEdge && stamp_.events() == 0;
-  if (type_ == Type::kExpireEdge) return graph.IsExpired(before.value.stamp) ? PairState() : before;
-  if (type_ == Type::kRemoveEdge || (sets && amount_ == 0)) return {};
+  const bool sets = type_ == Mutation::Type::kSetEdge && stamp_.events() == 0;
+  if (type_ == Mutation::Type::kExpireEdge)
+    return graph.IsExpired(before.value.stamp) ? PairState() : before;
+  if (type_ == Mutation::Type::kRemoveEdge || (sets && amount_ == 0)) return {};
 
   EdgeStamp stamp = before.value.stamp;
   if (is_event()) stamp = before.exists() ? stamp.MergedWith(stamp_) : stamp_;
@@ -56,7 +56,7 @@ PairState EdgeChange::ApplyTo(PairState before, const GraphRecord& graph) const 
   if (dismisses_) return before;
 
   float weight = sets ? amount_ : std::max(before.value.weight, amount_);
-  if (type_ == Type::kAddToEdge) weight = before.value.weight + amount_;
+  if (type_ == Mutation::Type::kAddToEdge) weight = before.value.weight + amount_;
   return weight > 0 ? PairState{{weight, stamp}} : PairState();
 }
 

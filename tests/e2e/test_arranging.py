@@ -166,3 +166,23 @@ def test_quality_with_tags_on_public_logs(client, data, next_items, name, least)
     protocols = Protocols(data, next_items)
     hit_rate, _ = protocols.last_item(name, served(client, tags=protocols.read(name, "tags")))
     assert hit_rate >= least
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_pagerank_ranks_far_candidates_without_pushing_on_to_them(client, directed):
+    rng = random.Random(4)
+    edges = {(f"{rng.randrange(3000)}", f"{rng.randrange(3000)}") for _ in range(20_000)}
+    weighted = [(a, b, rng.randrange(1, 4)) for a, b in sorted(edges)]
+    graph = client.load(
+        "far", weighted, kinds=(), directed=directed, duplicates="max", replace=True
+    )
+    candidates = [str(i) for i in range(100, 148)]
+    plain = graph.recommend("1", top=100, epsilon=1e-3)
+    ranked = graph.recommend("1", candidates=candidates, epsilon=1e-3)
+    assert ranked.epsilon == plain.epsilon
+    exact = dict(graph.pagerank("1", alpha=0.3, epsilon=1e-10, top=3000))
+    assert all(score <= exact.get(node, 0) for node, score in ranked)
+    pushed = dict(graph.pagerank("1", alpha=0.3, epsilon=plain.epsilon, top=3000))
+    assert sum(ranked.scores > 0) > 2 * len(pushed.keys() & candidates)
+    pushed_on = graph.recommend("1", candidates=candidates, epsilon=1e-3, max_work=5_000_000)
+    assert pushed_on.epsilon < plain.epsilon

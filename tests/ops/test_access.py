@@ -18,6 +18,7 @@ TOKENS = {role: f"{role}-0123456789abcdef" for role in ROLES}
 SERVICE = pb.DESCRIPTOR.services_by_name["Snapgraph"]
 REFLECTION = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo"
 WRITES = {"ImportGraph", "CreateGraph", "Write", "StreamWrites", "ConfigureGraph", "Tune"}
+WRITES |= {"ImportAttributes"}
 WRITES |= {"ImportFeatures", "DropFeatures", "TrainModel", "PublishModel", "DropModel"}
 Code = grpc.StatusCode
 

@@ -7,6 +7,7 @@
 #include <random>
 #include <set>
 
+#include "storage/attributes/attribute_table.h"
 #include "storage/attributes/columns.h"
 
 namespace snapgraph {

@@ -55,7 +55,8 @@ struct TimedModel {
     }
     const auto type = std::ranges::find(Types(), mutation.event, &EventType::name);
     const bool has_event = type != Types().end();
-    const EdgeStamp stamp(mutation.time.value_or(0), has_event ? 1 << (type - Types().begin()) : 0);
+    const EdgeStamp stamp(mutation.time.value_or(0),
+                          static_cast<EventSet>(has_event ? 1 << (type - Types().begin()) : 0));
     const float amount = mutation.weight * (has_event ? type->weight : 1);
     Pair& pair = pairs[ends];
     pair.value.stamp = pair.value.stamp.MergedWith(stamp);
@@ -87,6 +88,7 @@ class TimedTest : public testing::TestWithParam<int> {
     const auto import = Must(store_->BeginImport(options));
     import->SetEventTypes({{Types().begin(), Types().end() - (directed_ ? 1 : 0)}, true});
     std::vector<KeyedEdge> edges;
+    edges.reserve(model_.pairs.size());
     for (const auto& [ends, pair] : model_.pairs)
       edges.push_back({ends.first, ends.second, pair.value.weight, pair.value.stamp});
     std::ranges::shuffle(edges, random_);
