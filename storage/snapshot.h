@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <list>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -34,7 +33,7 @@ struct BufferedWrites {
 // The trends of sets of kinds at one revision, once a reader has worked it out.
 struct TrendMemo {
   std::mutex mutex;
-  std::list<std::pair<KindSet, Trend>> by_kinds;  // An entry never changes.
+  std::vector<std::pair<KindSet, std::shared_ptr<const Trend>>> by_kinds;
 };
 
 // The part of one revision that is in memory.

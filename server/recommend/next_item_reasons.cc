@@ -129,12 +129,12 @@ absl::Status AddNextItemReasons(QueryContext& context, const Candidates& candida
       WalkParts(context, reader, std::span(candidates.history).first(walked), count));
   std::optional<TagParts> tag_parts;
   if (candidates.taste) tag_parts.emplace(plan, *candidates.taste);
-  const Trend& trend = TrendOf(context.snapshot, plan.kinds);
+  const std::shared_ptr<const Trend> trend = TrendOf(context.snapshot, plan.kinds);
   Damping damp(plan.settings.damping);
   for (size_t i = 0; i < results.size(); ++i) {
     ListedNode& result = results[i];
     if (result.origin == ListedNode::Origin::kPopular) continue;
-    const double scale = RecentShare(reader, trend, result.id) *
+    const double scale = RecentShare(reader, *trend, result.id) *
                          damp(reader.edge_count(result.id)) * candidates.eligible.Boost(result.id);
     for (const auto& [source, mass] : parts[i])
       result.reasons.push_back({{"", mass * (scale / kHistoryMass), source}});

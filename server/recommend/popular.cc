@@ -135,15 +135,8 @@ absl::Status AppendShuffled(const PopularContext& context, const Roaring& ids, u
   return AppendNamed(context, drawn, 0, count, named);
 }
 
-}  // namespace
-
-const Trend& TrendOf(const Snapshot& snapshot, const KindSet& kinds) {
-  TrendMemo& memo = *snapshot.revision->trends;
-  const std::lock_guard lock(memo.mutex);
-  for (const auto& [known, trend] : memo.by_kinds) {
-    if (known == kinds) return trend;
-  }
-  Trend& trend = memo.by_kinds.emplace_back(kinds, Trend()).second;
+Trend FindTrend(const Snapshot& snapshot, const KindSet& kinds) {
+  Trend trend;
   const NodeTable& nodes = snapshot.nodes;
   const double per_unit = snapshot.record.heat_per_unit();
   double heat = 0;
@@ -165,6 +158,21 @@ const Trend& TrendOf(const Snapshot& snapshot, const KindSet& kinds) {
                  [&](NodeId id) -> uint64_t { return nodes.info(id).key_hash; });
   for (const auto& [node, units] : hottest) trend.hottest.push_back({node, units * per_unit});
   return trend;
+}
+
+}  // namespace
+
+std::shared_ptr<const Trend> TrendOf(const Snapshot& snapshot, const KindSet& kinds) {
+  constexpr size_t kMostKept = 16;
+  TrendMemo& memo = *snapshot.revision->trends;
+  const std::lock_guard lock(memo.mutex);
+  for (const auto& [known, trend] : memo.by_kinds) {
+    if (known == kinds) return trend;
+  }
+  if (memo.by_kinds.size() == kMostKept) memo.by_kinds.pop_back();
+  return memo.by_kinds
+      .emplace_back(kinds, std::make_shared<const Trend>(FindTrend(snapshot, kinds)))
+      .second;
 }
 
 ListSource PopularSource(const PopularContext& context) {

@@ -12,9 +12,8 @@ namespace snapgraph {
 
 // What is popular, for any visitor.
 
-// It is worked out once for each revision, and is valid as long as the snapshot. The graph must be
-// timed.
-const Trend& TrendOf(const Snapshot& snapshot, const KindSet& kinds);
+// It is worked out once for each revision. The graph must be timed.
+std::shared_ptr<const Trend> TrendOf(const Snapshot& snapshot, const KindSet& kinds);
 
 // What a ranking without a walk reads. All must outlive the sources that are made of it.
 struct PopularContext {

@@ -25,10 +25,10 @@ absl::StatusOr<Scores> ScoreNext(QueryContext& context, const Candidates& candid
 
   TimelineReader reader(context.snapshot);
   const ScratchLease scratch;
-  const NextItemQuery query{
-      candidates.history, *plan.next_weights,    TrendOf(context.snapshot, plan.kinds),
-      plan.kinds,         plan.visitor_kind,     options.include_seen,
-      max_visits,         candidates.taste.get()};
+  const std::shared_ptr<const Trend> trend = TrendOf(context.snapshot, plan.kinds);
+  const NextItemQuery query{candidates.history, *plan.next_weights,    *trend,
+                            plan.kinds,         plan.visitor_kind,     options.include_seen,
+                            max_visits,         candidates.taste.get()};
   SG_ASSIGN_OR_RETURN(const NextItemScores all,
                       ScoreNextItems(reader, query, context.cancellation, *scratch));
   if (meter != nullptr) meter->visits.fetch_add(all.edge_visits, std::memory_order_relaxed);
