@@ -12,6 +12,11 @@ endif()
 # A fused multiply-add rounds differently, so contraction would tie a vector's bytes to the CPU.
 add_compile_options(-ffp-contract=off)
 
+# From version 18, Clang names some templates differently from the GCC that built Debian's Abseil.
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 18)
+  add_compile_options(-fclang-abi-compat=17)
+endif()
+
 if(SNAPGRAPH_SANITIZE)
   add_compile_options(
     -fsanitize=${SNAPGRAPH_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
