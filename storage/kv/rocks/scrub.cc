@@ -2,6 +2,7 @@
 
 #include <rocksdb/db.h>
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <future>
@@ -47,6 +48,37 @@ absl::Status DeleteStrayFiles(rocksdb::DB& db) {
   return Convert(db.EnableFileDeletions(/*force=*/false));
 }
 
+// Whether the last level is sure to have a key of the range.
+bool ReachesLastLevel(rocksdb::DB& db, rocksdb::ColumnFamilyHandle* family, const KeyRange& range) {
+  rocksdb::ColumnFamilyMetaData tables;
+  db.GetColumnFamilyMetaData(family, &tables);
+  const auto is_inside = [&](const std::string& key) {
+    return key >= range.begin && key < range.end;
+  };
+  return std::ranges::any_of(tables.levels.back().files, [&](const rocksdb::SstFileMetaData& file) {
+    return is_inside(file.smallestkey) || is_inside(file.largestkey);
+  });
+}
+
+absl::Status CompactOnce(rocksdb::DB& db, rocksdb::ColumnFamilyHandle* family,
+                         const KeyRange& range, Interruption interruption) {
+  std::atomic<bool> cancelled = false;
+  rocksdb::CompactRangeOptions options;
+  options.exclusive_manual_compaction = false;
+  // kForceOptimized would skip the output of a compaction that began under an older snapshot.
+  options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForce;
+  options.canceled = &cancelled;
+  const rocksdb::Slice begin(range.begin);
+  const rocksdb::Slice end(range.end);
+  auto compaction = std::async(std::launch::async,
+                               [&] { return db.CompactRange(options, family, &begin, &end); });
+  while (compaction.wait_for(kPollInterval) != std::future_status::ready) {
+    if (!interruption().ok()) cancelled = true;
+  }
+  SG_RETURN_IF_ERROR(interruption());
+  return Convert(compaction.get());
+}
+
 }  // namespace
 
 absl::Status AwaitSnapshots(rocksdb::DB& db, uint64_t sequence, Interruption interruption) {
@@ -73,21 +105,10 @@ absl::Status RetireLogs(rocksdb::DB& db, std::span<rocksdb::ColumnFamilyHandle* 
 
 absl::Status Rewrite(rocksdb::DB& db, rocksdb::ColumnFamilyHandle* family, const KeyRange& range,
                      Interruption interruption) {
-  std::atomic<bool> cancelled = false;
-  rocksdb::CompactRangeOptions options;
-  options.exclusive_manual_compaction = false;
-  // kForceOptimized would skip the output of a compaction that began under an older snapshot.
-  options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForce;
-  options.canceled = &cancelled;
-  const rocksdb::Slice begin(range.begin);
-  const rocksdb::Slice end(range.end);
-  auto compaction = std::async(std::launch::async,
-                               [&] { return db.CompactRange(options, family, &begin, &end); });
-  while (compaction.wait_for(kPollInterval) != std::future_status::ready) {
-    if (!interruption().ok()) cancelled = true;
-  }
-  SG_RETURN_IF_ERROR(interruption());
-  return Convert(compaction.get());
+  // RocksDB first decides how deep to go, and another compaction may then move keys below that.
+  if (!ReachesLastLevel(db, family, range))
+    SG_RETURN_IF_ERROR(CompactOnce(db, family, range, interruption));
+  return CompactOnce(db, family, range, interruption);
 }
 
 absl::Status AwaitObsoleteTables(rocksdb::DB& db, Interruption interruption) {
