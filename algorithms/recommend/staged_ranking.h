@@ -31,6 +31,17 @@ struct RankingStage {
   uint64_t edge_visits = 0;
 };
 
+// Halves the added scores until they lie below those of `ranked`, and appends them.
+inline void AppendBelow(std::span<const ScoredNode> added, std::vector<ScoredNode>& ranked) {
+  double factor = 1;  // A power of two, which keeps every tie and every difference.
+  if (!ranked.empty() && !added.empty()) {
+    const double floor = std::ranges::min(ranked, {}, &ScoredNode::score).score;
+    const double highest = std::ranges::max(added, {}, &ScoredNode::score).score;
+    while (factor > 0 && highest * factor >= floor) factor /= 2;
+  }
+  for (const auto& [node, score] : added) ranked.push_back({node, score * factor});
+}
+
 // Ranks the nodes of a push that is refined until the list is full, so that a longer list begins
 // with the shorter one.
 //
@@ -62,9 +73,6 @@ class StagedRanking {
   // Takes the push as it ended. Returns the `top` best and those that tie with the last of them, in
   // no set order. Call it once.
   absl::StatusOr<std::vector<ScoredNode>> Finish(const PushResult& push);
-
-  // Makes scores that were found otherwise lie below those of `ranked`, and appends them.
-  static void AppendBelow(std::span<const ScoredNode> added, std::vector<ScoredNode>& ranked);
 
   const std::vector<RankingStage>& stages() const { return stages_; }
 
@@ -139,18 +147,6 @@ absl::StatusOr<bool> StagedRanking<Graph, Filter>::CanBeTrusted(const PushResult
   }
   const bool enough = reached >= open_.value_or(kLeastReached);
   return enough && (spread || reached <= 1);  // One node has no order to get wrong.
-}
-
-template <class Graph, class Filter>
-void StagedRanking<Graph, Filter>::AppendBelow(std::span<const ScoredNode> added,
-                                               std::vector<ScoredNode>& ranked) {
-  double factor = 1;  // A power of two, which keeps every tie and every difference.
-  if (!ranked.empty() && !added.empty()) {
-    const double floor = std::ranges::min(ranked, {}, &ScoredNode::score).score;
-    const double highest = std::ranges::max(added, {}, &ScoredNode::score).score;
-    while (factor > 0 && highest * factor >= floor) factor /= 2;
-  }
-  for (const auto& [node, score] : added) ranked.push_back({node, score * factor});
 }
 
 template <class Graph, class Filter>

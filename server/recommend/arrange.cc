@@ -10,11 +10,7 @@ namespace {
 // A candidate that the query lists is returned even if it has no score.
 void AppendUnscored(const Eligibility& eligible, size_t count, std::vector<ScoredNode>& scored) {
   if (!eligible.has_candidates() || scored.size() >= count) return;
-  absl::flat_hash_set<NodeId> reached;
-  for (const ScoredNode& entry : scored) reached.insert(entry.node);
-  for (const NodeId id : eligible.shortlist()->ids()) {
-    if (!reached.contains(id)) scored.push_back({id, 0});
-  }
+  for (const NodeId id : eligible.UnscoredCandidates(scored)) scored.push_back({id, 0});
 }
 
 // A visitor who is new or has done nothing gets what is trending unasked. A key without a kind is

@@ -59,6 +59,15 @@ absl::Status Eligibility::Restrict(std::span<const std::optional<NodeId>> candid
   return absl::OkStatus();
 }
 
+std::vector<NodeId> Eligibility::UnscoredCandidates(std::span<const ScoredNode> scored) const {
+  absl::flat_hash_set<NodeId> reached;
+  for (const ScoredNode& entry : scored) reached.insert(entry.node);
+  std::vector<NodeId> unscored;
+  std::ranges::copy_if(shortlist_->ids(), std::back_inserter(unscored),
+                       [&](NodeId id) { return !reached.contains(id); });
+  return unscored;
+}
+
 absl::Status Eligibility::Narrow() {
   SG_ASSIGN_OR_RETURN(shortlist_, plan_.filter.Shortlist(cancellation_));
   return memory_.GrowBy(shortlist_ ? 3 * shortlist_->ids().size_bytes() : 0);

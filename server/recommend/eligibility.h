@@ -62,6 +62,9 @@ class Eligibility {
   const NodeSet* shortlist() const { return shortlist_.get(); }
   bool has_candidates() const { return has_candidates_; }
 
+  // The admitted candidates that are not among `scored`. Requires candidates.
+  std::vector<NodeId> UnscoredCandidates(std::span<const ScoredNode> scored) const;
+
  private:
   bool IsOffered(NodeId id) const {
     const NodeTable& nodes = snapshot_.nodes;

@@ -44,18 +44,15 @@ absl::StatusOr<Scores> ScoreNext(QueryContext& context, const Candidates& candid
 absl::Status PullMissedCandidates(QueryContext& context, const Eligibility& eligible,
                                   const PushResult& push, double damping,
                                   std::vector<ScoredNode>& scored) {
-  constexpr uint64_t kMostEdges =
-      2000;  // Of one candidate. A push seldom misses one that has more.
-  const std::span<const NodeId> all = eligible.shortlist()->ids();
+  // Of one candidate. A push seldom misses one that has more.
+  constexpr uint64_t kMostEdges = 2000;
+  const size_t candidates = eligible.shortlist()->ids().size();
   const uint64_t left = context.max_work - std::min(context.max_work, context.answer.work);
   const uint64_t most_edges =
-      std::min(kMostEdges, std::min(left, kSmallQueryBytes / 64) / (all.size() + 1));
-  absl::flat_hash_set<NodeId> reached;
-  for (const ScoredNode& entry : scored) reached.insert(entry.node);
-  std::vector<NodeId> missed;
-  std::ranges::copy_if(all, std::back_inserter(missed), [&](NodeId id) {
-    return !reached.contains(id) && context.reader.arrival_range(id).most <= most_edges;
-  });
+      std::min(kMostEdges, std::min(left, kSmallQueryBytes / 64) / (candidates + 1));
+  std::vector<NodeId> missed = eligible.UnscoredCandidates(scored);
+  std::erase_if(missed,
+                [&](NodeId id) { return context.reader.arrival_range(id).most > most_edges; });
   if (missed.empty()) return absl::OkStatus();
   const WalkDirection walk = context.reader.direction();
   Reader reversed(context.snapshot, walk == WalkDirection::kBoth  ? walk
@@ -66,7 +63,7 @@ absl::Status PullMissedCandidates(QueryContext& context, const Eligibility& elig
                                  context.answer.work));
   for (auto& [id, score] : pulled)
     score *= eligible.Boost(id) * InversePower(context.reader.arrival_range(id).most, damping);
-  StagedRanking<Reader, Eligibility>::AppendBelow(pulled, scored);
+  AppendBelow(pulled, scored);
   return absl::OkStatus();
 }
 
