@@ -1,6 +1,7 @@
 #ifndef SNAPGRAPH_PROTO_ATTRIBUTES_H_
 #define SNAPGRAPH_PROTO_ATTRIBUTES_H_
 
+#include <algorithm>
 #include <string>
 
 #include "base/attributes.h"
@@ -41,6 +42,10 @@ inline size_t FillNode(const NodeAttributes& node, v1::NodeAttributes& message) 
   message.set_node(node.key);
   FillAttributes(node.attributes, *message.mutable_fields());
   return message.ByteSizeLong() + 4;
+}
+
+inline Field ToField(const v1::Field& message) {
+  return {message.name(), static_cast<FieldType>(std::clamp<int>(message.type(), 0, 255))};
 }
 
 inline void FillField(const Field& field, v1::Field& message) {

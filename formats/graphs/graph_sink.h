@@ -19,6 +19,7 @@ struct GraphTraits {
   std::optional<double> scale;
   bool timed = false;
   std::vector<EventType> event_types;  // Those that an export declares.
+  std::vector<Field> empty_fields;     // Likewise. No node has a value in them.
   bool sums_repeats = false;  // Whether the format adds up the weights of one source and target.
 };
 

@@ -53,6 +53,9 @@ absl::StatusOr<Producer<v1::ExportGraphResponse>> ExportGraph(
     const GraphRecord& graph = scan.record();
     if (std::exchange(first, false)) FillGraph(graph, *reply.mutable_graph());
     v1::ImportGraphRequest::Edges& batch = *reply.mutable_edges();
+    for (const v1::Field& field : reply.graph().fields()) {
+      if (field.nodes() == 0) *batch.add_empty_fields() = field;
+    }
     batch.set_allow_keys_without_kind(true);
     batch.set_weights_are_final(graph.timed);
     size_t bytes = 0;

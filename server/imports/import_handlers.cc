@@ -91,6 +91,8 @@ class ImportCall {
     for (const std::string& key : batch.nodes()) nodes.push_back({key, false});
     for (const std::string& key : batch.hidden()) nodes.push_back({key, true});
     SG_RETURN_IF_ERROR(importer_->AddNodes(nodes));
+    for (const v1::Field& field : batch.empty_fields())
+      SG_RETURN_IF_ERROR(importer_->AddField(ToField(field)));
     for (const v1::NodeAttributes& node : batch.attributes())
       SG_RETURN_IF_ERROR(importer_->AddAttributes({node.node(), ToAttributes(node.fields())}));
     SG_ASSIGN_OR_RETURN(const std::vector<KeyedEdge> edges,
@@ -125,7 +127,11 @@ class ImportCall {
       if (file_options_.may_be_empty && batch.nodes.empty() && batch.edges.empty() &&
           batch.attributes.empty())
         return absl::OkStatus();
-      if (batch.traits) SG_RETURN_IF_ERROR(ApplyFileTraits(*batch.traits));
+      if (batch.traits) {
+        SG_RETURN_IF_ERROR(ApplyFileTraits(*batch.traits));
+        for (const Field& field : batch.traits->empty_fields)
+          SG_RETURN_IF_ERROR(importer_->AddField(field));
+      }
       for (const NodeAttributes& node : batch.attributes)
         SG_RETURN_IF_ERROR(importer_->AddAttributes(node));
       return importer_->AddChecked(batch.nodes, batch.edges);

@@ -68,6 +68,13 @@ absl::Status Importer::AddAttributes(NodeAttributes node) {
   return import_->AddAttributes(std::move(node));
 }
 
+absl::Status Importer::AddField(const Field& field) {
+  SG_RETURN_IF_ERROR(ValidateFieldName(field.name));
+  if (field.type == FieldType::kNone || field.type > FieldType::kText)
+    return InvalidArgument("field %s needs a type", field.name);
+  return import_->AddField(field);
+}
+
 absl::Status Importer::AddChecked(std::span<const KeyedNode> nodes,
                                   std::span<const KeyedEdge> edges) {
   if (!nodes.empty()) SG_RETURN_IF_ERROR(import_->AddNodes(nodes));

@@ -29,6 +29,7 @@ class Importer {
   absl::Status Add(std::span<const KeyedEdge> edges);
   absl::Status AddNodes(std::span<const KeyedNode> nodes);
   absl::Status AddAttributes(NodeAttributes node);
+  absl::Status AddField(const Field& field);
 
   // For what a file's parser has checked already.
   absl::Status AddChecked(std::span<const KeyedNode> nodes, std::span<const KeyedEdge> edges);

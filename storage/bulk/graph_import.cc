@@ -89,6 +89,12 @@ absl::Status GraphImport::AddAttributes(NodeAttributes node) {
   return absl::OkStatus();
 }
 
+absl::Status GraphImport::AddField(const Field& field) {
+  if (std::ranges::count(build_.fields, field.name, &Field::name) == 0)
+    build_.fields.push_back(field);
+  return CheckRange("the number of fields", build_.fields.size(), 0, kMaxFields);
+}
+
 absl::Status GraphImport::MakeRoom(uint64_t new_edges, uint64_t new_nodes) {
   SG_RETURN_IF_ERROR(environment_.database.CheckSpace());
   return memory_.GrowTo(builder_.Memory(new_edges, new_nodes));

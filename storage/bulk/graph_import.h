@@ -68,6 +68,9 @@ class GraphImport {
   // The attributes must be valid. They are held in memory until the commit.
   absl::Status AddAttributes(NodeAttributes node);
 
+  // The graph gets this valid field, unless it comes to have one of that name.
+  absl::Status AddField(const Field& field);
+
   void SetEventTypes(EventTypes types) { builder_.SetEventTypes(std::move(types)); }
   absl::StatusOr<ImportResult> Commit(const Cancellation& cancellation);
 

@@ -17,6 +17,7 @@ struct Build {
   NodeTable nodes;
   MemoryBudget::Lease overhead;
   std::deque<NodeAttributes> attributes;
+  std::vector<Field> fields;  // Those that the attributes may lack.
 };
 
 struct StagedEntry {

@@ -152,6 +152,10 @@ absl::StatusOr<Receipt> ApplyImport(const records::LogEntry& entry, const Build&
   if (replaced) SG_RETURN_IF_ERROR(KeepAttributes(*replaced, transaction));
   for (const auto& [key, attributes] : build.attributes)
     SG_RETURN_IF_ERROR(SetAttributes(key, attributes, transaction));
+  for (const Field& field : build.fields) {
+    if (!transaction.next().record.FindField(field.name))
+      SG_RETURN_IF_ERROR(transaction.attributes().AddField(field.name, field.type));
+  }
   return receipt;
 }
 

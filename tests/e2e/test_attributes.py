@@ -177,6 +177,8 @@ def test_an_export_brings_them_back(server, client, shop, tmp_path, name):
     shop.load_attributes(io.StringIO(CLEAN), kind="item")
     shop.set_attributes("item:new", {"title": '=1,\t"2"\n;', "genres": [" a|b "], "price": 1e-7})
     shop.hide("item:a")
+    for on_sale in True, None:
+        shop.set_attributes("item:a", {"on_sale": on_sale})
     server.run("drop", "copy")
     server.run("drop", "merged")
     merged = client.create("merged", kinds=("user", "item"))
@@ -190,6 +192,7 @@ def test_an_export_brings_them_back(server, client, shop, tmp_path, name):
     for copy in client.graph("copy"), merged:
         assert copy.attributes() == shop.attributes()
         assert (copy.info().edges, copy.info().hidden) == (4, 1)
+    assert client.graph("copy").info().fields["on_sale"] == snapgraph.Field("flag", 0, 0)
 
 
 def test_they_outlive_a_crash_a_replace_and_a_restore_and_go_with_their_node(tmp_path):

@@ -260,6 +260,7 @@ absl::Status ParseRows(GraphFeed& feed, bool is_json) {
     if (!feed.options().kinds || !feed.options().kinds->empty())
       feed.traits().kinds = layout.exported->kinds;
     feed.traits().scale = layout.exported->scale;
+    feed.traits().empty_fields = layout.exported->empty_fields;
     direction = layout.exported->directed ? EdgeDirection::kDirected : EdgeDirection::kUndirected;
     feed.Expect(direction);
   }

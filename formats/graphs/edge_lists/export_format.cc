@@ -30,6 +30,16 @@ void AppendInQuotes(std::string_view field, std::string& out) {
   csv_write(&out[start], out.size() - start, field.data(), field.size());
 }
 
+// As in "on_sale:flag". Its type is kNone if it is not that.
+Field ParseField(std::string_view word) {
+  Field field{std::string(word.substr(0, word.find(':')))};
+  for (const FieldType type :
+       {FieldType::kTags, FieldType::kNumber, FieldType::kFlag, FieldType::kText}) {
+    if (word == field.name + ":" + std::string(TypeName(type))) field.type = type;
+  }
+  return field;
+}
+
 absl::StatusOr<GraphTraits> ParseTraits(std::string_view words) {
   GraphTraits traits;
   // It comes last, since a name may have blanks.
@@ -45,6 +55,8 @@ absl::StatusOr<GraphTraits> ParseTraits(std::string_view words) {
       traits.directed = word == "directed";
     } else if (word.starts_with("kinds=")) {
       traits.kinds = absl::StrSplit(value, '+');
+    } else if (word.starts_with("field=") && ParseField(value).type != FieldType::kNone) {
+      traits.empty_fields.push_back(ParseField(value));
     } else if (word.starts_with("scale=") && ParseNumber(value, DecimalMark::kPoint)) {
       traits.scale = ParseNumber(value, DecimalMark::kPoint);
     } else {
@@ -76,6 +88,8 @@ void ExportFormat::AppendHeader(const GraphTraits& traits, std::string& out) {
   out += traits.directed ? "snapgraph directed" : "snapgraph undirected";
   if (!traits.kinds.empty()) out += " kinds=" + absl::StrJoin(traits.kinds, "+");
   if (traits.scale) absl::StrAppendFormat(&out, " scale=%.17g", *traits.scale);
+  for (const Field& field : traits.empty_fields)
+    absl::StrAppendFormat(&out, " field=%s:%s", field.name, TypeName(field.type));
   if (!traits.event_types.empty()) out += " events=" + FormatEventWeights(traits.event_types, '+');
   out += '\n';
 }

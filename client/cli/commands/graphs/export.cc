@@ -21,6 +21,9 @@ GraphTraits TraitsOf(const v1::Graph& graph) {
   GraphTraits traits{.directed = graph.directed(), .timed = graph.timed()};
   if (graph.timed() && graph.event_types_declared()) traits.event_types = EventTypesOf(graph);
   for (const v1::Graph::Kind& kind : graph.kinds()) traits.kinds.push_back(kind.name());
+  for (const v1::Field& field : graph.fields()) {
+    if (field.nodes() == 0) traits.empty_fields.push_back(ToField(field));
+  }
   if (graph.has_scale()) traits.scale = graph.scale();
   return traits;
 }

@@ -7,7 +7,8 @@ import numpy as np
 
 from snapgraph._sources.source import Edge, Source
 from snapgraph.graph_data import GraphData
-from snapgraph.options import SourceOptions
+from snapgraph.options import SourceOptions, fill
+from snapgraph.v1 import snapgraph_pb2 as pb
 
 
 def read_export(data: GraphData, options: SourceOptions) -> Source:
@@ -43,5 +44,10 @@ def read_export(data: GraphData, options: SourceOptions) -> Source:
         is_export=True,
         timed=timed,
         attributes=data.attributes,
+        empty_fields=[
+            fill(pb.Field, name=name, type=field.type)
+            for name, field in info.fields.items()
+            if field.nodes == 0
+        ],
         event_weights=info.event_weights if timed and info.event_weights_declared else {},
     )

@@ -33,12 +33,15 @@ class Source:
     timed: bool = False
     event_weights: Mapping[str, float] = field(default_factory=dict)
     attributes: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    empty_fields: Sequence[pb.Field] = ()
     notes: Sequence[str] = ()  # What was passed over, with the argument that would read it.
     skipped: dict[str, int] = field(default_factory=dict)  # By cause, once the edges are read.
     skipped_examples: list[str] = field(default_factory=list)
 
     def batches(self, most: int = 20_000) -> Iterator[pb.ImportGraphRequest.Edges]:
         room = 1 << 20
+        if self.empty_fields:
+            yield pb.ImportGraphRequest.Edges(empty_fields=self.empty_fields)
         for keys in chunks(self.hidden, most, key_bytes, room):
             yield pb.ImportGraphRequest.Edges(hidden=keys)
         for keys in chunks(self.nodes, most, key_bytes, room):

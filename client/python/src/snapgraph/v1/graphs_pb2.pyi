@@ -168,9 +168,10 @@ class ImportGraphRequest(_message.Message):
         __slots__ = []
         def __init__(self) -> None: ...
     class Edges(_message.Message):
-        __slots__ = ["allow_keys_without_kind", "attributes", "events", "hidden", "nodes", "sources", "targets", "times", "weights", "weights_are_final"]
+        __slots__ = ["allow_keys_without_kind", "attributes", "empty_fields", "events", "hidden", "nodes", "sources", "targets", "times", "weights", "weights_are_final"]
         ALLOW_KEYS_WITHOUT_KIND_FIELD_NUMBER: _ClassVar[int]
         ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
+        EMPTY_FIELDS_FIELD_NUMBER: _ClassVar[int]
         EVENTS_FIELD_NUMBER: _ClassVar[int]
         HIDDEN_FIELD_NUMBER: _ClassVar[int]
         NODES_FIELD_NUMBER: _ClassVar[int]
@@ -181,6 +182,7 @@ class ImportGraphRequest(_message.Message):
         WEIGHTS_FIELD_NUMBER: _ClassVar[int]
         allow_keys_without_kind: bool
         attributes: _containers.RepeatedCompositeFieldContainer[_attributes_pb2.NodeAttributes]
+        empty_fields: _containers.RepeatedCompositeFieldContainer[_attributes_pb2.Field]
         events: _containers.RepeatedScalarFieldContainer[str]
         hidden: _containers.RepeatedScalarFieldContainer[str]
         nodes: _containers.RepeatedScalarFieldContainer[str]
@@ -189,7 +191,7 @@ class ImportGraphRequest(_message.Message):
         times: _containers.RepeatedScalarFieldContainer[int]
         weights: _containers.RepeatedScalarFieldContainer[float]
         weights_are_final: bool
-        def __init__(self, sources: _Optional[_Iterable[str]] = ..., targets: _Optional[_Iterable[str]] = ..., weights: _Optional[_Iterable[float]] = ..., nodes: _Optional[_Iterable[str]] = ..., hidden: _Optional[_Iterable[str]] = ..., allow_keys_without_kind: bool = ..., times: _Optional[_Iterable[int]] = ..., events: _Optional[_Iterable[str]] = ..., weights_are_final: bool = ..., attributes: _Optional[_Iterable[_Union[_attributes_pb2.NodeAttributes, _Mapping]]] = ...) -> None: ...
+        def __init__(self, sources: _Optional[_Iterable[str]] = ..., targets: _Optional[_Iterable[str]] = ..., weights: _Optional[_Iterable[float]] = ..., nodes: _Optional[_Iterable[str]] = ..., hidden: _Optional[_Iterable[str]] = ..., allow_keys_without_kind: bool = ..., times: _Optional[_Iterable[int]] = ..., events: _Optional[_Iterable[str]] = ..., weights_are_final: bool = ..., attributes: _Optional[_Iterable[_Union[_attributes_pb2.NodeAttributes, _Mapping]]] = ..., empty_fields: _Optional[_Iterable[_Union[_attributes_pb2.Field, _Mapping]]] = ...) -> None: ...
     class File(_message.Message):
         __slots__ = ["columns", "comments", "dates", "decimal", "encoding", "event", "format", "header", "keys_from", "name", "no_kinds", "one_of_several", "separator", "skip", "skip_bad_rows", "time", "undirected", "unweighted", "weight_from"]
         COLUMNS_FIELD_NUMBER: _ClassVar[int]
