@@ -18,7 +18,10 @@ inline constexpr std::string_view kNoSuchNode = "NO_SUCH_NODE";
 inline constexpr std::string_view kNoSuchModel = "NO_SUCH_MODEL";
 inline constexpr std::string_view kNewerThanModel = "NEWER_THAN_MODEL";
 inline constexpr std::string_view kRequestIdReused = "REQUEST_ID_REUSED";
+inline constexpr std::string_view kNotPinned = "NOT_PINNED";
 inline constexpr std::string_view kBusy = "BUSY";
+inline constexpr std::string_view kUnconfirmed = "UNCONFIRMED";  // It may yet take effect.
+inline constexpr std::string_view kGraphLimit = "GRAPH_LIMIT";
 
 inline absl::Status WithReason(std::string_view reason, absl::Status status) {
   status.SetPayload(kReasonKey, absl::Cord(std::string(reason)));

@@ -2,8 +2,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)  # Users may link the client into a shar
 set(CMAKE_UNITY_BUILD OFF)
 set(generated "${CMAKE_CURRENT_BINARY_DIR}")
 
-set(protos attributes backups embed evaluate graphs jobs models nodes recommend signatures snapgraph
-           writes)
+set(protos attributes backups cluster embed evaluate feeds graphs jobs models nodes recommend
+           signatures snapgraph writes)
 list(TRANSFORM protos PREPEND snapgraph/v1/)
 list(TRANSFORM protos APPEND .pb.cc OUTPUT_VARIABLE sources)
 list(TRANSFORM protos APPEND .pb.h OUTPUT_VARIABLE headers)

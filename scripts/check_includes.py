@@ -29,6 +29,9 @@ FEATURES = tuple(
         "recommend",
         "evaluate",
         "backups",
+        "purge",
+        "feeds",
+        "cluster",
     ]
 )
 # In a feature, only these files know the API's messages. The others are its logic.
@@ -47,7 +50,15 @@ ALLOWED: dict[str, tuple[str, ...]] = {
     "storage/kv/rocks/": (*CORE, "storage/kv/", "rocksdb/"),
     "storage/backups/": (*CORE, "storage/", "rocksdb/"),
     "storage/": (*CORE, "hwy/", "roaring/"),
-    "server/runtime/": SERVER,
+    "server/kafka/": ("base/", "librdkafka/"),
+    "server/runtime/": (*SERVER, "server/kafka/"),
+    "server/replication/": (
+        *SERVER,
+        "server/kafka/",
+        "server/runtime/",
+        "server/models/models.h",
+        "client/cpp/client.h",
+    ),
     "server/api/": (*SERVER, *PROTO, "server/runtime/", "openssl/"),
     "server/metrics/": (*SERVER, "server/runtime/", "server/api/", "prometheus/"),
     "server/grpc/": (
@@ -81,7 +92,13 @@ def allowed_in(path: str) -> tuple[str, ...] | None:
     """What the file's includes may start with, or None if its folder has no rule."""
     for position, feature in enumerate(FEATURES):
         if path.startswith(feature):
-            logic = (*SERVER, "roaring/", "server/runtime/", *FEATURES[: position + 1])
+            logic = (
+                *SERVER,
+                "roaring/",
+                "server/kafka/",
+                "server/runtime/",
+                *FEATURES[: position + 1],
+            )
             if not HANDLER_FILE.match(path):
                 return logic
             return (*(each for each in logic if each != "storage/"), *FOR_HANDLERS)

@@ -1,3 +1,9 @@
+# Thin wrappers of librdkafka.
+snapgraph_library(kafka
+  SOURCES kafka/admin.cc kafka/consumer.cc kafka/handle.cc kafka/producer.cc kafka/settings.cc
+  PUBLIC snapgraph::base
+  PRIVATE absl::strings PkgConfig::rdkafka)
+
 # The features' logic, which knows neither the API's messages nor a transport.
 snapgraph_library(engine
   SOURCES
@@ -8,6 +14,8 @@ snapgraph_library(engine
     attributes/node_listing.cc
     attributes/stored_tags.cc
     backups/backup_manager.cc
+    cluster/members.cc
+    cluster/pins.cc
     embed/embedder.cc
     embed/link_scorer.cc
     evaluate/experiment.cc
@@ -17,6 +25,7 @@ snapgraph_library(engine
     evaluate/splits.cc
     evaluate/tuning.cc
     features/features.cc
+    feeds/feeds.cc
     graphs/catalog.cc
     graphs/graph_scan.cc
     graphs/named_nodes.cc
@@ -30,6 +39,7 @@ snapgraph_library(engine
     models/nearest_nodes.cc
     models/trainers.cc
     models/training.cc
+    purge/purge.cc
     recommend/arrange.cc
     recommend/configure.cc
     recommend/eligibility.cc
@@ -50,6 +60,9 @@ snapgraph_library(engine
     recommend/trending.cc
     runtime/engine.cc
     runtime/expirer.cc
+    runtime/feeds/event_parser.cc
+    runtime/feeds/feed_reader.cc
+    runtime/feeds/feed_runner.cc
     runtime/jobs.cc
     runtime/publish_requests.cc
     runtime/write_queue.cc
@@ -57,7 +70,8 @@ snapgraph_library(engine
     signatures/inline_data.cc
     signatures/kept_signatures.cc
     writes/writes.cc
-  PUBLIC snapgraph::algorithms snapgraph::formats snapgraph::storage absl::flat_hash_set
+  PUBLIC snapgraph::algorithms snapgraph::formats snapgraph::kafka snapgraph::storage
+         absl::flat_hash_set
   PRIVATE absl::strings)
 
 # The handlers, the method table, the transport and the metrics.
@@ -65,16 +79,19 @@ snapgraph_library(rpc
   SOURCES
     api/admission.cc
     api/authorizer.cc
+    api/call_options.cc
     api/message_size.cc
     api/methods.cc
     api/tokens.cc
     api/watchdog.cc
     attributes/attribute_handlers.cc
     backups/backup_handlers.cc
+    cluster/cluster_handlers.cc
     embed/embed_handlers.cc
     embed/embed_messages.cc
     evaluate/evaluate_handlers.cc
     features/feature_handlers.cc
+    feeds/feed_handlers.cc
     graphs/graph_handlers.cc
     graphs/graph_messages.cc
     grpc/acceptor.cc
@@ -91,6 +108,7 @@ snapgraph_library(rpc
     metrics/metrics.cc
     models/model_handlers.cc
     models/model_messages.cc
+    purge/purge_handlers.cc
     recommend/recommend_handlers.cc
     recommend/recommend_messages.cc
     signatures/signature_handlers.cc
@@ -100,6 +118,25 @@ snapgraph_library(rpc
   PRIVATE snapgraph::proto snapgraph_health_proto absl::hash absl::strings OpenSSL::SSL gRPC::grpc
           prometheus-cpp::core prometheus-cpp::pull gRPC::grpc++_reflection)
 
+# A server's part in a cluster.
+snapgraph_library(replication
+  SOURCES
+    replication/appender.cc
+    replication/copier.cc
+    replication/follower.cc
+    replication/log_topic.cc
+    replication/member.cc
+    replication/outbox.cc
+    replication/publish_relay.cc
+    replication/purges.cc
+    replication/read_gate.cc
+    replication/repeat_filter.cc
+    replication/replica_state.cc
+    replication/roster.cc
+    replication/transfers.cc
+  PUBLIC snapgraph::engine
+  PRIVATE snapgraph::client absl::strings)
+
 snapgraph_program(snapgraphd
-  SOURCES flags.cc main.cc
-  PRIVATE snapgraph::rpc absl::strings CLI11::CLI11)
+  SOURCES cluster_setup.cc flags.cc main.cc
+  PRIVATE snapgraph::replication snapgraph::rpc absl::strings CLI11::CLI11)

@@ -120,6 +120,32 @@ void AddNetworkFlags(CLI::App& app, ServerOptions& server) {
       ->needs(certificate);
 }
 
+void AddKafkaFlags(CLI::App& app, Settings& settings) {
+  KafkaFlags& kafka = settings.kafka;
+  CLI::Option* const read_only = app.get_option("--read-only");
+  CLI::Option* const log =
+      app.add_option("--log", kafka.log,
+                     "Be a member of the cluster whose log is kafka://HOST:PORT[,HOST:PORT]/TOPIC")
+          ->excludes(read_only);
+  app.add_option("--log-properties", kafka.log_properties,
+                 "A file of librdkafka's properties, for TLS and SASL")
+      ->needs(log);
+  app.add_option("--peer", kafka.peer,
+                 "A member to copy the store from, if the log does not reach back far enough")
+      ->needs(log);
+  app.add_option("--name", kafka.name,
+                 "This member's name, which should outlast restarts [HOSTNAME:PORT]");
+  app.add_flag("--leave-cluster", settings.leave_cluster,
+               "Make the store one that runs alone, and exit; with --log, catch up first")
+      ->excludes(read_only, app.get_option("--restore"));
+  CLI::Option* const feeds =
+      app.add_option("--feed-brokers", kafka.feed_brokers,
+                     "HOST:PORT[,HOST:PORT] of the Kafka that has topics of events [the log's]");
+  app.add_option("--feed-properties", kafka.feed_properties,
+                 "As --log-properties, for those brokers")
+      ->needs(feeds);
+}
+
 void AddLimitFlags(CLI::App& app, Settings& settings) {
   EngineOptions& engine = settings.engine;
   AdmissionLimits& limits = settings.server.limits;
@@ -165,6 +191,7 @@ std::variant<Settings, int> ParseFlags(int argc, char** argv) {
   CLI::App app("The Snapgraph server.", "snapgraphd");
   AddStoreFlags(app, settings);
   AddNetworkFlags(app, settings.server);
+  AddKafkaFlags(app, settings);
   AddLimitFlags(app, settings);
   for (CLI::Option* option : app.get_options()) {
     if (option == app.get_help_ptr()) continue;

@@ -11,9 +11,21 @@
 
 namespace snapgraph {
 
+// Nothing here has been read or checked yet.
+struct KafkaFlags {
+  std::optional<std::string> log;
+  std::optional<std::string> log_properties;
+  std::optional<std::string> peer;
+  std::optional<std::string> name;
+  std::optional<std::string> feed_brokers;
+  std::optional<std::string> feed_properties;
+};
+
 struct Settings {
   EngineOptions engine;
   ServerOptions server;
+  KafkaFlags kafka;
+  bool leave_cluster = false;
   std::chrono::seconds drain{0};       // From reporting unready to refusing calls.
   std::optional<std::string> restore;  // A backup's id, or "latest".
 };

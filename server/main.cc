@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <sys/stat.h>
 
+#include <chrono>
 #include <csignal>
 #include <optional>
 #include <string>
@@ -13,8 +14,10 @@
 #include "base/log.h"
 #include "base/machine.h"
 #include "base/status.h"
+#include "server/cluster_setup.h"
 #include "server/flags.h"
 #include "server/models/models.h"
+#include "storage/backups/store_copy.h"
 
 namespace snapgraph {
 namespace {
@@ -32,15 +35,66 @@ absl::Status Restore(const Settings& settings) {
   return absl::OkStatus();
 }
 
-// Meanwhile it returns freed memory. malloc would keep each thread's peak, so that the process grew
-// until every thread had once done the largest work.
-int AwaitSignal(const sigset_t& signals) {
-  const timespec pause{.tv_sec = 5};
-  while (true) {
-    if (const int signal = sigtimedwait(&signals, nullptr, &pause); signal > 0) return signal;
-    malloc_trim(0);
-    BlockPool::ReleaseIdleBlocks();
+// malloc would keep each thread's peak, so that the process grew until every thread had once done
+// the largest work.
+void ReturnFreedMemory() {
+  static std::chrono::steady_clock::time_point last = std::chrono::steady_clock::now();
+  if (std::chrono::steady_clock::now() - last < std::chrono::seconds(5)) return;
+  last = std::chrono::steady_clock::now();
+  malloc_trim(0);
+  BlockPool::ReleaseIdleBlocks();
+}
+
+void LogState(const char* event, const Server& server, const Settings& settings) {
+  Log(Severity::kInfo, event,
+      {{"listen", server.address()},
+       {"metrics", server.metrics_address()},
+       {"health", server.health_address()},
+       {"threads", std::to_string(settings.engine.threads)},
+       {"version", SNAPGRAPH_VERSION}});
+}
+
+void ReloadTokens(Server& server) {
+  if (const absl::Status status = server.ReloadTokens(); status.ok()) {
+    Log(Severity::kInfo, "tokens_reloaded");
+  } else {
+    Log(Severity::kError, "reload_failed", {{"error", std::string(status.message())}});
   }
+}
+
+enum class Ending { kStopped, kCopied };
+
+absl::StatusOr<Ending> ServeStore(const EngineOptions& options, const Settings& settings,
+                                  sigset_t signals) {
+  SG_ASSIGN_OR_RETURN(const auto engine, Engine::Open(options));
+  SG_ASSIGN_OR_RETURN(const auto server, Server::Start(*engine, settings.server));
+  const Cluster* const cluster = engine->cluster();
+  bool is_ready = cluster == nullptr;
+  LogState(is_ready ? "ready" : "joining", *server, settings);
+
+  const timespec pause =
+      cluster == nullptr ? timespec{.tv_sec = 5} : timespec{.tv_nsec = 20'000'000};
+  while (true) {
+    const int signal = sigtimedwait(&signals, nullptr, &pause);
+    if (signal == SIGTERM || signal == SIGINT) break;
+    if (signal == SIGHUP) ReloadTokens(*server);
+    ReturnFreedMemory();
+    if (cluster == nullptr) continue;
+    if (const std::optional<absl::Status> ending = cluster->ending()) {
+      SG_RETURN_IF_ERROR(*ending);
+      return Ending::kCopied;
+    }
+    if (cluster->is_ready() == is_ready) continue;
+    is_ready = !is_ready;
+    server->SetReady(is_ready);
+    LogState(is_ready ? "ready" : "not_ready", *server, settings);
+  }
+  server->SetReady(false);
+  Log(Severity::kInfo, "stopping");
+  const timespec drain{.tv_sec = settings.drain.count()};
+  sigdelset(&signals, SIGHUP);
+  sigtimedwait(&signals, nullptr, &drain);  // A second signal cuts it short.
+  return Ending::kStopped;
 }
 
 absl::Status Serve(const Settings& settings) {
@@ -52,26 +106,13 @@ absl::Status Serve(const Settings& settings) {
   std::signal(SIGPIPE, SIG_IGN);  // A log reader that goes away must not end the server.
 
   SG_RETURN_IF_ERROR(settings.server.Validate());
-  SG_ASSIGN_OR_RETURN(const auto engine, Engine::Open(settings.engine));
-  SG_ASSIGN_OR_RETURN(const auto server, Server::Start(*engine, settings.server));
-  Log(Severity::kInfo, "ready",
-      {{"listen", server->address()},
-       {"metrics", server->metrics_address()},
-       {"health", server->health_address()},
-       {"threads", std::to_string(settings.engine.threads)},
-       {"version", SNAPGRAPH_VERSION}});
-  while (AwaitSignal(signals) == SIGHUP) {
-    if (const absl::Status status = server->ReloadTokens(); status.ok()) {
-      Log(Severity::kInfo, "tokens_reloaded");
-    } else {
-      Log(Severity::kError, "reload_failed", {{"error", std::string(status.message())}});
-    }
+  SG_ASSIGN_OR_RETURN(const EngineOptions options, EngineOptionsFor(settings));
+  while (true) {
+    SG_ASSIGN_OR_RETURN(const Ending ending, ServeStore(options, settings, signals));
+    if (ending == Ending::kStopped) break;
+    SG_RETURN_IF_ERROR(StoreCopy::Install(options.store.directory / kDatabaseFolder));
   }
-  server->BeginDrain();
-  Log(Severity::kInfo, "stopping");
-  const timespec drain{.tv_sec = settings.drain.count()};
-  sigdelset(&signals, SIGHUP);
-  sigtimedwait(&signals, nullptr, &drain);  // A second signal cuts it short.
+  Log(Severity::kInfo, "stopped");
   return absl::OkStatus();
 }
 
@@ -82,14 +123,15 @@ int Main(int argc, char** argv) {
   if (const int* exit_status = std::get_if<int>(&parsed)) return *exit_status;
   const auto& settings = std::get<Settings>(parsed);
   umask(umask(0) | S_IRWXO);  // The files would let other users past the tokens.
-  const absl::Status status = settings.restore ? Restore(settings) : Serve(settings);
+  const absl::Status status = settings.restore         ? Restore(settings)
+                              : settings.leave_cluster ? LeaveCluster(settings)
+                                                       : Serve(settings);
   if (!status.ok()) {
     Log(Severity::kError, settings.restore ? "restore_failed" : "start_failed",
         {{"code", absl::StatusCodeToString(status.code())},
          {"error", std::string(status.message())}});
     return 1;
   }
-  if (!settings.restore) Log(Severity::kInfo, "stopped");
   return 0;
 }
 

@@ -1,12 +1,15 @@
 set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 file(MAKE_DIRECTORY "${generated}")
+set(sources "${generated}/storage/cluster.pb.cc" "${generated}/storage/records.pb.cc")
+set(headers "${generated}/storage/cluster.pb.h" "${generated}/storage/records.pb.h")
 add_custom_command(
-  OUTPUT "${generated}/storage/records.pb.cc" "${generated}/storage/records.pb.h"
-  COMMAND protobuf::protoc -I "${PROJECT_SOURCE_DIR}" --cpp_out "${generated}" storage/records.proto
-  DEPENDS records.proto)
-add_custom_target(snapgraph_record_sources DEPENDS "${generated}/storage/records.pb.h")
+  OUTPUT ${sources} ${headers}
+  COMMAND protobuf::protoc -I "${PROJECT_SOURCE_DIR}" --cpp_out "${generated}"
+          storage/cluster.proto storage/records.proto
+  DEPENDS cluster.proto records.proto)
+add_custom_target(snapgraph_record_sources DEPENDS ${headers})
 add_dependencies(snapgraph_proto_sources snapgraph_record_sources)
-add_library(snapgraph_records STATIC "${generated}/storage/records.pb.cc")
+add_library(snapgraph_records STATIC ${sources})
 set_target_properties(snapgraph_records PROPERTIES UNITY_BUILD OFF)
 add_dependencies(snapgraph_records snapgraph_record_sources)
 target_include_directories(snapgraph_records SYSTEM PUBLIC "${generated}")
@@ -22,6 +25,7 @@ snapgraph_library(storage
     attributes/tag_column.cc
     backups/backup_numbers.cc
     backups/backups.cc
+    backups/store_copy.cc
     backups/verify.cc
     buffer/edit_log.cc
     buffer/edited_rows.cc
@@ -32,6 +36,7 @@ snapgraph_library(storage
     bulk/graph_builder.cc
     bulk/graph_import.cc
     bulk/row_loader.cc
+    bulk/shipment.cc
     cache/cached_row.cc
     cache/id_cache.cc
     cache/ring_cache.cc
@@ -43,11 +48,13 @@ snapgraph_library(storage
     commit/apply_batch.cc
     commit/apply_columns.cc
     commit/apply_configure.cc
+    commit/apply_feeds.cc
     commit/apply_import.cc
     commit/batch.cc
     commit/catalog.cc
     commit/committer.cc
     commit/edge_change.cc
+    commit/leases.cc
     commit/receipts.cc
     commit/recovery.cc
     commit/transaction.cc
@@ -74,6 +81,7 @@ snapgraph_library(storage
     kv/rocks/view.cc
     local/job_log.cc
     local/lineage.cc
+    local/membership.cc
     local/signature_history.cc
     migration/converted_database.cc
     migration/format1.cc

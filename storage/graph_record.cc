@@ -5,6 +5,7 @@
 #include <span>
 
 #include "absl/strings/match.h"
+#include "base/reason.h"
 #include "base/text.h"
 #include "storage/kv/bytes.h"
 #include "storage/records.pb.h"
@@ -75,8 +76,8 @@ uint64_t OverheadBytes(const GraphRecord& record) {
 
 absl::Status CheckRoomForNode(const GraphRecord& record) {
   if (record.nodes < kMaxNodes) return absl::OkStatus();
-  return Error(absl::StatusCode::kResourceExhausted, "a graph can have at most %d nodes",
-               kMaxNodes);
+  return WithReason(kGraphLimit, Error(absl::StatusCode::kResourceExhausted,
+                                       "a graph can have at most %d nodes", kMaxNodes));
 }
 
 records::Graph ToMessage(const GraphRecord& record) {
@@ -129,6 +130,7 @@ records::Graph ToMessage(const GraphRecord& record) {
     setting.set_name(name);
     setting.set_value(value);
   }
+  for (const auto& [topic, feed] : record.feeds) ParseRecord(feed, *message.add_feeds());
   return message;
 }
 
@@ -167,6 +169,7 @@ GraphRecord FromMessage(std::string_view name, const records::Graph& message) {
   settings.scored_fields = {message.scored_fields().begin(), message.scored_fields().end()};
   for (const auto& setting : message.recommend_settings())
     settings.recommend[setting.name()] = setting.value();
+  for (const auto& feed : message.feeds()) record.feeds[feed.topic()] = feed.SerializeAsString();
   return record;
 }
 

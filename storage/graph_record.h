@@ -106,6 +106,7 @@ struct GraphRecord {
   // revision, that revision; otherwise 0.
   uint64_t revision_before_expiry = 0;
   GraphSettings settings;
+  std::map<std::string, std::string> feeds;  // By topic, each a serialized records::Feed.
 
   bool is_stale =
       false;  // Not stored. Its log could not be replayed, so the graph has changed since.

@@ -1,12 +1,14 @@
 #include "storage/store.h"
 
 #include <algorithm>
+#include <limits>
 #include <set>
 #include <utility>
 
 #include "base/log.h"
 #include "storage/buffer/write_back.h"
 #include "storage/commit/recovery.h"
+#include "storage/kv/bytes.h"
 #include "storage/local/lineage.h"
 #include "storage/migration/formats.h"
 
@@ -94,7 +96,7 @@ std::vector<absl::StatusOr<Receipt>> Store::Write(std::string_view name,
   entries.reserve(batches.size());
   for (const Batch* batch : batches)
     EncodeBatch(*batch, *entries.emplace_back(committer_.NewEntry(name)).mutable_batch());
-  std::vector<absl::StatusOr<Receipt>> outcomes = Apply(entries);
+  std::vector<absl::StatusOr<Receipt>> outcomes = committer_.SubmitBatches(entries);
   SettleLatestTime(name).IgnoreError();  // The writes stand, and the expirer tries again.
   return outcomes;
 }
@@ -107,25 +109,60 @@ absl::Status Store::SettleLatestTime(std::string_view name) {
   return Configure(name, change).status();
 }
 
-std::vector<absl::StatusOr<Receipt>> Store::Apply(std::span<records::LogEntry> entries,
-                                                  const Build* build) {
-  if (entries.empty()) return {};
-  const std::string& name = entries[0].graph();
-  if (const absl::Status room =
-          entries[0].has_batch() ? write_back_.AwaitRoom(name) : absl::OkStatus();
-      !room.ok())
-    return std::vector<absl::StatusOr<Receipt>>(entries.size(), room);
-  return committer_.Commit({catalog_, name}, entries, build);
-}
-
 absl::StatusOr<GraphRecord> Store::Configure(std::string_view name,
                                              const records::LogEntry::Configure& change) {
-  records::LogEntry entry = committer_.NewEntry(name);
-  *entry.mutable_configure() = change;
-  const Catalog::GraphWriteLock lock(catalog_, name);
-  SG_RETURN_IF_ERROR(database_->CheckSpace());
-  SG_RETURN_IF_ERROR(committer_.CommitOne(lock, entry).status());
-  return catalog_.Find(name)->record;
+  StagedEntry staged{committer_.NewEntry(name)};
+  *staged.entry.mutable_configure() = change;
+  SG_ASSIGN_OR_RETURN(const Committed done,
+                      committer_.Submit(staged, [&] { return database_->CheckSpace(); }));
+  return *done.after;
+}
+
+absl::Status Store::KeepSignature(std::string_view graph, std::string_view topic,
+                                  const SignatureHistory::Item& item) {
+  if (committer_.shared_log() == nullptr) return signature_history_.Put(graph, topic, item);
+  records::LogRecord::KeepSignature message;
+  message.mutable_graph()->assign(graph);
+  message.mutable_topic()->assign(topic);
+  message.set_revision(item.revision);
+  *message.mutable_signature() = item.signature;
+  return committer_.shared_log()->KeepSignature(std::move(message));
+}
+
+absl::StatusOr<records::Founding> Store::DescribeForFounding() {
+  std::string contents;
+  uint64_t base = generations_.end();
+  for (const GraphRecord& graph : List("", std::numeric_limits<size_t>::max())) {
+    AppendText(graph.name, contents);
+    AppendText(EncodeRecord(graph), contents);
+    base = std::max(base, graph.position);
+  }
+  SG_RETURN_IF_ERROR(database_->Latest()->Scan(Family::kCatalog, PrefixRange(kDroppedPrefix),
+                                               [&](std::string_view key, std::string_view value) {
+                                                 records::DroppedGraph dropped;
+                                                 if (!ParseRecord(value, dropped))
+                                                   return Damaged(
+                                                       "a catalog entry does not decode");
+                                                 contents.append(key).append(value);
+                                                 base = std::max(base, dropped.position());
+                                                 return absl::OkStatus();
+                                               }));
+  SG_ASSIGN_OR_RETURN(const std::vector<JobRecord> jobs, job_log_.Load());
+  SG_ASSIGN_OR_RETURN(const uint64_t identity, IdentityOf(*database_));
+  SG_ASSIGN_OR_RETURN(const uint64_t floor, ReadRevisionFloor(*database_));
+
+  records::Founding founding;
+  founding.set_fingerprint(contents.empty() ? 0 : KeyDigest::Of(contents, identity).low);
+  founding.set_identity(identity);
+  // Clients may hold positions of a cluster that this store has left, and none is above the floor.
+  founding.set_base(std::max({base, floor, jobs.empty() ? 0 : jobs.back().id}));
+  founding.set_revision_floor(floor);
+  return founding;
+}
+
+absl::Status Store::CheckNameWasUsed(std::string_view name) {
+  SG_ASSIGN_OR_RETURN(const LogProgress progress, committer_.ProgressOf({catalog_, name}));
+  return progress.revision == 0 ? NoSuchGraph(name) : absl::OkStatus();
 }
 
 absl::Status Store::Purge(std::string_view name, const Cancellation& cancellation) {
@@ -136,39 +173,37 @@ absl::Status Store::Purge(std::string_view name, const Cancellation& cancellatio
     in_use.insert(graph->record.generation);
     for (const auto& column : graph->columns) in_use.insert(column->generation->id());
   };
-  {
-    const Catalog::GraphWriteLock lock(catalog_, name);
-    SG_ASSIGN_OR_RETURN(const LogProgress progress, committer_.ProgressOf(lock));
-    if (progress.revision == 0) return NoSuchGraph(name);
-    note_generations();
-  }
+  SG_RETURN_IF_ERROR(CheckNameWasUsed(name));
+  note_generations();
   // Columns that were being written may hold removed keys, so their commits must come first.
   SG_RETURN_IF_ERROR(database_->AwaitOlderViews(cancellation));
-  {
-    const Catalog::GraphWriteLock lock(catalog_, name);
+  note_generations();
+  if (catalog_.Find(name)) {
+    StagedEntry staged{committer_.NewEntry(name)};
+    staged.entry.mutable_purge();
+    const absl::StatusOr<Committed> done = committer_.Submit(staged);
+    if (!done.ok() && !absl::IsNotFound(done.status())) return done.status();
+    if (done.ok()) SG_RETURN_IF_ERROR(TrimLog(*database_, *done->after));
     note_generations();
-    if (catalog_.Find(name)) {
-      records::LogEntry entry = committer_.NewEntry(name);
-      entry.mutable_purge();
-      SG_RETURN_IF_ERROR(committer_.CommitOne(lock, entry).status());
-      SG_RETURN_IF_ERROR(TrimLog(*database_, catalog_.Find(name)->record));
-    }
   }
+
   SG_ASSIGN_OR_RETURN(std::vector<KeyRange> ranges, generations_.EraseUnused());
   for (const GenerationId id : in_use) ranges.push_back(GenerationRange(id, id + 1));
   return database_->Scrub(ranges, cancellation);
 }
 
 absl::StatusOr<GraphRecord> Store::Drop(std::string_view name) {
-  records::LogEntry entry = committer_.NewEntry(name);
-  entry.mutable_drop();
-  const Catalog::GraphWriteLock lock(catalog_, name);
-  const std::shared_ptr<const Revision> old = catalog_.Find(name);
-  // The revisions that its unreadable log gave out are unknown.
-  if (old && old->record.is_stale)
-    entry.set_revision_floor(FloorAboveAllRevisions(entry.revision_floor(), options_.clock()));
-  SG_RETURN_IF_ERROR(committer_.CommitOne(lock, entry).status());
-  return old->record;
+  StagedEntry staged{committer_.NewEntry(name)};
+  staged.entry.mutable_drop();
+  const auto skip_unknown_revisions = [&] {
+    // The revisions that its unreadable log gave out are unknown.
+    if (const auto old = catalog_.Find(name); old && old->record.is_stale)
+      staged.entry.set_revision_floor(
+          FloorAboveAllRevisions(staged.entry.revision_floor(), options_.clock()));
+    return absl::OkStatus();
+  };
+  SG_ASSIGN_OR_RETURN(const Committed done, committer_.Submit(staged, skip_unknown_revisions));
+  return *done.before;
 }
 
 }  // namespace snapgraph

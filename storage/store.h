@@ -17,6 +17,7 @@
 #include "base/status.h"
 #include "storage/buffer/write_back_thread.h"
 #include "storage/bulk/graph_import.h"
+#include "storage/bulk/shipment.h"
 #include "storage/columns/node_columns.h"
 #include "storage/commit/batch.h"
 #include "storage/commit/catalog.h"
@@ -58,7 +59,7 @@ class Store {
   static absl::StatusOr<std::unique_ptr<Store>> Open(const StoreOptions& options,
                                                      std::unique_ptr<Database> database);
 
-  // The graph's current revision, or NOT_FOUND.
+  // The graph's current revision, or a leased one; see Catalog::Pin().
   absl::StatusOr<std::shared_ptr<const Snapshot>> Pin(std::string_view name) const {
     return catalog_.Pin(name);
   }
@@ -79,11 +80,6 @@ class Store {
   // Write() does so too, but in a second commit, which a crash or a full disk may prevent.
   absl::Status SettleLatestTime(std::string_view name);
 
-  // Applies entries that were made elsewhere, all of one graph; see Committer::Commit(). Those up
-  // to the graph's position are passed over as `repeated`.
-  std::vector<absl::StatusOr<Receipt>> Apply(std::span<records::LogEntry> entries,
-                                             const Build* build = nullptr);
-
   // Changes the settings that `change` has, which must be in range. Returns the graph with them.
   absl::StatusOr<GraphRecord> Configure(std::string_view name,
                                         const records::LogEntry::Configure& change);
@@ -93,10 +89,27 @@ class Store {
   // and rewrites the graph and its columns. NOT_FOUND for a name that was never used.
   absl::Status Purge(std::string_view name, const Cancellation& cancellation);
 
+  // The check that Purge() begins with.
+  absl::Status CheckNameWasUsed(std::string_view name);
+
   // Its columns go too. Returns the graph as it last was. Its disk space is freed once its
   // snapshots are released.
   absl::StatusOr<GraphRecord> Drop(std::string_view name);
 
+  // As SignatureHistory::Put(), on every store that shares the log.
+  absl::Status KeepSignature(std::string_view graph, std::string_view topic,
+                             const SignatureHistory::Item& item);
+
+  // For a cluster: what it passes its entries and builds to.
+  Committer& committer() { return committer_; }
+  absl::StatusOr<std::unique_ptr<BuildReceiver>> ReceiveBuild(GenerationId id) {
+    return BuildReceiver::Begin(*database_, generations_, options_.memory, id);
+  }
+
+  // What would begin a cluster's log with this store as it is. Nothing may be changing it.
+  absl::StatusOr<records::Founding> DescribeForFounding();
+
+  Leases& leases() { return catalog_.leases(); }
   SignatureHistory& signature_history() { return signature_history_; }
   NodeColumns& columns() { return columns_; }
   const NodeColumns& columns() const { return columns_; }

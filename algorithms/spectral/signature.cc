@@ -48,13 +48,22 @@ bool PlanMore(const Estimates& estimates, const SignatureOptions& options, size_
 // Samples the components that are not solved, and records the probes and steps in `signature`.
 absl::StatusOr<Estimates> SampleAndEvaluate(Spectrum spectrum, const SignatureOptions& options,
                                             size_t nodes, Signature& signature,
-                                            const WorkContext& context) {
+                                            SharedProbes* shared, const WorkContext& context) {
   if (options.method == SpectralMethod::kAuto)
     signature.method = spectrum.sampled ? SpectralMethod::kSlaq : SpectralMethod::kExact;
   if (!spectrum.sampled) return spectrum.Evaluate(options, context);
   signature.sampled_nodes = spectrum.sampled->rows();
   signature.probes = options.slaq.tolerance ? 32 : options.slaq.probes;
   signature.steps = options.slaq.steps;
+  if (shared != nullptr && shared->count > 0) {
+    SG_ASSIGN_OR_RETURN(shared->results, spectrum.sampled->RunProbes(shared->first, shared->count,
+                                                                     signature.steps, context));
+    return Estimates();
+  }
+  if (shared != nullptr) {
+    SG_RETURN_IF_ERROR(spectrum.sampled->Adopt(shared->results, signature.steps, context));
+    return spectrum.Evaluate(options, context);
+  }
   // The number of rounds is not known ahead, so each gets half of the remaining progress.
   for (double left = 1;; left /= 2) {
     SG_RETURN_IF_ERROR(spectrum.sampled->Sample(
@@ -98,7 +107,7 @@ struct Describer {
         Spectrum spectrum,
         SplitSpectrum(graph, components, split, options,
                       options.slaq.tolerance ? 10 * products : products, context.Stage(0, share)));
-    return SampleAndEvaluate(std::move(spectrum), options, graph.node_count(), signature,
+    return SampleAndEvaluate(std::move(spectrum), options, graph.node_count(), signature, shared,
                              context.Stage(share, 1));
   }
 
@@ -135,6 +144,7 @@ struct Describer {
   const Components& components;
   const SignatureOptions& options;
   Signature& signature;
+  SharedProbes* shared;
 };
 
 absl::StatusOr<std::vector<double>> Normalizers(const SignatureOptions& options, double nodes) {
@@ -187,14 +197,37 @@ uint64_t QuadratureMemory(const SlaqOptions& options) {
 
 }  // namespace
 
+absl::Status SharedProbes::Validate(const SignatureOptions& options) const {
+  if (!CanStream(options) || options.slaq.tolerance)
+    return InvalidArgument("only SLaQ's probes can be shared, and not with a tolerance");
+  const auto probes = static_cast<size_t>(options.slaq.probes);
+  if (count > 0) {
+    if (first % 16 == 0 && count <= 1024 && first + count <= probes && results.empty())
+      return absl::OkStatus();
+    return InvalidArgument(
+        "a share is up to 1,024 of the %d probes, from a multiple of 16, and comes without results",
+        probes);
+  }
+  const auto is_sane = [](double number) { return std::abs(number) <= 1e30; };
+  const auto is_sound = [&](const Recurrence& probe) {
+    return probe.squared_norm >= 0 && is_sane(probe.squared_norm) &&
+           std::ssize(probe.diagonal) <= options.slaq.steps &&
+           probe.off_diagonal.size() == probe.diagonal.size() &&
+           std::ranges::all_of(probe.diagonal, is_sane) &&
+           std::ranges::all_of(probe.off_diagonal, is_sane);
+  };
+  if (results.size() == probes && std::ranges::all_of(results, is_sound)) return absl::OkStatus();
+  return InvalidArgument("send the results of all %d probes, as they were received", probes);
+}
+
 absl::StatusOr<Signature> ComputeSignature(const CsrGraph& graph, const SignatureOptions& options,
-                                           const WorkContext& context) {
-  return MakeSignature(graph.node_count(), options,
-                       [&](Signature& signature) -> absl::StatusOr<Estimates> {
-                         SG_ASSIGN_OR_RETURN(const Components components,
-                                             FindComponents(graph, context.cancellation));
-                         return Describer{graph, components, options, signature}.Run(context);
-                       });
+                                           const WorkContext& context, SharedProbes* shared) {
+  return MakeSignature(
+      graph.node_count(), options, [&](Signature& signature) -> absl::StatusOr<Estimates> {
+        SG_ASSIGN_OR_RETURN(const Components components,
+                            FindComponents(graph, context.cancellation));
+        return Describer{graph, components, options, signature, shared}.Run(context);
+      });
 }
 
 bool CanStream(const SignatureOptions& options) {
@@ -202,12 +235,12 @@ bool CanStream(const SignatureOptions& options) {
 }
 
 absl::StatusOr<Signature> ComputeSignature(const RowSource& source, const SignatureOptions& options,
-                                           const WorkContext& context) {
+                                           const WorkContext& context, SharedProbes* shared) {
   const size_t nodes = source.node_count();
   return MakeSignature(nodes, options, [&](Signature& signature) -> absl::StatusOr<Estimates> {
     SG_ASSIGN_OR_RETURN(Spectrum spectrum,
                         StreamedSpectrum(source, options, context.Stage(0, 0.05)));
-    return SampleAndEvaluate(std::move(spectrum), options, nodes, signature,
+    return SampleAndEvaluate(std::move(spectrum), options, nodes, signature, shared,
                              context.Stage(0.05, 1));
   });
 }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "algorithms/spectral/signature_options.h"
+#include "algorithms/spectral/slaq/lanczos.h"
 #include "base/work_context.h"
 #include "graph/row_source.h"
 
@@ -31,15 +32,30 @@ struct Signature {
   bool missed_tolerance = false;
 };
 
+// Lets several machines share one signature's probes. Each runs some, and one is given them all,
+// and computes the same bytes as it would have alone.
+struct SharedProbes {
+  // For these options, which are resolved.
+  absl::Status Validate(const SignatureOptions& options) const;
+
+  // If `count` is not 0, these probes are run into `results`, and the signature has no meaning.
+  // Otherwise `results` has all probes.
+  size_t first = 0;
+  size_t count = 0;
+  std::vector<Recurrence> results;
+};
+
 // `graph` is undirected and `options` are resolved. A graph without nodes, or one whose normalizer
 // vanishes, gives FAILED_PRECONDITION.
 absl::StatusOr<Signature> ComputeSignature(const CsrGraph& graph, const SignatureOptions& options,
-                                           const WorkContext& context);
+                                           const WorkContext& context,
+                                           SharedProbes* shared = nullptr);
 
 // The same in memory that follows the nodes alone, for options that CanStream(). It reads the graph
 // once for each step of each 16 probes, and its errors may be larger; see StreamedSpectrum().
 absl::StatusOr<Signature> ComputeSignature(const RowSource& source, const SignatureOptions& options,
-                                           const WorkContext& context);
+                                           const WorkContext& context,
+                                           SharedProbes* shared = nullptr);
 bool CanStream(const SignatureOptions& options);
 
 // The bytes that each of those takes, with the graph. An undirected edge is two arcs.

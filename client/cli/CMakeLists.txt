@@ -5,6 +5,7 @@ snapgraph_program(snapgraph
     commands/attributes/load.cc
     commands/attributes/set.cc
     commands/backups.cc
+    commands/cluster.cc
     commands/embed/embed.cc
     commands/embed/link.cc
     commands/graphs/catalog.cc
@@ -26,7 +27,9 @@ snapgraph_program(snapgraph
     commands/signatures/imd.cc
     commands/writes/batch_sender.cc
     commands/writes/edges.cc
+    commands/writes/feeds.cc
     commands/writes/nodes.cc
+    commands/writes/purge.cc
     commands/writes/write_checks.cc
     input_arguments.cc
     list_arguments.cc

@@ -73,6 +73,12 @@ Action DeclareBackup(CLI::App& command);
 Action DeclareBackups(CLI::App& command);
 Action DeclareVerifyBackup(CLI::App& command);
 Action DeclareDeleteBackup(CLI::App& command);
+Action DeclareAttach(CLI::App& command);
+Action DeclareDetach(CLI::App& command);
+Action DeclareFeeds(CLI::App& command);
+Action DeclarePin(CLI::App& command);
+Action DeclareUnpin(CLI::App& command);
+Action DeclareCluster(CLI::App& command);
 Action DeclareHealth(CLI::App& command);
 
 }  // namespace snapgraph::cli

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "client/cli/arguments.h"
 #include "client/cli/command.h"
 #include "formats/io/output_file.h"
 
@@ -71,6 +72,12 @@ constexpr std::array kCommands = {
     Command{"backups", "List the backups", DeclareBackups},
     Command{"verify-backup", "Check a backup, and list its graphs", DeclareVerifyBackup},
     Command{"delete-backup", "Delete a backup", DeclareDeleteBackup},
+    Command{"attach", "Have a graph follow a Kafka topic of JSON events", DeclareAttach},
+    Command{"detach", "End such a feed", DeclareDetach},
+    Command{"feeds", "Show a graph's feeds, with their lag and bad events", DeclareFeeds},
+    Command{"pin", "Keep a graph's current revision readable, as GRAPH@REVISION", DeclarePin},
+    Command{"unpin", "Let go of it", DeclareUnpin},
+    Command{"cluster", "List the cluster's servers", DeclareCluster},
     Command{"health", "Succeed if the server is ready", DeclareHealth},
 };
 
@@ -86,6 +93,20 @@ struct GlobalOptions {
            "Give up, and stop the server's work, after this many seconds")
         ->check(CLI::Range(0.001, 1e6));
     app.add_flag_callback("--json", [this] { json = true; }, "Print one JSON object a line");
+    AddParsed(app, "--position", "In a cluster, read at least this position, and not the log's end",
+              [this](const std::string& text) {
+                client.position = ParseArgument<uint64_t>("--position", text);
+                return absl::OkStatus();
+              })
+        ->type_name("NUMBER");
+    app.add_option_function<double>(
+           "--max-lag",
+           [this](double seconds) {
+             client.max_lag = std::chrono::floor<std::chrono::milliseconds>(
+                 std::chrono::duration<double>(seconds));
+           },
+           "In a cluster, accept data that is up to this many seconds old")
+        ->check(CLI::Range(0.0, 1e6));
     app.option_defaults()->group(
         "Connection (each also from the environment, as in SNAPGRAPH_CA_FILE)");
     app.add_option("--server", client.address, "The server's HOST:PORT [127.0.0.1:50051]");

@@ -42,13 +42,17 @@ absl::StatusOr<v1::Graph> Client::DropGraph(std::string_view graph) const {
 }
 
 absl::StatusOr<v1::WriteResponse> Client::Write(const v1::WriteRequest& request) const {
-  return connection_->Call(&Stub::Write, request);
+  if (!request.request_id().empty() || !connection_->AskIsCluster())
+    return connection_->Call(&Stub::Write, request);
+  return connection_->Call(&Stub::Write, WithRequestId(request));
 }
 
-absl::Status Client::PurgeGraph(std::string_view graph) const {
+absl::Status Client::PurgeGraph(std::string_view graph, v1::PurgeGraphResponse* report) const {
   v1::PurgeGraphRequest request;
   request.set_graph(std::string(graph));
-  return connection_->Call(&Stub::PurgeGraph, request).status();
+  SG_ASSIGN_OR_RETURN(v1::PurgeGraphResponse reply, connection_->Call(&Stub::PurgeGraph, request));
+  if (report != nullptr) *report = std::move(reply);
+  return absl::OkStatus();
 }
 
 absl::StatusOr<v1::ListNeighborsResponse> Client::ListNeighbors(

@@ -16,7 +16,8 @@
 
 namespace snapgraph {
 
-// A blocking client for one server, or for replicas. It hides batching and paging. The .proto files
+// A blocking client for one server, or for several. It hides batching, paging and a cluster's
+// failover. The .proto files
 // document the messages and the status codes, and ReasonOf() in base/reason.h gives an error's
 // reason. It connects on first use, and reconnects as needed. Thread-safe, and cheap to copy:
 // copies share the connection.
@@ -71,7 +72,8 @@ class Client {
 
   absl::StatusOr<v1::WriteResponse> Write(const v1::WriteRequest& request) const;
   std::unique_ptr<WriteStream> BeginWrites() const;
-  absl::Status PurgeGraph(std::string_view graph) const;
+  // In a cluster, `report` tells which servers and which part of the log may still hold the data.
+  absl::Status PurgeGraph(std::string_view graph, v1::PurgeGraphResponse* report = nullptr) const;
 
   // `produce` passes the file's bytes to the sink that it is given. If it fails, nothing is
   // changed.
@@ -144,7 +146,21 @@ class Client {
   absl::StatusOr<v1::Backup> VerifyBackup(const v1::VerifyBackupRequest& request) const;
   absl::Status DeleteBackup(uint64_t id) const;
 
-  // False while the server drains.
+  absl::StatusOr<v1::Feed> AttachFeed(const v1::AttachFeedRequest& request) const;
+  absl::Status DetachFeed(std::string_view graph, std::string_view topic) const;
+  absl::StatusOr<std::vector<v1::Feed>> ListFeeds(std::string_view graph) const;
+
+  absl::StatusOr<v1::Lease> PinGraph(const v1::PinGraphRequest& request) const;
+  absl::Status UnpinGraph(uint64_t lease) const;
+
+  absl::StatusOr<v1::Cluster> GetCluster() const;
+  absl::StatusOr<v1::Cluster> ForgetMember(std::string_view name) const;
+  absl::Status CopyStore(Sink<v1::CopyStoreResponse> sink) const;
+
+  // The highest position of a cluster's log that this client has seen, for ClientOptions::position.
+  uint64_t position() const;
+
+  // False while the server drains, or is behind its cluster.
   absl::StatusOr<bool> IsReady() const;
 
  private:

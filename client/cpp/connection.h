@@ -5,7 +5,11 @@
 
 #include <grpcpp/grpcpp.h>
 
+#include <atomic>
+#include <chrono>
 #include <memory>
+#include <optional>
+#include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -22,28 +26,67 @@ using Stub = v1::Snapgraph::Stub;
 // Checks that every string is UTF-8. A server could not parse the message, nor say what is wrong.
 absl::Status ValidateText(const google::protobuf::Message& message);
 
+// Whether the method that takes such requests is marked IDEMPOTENT.
+bool IsIdempotent(const google::protobuf::Descriptor& request);
+
+v1::WriteRequest WithRequestId(v1::WriteRequest request);
+
 class Client::Connection {
  public:
+  // Decides on the further attempts of one call. Only a cluster gets any.
+  class Retries {
+   public:
+    // With `names_call`, the attempts share an id, by which a cluster applies only one of them.
+    Retries(Connection& connection, bool names_call);
+
+    uint64_t call_id() const { return call_id_; }
+
+    // It pauses before it returns true.
+    bool ShouldRepeat(const absl::Status& status);
+
+   private:
+    const Connection& connection_;
+    const uint64_t call_id_;
+    std::optional<std::chrono::steady_clock::time_point> deadline_;
+    int attempts_ = 0;
+  };
+
   explicit Connection(ClientOptions options);
 
-  // Call it first for every call. It fails if the options are bad, and there is then no stub.
-  absl::Status Prepare(grpc::ClientContext& context) const;
-
+  // Call it first for every attempt. It fails if the options are bad, and there is then no stub.
+  absl::Status Prepare(grpc::ClientContext& context, uint64_t call_id = 0) const;
   Stub& stub() { return *stub_; }
   const std::shared_ptr<grpc::Channel>& channel() const { return opened_->channel; }
 
-  absl::Status Convert(const grpc::Status& status, const grpc::ClientContext& context) const;
+  // Call it at the end of every attempt. It also notes the position in the reply.
+  absl::Status Convert(const grpc::Status& status, const grpc::ClientContext& context);
+
+  void NotePosition(uint64_t position);
+  uint64_t position() const { return position_; }
+
+  bool is_cluster() const { return servers_ == Servers::kCluster; }
+  // If no server has answered yet, it makes a call that is safe to repeat.
+  bool AskIsCluster();
 
   template <class Request, class Reply>
   absl::StatusOr<Reply> Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
                                                           Reply*),
                              const Request& request) {
     SG_RETURN_IF_ERROR(ValidateText(request));
-    grpc::ClientContext context;
-    SG_RETURN_IF_ERROR(Prepare(context));
-    Reply reply;
-    SG_RETURN_IF_ERROR(Convert((stub().*method)(&context, request, &reply), context));
-    return reply;
+    static const bool is_repeatable =
+        IsIdempotent(*Request::descriptor()) || std::is_same_v<Request, v1::WriteRequest>;
+    Retries retries(*this, !is_repeatable);
+    while (true) {
+      grpc::ClientContext context;
+      SG_RETURN_IF_ERROR(Prepare(context, retries.call_id()));
+      Reply reply;
+      absl::Status status = Convert((stub().*method)(&context, request, &reply), context);
+      if (status.ok()) return reply;
+      if constexpr (std::is_same_v<Request, v1::WriteRequest>) {
+        if (request.request_id().empty()) return status;
+      }
+      if (!retries.ShouldRepeat(status)) return status;
+    }
   }
 
   template <class Request, class Reply, class Item>
@@ -61,10 +104,32 @@ class Client::Connection {
   }
 
   template <class Request, class Reply>
-  absl::Status Stream(std::unique_ptr<grpc::ClientReader<Reply>> (Stub::*method)(
-                          grpc::ClientContext*, const Request&),
-                      const Request& request, std::type_identity_t<Sink<Reply>> sink) {
+  using StreamMethod = std::unique_ptr<grpc::ClientReader<Reply>> (Stub::*)(grpc::ClientContext*,
+                                                                            const Request&);
+
+  // In a cluster it outlasts its server, and the sink still sees one revision, once.
+  template <class Request, class Reply>
+  absl::Status Stream(StreamMethod<Request, Reply> method, const Request& request,
+                      std::type_identity_t<Sink<Reply>> sink) {
     SG_RETURN_IF_ERROR(ValidateText(request));
+    if (!AskIsCluster()) return StreamOnce(method, request, sink);
+    if (!IsLong(request)) return StreamWhole(method, request, sink);
+    if constexpr (requires { request.graph(); }) {
+      // Without a lease, as when too many are held, it can go on only if the graph has not changed.
+      if (const std::optional<v1::Lease> lease = TryToPin(request.graph())) {
+        Request pinned = request;
+        pinned.set_graph(lease->graph());
+        absl::Status status = StreamResuming(method, pinned, sink);
+        Unpin(*lease);
+        return status;
+      }
+    }
+    return StreamResuming(method, request, sink);
+  }
+
+  template <class Request, class Reply>
+  absl::Status StreamOnce(StreamMethod<Request, Reply> method, const Request& request,
+                          std::type_identity_t<Sink<Reply>> sink) {
     grpc::ClientContext context;
     SG_RETURN_IF_ERROR(Prepare(context));
     const auto reader = (stub().*method)(&context, request);
@@ -76,9 +141,70 @@ class Client::Connection {
   }
 
  private:
+  enum class Servers { kUnknown, kAlone, kCluster };
+
+  template <class Request>
+  static bool IsLong(const Request& request) {
+    if constexpr (std::is_same_v<Request, v1::ListNodesRequest>) {
+      if (request.nodes().empty()) return true;
+    }
+    return std::is_same_v<Request, v1::ExportGraphRequest> ||
+           std::is_same_v<Request, v1::EmbedAllRequest> || request.ByteSizeLong() > 4096;
+  }
+
+  // Holds the messages back until the last has come.
+  template <class Request, class Reply>
+  absl::Status StreamWhole(StreamMethod<Request, Reply> method, const Request& request,
+                           Sink<Reply> sink) {
+    Retries retries(*this, /*names_call=*/false);
+    std::vector<Reply> replies;
+    absl::Status status;
+    do {
+      replies.clear();
+      status = StreamOnce(method, request, [&](const Reply& reply) {
+        replies.push_back(reply);
+        return absl::OkStatus();
+      });
+    } while (retries.ShouldRepeat(status));
+    for (const Reply& reply : replies) SG_RETURN_IF_ERROR(sink(reply));
+    return status;
+  }
+
+  // A later attempt passes over the messages that the sink has had, if they are the same.
+  template <class Request, class Reply>
+  absl::Status StreamResuming(StreamMethod<Request, Reply> method, const Request& request,
+                              Sink<Reply> sink) {
+    std::optional<Retries> retries;
+    std::vector<size_t> hashes;
+    absl::Status own;
+    absl::Status status;
+    do {
+      size_t next = 0;
+      status = StreamOnce(method, request, [&](const Reply& reply) {
+        const size_t hash = HashOf(reply);
+        if (next++ < hashes.size())
+          return own = hash == hashes[next - 1] ? absl::OkStatus()
+                                                : absl::UnavailableError(
+                                                      "the server went away, and the next one's "
+                                                      "replies differ; start again");
+        hashes.push_back(hash);
+        retries.reset();
+        return own = sink(reply);
+      });
+      if (!retries) retries.emplace(*this, /*names_call=*/false);
+    } while (own.ok() && retries->ShouldRepeat(status));
+    return status;
+  }
+
+  static size_t HashOf(const google::protobuf::Message& message);
+  std::optional<v1::Lease> TryToPin(const std::string& graph);
+  void Unpin(const v1::Lease& lease);
+
   const ClientOptions options_;
   const absl::StatusOr<ClientChannel> opened_;
   std::unique_ptr<Stub> stub_;
+  std::atomic<Servers> servers_ = Servers::kUnknown;
+  std::atomic<uint64_t> position_ = options_.position;
 };
 
 }  // namespace snapgraph

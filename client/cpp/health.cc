@@ -26,7 +26,7 @@ absl::StatusOr<bool> Client::IsReady() const {
   void* tag = nullptr;
   bool ok = false;
   queue.Next(&tag, &ok);
-  SG_RETURN_IF_ERROR(connection_->Convert(status, context));
+  if (!status.ok()) return connection_->Convert(status, context);
   return reply.value() == kServing;
 }
 

@@ -2,13 +2,15 @@
 #define SNAPGRAPH_CLIENT_CPP_OPTIONS_H_
 
 #include <chrono>
+#include <cstdint>
 #include <optional>
 #include <string>
 
 namespace snapgraph {
 
 struct ClientOptions {
-  // From SNAPGRAPH_SERVER, SNAPGRAPH_TOKEN, SNAPGRAPH_TOKEN_FILE and so on for each field below.
+  // From SNAPGRAPH_SERVER, SNAPGRAPH_TOKEN, SNAPGRAPH_TOKEN_FILE and so on for each field up to
+  // `plaintext`.
   static ClientOptions FromEnvironment();
 
   // HOST:PORT, or any target of gRPC's. Calls take turns among all the servers that it stands for,
@@ -29,6 +31,17 @@ struct ClientOptions {
 
   // Lets a token go to another machine without TLS, as within a service mesh.
   bool plaintext = false;
+
+  // The rest matters in a cluster only. A call is tried again for this long after its first
+  // failure.
+  std::chrono::milliseconds patience = std::chrono::seconds(30);
+
+  // By default a read sees all that was acknowledged before it. With `session` it sees at least
+  // what this client has written or read, and what `position` stands for. With `max_lag` it also
+  // sees all that is so old.
+  bool session = false;
+  uint64_t position = 0;
+  std::optional<std::chrono::milliseconds> max_lag;
 };
 
 }  // namespace snapgraph

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "base/node_key.h"
@@ -105,34 +106,45 @@ class Client::ImportStream final : public Client::Import {
 
 class Client::WriteCall final : public Client::WriteStream {
  public:
-  explicit WriteCall(std::shared_ptr<Connection> connection) : connection_(std::move(connection)) {
-    if (status_ = connection_->Prepare(context_); status_.ok())
-      stream_ = connection_->stub().StreamWrites(&context_);
-  }
+  explicit WriteCall(std::shared_ptr<Connection> connection) : connection_(std::move(connection)) {}
 
   ~WriteCall() override {
-    if (!status_.ok()) return;
+    if (!stream_) return;
     stream_->WritesDone();
     stream_->Finish();
   }
 
   absl::StatusOr<v1::WriteResponse> Write(const v1::WriteRequest& request) override {
+    status_.Update(ValidateText(request));
     SG_RETURN_IF_ERROR(status_);
-    if (absl::Status status = ValidateText(request); !status.ok()) {
-      context_.TryCancel();
-      stream_->Finish();
-      return status_ = std::move(status);
-    }
-    v1::WriteResponse reply;
-    if (stream_->Write(request) && stream_->Read(&reply)) return reply;
-    status_ = connection_->Convert(stream_->Finish(), context_);
-    status_.Update(absl::UnavailableError("the server ended the stream without an answer"));
-    return status_;
+    absl::StatusOr<v1::WriteResponse> reply =
+        connection_->AskIsCluster() ? WriteToCluster(WithRequestId(request)) : Attempt(request);
+    status_ = reply.status();
+    return reply;
   }
 
  private:
+  absl::StatusOr<v1::WriteResponse> WriteToCluster(const v1::WriteRequest& request) {
+    for (Connection::Retries retries(*connection_, /*names_call=*/false);;) {
+      absl::StatusOr<v1::WriteResponse> reply = Attempt(request);
+      if (reply.ok()) connection_->NotePosition(reply->position());
+      if (!retries.ShouldRepeat(reply.status())) return reply;
+    }
+  }
+
+  absl::StatusOr<v1::WriteResponse> Attempt(const v1::WriteRequest& request) {
+    if (!stream_) {
+      SG_RETURN_IF_ERROR(connection_->Prepare(context_.emplace()));
+      stream_ = connection_->stub().StreamWrites(&*context_);
+    }
+    v1::WriteResponse reply;
+    if (stream_->Write(request) && stream_->Read(&reply)) return reply;
+    SG_RETURN_IF_ERROR(connection_->Convert(std::exchange(stream_, nullptr)->Finish(), *context_));
+    return absl::UnavailableError("the server ended the stream without an answer");
+  }
+
   const std::shared_ptr<Connection> connection_;
-  grpc::ClientContext context_;
+  std::optional<grpc::ClientContext> context_;
   std::unique_ptr<grpc::ClientReaderWriter<v1::WriteRequest, v1::WriteResponse>> stream_;
   absl::Status status_;  // Not OK once it has ended.
 };

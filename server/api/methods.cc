@@ -9,13 +9,16 @@
 #include "proto/service.h"
 #include "server/attributes/attribute_handlers.h"
 #include "server/backups/backup_handlers.h"
+#include "server/cluster/cluster_handlers.h"
 #include "server/embed/embed_handlers.h"
 #include "server/evaluate/evaluate_handlers.h"
 #include "server/features/feature_handlers.h"
+#include "server/feeds/feed_handlers.h"
 #include "server/graphs/graph_handlers.h"
 #include "server/imports/import_handlers.h"
 #include "server/jobs/job_handlers.h"
 #include "server/models/model_handlers.h"
+#include "server/purge/purge_handlers.h"
 #include "server/recommend/recommend_handlers.h"
 #include "server/signatures/signature_handlers.h"
 #include "server/writes/write_handlers.h"
@@ -117,6 +120,9 @@ std::vector<Method> ListMethods() {
   constexpr Access kAdminRead{Role::kAdmin};
   // A job only reads its graphs, but its record is stored, so a read-only replica refuses it.
   constexpr Access kStartJob{Role::kRead, true};
+  // A batch takes its place in the log, and the cluster's state is of most use when that fails.
+  constexpr Access kBatch{Role::kWrite, true, false};
+  constexpr Access kStatus{Role::kRead, false, false};
   namespace h = handlers;
   return {
       {"ImportGraph", kWrite, &Engine::imports, Upload(h::ImportGraph)},
@@ -127,8 +133,8 @@ std::vector<Method> ListMethods() {
       {"ListGraphs", kRead, &Engine::queries, OnPool(h::ListGraphs)},
       {"DropGraph", kAdmin, &Engine::writes, Unary(h::DropGraph)},
 
-      {"Write", kWrite, &Engine::writes, Queued(h::Write)},
-      {"StreamWrites", kWrite, &Engine::writes, Queued(h::Write)},
+      {"Write", kBatch, &Engine::writes, Queued(h::Write)},
+      {"StreamWrites", kBatch, &Engine::writes, Queued(h::Write)},
       {"PurgeGraph", kAdmin, &Engine::purges, Unary(h::PurgeGraph)},
 
       {"ImportAttributes", kWrite, &Engine::imports, Upload(h::ImportAttributes)},
@@ -171,6 +177,14 @@ std::vector<Method> ListMethods() {
       {"ListBackups", kAdminRead, &Engine::backup_pool, Unary(h::ListBackups)},
       {"VerifyBackup", kAdminRead, &Engine::backup_pool, Unary(h::VerifyBackup)},
       {"DeleteBackup", kAdmin, &Engine::backup_pool, Unary(h::DeleteBackup)},
+      {"AttachFeed", kAdmin, &Engine::imports, OnPool(h::AttachFeed)},
+      {"DetachFeed", kAdmin, &Engine::writes, OnPool(h::DetachFeed)},
+      {"ListFeeds", kRead, &Engine::queries, OnPool(h::ListFeeds)},
+      {"PinGraph", kRead, &Engine::writes, OnPool(h::PinGraph)},
+      {"UnpinGraph", kRead, &Engine::writes, OnPool(h::UnpinGraph)},
+      {"GetCluster", kStatus, &Engine::queries, AtOnce(h::GetCluster)},
+      {"ForgetMember", kAdmin, &Engine::writes, OnPool(h::ForgetMember)},
+      {"CopyStore", kAdminRead, &Engine::backup_pool, Stream(h::CopyStore)},
   };
 }
 

@@ -21,6 +21,7 @@ namespace snapgraph {
 struct Access {
   Role role = Role::kAdmin;    // The lowest role that may call.
   bool changes_store = false;  // Then a read-only replica refuses.
+  bool awaits_log = true;      // In a cluster, whether it first waits for earlier writes.
 };
 
 struct Method {

@@ -20,7 +20,7 @@ constexpr std::chrono::milliseconds kTick(50);
 // The graphs' current revisions. Whatever else the node tables take is kept by older ones.
 class CurrentRevisions {
  public:
-  explicit CurrentRevisions(const Store& store) : store_(store) {
+  explicit CurrentRevisions(Store& store) : store_(store), leases_(store.leases()) {
     for (const GraphRecord& graph : store.List("", std::numeric_limits<size_t>::max())) {
       revisions_[graph.name] = graph.revision;
       const uint64_t node_bytes = graph.timed ? 48 : 24;
@@ -37,6 +37,9 @@ class CurrentRevisions {
   // Whether the call's graph has changed since the first time that this was asked of the call.
   bool IsBehind(OpenCall& call) const {
     if (call.graph.empty()) return false;
+    // To cancel it would free nothing while its lease lasts.
+    if (call.graph.find(kRevisionMark) != std::string::npos && leases_.Find(call.graph))
+      return false;
     const auto found = revisions_.find(call.graph);
     const uint64_t current = found == revisions_.end() ? 0 : found->second;
     if (!call.revision) call.revision = current;
@@ -45,6 +48,7 @@ class CurrentRevisions {
 
  private:
   const Store& store_;
+  Leases& leases_;
   absl::flat_hash_map<std::string, uint64_t> revisions_;
   uint64_t bytes_ = 0;
 };
@@ -60,6 +64,7 @@ absl::Status SnapshotTooOld() {
 Watchdog::Watchdog(Admission& admission, Engine& engine)
     : admission_(admission), engine_(engine), thread_([this](const std::stop_token& stop) {
         for (; !stop.stop_requested(); std::this_thread::sleep_for(kTick)) {
+          engine_.store().leases().Expire();
           CancelIdleCalls();
           CancelOldSnapshots();
         }
@@ -79,12 +84,13 @@ void Watchdog::CancelIdleCalls() {
 void Watchdog::CancelOldSnapshots() {
   const MemoryBudget& memory = engine_.memory();
   const uint64_t negligible = memory.size() / 32;
-  const Store& store = engine_.store();
+  Store& store = engine_.store();
   if (BlockPool::taken_bytes() + store.retired_buffer_bytes() <= negligible) return;
 
   // Listing the graphs takes time, so it is put off until some call has lasted.
   const OpenCall::Clock::time_point now = OpenCall::Clock::now();
-  bool any_lasted = false;
+  Leases& leases = store.leases();
+  bool any_lasted = leases.size() > 0;
   admission_.CancelCalls([&](const OpenCall& call) {
     any_lasted |= !call.graph.empty() && call.arrival < now - kTick;
     return absl::OkStatus();
@@ -123,6 +129,8 @@ void Watchdog::CancelOldSnapshots() {
 
   // What is left is kept by calls that are running, or queued for a thread.
   if (current.old_bytes() > ample + negligible) {
+    if (leases.ReleaseOldest())
+      Log(Severity::kWarning, "lease_ended", {{"cause", "its revision took too much memory"}});
     count += admission_.CancelCalls([&](OpenCall& call) {
       const bool is_old = call.arrival < now - 5 * kTick && current.IsBehind(call);
       return is_old ? SnapshotTooOld() : absl::OkStatus();

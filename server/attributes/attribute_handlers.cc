@@ -1,5 +1,7 @@
 #include "server/attributes/attribute_handlers.h"
 
+#include <algorithm>
+
 #include "formats/tables/table_sample.h"
 #include "server/api/messages.h"
 #include "server/attributes/attribute_import.h"
@@ -78,6 +80,7 @@ absl::StatusOr<Producer<v1::ListNodesResponse>> ListNodes(Engine& engine,
       NodeListing prepared,
       NodeListing::Prepare(engine.store(), request.graph(), ConvertKeys(request.nodes()),
                            ConvertFilter(request), ConvertKeys(request.fields())));
+  SG_RETURN_IF_ERROR(prepared.KeepShard(request.shard(), std::max(request.shards(), 1U)));
   return [listing = std::move(prepared)](
              const Cancellation& cancellation,
              v1::ListNodesResponse& reply) mutable -> absl::StatusOr<Progress> {

@@ -16,6 +16,14 @@ absl::StatusOr<NodeListing> NodeListing::Prepare(const Store& store, std::string
   return NodeListing(std::move(snapshot), std::move(keys), std::move(bound), std::move(list));
 }
 
+absl::Status NodeListing::KeepShard(uint32_t shard, uint32_t shards) {
+  SG_RETURN_IF_ERROR(CheckRange("shards", shards, 1, 1'000'000));
+  SG_RETURN_IF_ERROR(CheckRange("shard", shard, 0, shards - 1));
+  next_ = end_ * shard / shards;
+  end_ = end_ * (shard + 1) / shards;
+  return absl::OkStatus();
+}
+
 absl::StatusOr<bool> NodeListing::Step(absl::FunctionRef<bool(const NodeAttributes&)> visit,
                                        const Cancellation& cancellation) {
   Reader reader(*snapshot_);
@@ -25,9 +33,8 @@ absl::StatusOr<bool> NodeListing::Step(absl::FunctionRef<bool(const NodeAttribut
         std::ranges::find_if(ids_, [](const std::optional<NodeId>& id) { return !id; });
     if (unknown != ids_.end()) return NoSuchNode(snapshot_->record, keys_[unknown - ids_.begin()]);
   }
-  const size_t end = keys_.empty() ? snapshot_->nodes.size() : keys_.size();
   size_t next = next_;
-  for (bool goes_on = true; goes_on && next < end; ++next) {
+  for (bool goes_on = true; goes_on && next < end_; ++next) {
     if (next % kTestsPerCheck == 0) SG_RETURN_IF_ERROR(cancellation.Check());
     const NodeId id = keys_.empty() ? static_cast<NodeId>(next) : *ids_[next];
     if (!filter_.Matches(id)) continue;
@@ -35,7 +42,7 @@ absl::StatusOr<bool> NodeListing::Step(absl::FunctionRef<bool(const NodeAttribut
     goes_on = visit({std::move(key), fields_.Of(id)});
   }
   next_ = next;
-  return next < end;
+  return next < end_;
 }
 
 }  // namespace snapgraph

@@ -20,6 +20,9 @@ class NodeListing {
                                              const FilterRequest& filter,
                                              std::vector<std::string_view> fields);
 
+  // Lists only one of so many equal parts. Call it before the first step.
+  absl::Status KeepShard(uint32_t shard, uint32_t shards);
+
   uint64_t revision() const { return snapshot_->record.revision; }
 
   // Goes on until `visit` returns false. Returns whether there may be more. The first step is
@@ -41,6 +44,7 @@ class NodeListing {
   FieldList fields_;
   std::vector<std::optional<NodeId>> ids_;  // The keys'.
   size_t next_ = 0;                         // Among those, or else among all ids.
+  size_t end_ = keys_.empty() ? snapshot_->nodes.size() : keys_.size();
 };
 
 }  // namespace snapgraph

@@ -16,6 +16,7 @@ void FillBackup(const Backup& backup, v1::Backup& message) {
   message.set_id(backup.id);
   if (backup.time != 0) message.mutable_create_time()->set_seconds(backup.time);
   message.set_bytes(backup.bytes);
+  message.set_position(backup.position);
   for (const GraphRecord& record : backup.graphs | std::views::take(10'000)) {
     v1::Graph& graph = *message.add_graphs();
     FillGraph(record, graph);

@@ -19,7 +19,8 @@ class BackupManager {
   // FAILED_PRECONDITION if the server has no directory for backups.
   static absl::StatusOr<BackupManager> Of(Engine& engine);
 
-  // Makes and verifies a backup. With `keep`, it then deletes all but the newest so many.
+  // Makes and verifies a backup. With `keep`, it then deletes all but the newest so many. In a
+  // cluster it then trims the log.
   absl::StatusOr<Backup> Create(std::optional<uint32_t> keep,
                                 const Cancellation& cancellation) const;
 
@@ -32,10 +33,12 @@ class BackupManager {
   absl::Status Delete(uint64_t id) const;
 
  private:
-  BackupManager(Store& store, Backups& backups) : store_(&store), backups_(&backups) {}
+  explicit BackupManager(Engine& engine)
+      : store_(&engine.store()), backups_(engine.backups()), cluster_(engine.cluster()) {}
 
   Store* store_;
   Backups* backups_;
+  Cluster* cluster_;
 };
 
 }  // namespace snapgraph

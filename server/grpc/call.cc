@@ -9,7 +9,9 @@
 
 #include "absl/hash/hash.h"
 #include "base/log.h"
+#include "base/metadata.h"
 #include "base/reason.h"
+#include "server/api/call_options.h"
 #include "server/api/message_size.h"
 
 namespace snapgraph {
@@ -23,8 +25,8 @@ constexpr size_t kQuickParseBytes = size_t{16} << 10;
 
 using Serialization = grpc::SerializationTraits<Method::Message>;
 
-std::string_view AuthorizationOf(const grpc::CallbackServerContext& context) {
-  const auto found = context.client_metadata().find("authorization");
+std::string_view HeaderOf(const grpc::CallbackServerContext& context, const char* key) {
+  const auto found = context.client_metadata().find(key);
   if (found == context.client_metadata().end()) return {};
   return {found->second.data(), found->second.size()};
 }
@@ -54,7 +56,7 @@ Call::Call(CallEnvironment& environment, const Method& method, grpc::CallbackSer
     : environment_(environment),
       method_(method),
       context_(context),
-      authorization_(AuthorizationOf(context)),
+      authorization_(HeaderOf(context, "authorization")),
       connection_(ConnectionOf(context)),
       flow_(absl::HashOf(connection_, &method)),
       reply_(method.empty_reply->New()),
@@ -72,6 +74,21 @@ absl::Status Call::Admit() {
     SG_RETURN_IF_ERROR(ticket_.Take(Admission::kStream));
   if (method_.pool == &Engine::imports) SG_RETURN_IF_ERROR(ticket_.Take(Admission::kImport));
   return absl::OkStatus();
+}
+
+void Call::AwaitLog(std::function<void()> next) {
+  Cluster* const cluster = engine().cluster();
+  if (cluster == nullptr || !method_.access.awaits_log) return next();
+  const absl::StatusOr<CallOptions> options =
+      CallOptions::Read(method_, [&](const char* key) { return HeaderOf(context_, key); });
+  if (!options.ok()) return Fail(options.status());
+  call_id_ = options->call_id;
+  if (cluster->IsFresh(options->freshness)) return next();
+  cluster->AwaitFresh(
+      options->freshness, [this, then = std::move(next)](const absl::Status& status) {
+        engine().queries().Continue([this, then, status] { status.ok() ? then() : Fail(status); },
+                                    connection_);
+      });
 }
 
 void Call::Receive(grpc::ByteBuffer& bytes, std::function<absl::Status()> next) {
@@ -194,6 +211,7 @@ void Call::RunSlowQuery() {
 
 absl::Status Call::RunWork(const Cancellation& cancellation) {
   SG_RETURN_IF_ERROR(cancellation.Check());
+  const CallScope scope(call_id_);
   return work_(cancellation);
 }
 
@@ -226,7 +244,10 @@ grpc::Status Call::Conclude(const absl::Status& status) {
     Log(Severity::kError, "call_failed",
         {{"method", std::string(method_.name)}, {"error", status.ToString()}});
   }
-  const std::string reason = absl::IsUnavailable(status) ? std::string(kBusy) : ReasonOf(status);
+  std::string reason = ReasonOf(status);
+  if (absl::IsUnavailable(status) && reason != kUnconfirmed) reason = kBusy;
+  if (const Cluster* const cluster = engine().cluster())
+    context_.AddTrailingMetadata(kPositionKey, std::to_string(cluster->position()));
   if (!reason.empty()) context_.AddTrailingMetadata(kReasonKey, reason);
   ticket_.SetGraph("");
   ticket_.BeginWait();

@@ -51,6 +51,9 @@ class Call {
   // Call it first. It checks the token again, and counts the call against the server's limits.
   absl::Status Admit();
 
+  // Runs `next` once the store is as fresh as the caller asks, which outside a cluster is at once.
+  void AwaitLog(std::function<void()> next);
+
   // Counts the request's memory, parses it, and runs `next`. A large one is parsed on a pool.
   void Receive(grpc::ByteBuffer& bytes, std::function<absl::Status()> next);
 
@@ -103,6 +106,7 @@ class Call {
 
   Flow flow_;                // For all pools but that of quick queries, which goes by connection.
   uint64_t query_kind_ = 0;  // For the hints.
+  uint64_t call_id_ = 0;
   bool is_slow_ = false;
   bool is_under_way_ = false;  // Once a stream has begun, no full queue refuses it.
   Work work_;

@@ -18,7 +18,7 @@ class HealthService final : public RawService {
  public:
   enum class Stage {
     kServing,
-    kDraining,  // Live, but not ready.
+    kUnready,   // Live, but draining, or behind its cluster.
     kStopping,  // Watches end, so that they do not delay the stop.
   };
 

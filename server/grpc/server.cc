@@ -175,6 +175,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Engine& engine,
                                                       const ServerOptions& options) {
   SG_RETURN_IF_ERROR(options.Validate());
   auto state = std::make_unique<State>(engine, options);
+  if (engine.cluster() != nullptr) state->health.Enter(HealthService::Stage::kUnready);
   if (options.tokens) SG_RETURN_IF_ERROR(state->authorizer.ReadTokens(*options.tokens));
   if (options.metrics) {
     SG_ASSIGN_OR_RETURN(const int port, state->metrics.Expose(*options.metrics));
@@ -210,7 +211,9 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Engine& engine,
 
 Server::Server(std::unique_ptr<State> state) : state_(std::move(state)) {}
 
-void Server::BeginDrain() { state_->health.Enter(HealthService::Stage::kDraining); }
+void Server::SetReady(bool is_ready) {
+  state_->health.Enter(is_ready ? HealthService::Stage::kServing : HealthService::Stage::kUnready);
+}
 
 absl::Status Server::ReloadTokens() {
   if (!state_->options.tokens)

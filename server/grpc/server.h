@@ -47,8 +47,8 @@ class Server {
   // Refuses new calls, waits out the grace period for those running, and cancels the rest.
   ~Server();
 
-  // Reports that it is live but no longer ready, and serves on.
-  void BeginDrain();
+  // What it tells health checks. It serves on either way. In a cluster it begins as not ready.
+  void SetReady(bool is_ready);
 
   // Reads the tokens again, and cancels the calls that they no longer allow. On an error, the old
   // ones stay.

@@ -29,7 +29,9 @@ class Reactor : public Base, public Call {
     ByteBuffer bytes;
     bytes.Swap(const_cast<ByteBuffer*>(&request));
     if (const absl::Status status = Admit(); !status.ok()) return Fail(status);
-    Receive(bytes, std::move(next));
+    if (engine().cluster() == nullptr) return Receive(bytes, std::move(next));
+    if (const absl::Status room = HoldUnparsed(bytes); !room.ok()) return Fail(room);
+    AwaitLog([this, bytes, then = std::move(next)]() mutable { Receive(bytes, std::move(then)); });
   }
 
   // Hands the request to a handler that queues it by itself.
@@ -134,8 +136,10 @@ class RequestStreamReactor final : public Reactor<grpc::ServerReadReactor<ByteBu
     if (const absl::Status status = Admit(); !status.ok()) {
       Fail(status);
     } else {
-      consume_ = std::get<Method::RequestStream>(method().handler)(engine(), reply());
-      ReadNext();
+      AwaitLog([this] {
+        consume_ = std::get<Method::RequestStream>(method().handler)(engine(), reply());
+        ReadNext();
+      });
     }
     return this;
   }

@@ -42,6 +42,8 @@ absl::Status FillJob(const absl::StatusOr<Jobs::State>& state, v1::Job& message)
 absl::StatusOr<Work> StartJob(Engine& engine, const v1::StartJobRequest& request, v1::Job& reply) {
   switch (request.work_case()) {
     case v1::StartJobRequest::kDescribeGraph:
+      if (request.describe_graph().probe_count() > 0)
+        return InvalidArgument("a share of the probes is no job; call DescribeGraph");
       return AsJob(engine, "describe_graph", DescribeGraph(engine, request.describe_graph()),
                    &v1::JobResult::mutable_describe_graph, reply);
     case v1::StartJobRequest::kCompareGraphs:

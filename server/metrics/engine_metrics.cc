@@ -120,7 +120,7 @@ void AddStore(Store& store, MetricFamilies& families) {
   families.Add("snapgraph_write_buffer_waits_total", "Commits that waited for a write-back.",
                buffers.waits);
   const Database::Stats disk = store.database().stats();
-  families.Add("snapgraph_store_read_only", "1 on a replica.", store.database().read_only());
+  families.Add("snapgraph_store_read_only", "1 with --read-only.", store.database().read_only());
   families.Add("snapgraph_store_writable", "1 while the store takes writes.", disk.writable);
   families.Add("snapgraph_store_disk_bytes", "The size of the store's file system.",
                disk.disk_bytes);
@@ -136,6 +136,42 @@ void AddStore(Store& store, MetricFamilies& families) {
   families.Add("snapgraph_rocksdb_stalled", "1 while they are.", disk.stalled);
   families.Add("snapgraph_rocksdb_snapshots", "The store's states that are held; 1 when idle.",
                disk.views);
+}
+
+void AddCluster(const Cluster& cluster, MetricFamilies& families) {
+  const ClusterInfo info = cluster.info();
+  families.Add("snapgraph_cluster_ready", "1 while this server takes calls.", cluster.is_ready());
+  families.Add("snapgraph_cluster_lag_seconds",
+               "How long its oldest record has waited to come back from the log.",
+               info.lag_seconds);
+  families.Add("snapgraph_cluster_position", "How far it has applied the log.", info.position);
+  families.Add("snapgraph_cluster_log_records", "The records since the log's start.",
+               info.position - std::min(info.position, info.log_start));
+  families.Add("snapgraph_cluster_copy_progress", "From 0 to 1, while it copies a peer's store.",
+               info.copy_progress);
+  for (int state = 0; const char* name : {"ready", "behind", "unreachable", "stopped"}) {
+    families.Add("snapgraph_cluster_members", "The servers, as this one sees them.",
+                 std::ranges::count(info.members, state++, &ClusterInfo::Member::state),
+                 {{"state", name}});
+  }
+}
+
+void AddFeeds(Engine& engine, MetricFamilies& families) {
+  for (const GraphRecord& graph : engine.store().List("", std::numeric_limits<size_t>::max())) {
+    for (const auto& [name, feed, lag, error] : FeedsOf(graph, engine.feeds())) {
+      const MetricFamilies::Labels labels = {{"graph", name}, {"topic", feed.topic()}};
+      uint64_t skipped = 0;
+      for (const auto& cause : feed.counts().skipped()) skipped += cause.events();
+      families.Add("snapgraph_feed_events_total", "A feed's events that were applied.",
+                   feed.counts().applied(), labels);
+      families.Add("snapgraph_feed_skipped_total", "Its bad events.", skipped, labels);
+      families.Add("snapgraph_feed_failing", "1 while it is stopped or held up.",
+                   !feed.stopped().empty() || !error.empty(), labels);
+      if (lag)
+        families.Add("snapgraph_feed_lag_events", "The offsets that it has still to read.", *lag,
+                     labels);
+    }
+  }
 }
 
 // By the names that all of Prometheus's clients use.
@@ -176,6 +212,9 @@ class EngineMetrics final : public prometheus::Collectable {
       families.Add("snapgraph_last_backup_timestamp_seconds",
                    "When the newest backup began; 0 if there is none.",
                    engine_.backups()->newest_time());
+    families.Add("snapgraph_leases", "Revisions that are pinned.", engine_.store().leases().size());
+    if (engine_.cluster() != nullptr) AddCluster(*engine_.cluster(), families);
+    if (!engine_.store().database().read_only()) AddFeeds(engine_, families);
     AddProcess(families);
     return families.Take();
   }

@@ -49,7 +49,9 @@ absl::StatusOr<Work> TrainModel(Engine& engine, const v1::TrainModelRequest& req
 Work PublishModel(Engine& engine, const v1::PublishModelRequest& request, v1::Model& reply) {
   return [&engine, &request, &reply](const Cancellation& cancellation) {
     SG_RETURN_IF_ERROR(
-        engine.publish_requests().Ask(request.graph(), request.model(), cancellation));
+        engine.cluster() != nullptr
+            ? engine.cluster()->PublishModel(request.graph(), request.model(), cancellation)
+            : engine.publish_requests().Ask(request.graph(), request.model(), cancellation));
     return FillCurrentModel(engine, request.graph(), request.model(), reply);
   };
 }

@@ -5,6 +5,7 @@
 
 #include "base/block_pool.h"
 #include "server/runtime/query_memory.h"
+#include "storage/local/membership.h"
 
 namespace snapgraph {
 namespace {
@@ -59,6 +60,11 @@ Engine::Engine(const EngineOptions& options, std::unique_ptr<MemoryBudget> memor
       publishes_(PoolOptions(options, "publish", 1, 3, /*niceness=*/0)),
       backup_pool_(PoolOptions(options, "backup", 1, 0, /*niceness=*/10)) {}
 
+Engine::~Engine() {
+  jobs_.Stop();
+  if (cluster_) cluster_->Stop();
+}
+
 absl::StatusOr<std::unique_ptr<Engine>> Engine::Open(const EngineOptions& options) {
   auto memory = std::make_unique<MemoryBudget>(
       MemoryBudget::Options{.bytes = options.shared_bytes,
@@ -70,10 +76,25 @@ absl::StatusOr<std::unique_ptr<Engine>> Engine::Open(const EngineOptions& option
   store_options.memory = memory.get();
   SG_ASSIGN_OR_RETURN(std::unique_ptr<Store> store, Store::Open(store_options));
   std::unique_ptr<Engine> engine(new Engine(options, std::move(memory), std::move(store)));
-  SG_RETURN_IF_ERROR(engine->jobs_.Load());
+  SG_ASSIGN_OR_RETURN(const auto membership, ReadMembership(engine->store_->database()));
+  if (membership && !options.join && !options.store.read_only) {
+    return absl::FailedPreconditionError(
+        "the store is a member of a cluster; give its --log, or run --leave-cluster once to go on "
+        "alone");
+  }
+  SG_RETURN_IF_ERROR(engine->jobs_.Load(/*is_shared=*/options.join != nullptr));
   // A replica may share the directory with the server that writes it.
   if (options.backups && !options.store.read_only) SG_RETURN_IF_ERROR(engine->backups_->Prepare());
-  if (!engine->store_->database().read_only()) engine->expirer_.emplace(*engine->store_);
+  if (engine->store_->database().read_only()) return engine;
+
+  if (options.join) {
+    SG_ASSIGN_OR_RETURN(engine->cluster_, options.join(*engine));
+  }
+  engine->expirer_.emplace(*engine->store_, engine->cluster());
+  if (options.feeds) {
+    SG_ASSIGN_OR_RETURN(engine->feeds_,
+                        FeedRunner::Start(*engine->store_, engine->cluster(), *options.feeds));
+  }
   return engine;
 }
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -13,7 +14,9 @@
 #include "base/memory_budget.h"
 #include "base/status.h"
 #include "base/worker_pool.h"
+#include "server/runtime/cluster.h"
 #include "server/runtime/expirer.h"
+#include "server/runtime/feeds/feed_runner.h"
 #include "server/runtime/jobs.h"
 #include "server/runtime/publish_requests.h"
 #include "server/runtime/write_queue.h"
@@ -21,6 +24,8 @@
 #include "storage/store.h"
 
 namespace snapgraph {
+
+class Engine;
 
 struct EngineOptions {
   StoreOptions store;
@@ -32,6 +37,9 @@ struct EngineOptions {
   uint64_t max_work = 10'000'000'000;        // A push's edge visits.
   std::optional<std::filesystem::path> backups;
   uint64_t stream_above_bytes = uint64_t{2048} << 20;  // For one signature.
+  std::optional<FeedSource> feeds;
+  // Makes the server a member of a cluster. It is called once, before anything changes the store.
+  std::function<absl::StatusOr<std::unique_ptr<Cluster>>(Engine&)> join;
 };
 
 // The service without its transport: a store, and the pools that its work runs on.
@@ -43,7 +51,7 @@ class Engine {
  public:
   static absl::StatusOr<std::unique_ptr<Engine>> Open(const EngineOptions& options);
 
-  ~Engine() { jobs_.Stop(); }
+  ~Engine();
 
   Store& store() { return *store_; }
 
@@ -55,6 +63,8 @@ class Engine {
 
   uint64_t process_bytes() const { return process_bytes_; }
   uint64_t stream_above_bytes() const { return stream_above_bytes_; }
+  Cluster* cluster() { return cluster_.get(); }  // Null for a server that runs alone.
+  FeedRunner* feeds() { return feeds_.get(); }   // Null without brokers.
   Jobs& jobs() { return jobs_; }
   PublishRequests& publish_requests() { return publish_requests_; }
   WriteQueue& write_queue() { return write_queue_; }
@@ -98,7 +108,9 @@ class Engine {
   PublishRequests publish_requests_;
   Jobs jobs_;
   WriteQueue write_queue_;
-  std::optional<Expirer> expirer_;  // Absent in a replica.
+  std::unique_ptr<Cluster> cluster_;
+  std::optional<Expirer> expirer_;  // Absent if the store is read-only.
+  std::unique_ptr<FeedRunner> feeds_;
   // Last, so that their tasks end first.
   WorkerPool queries_;
   WorkerPool slow_queries_;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/log.h"
+#include "base/pause.h"
 #include "storage/rows/chunks.h"
 #include "storage/rows/reader.h"
 
@@ -49,18 +50,13 @@ absl::StatusOr<std::vector<NodePair>> FindExpired(const Snapshot& snapshot, RowI
 
 }  // namespace
 
-Expirer::Expirer(Store& store)
-    : store_(store), thread_([this](const std::stop_token& stop) {
+Expirer::Expirer(Store& store, const Cluster* cluster)
+    : store_(store), cluster_(cluster), thread_([this](const std::stop_token& stop) {
         pthread_setname_np(pthread_self(), "expiry");
-        std::mutex mutex;
-        std::unique_lock lock(mutex);
-        std::condition_variable_any stopped;
-        while (!stop.stop_requested()) {
+        for (Clock::duration pause(0); Pause(stop, pause);) {
           const Clock::time_point start = Clock::now();
           const bool worked = StepAll();
-          const Clock::duration pause =
-              3 * (Clock::now() - start) + (worked ? Clock::duration(0) : kIdlePause);
-          stopped.wait_for(lock, stop, pause, [] { return false; });
+          pause = 3 * (Clock::now() - start) + (worked ? Clock::duration(0) : kIdlePause);
         }
       }) {}
 
@@ -69,6 +65,7 @@ bool Expirer::StepAll() {
   bool worked = false;
   for (const GraphRecord& graph : store_.List("", std::numeric_limits<size_t>::max())) {
     if (!graph.timed || (graph.settings.keep_for == 0 && !graph.latest_is_removed)) continue;
+    if (cluster_ != nullptr && !cluster_->HasDuty(graph.name)) continue;
     Pass& pass = passes_[graph.name] = earlier[graph.name];
     const Clock::time_point start = Clock::now();
     if (pass.is_over && (start < pass.due || pass.revision == graph.revision)) continue;

@@ -10,6 +10,7 @@
 #include <string>
 #include <thread>
 
+#include "server/runtime/cluster.h"
 #include "storage/store.h"
 
 namespace snapgraph {
@@ -19,8 +20,8 @@ namespace snapgraph {
 // also settles latest times. It works at most a quarter of the time. Thread-safe.
 class Expirer {
  public:
-  // The store must outlive it, and be writable.
-  explicit Expirer(Store& store);
+  // The store must be writable. Both must outlive it.
+  explicit Expirer(Store& store, const Cluster* cluster = nullptr);
 
   uint64_t expired_edges() const { return expired_edges_; }
 
@@ -41,6 +42,7 @@ class Expirer {
   absl::Status Step(const std::string& graph, Pass& pass);
 
   Store& store_;
+  const Cluster* const cluster_;
   std::map<std::string, Pass> passes_;
   std::atomic<uint64_t> expired_edges_ = 0;
   std::jthread thread_;

@@ -9,9 +9,11 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "base/events.h"
 #include "base/work_context.h"
 #include "storage/local/job_log.h"
@@ -22,6 +24,17 @@ namespace snapgraph {
 inline constexpr const char* kTrainingJob = "train_model";
 inline constexpr const char* kEvaluationJob = "evaluate";
 inline constexpr const char* kTuningJob = "tune";
+
+// Tells all servers of a cluster of a job. Each then calls Jobs::Add() or Jobs::End(), and these
+// return once this one has. Thread-safe.
+class SharedJobs {
+ public:
+  virtual ~SharedJobs() = default;
+
+  virtual uint64_t self() const = 0;  // As in JobRecord::owner.
+  virtual absl::StatusOr<uint64_t> StartJob(const JobRecord& record) = 0;  // Returns its id.
+  virtual absl::Status EndJob(uint64_t id, const JobRecord::End& end) = 0;
+};
 
 // Work that outlasts a call. Jobs start in order, and each is on disk from its start until newer
 // ones push it out. One that a stop or a crash cuts short ends as ABORTED. Thread-safe.
@@ -50,8 +63,9 @@ class Jobs {
   // used before the first Start().
   Jobs(JobLog& log, WorkerPool& pool) : log_(log), pool_(pool) {}
 
-  // Call it once, first.
-  absl::Status Load();
+  // Call it once, first. If the jobs are shared, call Share() next.
+  absl::Status Load(bool is_shared = false);
+  void Share(SharedJobs& shared) { shared_ = &shared; }
 
   // Cancels all jobs and starts no more. Call it before the pool is destroyed.
   void Stop();
@@ -70,10 +84,23 @@ class Jobs {
 
   Stats stats() const;
 
+  // The rest is for a cluster. These two wait for the disk, and ignore what they have seen before.
+  absl::Status Add(JobRecord record);
+  absl::Status End(uint64_t id, const JobRecord::End& end);
+
+  // The progress of this server's running jobs, by id, and the news of another's.
+  std::map<uint64_t, double> Running() const;
+  void SetProgress(uint64_t id, double progress);
+
+  // The jobs that nobody will end otherwise, and how to end them.
+  std::map<uint64_t, JobRecord::End> Orphans(absl::FunctionRef<bool(uint64_t owner)> is_live);
+
  private:
   struct Job {
-    JobRecord record;      // Guarded by mutex_.
-    bool started = false;  // Likewise.
+    JobRecord record;                       // Guarded by mutex_.
+    bool started = false;                   // Likewise.
+    bool is_own = false;                    // Likewise.
+    std::optional<JobRecord::End> outcome;  // Likewise. It may not have reached the log.
     Body body;
     Cancellation cancellation;
     std::atomic<double> progress = 0;
@@ -86,7 +113,9 @@ class Jobs {
 
   JobLog& log_;
   WorkerPool& pool_;
-  std::mutex start_mutex_;  // Held through a disk write.
+  SharedJobs* shared_ = nullptr;
+  std::mutex start_mutex_;  // These two are held through a disk write.
+  std::mutex end_mutex_;
   mutable std::mutex mutex_;
   std::map<uint64_t, std::shared_ptr<Job>> jobs_;
   std::deque<std::shared_ptr<Job>> waiting_;

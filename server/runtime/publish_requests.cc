@@ -32,6 +32,10 @@ absl::Status PublishRequests::Ask(std::string_view graph, std::string_view model
     }
     if (inbox->answered >= ticket) return absl::OkStatus();
   }
+  return NoTraining(graph, model);
+}
+
+absl::Status PublishRequests::NoTraining(std::string_view graph, std::string_view model) {
   return Error(absl::StatusCode::kFailedPrecondition,
                "no FREDE job is at work on the model %s of graph %s; the list of jobs shows "
                "whether it is queued or has ended",

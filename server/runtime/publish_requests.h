@@ -27,6 +27,9 @@ class PublishRequests {
   // The training holds the inbox for as long as it runs. It must end before this does.
   std::shared_ptr<Inbox> Open(std::string_view graph, std::string_view model);
 
+  // What Ask() returns if there is no such training.
+  static absl::Status NoTraining(std::string_view graph, std::string_view model);
+
   // Waits for the answer. FAILED_PRECONDITION if no such training runs, or if it fails first.
   absl::Status Ask(std::string_view graph, std::string_view model,
                    const Cancellation& cancellation);

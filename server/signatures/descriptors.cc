@@ -38,18 +38,20 @@ absl::StatusOr<SignatureQuery> SignatureQuery::Prepare(Engine& engine, const Sou
 }
 
 absl::StatusOr<Signature> SignatureQuery::Compute(std::shared_ptr<const Snapshot> snapshot,
-                                                  const WorkContext& context) const {
-  if (streams_) return ComputeSignature(StoredRows(*snapshot), options_, context);
+                                                  const WorkContext& context,
+                                                  SharedProbes* shared) const {
+  if (streams_) return ComputeSignature(StoredRows(*snapshot), options_, context, shared);
   SG_ASSIGN_OR_RETURN(const CsrGraph graph,
                       ReadWhole(StoredRows(*snapshot), context.Stage(0, 0.1)));
   snapshot.reset();
-  return ComputeSignature(graph, options_, context.Stage(0.1, 1));
+  return ComputeSignature(graph, options_, context.Stage(0.1, 1), shared);
 }
 
-absl::StatusOr<DatedSignature> SignatureQuery::Run(IfBusy if_busy, const WorkContext& context) {
+absl::StatusOr<DatedSignature> SignatureQuery::Run(IfBusy if_busy, const WorkContext& context,
+                                                   SharedProbes* shared) {
   SignatureHistory& signature_history = engine_->store().signature_history();
   std::shared_ptr<const Snapshot> snapshot = std::move(snapshot_);
-  if (!recompute_) {
+  if (!recompute_ && shared == nullptr) {
     SG_ASSIGN_OR_RETURN(std::optional<DatedSignature> kept,
                         LatestSignature(signature_history, graph_, options_, revision_));
     if (kept && kept->revision == revision_) return *std::move(kept);
@@ -62,10 +64,11 @@ absl::StatusOr<DatedSignature> SignatureQuery::Run(IfBusy if_busy, const WorkCon
   }
   SG_ASSIGN_OR_RETURN(const MemoryBudget::Lease lease,
                       engine_->work_memory().Take(memory_, if_busy, context.cancellation));
-  SG_ASSIGN_OR_RETURN(Signature signature, Compute(std::move(snapshot), context));
+  SG_ASSIGN_OR_RETURN(Signature signature, Compute(std::move(snapshot), context, shared));
   DatedSignature dated{std::move(signature), revision_, Now()};
+  if (shared != nullptr) return dated;
   // A full disk does not stop reads.
-  if (const absl::Status status = KeepSignature(signature_history, graph_, options_, dated);
+  if (const absl::Status status = KeepSignature(engine_->store(), graph_, options_, dated);
       !status.ok()) {
     Log(Severity::kError, "signature_not_kept", {{"graph", graph_}, {"error", status.ToString()}});
   }

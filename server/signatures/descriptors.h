@@ -34,13 +34,15 @@ class SignatureQuery {
   const SignatureOptions& options() const { return options_; }
 
   // Call it once: it lets go of the revision as soon as it has read it for the last time.
-  absl::StatusOr<DatedSignature> Run(IfBusy if_busy, const WorkContext& context);
+  // With valid `shared`, no signature is looked up or kept.
+  absl::StatusOr<DatedSignature> Run(IfBusy if_busy, const WorkContext& context,
+                                     SharedProbes* shared = nullptr);
 
  private:
   explicit SignatureQuery(Engine& engine) : engine_(&engine) {}
 
   absl::StatusOr<Signature> Compute(std::shared_ptr<const Snapshot> snapshot,
-                                    const WorkContext& context) const;
+                                    const WorkContext& context, SharedProbes* shared) const;
 
   Engine* engine_;
   std::string graph_;

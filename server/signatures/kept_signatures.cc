@@ -29,8 +29,8 @@ std::string Topic(const SignatureOptions& options) {
 
 }  // namespace
 
-absl::Status KeepSignature(SignatureHistory& signature_history, std::string_view graph,
-                           const SignatureOptions& options, const DatedSignature& dated) {
+absl::Status KeepSignature(Store& store, std::string_view graph, const SignatureOptions& options,
+                           const DatedSignature& dated) {
   const Signature& signature = dated.signature;
   records::Signature record;
   record.set_time(dated.time);
@@ -41,7 +41,7 @@ absl::Status KeepSignature(SignatureHistory& signature_history, std::string_view
   record.set_missed_tolerance(signature.missed_tolerance);
   record.mutable_values()->Add(signature.values.begin(), signature.values.end());
   record.mutable_errors()->Add(signature.errors.begin(), signature.errors.end());
-  return signature_history.Put(graph, Topic(options), {dated.revision, std::move(record)});
+  return store.KeepSignature(graph, Topic(options), {dated.revision, std::move(record)});
 }
 
 absl::StatusOr<std::optional<DatedSignature>> LatestSignature(

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "algorithms/spectral/signature.h"
-#include "storage/local/signature_history.h"
+#include "storage/store.h"
 
 namespace snapgraph {
 
@@ -20,8 +20,8 @@ struct DatedSignature {
 };
 
 // `options` are resolved.
-absl::Status KeepSignature(SignatureHistory& signature_history, std::string_view graph,
-                           const SignatureOptions& options, const DatedSignature& dated);
+absl::Status KeepSignature(Store& store, std::string_view graph, const SignatureOptions& options,
+                           const DatedSignature& dated);
 
 // The latest with just these options, up to and including `revision`.
 absl::StatusOr<std::optional<DatedSignature>> LatestSignature(

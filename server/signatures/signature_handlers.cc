@@ -45,14 +45,18 @@ absl::StatusOr<Plan<v1::Signature>> DescribeGraph(Engine& engine,
   SignatureQuery::Source source{.graph = request.graph(), .recompute = request.recompute()};
   if (request.has_revision()) source.revision = request.revision();
   SG_ASSIGN_OR_RETURN(SignatureQuery query, Prepare(engine, source, request.options()));
-  return Plan<v1::Signature>{JobFor(query),
-                             [query](IfBusy if_busy, const WorkContext& context,
-                                     v1::Signature& reply) mutable -> absl::Status {
-                               SG_ASSIGN_OR_RETURN(const DatedSignature dated,
-                                                   query.Run(if_busy, context));
-                               FillSignature(dated, reply);
-                               return absl::OkStatus();
-                             }};
+  std::optional<SharedProbes> shared = ConvertSharedProbes(request);
+  if (shared) SG_RETURN_IF_ERROR(shared->Validate(query.options()));
+  Plan<v1::Signature> plan{JobFor(query)};
+  plan.run = [query, shared](IfBusy if_busy, const WorkContext& context,
+                             v1::Signature& reply) mutable -> absl::Status {
+    SG_ASSIGN_OR_RETURN(const DatedSignature dated,
+                        query.Run(if_busy, context, shared ? &*shared : nullptr));
+    FillSignature(dated, reply);
+    if (shared && shared->count > 0) FillProbes(shared->results, reply);
+    return absl::OkStatus();
+  };
+  return plan;
 }
 
 absl::StatusOr<Plan<v1::CompareGraphsResponse>> CompareGraphs(

@@ -101,6 +101,26 @@ void FillSignature(const DatedSignature& dated, v1::Signature& message) {
   FillTime(dated.time, *message.mutable_create_time());
 }
 
+std::optional<SharedProbes> ConvertSharedProbes(const v1::DescribeGraphRequest& request) {
+  if (request.probe_count() == 0 && request.probe_results().empty()) return std::nullopt;
+  SharedProbes shared{request.first_probe(), request.probe_count()};
+  for (const v1::Probe& probe : request.probe_results()) {
+    shared.results.push_back({probe.squared_norm(),
+                              {probe.diagonal().begin(), probe.diagonal().end()},
+                              {probe.off_diagonal().begin(), probe.off_diagonal().end()}});
+  }
+  return shared;
+}
+
+void FillProbes(const std::vector<Recurrence>& probes, v1::Signature& message) {
+  for (const Recurrence& probe : probes) {
+    v1::Probe& result = *message.add_probe_results();
+    result.set_squared_norm(probe.squared_norm);
+    result.mutable_diagonal()->Assign(probe.diagonal.begin(), probe.diagonal.end());
+    result.mutable_off_diagonal()->Assign(probe.off_diagonal.begin(), probe.off_diagonal.end());
+  }
+}
+
 void FillDistance(const Comparison& comparison, v1::GraphDistance& message) {
   message.set_graph(comparison.graph);
   message.set_revision(comparison.revision);

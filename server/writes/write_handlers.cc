@@ -77,17 +77,13 @@ Starter<v1::WriteRequest, v1::WriteResponse> Write(Engine& engine, const Caller&
     for (const v1::Mutation& message : request.mutations()) {
       SG_ASSIGN_OR_RETURN(batch.mutations.emplace_back(), Convert(message));
     }
-    return SubmitBatch(engine, request.graph(), caller.connection, std::move(batch), cancellation,
-                       [&reply, finish = std::move(done)](const absl::StatusOr<Receipt>& receipt) {
-                         if (receipt.ok()) Fill(*receipt, reply);
-                         finish(receipt.status());
-                       });
-  };
-}
-
-Work PurgeGraph(Engine& engine, const v1::PurgeGraphRequest& request) {
-  return [&engine, &request](const Cancellation& cancellation) {
-    return PurgeErasedData(engine, request.graph(), cancellation);
+    return SubmitBatch(
+        engine, request.graph(), caller.connection, std::move(batch), cancellation,
+        [&engine, &reply, finish = std::move(done)](const absl::StatusOr<Receipt>& receipt) {
+          if (receipt.ok()) Fill(*receipt, reply);
+          if (engine.cluster() != nullptr) reply.set_position(engine.cluster()->position());
+          finish(receipt.status());
+        });
   };
 }
 

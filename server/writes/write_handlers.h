@@ -8,7 +8,6 @@
 namespace snapgraph::handlers {
 
 Starter<v1::WriteRequest, v1::WriteResponse> Write(Engine& engine, const Caller& caller);
-Work PurgeGraph(Engine& engine, const v1::PurgeGraphRequest& request);
 
 }  // namespace snapgraph::handlers
 

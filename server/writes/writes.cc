@@ -5,7 +5,6 @@
 #include <string>
 #include <utility>
 
-#include "base/log.h"
 #include "base/node_key.h"
 
 namespace snapgraph {
@@ -52,13 +51,6 @@ absl::Status SubmitBatch(Engine& engine, std::string_view graph, Flow connection
   SG_RETURN_IF_ERROR(ValidateBatch(batch));
   return engine.write_queue().Submit(graph, connection, std::move(batch), cancellation,
                                      std::move(done));
-}
-
-absl::Status PurgeErasedData(Engine& engine, std::string_view graph,
-                             const Cancellation& cancellation) {
-  SG_RETURN_IF_ERROR(engine.store().Purge(graph, cancellation));
-  Log(Severity::kInfo, "purged", {{"graph", std::string(graph)}});
-  return absl::OkStatus();
 }
 
 }  // namespace snapgraph

@@ -16,10 +16,6 @@ namespace snapgraph {
 absl::Status SubmitBatch(Engine& engine, std::string_view graph, Flow connection, Batch batch,
                          const Cancellation& cancellation, WriteQueue::Done done);
 
-// Returns once no file holds anything that was removed from the graph; see Store::Purge().
-absl::Status PurgeErasedData(Engine& engine, std::string_view graph,
-                             const Cancellation& cancellation);
-
 }  // namespace snapgraph
 
 #endif  // SNAPGRAPH_SERVER_WRITES_WRITES_H_

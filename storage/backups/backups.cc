@@ -13,6 +13,7 @@
 #include "storage/kv/rocks/files/listing.h"
 #include "storage/kv/rocks/status.h"
 #include "storage/local/lineage.h"
+#include "storage/local/membership.h"
 #include "storage/migration/formats.h"
 
 namespace snapgraph {
@@ -102,6 +103,8 @@ absl::Status LoadBackup(const rocksdb::BackupInfo& info, ColumnCheck check_colum
     backup.changes = db.GetLatestSequenceNumber();
     return rocks::Convert(db.VerifyChecksum());
   }));
+  SG_ASSIGN_OR_RETURN(const auto membership, ReadMembership(*database));
+  if (membership) backup.position = membership->position();
   SG_ASSIGN_OR_RETURN(backup.graphs, VerifyGraphs(*database, check_column));
   return absl::OkStatus();
 }

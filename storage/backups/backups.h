@@ -19,8 +19,9 @@ struct Backup {
   uint64_t id = 0;
   int64_t time = 0;  // In seconds since 1970; 0 if it is too damaged to tell.
   uint64_t bytes = 0;
-  std::vector<GraphRecord> graphs;  // These two only where it was verified.
+  std::vector<GraphRecord> graphs;  // From here on, only where it was verified.
   uint64_t changes = 0;             // RocksDB's sequence number.
+  uint64_t position = 0;            // In its cluster's log, if it has one.
 };
 
 // A directory of backups, by RocksDB's BackupEngine. They share the table files that they have in

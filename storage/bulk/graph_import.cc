@@ -45,14 +45,22 @@ records::LogEntry NewImportEntry(const Committer& committer, const ImportOptions
 
 absl::StatusOr<std::unique_ptr<GraphImport>> GraphImport::Begin(const Environment& environment,
                                                                 ImportOptions options) {
-  const Catalog::GraphWriteLock lock(environment.catalog, options.name);
-  const std::shared_ptr<const Revision> current = environment.catalog.Find(options.name);
+  std::shared_ptr<const Revision> current;
+  {
+    const Catalog::GraphWriteLock lock(environment.catalog, options.name);
+    current = environment.catalog.Find(options.name);
+  }
   if (!options.base_revision) options.base_revision = current ? current->record.revision : 0;
-  SG_RETURN_IF_ERROR(
-      CheckMayReplace(NewImportEntry(environment.committer, options), current.get()));
+  // A repeated call finds its own graph here. It goes on, to get the first attempt's outcome.
+  const records::LogEntry entry = NewImportEntry(environment.committer, options);
+  const SharedLog* const shared_log = environment.committer.shared_log();
+  if (shared_log == nullptr || !shared_log->IsRepeat(entry))
+    SG_RETURN_IF_ERROR(CheckMayReplace(entry, current.get()));
   SG_RETURN_IF_ERROR(environment.database.CheckSpace());
   Build build;
-  SG_ASSIGN_OR_RETURN(build.generation, environment.generations.Create(&build.receipts));
+  SG_ASSIGN_OR_RETURN(build.generation,
+                      environment.committer.NewGeneration(environment.generations, Cancellation(),
+                                                          &build.receipts));
   return std::unique_ptr<GraphImport>(
       new GraphImport(environment, std::move(options), std::move(build),
                       current ? current->record.settings : GraphSettings()));
@@ -118,11 +126,23 @@ absl::StatusOr<StagedEntry> GraphImport::Stage(const Cancellation& cancellation)
                                                                    IfBusy::kFail, cancellation));
   }
   counts_ = built.counts;
-  StagedEntry staged{NewImportEntry(environment_.committer, options_), std::move(build_)};
-  staged.build.nodes = std::move(built.nodes);
+  build_.nodes = std::move(built.nodes);
+  StagedEntry staged{NewImportEntry(environment_.committer, options_),
+                     std::make_shared<const Build>(std::move(build_))};
   *staged.entry.mutable_import()->mutable_graph() = ToMessage(built.record);
   staged.entry.mutable_import()->mutable_graph()->clear_generation();
   return staged;
+}
+
+absl::StatusOr<Committed> GraphImport::Try(StagedEntry& staged) const {
+  const Catalog::GraphWriteLock lock(environment_.catalog, options_.name);
+  const std::shared_ptr<const Revision> old = environment_.catalog.Find(options_.name);
+  const auto record = std::make_shared<GraphRecord>();
+  SG_ASSIGN_OR_RETURN(const Receipt receipt,
+                      environment_.committer.Try(lock, staged.entry, staged.build.get(), *record));
+  record->revision = record->structure_revision = 0;
+  return Committed{receipt, old ? std::make_shared<const GraphRecord>(old->record) : nullptr,
+                   record};
 }
 
 absl::StatusOr<ImportResult> GraphImport::Commit(const Cancellation& cancellation) {
@@ -130,26 +150,19 @@ absl::StatusOr<ImportResult> GraphImport::Commit(const Cancellation& cancellatio
   ImportResult result{FromMessage(options_.name, staged.entry.import().graph()), counts_};
   if (options_.dry_run && options_.if_exists == IfExists::kFail) return result;
 
-  const Catalog::GraphWriteLock lock(environment_.catalog, options_.name);
-  const std::shared_ptr<const Revision> old = environment_.catalog.Find(options_.name);
-  const absl::StatusOr<Receipt> receipt =
-      options_.dry_run
-          ? environment_.committer.Try(lock, staged.entry, &staged.build, result.record)
-          : environment_.committer.CommitOne(lock, staged.entry, &staged.build);
-  if (absl::IsDataLoss(receipt.status()) && old) {
+  const absl::StatusOr<Committed> done =
+      options_.dry_run ? Try(staged)
+                       : environment_.committer.Submit(staged, absl::OkStatus, cancellation);
+  if (absl::IsDataLoss(done.status()) && environment_.catalog.Find(options_.name)) {
     return Error(absl::StatusCode::kDataLoss,
                  "the hidden nodes, attributes or request ids of graph %s cannot be read, so a "
                  "replace would forget them; drop the graph, import it, and set those again (%s)",
-                 Quoted(options_.name), receipt.status().message());
+                 Quoted(options_.name), done.status().message());
   }
-  SG_RETURN_IF_ERROR(receipt.status());
-  if (options_.dry_run) {
-    result.record.revision = result.record.structure_revision = 0;
-  } else {
-    result.record = environment_.catalog.Find(options_.name)->record;
-  }
-  if (old && !HaveSameKinds(old->record, result.record))
-    result.hidden_of_other_kinds = receipt->nodes_added;
+  SG_RETURN_IF_ERROR(done.status());
+  result.record = *done->after;
+  if (done->before && !HaveSameKinds(*done->before, result.record))
+    result.hidden_of_other_kinds = done->receipt.nodes_added;
   return result;
 }
 

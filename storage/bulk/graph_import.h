@@ -87,6 +87,7 @@ class GraphImport {
   // Call it before so many edges and nodes come.
   absl::Status MakeRoom(uint64_t new_edges, uint64_t new_nodes);
   absl::Status CheckNodes() const;
+  absl::StatusOr<Committed> Try(StagedEntry& staged) const;
 
   const Environment environment_;
   const ImportOptions options_;

@@ -60,8 +60,11 @@ absl::StatusOr<StagedEntry> NodeColumns::Writer::Stage(std::string_view name, st
   change.set_checked_revision(snapshot->record.revision);
   SG_RETURN_IF_ERROR(KeepNodes(*snapshot, keys, has_row_, cancellation));
 
-  SG_ASSIGN_OR_RETURN(staged.build.generation, owner_.generations_.Create());
-  const GenerationId id = staged.build.generation->id();
+  const auto build = std::make_shared<Build>();
+  staged.build = build;
+  SG_ASSIGN_OR_RETURN(build->generation,
+                      owner_.committer_.NewGeneration(owner_.generations_, cancellation));
+  const GenerationId id = build->generation->id();
   std::vector<std::pair<KeyDigest, size_t>> order;
   for (size_t i = 0; i < keys.size(); ++i) {
     if (has_row_[i]) order.emplace_back(KeyDigest::Of(keys[i], id), i);
@@ -92,23 +95,26 @@ absl::StatusOr<std::shared_ptr<const NodeColumn>> NodeColumns::Writer::Publish(
                       Stage(name, std::move(about), keys, encode, cancellation));
   records::LogEntry::PublishColumn& change = *staged.entry.mutable_publish_column();
 
-  const Catalog::GraphWriteLock lock(owner_.catalog_, graph_);
-  SG_RETURN_IF_ERROR(cancellation.Check());
-  SG_RETURN_IF_ERROR(owner_.database_.CheckSpace());
-  SG_RETURN_IF_ERROR(removals_.status());
-  for (size_t i = 0; i < keys.size() && removals_.size() > removals_at_staging_; ++i) {
-    if (has_row_[i] && removals_.WasRemoved(keys[i])) change.add_left_out(keys[i]);
-  }
-  // Only a replace takes nodes away without the watch seeing it.
-  const std::shared_ptr<const Revision> current = owner_.catalog_.Find(graph_);
-  if (current && current->record.import_revision <= change.checked_revision())
-    change.set_checked_revision(current->record.revision);
-  SG_RETURN_IF_ERROR(owner_.committer_.CommitOne(lock, staged.entry, &staged.build).status());
-  return owner_.catalog_.Find(graph_)->FindColumn(name);
+  const auto finish = [&]() -> absl::Status {
+    SG_RETURN_IF_ERROR(cancellation.Check());
+    SG_RETURN_IF_ERROR(owner_.database_.CheckSpace());
+    SG_RETURN_IF_ERROR(removals_.status());
+    for (size_t i = 0; i < keys.size() && removals_.size() > removals_at_staging_; ++i) {
+      if (has_row_[i] && removals_.WasRemoved(keys[i])) change.add_left_out(keys[i]);
+    }
+    // Only a replace takes nodes away without the watch seeing it.
+    const std::shared_ptr<const Revision> current = owner_.catalog_.Find(graph_);
+    if (current && current->record.import_revision <= change.checked_revision())
+      change.set_checked_revision(current->record.revision);
+    return absl::OkStatus();
+  };
+  SG_ASSIGN_OR_RETURN(const Committed done, owner_.committer_.Submit(staged, finish, cancellation));
+  return done.column;
 }
 
 absl::StatusOr<NodeColumns::Begun> NodeColumns::Begin(std::string_view graph) {
   const Catalog::GraphWriteLock lock(catalog_, graph);
+  if (!catalog_.Find(graph)) return NoSuchGraph(graph);  // Pin() would also take a lease's name.
   Begun begun;
   SG_ASSIGN_OR_RETURN(begun.snapshot, catalog_.Pin(graph));
   begun.writer.reset(new Writer(*this, begun.snapshot->record));
@@ -122,12 +128,10 @@ absl::StatusOr<ColumnView> NodeColumns::Pin(std::string_view graph, std::string_
 
 absl::StatusOr<std::shared_ptr<const NodeColumn>> NodeColumns::Drop(std::string_view graph,
                                                                     std::string_view name) {
-  records::LogEntry entry = committer_.NewEntry(graph);
-  entry.mutable_drop_column()->mutable_name()->assign(name);
-  const Catalog::GraphWriteLock lock(catalog_, graph);
-  const std::shared_ptr<const Revision> before = catalog_.Find(graph);
-  SG_RETURN_IF_ERROR(committer_.CommitOne(lock, entry).status());
-  return before->FindColumn(name);
+  StagedEntry staged{committer_.NewEntry(graph)};
+  staged.entry.mutable_drop_column()->mutable_name()->assign(name);
+  SG_ASSIGN_OR_RETURN(const Committed done, committer_.Submit(staged));
+  return done.column;
 }
 
 }  // namespace snapgraph

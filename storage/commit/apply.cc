@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/reason.h"
 #include "storage/commit/apply_batch.h"
 #include "storage/commit/apply_columns.h"
 #include "storage/commit/apply_configure.h"
@@ -28,6 +29,8 @@ absl::StatusOr<Receipt> ApplyDrop(const LogEntry& entry, Transaction& transactio
 
 absl::StatusOr<Receipt> ApplyChange(const LogEntry& entry, const Build* build,
                                     Transaction& transaction) {
+  if ((entry.has_import() || entry.has_publish_column()) && build == nullptr)
+    return absl::UnavailableError("the data that an entry switches in is not here");
   if (entry.has_import()) return ApplyImport(entry, *build, transaction);
   if (entry.has_publish_column())
     SG_RETURN_IF_ERROR(CheckNotDropped(entry, transaction.revision().get()));
@@ -42,6 +45,12 @@ absl::StatusOr<Receipt> ApplyChange(const LogEntry& entry, const Build* build,
 }
 
 }  // namespace
+
+bool IsLocalFailure(const absl::Status& status) {
+  return !status.ok() && !absl::IsNotFound(status) && !absl::IsAlreadyExists(status) &&
+         !absl::IsAborted(status) && !absl::IsInvalidArgument(status) &&
+         ReasonOf(status) != kGraphLimit;
+}
 
 uint64_t RevisionFor(const LogEntry& entry, const Transaction& transaction) {
   return std::max(transaction.progress().revision, entry.revision_floor()) + 1;

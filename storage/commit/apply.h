@@ -22,17 +22,20 @@ struct Build {
 
 struct StagedEntry {
   records::LogEntry entry;
-  Build build;
+  std::shared_ptr<const Build> build;
 };
 
 // The one definition of every change to a graph. The outcome depends only on the entry and on the
 // entries before it: not on a clock, a random number, the cache, or how entries are grouped.
 //
-// NOT_FOUND, ALREADY_EXISTS, ABORTED and INVALID_ARGUMENT follow from the data, and are the same on
-// every server. Other errors are this server's own. A receipt that is `repeated` means that nothing
-// changed. Only batches may share a transaction. `build` is null for an entry that needs none.
+// An error is the same on every server, unless IsLocalFailure(). A receipt that is `repeated` means
+// that nothing changed. Only batches may share a transaction. `build` is null for an entry that
+// needs none.
 absl::StatusOr<Receipt> Apply(const records::LogEntry& entry, const Build* build,
                               Transaction& transaction);
+
+// Whether an error is this server's own, such as a full disk, and does not follow from the data.
+bool IsLocalFailure(const absl::Status& status);
 
 // The revision that the entry makes, if it makes one.
 uint64_t RevisionFor(const records::LogEntry& entry, const Transaction& transaction);

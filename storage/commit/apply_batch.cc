@@ -10,6 +10,7 @@
 
 #include "base/node_kind.h"
 #include "base/text.h"
+#include "storage/commit/apply_feeds.h"
 #include "storage/commit/edge_change.h"
 #include "storage/kv/bytes.h"
 #include "storage/rows/chunks.h"
@@ -245,6 +246,10 @@ absl::StatusOr<Receipt> ApplyBatch(const records::LogEntry& entry, Transaction& 
   SG_ASSIGN_OR_RETURN(const std::optional<Receipt> earlier,
                       transaction.receipts().Find(batch, day));
   if (earlier) return *earlier;
+  std::optional<records::Feed> feed;
+  if (batch.feed_step != nullptr) {
+    SG_ASSIGN_OR_RETURN(feed, FeedAfter(*batch.feed_step, record));
+  }
 
   constexpr uint64_t kCopiesOfAnEntry =
       4;  // As a message, as bytes, in RocksDB's batch and memtable.
@@ -263,6 +268,7 @@ absl::StatusOr<Receipt> ApplyBatch(const records::LogEntry& entry, Transaction& 
     record.structure_revision = receipt.revision;
   }
   record.receipt_day = day;
+  if (feed) record.feeds[feed->topic()] = feed->SerializeAsString();
   transaction.receipts().Add(batch, day, receipt);
   return receipt;
 }

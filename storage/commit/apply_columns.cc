@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/reason.h"
 #include "base/text.h"
 #include "storage/columns/column_view.h"
 
@@ -57,9 +58,11 @@ absl::Status CheckNotDropped(const records::LogEntry& entry, const Revision* cur
 
 absl::Status CheckRoomForColumn(const Revision& graph, std::string_view name) {
   if (graph.FindColumn(name) || graph.columns.size() < kMaxColumns) return absl::OkStatus();
-  return Error(absl::StatusCode::kResourceExhausted,
-               "graph %s has %d models, counting its features as one, which is the limit; drop one",
-               Quoted(graph.record.name), kMaxColumns);
+  return WithReason(
+      kGraphLimit,
+      Error(absl::StatusCode::kResourceExhausted,
+            "graph %s has %d models, counting its features as one, which is the limit; drop one",
+            Quoted(graph.record.name), kMaxColumns));
 }
 
 absl::StatusOr<Receipt> ApplyPublishColumn(const records::LogEntry& entry, const Build& build,

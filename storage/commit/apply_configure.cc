@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "storage/commit/apply_feeds.h"
 #include "storage/commit/edge_change.h"
 #include "storage/kv/bytes.h"
 #include "storage/rows/chunks.h"
@@ -125,6 +126,7 @@ absl::StatusOr<Receipt> ApplyConfigure(const records::LogEntry& entry, Transacti
       return InvalidArgument("only tags count in a score, and field %s is of type %s", Quoted(name),
                              TypeName(type));
   }
+  SG_RETURN_IF_ERROR(ConfigureFeeds(entry, record));
   if (change.clears_recommend_settings()) settings.recommend.clear();
   for (const auto& setting : change.recommend_settings())
     settings.recommend[setting.name()] = setting.value();

@@ -142,6 +142,7 @@ absl::StatusOr<Receipt> ApplyImport(const records::LogEntry& entry, const Build&
     imported->columns = old.columns;
     record.receipt_day = old.record.receipt_day;
     record.first_revision = old.record.first_revision;
+    record.feeds = old.record.feeds;
   }
   record.generation = imported->generation->id();
   record.receipt_generation = imported->receipts->id();

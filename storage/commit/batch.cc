@@ -61,11 +61,16 @@ void EncodeBatch(const Batch& batch, records::LogEntry::Batch& message) {
   if (std::ranges::any_of(batch.mutations, &Mutation::has_stamp)) EncodeEvents(batch, message);
   message.mutable_request_id()->assign(batch.request_id);
   message.set_requires_kinds(batch.requires_kinds);
+  if (batch.feed_step != nullptr) *message.mutable_feed_step() = *batch.feed_step;
+}
+
+bool RemovesNodes(const records::LogEntry::Batch& message) {
+  return message.types().find(static_cast<char>(Mutation::Type::kRemoveNode)) != std::string::npos;
 }
 
 absl::StatusOr<Batch> DecodeBatch(const records::LogEntry::Batch& message) {
   const auto is_unknown = [](char type) {
-    return static_cast<Mutation::Type>(type) > Mutation::Type::kRemoveTags;
+    return static_cast<Mutation::Type>(type) > Mutation::Type::kRaiseEdge;
   };
   if (HasUnknownFields(message) || std::ranges::any_of(message.types(), is_unknown))
     return WrittenByNewerVersion("a batch in the log");
@@ -81,7 +86,8 @@ absl::StatusOr<Batch> DecodeBatch(const records::LogEntry::Batch& message) {
     keys.remove_prefix(key.size());
     return key;
   };
-  Batch batch{std::vector<Mutation>(count), message.request_id(), message.requires_kinds()};
+  Batch batch{std::vector<Mutation>(count), message.request_id(), message.requires_kinds(),
+              message.has_feed_step() ? &message.feed_step() : nullptr};
   for (int i = 0; i < count && is_sound; ++i) {
     Mutation& mutation = batch.mutations[i];
     mutation.type = static_cast<Mutation::Type>(message.types()[i]);

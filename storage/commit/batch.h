@@ -13,6 +13,10 @@
 #include "base/status.h"
 
 namespace snapgraph {
+namespace records {
+class Feed_Step;
+class LogEntry_Batch;
+}  // namespace records
 
 struct Mutation {
   // The numbers are stored, in the log and in a batch's fingerprint.
@@ -31,10 +35,13 @@ struct Mutation {
     kSetAttributes = 8,
     kAddTags = 9,
     kRemoveTags = 10,
+    kRaiseEdge = 11,  // As kSetEdge, but it never lowers the weight. An import merges rows so.
   };
 
-  bool is_edge() const { return type <= Type::kRemoveEdge || type == Type::kExpireEdge; }
-  bool has_attributes() const { return type >= Type::kSetAttributes; }
+  bool is_edge() const {
+    return type <= Type::kRemoveEdge || type == Type::kExpireEdge || type == Type::kRaiseEdge;
+  }
+  bool has_attributes() const { return type >= Type::kSetAttributes && type <= Type::kRemoveTags; }
   bool has_stamp() const { return time || !event.empty(); }
 
   Type type = Type::kSetEdge;
@@ -56,17 +63,16 @@ struct Batch {
   std::vector<Mutation> mutations;
   std::string_view request_id;  // Unless empty, a repeat within a day is not applied again.
   bool requires_kinds = false;  // Whether to refuse a key without a kind where all nodes have one.
+  const records::Feed_Step* feed_step = nullptr;  // If the mutations come from a feed.
 };
-
-namespace records {
-class LogEntry_Batch;
-}  // namespace records
 
 // The batch must name at most kMaxEventTypes events.
 void EncodeBatch(const Batch& batch, records::LogEntry_Batch& message);
 
 // The result refers to the message's text.
 absl::StatusOr<Batch> DecodeBatch(const records::LogEntry_Batch& message);
+
+bool RemovesNodes(const records::LogEntry_Batch& message);
 
 // What an entry did.
 struct Receipt {

@@ -8,6 +8,12 @@
 namespace snapgraph {
 
 absl::Status NoSuchGraph(std::string_view name) {
+  if (name.find(kRevisionMark) != std::string_view::npos) {
+    return WithReason(
+        kNoSuchGraph,
+        Error(absl::StatusCode::kNotFound,
+              "%s names a revision, which can only be read; name the graph itself", Quoted(name)));
+  }
   return WithReason(
       kNoSuchGraph,
       Error(absl::StatusCode::kNotFound,
@@ -21,8 +27,21 @@ std::shared_ptr<const Revision> Catalog::Find(std::string_view name) const {
   return found == graphs_.end() ? nullptr : found->second;
 }
 
-// Under the lock, no write-back can come between the revision and the view.
 absl::StatusOr<std::shared_ptr<const Snapshot>> Catalog::Pin(std::string_view name) const {
+  const size_t mark = name.find(kRevisionMark);
+  if (mark == std::string_view::npos) return PinCurrent(name);
+  if (std::shared_ptr<const Snapshot> leased = leases_.Find(name)) return leased;
+  SG_ASSIGN_OR_RETURN(std::shared_ptr<const Snapshot> current, PinCurrent(name.substr(0, mark)));
+  if (PinnedName(current->record) == name) return current;
+  return WithReason(kNotPinned,
+                    Error(absl::StatusCode::kAborted,
+                          "this server does not hold %s: it was not pinned, its lease has ended, "
+                          "or the server has restarted since; pin the graph again",
+                          Quoted(name)));
+}
+
+// Under the lock, no write-back can come between the revision and the view.
+absl::StatusOr<std::shared_ptr<const Snapshot>> Catalog::PinCurrent(std::string_view name) const {
   const std::lock_guard lock(mutex_);
   const auto found = graphs_.find(name);
   if (found == graphs_.end()) return NoSuchGraph(name);

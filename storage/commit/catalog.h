@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/status.h"
+#include "storage/commit/leases.h"
 #include "storage/snapshot.h"
 
 namespace snapgraph {
@@ -39,7 +40,8 @@ class Catalog {
   // Null if there is no such graph.
   std::shared_ptr<const Revision> Find(std::string_view name) const;
 
-  // NOT_FOUND if there is no such graph, or the error that made it unreadable.
+  // NOT_FOUND if there is no such graph, or the error that made it unreadable. It also takes the
+  // PinnedName() of a revision that is leased or current, and is ABORTED for any other.
   absl::StatusOr<std::shared_ptr<const Snapshot>> Pin(std::string_view name) const;
 
   // Nothing newer than the revision may have been written back.
@@ -51,11 +53,15 @@ class Catalog {
   // Shows readers a revision that is durable, or with null that the graph is gone.
   void Publish(const GraphWriteLock& lock, std::shared_ptr<const Revision> next);
 
+  Leases& leases() const { return leases_; }
+
  private:
   struct LockQueue {
     uint64_t tickets = 0;
     uint64_t serving = 0;
   };
+
+  absl::StatusOr<std::shared_ptr<const Snapshot>> PinCurrent(std::string_view name) const;
 
   Database& database_;
   RingCache& row_cache_;
@@ -64,6 +70,7 @@ class Catalog {
   std::condition_variable unlocked_;
   std::map<std::string, std::shared_ptr<const Revision>, std::less<>> graphs_;
   std::map<std::string, LockQueue> lock_queues_;
+  mutable Leases leases_;
 };
 
 absl::Status NoSuchGraph(std::string_view name);

@@ -24,7 +24,7 @@ absl::StatusOr<EdgeChange> EdgeChange::Of(const Mutation& mutation, int64_t now,
                                           GraphRecord& graph) {
   EdgeChange change;
   change.type_ = mutation.type;
-  if (mutation.type != Mutation::Type::kSetEdge && mutation.type != Mutation::Type::kAddToEdge)
+  if (mutation.type == Mutation::Type::kRemoveEdge || mutation.type == Mutation::Type::kExpireEdge)
     return change;
   change.amount_ = mutation.weight;
   if (mutation.has_stamp()) {

@@ -26,7 +26,9 @@ class EdgeChange {
   // `now` is the entry's time. It may make the graph a timed one, and declare the event's type.
   static absl::StatusOr<EdgeChange> Of(const Mutation& mutation, int64_t now, GraphRecord& graph);
 
-  bool adds_nodes() const { return type_ == Mutation::Type::kSetEdge || is_event(); }
+  bool adds_nodes() const {
+    return type_ == Mutation::Type::kSetEdge || type_ == Mutation::Type::kRaiseEdge || is_event();
+  }
 
   // The weight may be infinite.
   PairState ApplyTo(PairState before, const GraphRecord& graph) const;

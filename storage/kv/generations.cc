@@ -20,8 +20,12 @@ Generation::~Generation() {
   if (in_catalog_) return;
   const std::lock_guard lock(owner_.mutex_);
   owner_.InUse(part_).erase(id_);
+  owner_.erasing_.insert(id_);
   owner_.janitor_.Continue([&owner = owner_, id = id_, part = part_] {
     LogFailure(owner.Erase(part, GenerationRange(id, id + 1)));
+    const std::lock_guard done(owner.mutex_);
+    owner.erasing_.erase(owner.erasing_.find(id));
+    owner.erased_.notify_all();
   });
 }
 
@@ -51,16 +55,40 @@ absl::Status Generations::Start() {
 
 absl::StatusOr<std::shared_ptr<Generation>> Generations::Create(
     std::shared_ptr<Generation>* receipts) {
-  constexpr GenerationId kStoredAhead = 64;
   const std::lock_guard creating(create_mutex_);
-  if (next_ >= stored_next_) {
-    SG_RETURN_IF_ERROR(database_.Write(
-        std::array<Database::Change, 1>{{{Family::kCatalog, std::string(kNextGenerationKey),
-                                          EncodeNumber(next_ + kStoredAhead)}}}));
-    stored_next_ = next_ + kStoredAhead;
+  return Make(end(), receipts);
+}
+
+absl::StatusOr<std::shared_ptr<Generation>> Generations::CreateNumbered(
+    GenerationId id, std::shared_ptr<Generation>* receipts) {
+  const std::scoped_lock creating(create_mutex_, sweep_mutex_);
+  {
+    std::unique_lock lock(mutex_);
+    erased_.wait(lock, [&] { return !erasing_.contains(id); });
+    if (InUse(GenerationPart::kData).contains(id) || InUse(GenerationPart::kReceipts).contains(id))
+      return absl::AlreadyExistsError("the generation is in use");
+  }
+  return Make(id, receipts);
+}
+
+GenerationId Generations::end() {
+  const std::lock_guard lock(mutex_);
+  return next_;
+}
+
+// Requires create_mutex_.
+absl::StatusOr<std::shared_ptr<Generation>> Generations::Make(
+    GenerationId id, std::shared_ptr<Generation>* receipts) {
+  constexpr GenerationId kStoredAhead = 64;
+  if (id >= stored_next_) {
+    const GenerationId stored = std::max(id, end()) + kStoredAhead;
+    SG_RETURN_IF_ERROR(database_.Write(std::array<Database::Change, 1>{
+        {{Family::kCatalog, std::string(kNextGenerationKey), EncodeNumber(stored)}}}));
+    stored_next_ = stored;
   }
   const std::lock_guard lock(mutex_);
-  const auto make = [this, id = next_++](GenerationPart part) {
+  next_ = std::max(next_, id + 1);
+  const auto make = [&](GenerationPart part) {
     InUse(part).insert(id);
     return std::make_shared<Generation>(id, part, *this);
   };
@@ -81,6 +109,7 @@ std::vector<KeyRange> Generations::UnusedRanges(GenerationPart part) {
 }
 
 absl::StatusOr<std::vector<KeyRange>> Generations::EraseUnused() {
+  const std::lock_guard sweeping(sweep_mutex_);
   std::vector<KeyRange> ranges = UnusedRanges(GenerationPart::kData);
   for (const KeyRange& range : ranges) SG_RETURN_IF_ERROR(Erase(GenerationPart::kData, range));
   for (const KeyRange& range : UnusedRanges(GenerationPart::kReceipts))

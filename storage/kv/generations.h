@@ -3,6 +3,7 @@
 
 #include <array>
 #include <atomic>
+#include <condition_variable>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -44,8 +45,8 @@ class Generation {
   std::atomic<uint32_t> first_receipt_day_ = 0;
 };
 
-// Gives out generations, never the same one twice, and knows which are in use. They are this
-// server's own names for its data, and no answer depends on them. Thread-safe. It must outlive
+// Gives out generations, never the same one twice, and knows which are in use. No answer
+// depends on their numbers. Thread-safe. It must outlive
 // them.
 class Generations {
  public:
@@ -61,6 +62,13 @@ class Generations {
   absl::StatusOr<std::shared_ptr<Generation>> Create(
       std::shared_ptr<Generation>* receipts = nullptr);
 
+  // The same under a number that a cluster has chosen. ALREADY_EXISTS if it is in use.
+  absl::StatusOr<std::shared_ptr<Generation>> CreateNumbered(
+      GenerationId id, std::shared_ptr<Generation>* receipts = nullptr);
+
+  // Above all that were given out.
+  GenerationId end();
+
   // Erases the generations that were once given out and are not in use, and returns their ranges.
   absl::StatusOr<std::vector<KeyRange>> EraseUnused();
 
@@ -68,12 +76,17 @@ class Generations {
   friend class Generation;
 
   std::set<GenerationId>& InUse(GenerationPart part) { return in_use_[static_cast<size_t>(part)]; }
+  absl::StatusOr<std::shared_ptr<Generation>> Make(GenerationId id,
+                                                   std::shared_ptr<Generation>* receipts);
   std::vector<KeyRange> UnusedRanges(GenerationPart part);
   absl::Status Erase(GenerationPart part, const KeyRange& range);
 
   Database& database_;
   std::mutex create_mutex_;  // Held through a disk write.
+  std::mutex sweep_mutex_;   // Keeps a numbered generation out of a range that is being erased.
   std::mutex mutex_;
+  std::condition_variable erased_;
+  std::multiset<GenerationId> erasing_;  // By the janitor.
   std::array<std::set<GenerationId>, 2> in_use_;
   GenerationId next_ = 1;
   GenerationId stored_next_ = 1;  // Those below it may be given out without a write.

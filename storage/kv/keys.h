@@ -50,6 +50,7 @@ struct KeyDigest {
 inline constexpr std::string_view kFormatKey = "format";
 inline constexpr std::string_view kNextGenerationKey = "generation";
 inline constexpr std::string_view kIdentityKey = "identity";
+inline constexpr std::string_view kMembershipKey = "membership";
 inline constexpr std::string_view kRevisionFloorKey = "floor";
 inline constexpr std::string_view kGraphPrefix = "graph/";
 inline constexpr std::string_view kDroppedPrefix = "dropped/";

@@ -6,21 +6,51 @@
 
 namespace snapgraph {
 
+records::Job::End ToMessage(const JobRecord::End& end) {
+  records::Job::End message;
+  message.set_code(end.status.raw_code());
+  message.set_message(std::string(end.status.message()));
+  message.set_result(end.result);
+  message.set_time(end.time);
+  return message;
+}
+
+records::Job ToMessage(const JobRecord& job) {
+  records::Job message;
+  message.set_kind(job.kind);
+  message.set_graph(job.graph);
+  message.set_revision(job.revision);
+  message.set_memory(job.memory);
+  message.set_start_time(job.start_time);
+  message.set_owner(job.owner);
+  if (job.end) *message.mutable_end() = ToMessage(*job.end);
+  return message;
+}
+
+JobRecord::End FromMessage(const records::Job::End& message) {
+  return {absl::Status(static_cast<absl::StatusCode>(message.code()), message.message()),
+          message.result(), message.time()};
+}
+
+JobRecord FromMessage(uint64_t id, const records::Job& message) {
+  JobRecord job{id,
+                message.kind(),
+                message.graph(),
+                message.revision(),
+                message.memory(),
+                message.start_time()};
+  job.owner = message.owner();
+  if (message.has_end()) job.end = FromMessage(message.end());
+  return job;
+}
+
 absl::StatusOr<std::vector<JobRecord>> JobLog::Load() const {
   std::vector<JobRecord> jobs;
   const auto decode = [&](std::string_view key, std::string_view value) {
     records::Job record;
     const bool is_sound = ParseRecord(value, record);
-    JobRecord& job =
-        jobs.emplace_back(JobRecord{NumberOfResultKey(key), record.kind(), record.graph(),
-                                    record.revision(), record.memory(), record.start_time()});
-    if (!is_sound) {
-      job.end = {Damaged("a job does not decode")};
-    } else if (record.has_end()) {
-      const records::Job::End& end = record.end();
-      job.end = {absl::Status(static_cast<absl::StatusCode>(end.code()), end.message()),
-                 end.result(), end.time()};
-    }
+    jobs.push_back(FromMessage(NumberOfResultKey(key), record));
+    if (!is_sound) jobs.back().end = {Damaged("a job does not decode")};
     return absl::OkStatus();
   };
   SG_RETURN_IF_ERROR(database_.Latest()->Scan(Family::kResults, PrefixRange(kJobPrefix), decode));
@@ -28,21 +58,8 @@ absl::StatusOr<std::vector<JobRecord>> JobLog::Load() const {
 }
 
 absl::Status JobLog::Save(const JobRecord& job, std::optional<uint64_t> forgotten) {
-  records::Job record;
-  record.set_kind(job.kind);
-  record.set_graph(job.graph);
-  record.set_revision(job.revision);
-  record.set_memory(job.memory);
-  record.set_start_time(job.start_time);
-  if (job.end) {
-    records::Job::End& end = *record.mutable_end();
-    end.set_code(job.end->status.raw_code());
-    end.set_message(std::string(job.end->status.message()));
-    end.set_result(job.end->result);
-    end.set_time(job.end->time);
-  }
   std::vector<Database::Change> changes = {
-      {Family::kResults, JobKey(job.id), record.SerializeAsString()}};
+      {Family::kResults, JobKey(job.id), ToMessage(job).SerializeAsString()}};
   if (forgotten) changes.push_back({Family::kResults, JobKey(*forgotten)});
   SG_RETURN_IF_ERROR(database_.CheckSpace());
   return database_.Write(changes);

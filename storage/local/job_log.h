@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "storage/kv/database.h"
+#include "storage/records.pb.h"
 
 namespace snapgraph {
 
@@ -24,9 +25,15 @@ struct JobRecord {
   uint64_t memory = 0;
   int64_t start_time = 0;  // In milliseconds since 1970.
   std::optional<End> end;
+  uint64_t owner = 0;  // In a cluster, the process that runs it.
 };
 
-// The jobs on disk. They are this server's own, and not in any log entry. Thread-safe.
+records::Job ToMessage(const JobRecord& job);
+records::Job::End ToMessage(const JobRecord::End& end);
+JobRecord FromMessage(uint64_t id, const records::Job& message);
+JobRecord::End FromMessage(const records::Job::End& message);
+
+// The jobs on disk. Thread-safe.
 class JobLog {
  public:
   explicit JobLog(Database& database) : database_(database) {}

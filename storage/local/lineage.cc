@@ -1,9 +1,9 @@
 #include "storage/local/lineage.h"
 
 #include <array>
-#include <random>
 #include <string>
 
+#include "base/random_id.h"
 #include "storage/kv/bytes.h"
 #include "storage/kv/keys.h"
 
@@ -21,10 +21,13 @@ absl::StatusOr<uint64_t> IdentityOf(Database& database) {
   SG_ASSIGN_OR_RETURN(uint64_t identity,
                       ReadNumber(*database.Latest(), Family::kCatalog, kIdentityKey));
   if (identity != 0) return identity;
-  std::random_device random;
-  identity = std::uniform_int_distribution<uint64_t>(1)(random);
-  SG_RETURN_IF_ERROR(WriteNumber(database, kIdentityKey, identity));
+  identity = RandomId();
+  SG_RETURN_IF_ERROR(SetIdentity(database, identity));
   return identity;
+}
+
+absl::Status SetIdentity(Database& database, uint64_t identity) {
+  return WriteNumber(database, kIdentityKey, identity);
 }
 
 absl::StatusOr<uint64_t> ReadRevisionFloor(const Database& database) {

@@ -13,6 +13,7 @@ namespace snapgraph {
 
 // A random number, made at the first call and kept by a restore.
 absl::StatusOr<uint64_t> IdentityOf(Database& database);
+absl::Status SetIdentity(Database& database, uint64_t identity);
 
 // What the revisions of this server's new entries must exceed. It is 0 until a restore.
 absl::StatusOr<uint64_t> ReadRevisionFloor(const Database& database);

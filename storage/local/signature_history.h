@@ -13,7 +13,7 @@
 namespace snapgraph {
 
 // The signatures of a graph's revisions, by topic: the options that they were computed with. They
-// are this server's own, and not in any log entry. They outlive writes and replaces, and go when
+// outlive writes and replaces, and go when
 // the graph is dropped. Thread-safe.
 class SignatureHistory {
  public:

@@ -126,7 +126,7 @@ Step Lead(Store& store, const std::string& graph, uint64_t position, std::mt1993
     entry.mutable_import()->set_if_exists(static_cast<LogEntry::Import::IfExists>(random() % 3));
     if (random() % 4 == 0) entry.mutable_import()->set_base_revision(1);
   }
-  step.outcome = store.Apply({&entry, 1}, &staged.build)[0];
+  step.outcome = store.committer().Follow({&entry, 1}, staged.build.get())[0];
   return step;
 }
 
@@ -138,7 +138,7 @@ void Follow(Store& store, std::span<const Step> steps, bool may_have_some, std::
            steps[group.size()].entry.has_batch() && random() % 4 != 0)
       group.push_back(steps[group.size()].entry);
     const StagedEntry staged = StageStep(store, steps[0]);
-    const auto outcomes = store.Apply(group, &staged.build);
+    const auto outcomes = store.committer().Follow(group, staged.build.get());
     for (size_t i = 0; i < group.size(); ++i) {
       if (may_have_some && outcomes[i].ok() && outcomes[i]->repeated) continue;
       EXPECT_EQ(outcomes[i], steps[i].outcome) << "at position " << group[i].position();

@@ -21,9 +21,16 @@ class Server:
     """A snapgraphd on free loopback ports, with its store and its log in `directory`."""
 
     def __init__(
-        self, directory: Path, *flags: object, metrics: bool = False, launcher: Sequence[str] = ()
+        self,
+        directory: Path,
+        *flags: object,
+        metrics: bool = False,
+        launcher: Sequence[str] = (),
+        listen: str = "127.0.0.1:0",
+        until: str = "ready",
     ) -> None:
-        """With `metrics`, it takes up to two seconds longer to stop. `launcher` must exec it."""
+        """With `metrics`, it takes up to two seconds longer to stop. `launcher` must exec it.
+        It returns once the server has logged the event `until`."""
         directory.mkdir(exist_ok=True)
         self.store = directory / "store"
         self.log = directory / "server.log"
@@ -34,14 +41,14 @@ class Server:
                     *launcher,
                     *command,
                     "--listen",
-                    "127.0.0.1:0",
+                    listen,
                     "--metrics",
                     "127.0.0.1:0" if metrics else "off",
                 ],
                 stderr=log,
             )
         deadline = time.monotonic() + 120
-        pattern = r'event=ready listen="(.+?)" metrics="(.*?)" health="(.*?)"'
+        pattern = rf'event={until} listen="(.+?)" metrics="(.*?)" health="(.*?)"'
         while not (ready := re.search(pattern, self.log.read_text())):
             if self.process.poll() is not None or time.monotonic() > deadline:
                 self.process.kill()
@@ -72,6 +79,10 @@ class Server:
     def metrics(self) -> dict[str, float]:
         lines = (line.rsplit(" ", 1) for line in self.scrape().splitlines() if line[0] != "#")
         return {series: float(value) for series, value in lines}
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
 
     def stop(self) -> None:
         """Sends SIGTERM, after which the server must exit cleanly."""

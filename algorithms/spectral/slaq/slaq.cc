@@ -28,8 +28,19 @@ Slaq::Slaq(std::unique_ptr<const StripedMatrix> matrix, std::vector<double> mome
 absl::Status Slaq::Sample(size_t probes, size_t steps, const WorkContext& context) {
   if (std::exchange(steps_, steps) != steps) recurrences_.clear();
   SG_ASSIGN_OR_RETURN(std::vector<Recurrence> more,
-                      RunLanczos(*matrix_, recurrences_.size(), probes, steps, seed_, context));
+                      RunProbes(recurrences_.size(), probes - recurrences_.size(), steps, context));
   std::ranges::move(more, std::back_inserter(recurrences_));
+  return Adopt(std::move(recurrences_), steps, context);
+}
+
+absl::StatusOr<std::vector<Recurrence>> Slaq::RunProbes(size_t first, size_t count, size_t steps,
+                                                        const WorkContext& context) const {
+  return RunLanczos(*matrix_, first, first + count, steps, seed_, context);
+}
+
+absl::Status Slaq::Adopt(std::vector<Recurrence> probes, size_t steps, const WorkContext& context) {
+  recurrences_ = std::move(probes);
+  steps_ = steps;
   SG_RETURN_IF_ERROR(MakeRules(context));
   InvertGram();
   return absl::OkStatus();

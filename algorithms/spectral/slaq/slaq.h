@@ -41,6 +41,12 @@ class Slaq {
   // steps are the same, and must then be a multiple of 16.
   absl::Status Sample(size_t probes, size_t steps, const WorkContext& context);
 
+  // The two halves of Sample(), for probes that are run on several machines. `first` is a multiple
+  // of 16.
+  absl::StatusOr<std::vector<Recurrence>> RunProbes(size_t first, size_t count, size_t steps,
+                                                    const WorkContext& context) const;
+  absl::Status Adopt(std::vector<Recurrence> probes, size_t steps, const WorkContext& context);
+
   // The methods below require a sample.
   Estimate Trace(const SpectralFunction& function) const;
 

@@ -47,7 +47,7 @@ TEST_F(ExpirerTest, KeepsGoodEdgesIfACrashLeftTheLatestTimeBehindARemovedEdge) {
   records::LogEntry removal;  // Unlike Write(), Apply() makes no second commit.
   removal.set_graph("g");
   EncodeBatch({{{Type::kRemoveEdge, "ann", "slip"}}}, *removal.mutable_batch());
-  Must(store_->Apply({&removal, 1})[0]);
+  Must(store_->committer().Follow({&removal, 1}, nullptr)[0]);
   ASSERT_EQ(graph().latest_time, kStart + 400 * kDay);
 
   const Expirer expirer(*store_);

@@ -124,17 +124,6 @@ Action DeclareConfigure(CLI::App& command) {
   };
 }
 
-Action DeclarePurge(CLI::App& command) {
-  return [name = AddGraphArgument(command)](const Session& session) -> absl::Status {
-    SG_RETURN_IF_ERROR(session.client.PurgeGraph(*name));
-    PrintLine(session.json
-                  ? Json{{"graph", *name}, {"purged", true}}.dump()
-                  : absl::StrFormat(
-                        "Purged %s: what was removed from it is in no file of the store", *name));
-    return absl::OkStatus();
-  };
-}
-
 Action DeclareInfo(CLI::App& command) {
   return [name = AddGraphArgument(command)](const Session& session) -> absl::Status {
     SG_ASSIGN_OR_RETURN(const v1::Graph graph, session.client.GetGraph(*name));

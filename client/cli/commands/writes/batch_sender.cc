@@ -100,6 +100,7 @@ void BatchSender::PrintSummary() const {
     if (count > 0) changes.push_back(absl::StrCat(Count(count, noun), " ", verb));
   }
   AddSkipped(skipped_, json);
+  if (session_.client.position() != 0) json["position"] = session_.client.position();
   PrintLine(
       session_.json
           ? json.dump()

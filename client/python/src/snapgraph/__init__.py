@@ -1,6 +1,7 @@
-"""The client of Snapgraph. Start with Client; snapgraph.plot draws results."""
+"""The client of Snapgraph. Start with Client; snapgraph.plot draws, and snapgraph.spark scales."""
 
 from snapgraph.client import Client
+from snapgraph.cluster import Member, Purge
 from snapgraph.errors import (
     Aborted,
     AlreadyExists,
@@ -24,6 +25,7 @@ from snapgraph.errors import (
     Unavailable,
 )
 from snapgraph.evaluation import Evaluation, Quality, Tuning
+from snapgraph.feeds import Feed
 from snapgraph.graph import Graph
 from snapgraph.graph_data import GraphData
 from snapgraph.jobs import Job, JobInfo
@@ -71,6 +73,7 @@ __all__ = [
     "Evaluation",
     "FailedPrecondition",
     "FeatureSummary",
+    "Feed",
     "Field",
     "Graph",
     "GraphData",
@@ -83,6 +86,7 @@ __all__ = [
     "Job",
     "JobInfo",
     "Links",
+    "Member",
     "Model",
     "ModelInfo",
     "ModelNotFound",
@@ -92,6 +96,7 @@ __all__ = [
     "NodeNotFound",
     "NotFound",
     "PermissionDenied",
+    "Purge",
     "Quality",
     "Ranking",
     "Recommendation",

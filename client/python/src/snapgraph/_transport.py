@@ -4,6 +4,7 @@ import contextlib
 import os
 import queue
 import random
+import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
@@ -15,6 +16,8 @@ from google.protobuf.message import Message
 
 from snapgraph import errors
 from snapgraph._channel import Endpoint
+from snapgraph._session import Metadata, Session
+from snapgraph._spool import Spool
 from snapgraph.v1 import snapgraph_pb2 as pb
 
 T = TypeVar("T")
@@ -22,9 +25,15 @@ Reply = TypeVar("Reply", bound=Message)
 
 _SERVICE = pb.DESCRIPTOR.services_by_name["Snapgraph"]
 
+
+class _NotPinned(errors.Aborted):
+    """The server does not hold that revision."""
+
+
 # By the server's reason, or else by the status code.
 _ERRORS: dict[str, type[errors.SnapgraphError]] = {
     "BUSY": errors.Busy,
+    "NOT_PINNED": _NotPinned,
     "NO_SUCH_GRAPH": errors.GraphNotFound,
     "NO_SUCH_NODE": errors.NodeNotFound,
     "NO_SUCH_MODEL": errors.ModelNotFound,
@@ -84,10 +93,14 @@ class _RequestQueue:
 
 
 class Transport:
-    def __init__(self, endpoint: Endpoint, timeout: float | None, patience: float) -> None:
-        self._channel, self.address, self._metadata = endpoint.open()
+    def __init__(
+        self, endpoint: Endpoint, timeout: float | None, patience: float | None, session: Session
+    ) -> None:
+        self._channel, self.address, self._authorization = endpoint.open()
+        self.endpoint = endpoint
         self.timeout = timeout
-        self._patience = patience
+        self.patience = patience
+        self.session = session
         self._closed = False
         self._process: int | None = None  # The one that first made a call.
 
@@ -95,40 +108,53 @@ class Transport:
         self._closed = True
         self._channel.close()
 
-    def _retry(self, attempt: Callable[[], T], repeatable: bool) -> T:
-        """Runs `attempt` until the server takes it, or the patience ends.
+    def _retry(self, attempt: Callable[[Metadata], T], repeatable: bool) -> T:
+        """Runs `attempt` until a server takes it, or the patience ends.
 
-        A broken connection leaves open whether the call took effect, so one that is not repeatable
-        is tried again only after the server's own refusal.
+        A broken connection leaves open whether the call took effect. A cluster applies only one
+        attempt with the same id. Otherwise a call that is not repeatable is tried again only after
+        the server's own refusal.
         """
-        if not repeatable:
-            self._await_server()
-        deadline = None
-        pause = 0.02
+        call_id = 0
+        if not repeatable and self._await_server():
+            call_id, repeatable = secrets.randbits(63) + 1, True
+        failed = None
+        number = 0
         while True:
+            number += 1
             try:
-                return attempt()
-            except errors.Unavailable as error:
-                deadline = deadline or time.monotonic() + self._patience
-                if (
-                    not (repeatable or isinstance(error, errors.Busy))
-                    or time.monotonic() >= deadline
-                ):
+                return attempt(self._authorization + self.session.metadata(call_id))
+            except _NotPinned:
+                # A server that has restarted lacks the leases that the others hold.
+                if not self.session.is_cluster or number >= 30:
                     raise
-            time.sleep(pause * random.uniform(0.5, 1.5))
-            pause = min(2 * pause, 0.5)
+            except errors.Unavailable as error:
+                failed = failed or time.monotonic()
+                usual = 30 if self.session.is_cluster else 5
+                patience = usual if self.patience is None else self.patience
+                may_repeat = repeatable or isinstance(error, errors.Busy)
+                if not may_repeat or time.monotonic() >= failed + patience:
+                    raise
+                time.sleep(min(0.01 * 2 ** min(number, 6), 0.5) * random.uniform(0.5, 1.5))
 
-    def _await_server(self) -> None:
-        """Waits for a server that is starting, by a call that is safe to repeat."""
-        self.call("ListGraphs", pb.ListGraphsRequest(page_size=1), pb.ListGraphsResponse)
+    def _await_server(self) -> bool:
+        """Waits for a server that is starting, and returns whether it is of a cluster."""
+        self.session.is_cluster = self.session.is_cluster or None
+        if not self.session.is_cluster:
+            self.call("ListGraphs", pb.ListGraphsRequest(page_size=1), pb.ListGraphsResponse)
+        return bool(self.session.is_cluster)
 
     def call(self, method: str, request: Message, reply: type[Reply]) -> Reply:
-        def attempt() -> Reply:
+        def attempt(metadata: Metadata) -> Reply:
+            send = self._bind("unary_unary", method, reply)
+            answer: Reply
             with self._translating():
-                answer: Reply = self._bind("unary_unary", method, reply)(
-                    request, timeout=self.timeout, metadata=self._metadata
-                )
-                return answer
+                if self.session.is_cluster is False:  # Reading the trailers takes time.
+                    answer = send(request, timeout=self.timeout, metadata=metadata)
+                else:
+                    answer, call = send.with_call(request, timeout=self.timeout, metadata=metadata)
+                    self.session.note(call.trailing_metadata(), succeeded=True)
+            return answer
 
         return self._retry(attempt, _is_repeatable(method, request))
 
@@ -149,13 +175,16 @@ class Transport:
     ) -> T:
         """After a broken connection `gather` starts again, so that it sees one revision."""
 
-        def attempt() -> T:
+        def attempt(metadata: Metadata) -> T:
             call = self._bind("unary_stream", method, reply)(
-                request, timeout=self.timeout, metadata=self._metadata
+                request, timeout=self.timeout, metadata=metadata
             )
             try:
                 with self._translating():
-                    return gather(call)
+                    gathered = gather(call)
+                if call.done():
+                    self.session.note(call.trailing_metadata(), succeeded=True)
+                return gathered
             finally:
                 call.cancel()
 
@@ -171,32 +200,39 @@ class Transport:
     ) -> Reply:
         """Sends a stream, and ends it with a commit if the method takes one.
 
-        Each attempt calls `messages` anew. There is just one attempt unless it is `rereadable`.
+        Each attempt calls `messages` anew. If it is not `rereadable`, only a cluster gets a
+        second attempt, from a temporary file.
         """
         request = _SERVICE.methods_by_name[method].input_type
         commit = (
             [getattr(pb, request.name)(commit={})] if "commit" in request.fields_by_name else []
         )
 
-        def attempt() -> Reply:
-            stream = iter(messages())
+        spool: Spool | None = None
+
+        def attempt(metadata: Metadata) -> Reply:
+            stream = iter(spool or messages())
             header = next(stream)  # So that bad input fails before it takes a place on the server.
             start = self._bind("stream_unary", method, reply).future
             requests = _RequestQueue(
-                lambda queued: start(queued, timeout=self.timeout, metadata=self._metadata)
+                lambda queued: start(queued, timeout=self.timeout, metadata=metadata)
             )
             try:
                 all(map(requests.send, chain([header], stream, commit)))
                 with self._translating():
                     answer: Reply = requests.call.result()
-                    return answer
+                self.session.note(requests.call.trailing_metadata(), succeeded=True)
+                return answer
             finally:
                 requests.close(cancel=True)
 
         if rereadable:
             return self._retry(attempt, _is_repeatable(method))
-        self._await_server()
-        return attempt()
+        if not self._await_server():
+            return attempt(self._authorization)
+        spool = Spool(messages(), getattr(pb, request.name))
+        with contextlib.closing(spool):
+            return self._retry(attempt, _is_repeatable(method))
 
     def exchange(
         self, method: str, requests: Iterable[Message], reply: type[Reply]
@@ -205,16 +241,18 @@ class Transport:
         start = self._bind("stream_stream", method, reply)
         pending: _RequestQueue | None = None
 
-        def attempt() -> Reply:
+        def attempt(metadata: Metadata) -> Reply:
             nonlocal pending
             pending = pending or _RequestQueue(
-                lambda messages: start(messages, timeout=self.timeout, metadata=self._metadata)
+                lambda messages: start(messages, timeout=self.timeout, metadata=metadata)
             )
             pending.send(request)
             try:
                 with self._translating():
                     answer: Reply = next(pending.call)
-                    return answer
+                if position := getattr(answer, "position", 0):
+                    self.session.note([("snapgraph-position", position)], succeeded=True)
+                return answer
             except BaseException:
                 pending.close(cancel=True)
                 pending = None
@@ -248,6 +286,7 @@ class Transport:
         try:
             yield
         except grpc.RpcError as error:
+            self.session.note(error.trailing_metadata(), succeeded=False)
             reason = dict(error.trailing_metadata() or ()).get("snapgraph-reason", "")
             message = error.details()
             if error.code() == grpc.StatusCode.UNAVAILABLE and not reason:

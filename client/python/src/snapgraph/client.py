@@ -9,7 +9,9 @@ from typing import Any, Literal, Self, Unpack
 from snapgraph import _imports, _inline
 from snapgraph._channel import Endpoint, File
 from snapgraph._progress import Progress
+from snapgraph._session import Session
 from snapgraph._transport import Transport
+from snapgraph.cluster import Member
 from snapgraph.errors import AlreadyExists, ImportNote
 from snapgraph.graph import Graph
 from snapgraph.jobs import Job, JobInfo
@@ -22,11 +24,16 @@ Search = Literal["auto", "exact", "approximate"]
 
 
 class Client:
-    """A connection to a server, or to replicas. Threads may share it.
+    """A connection to a server, or to several. Threads may share it.
 
     `timeout` is each call's deadline, in seconds. While no server answers, or it is busy, a call is
-    tried again for `patience` seconds, where that is safe. `progress` shows bars and each import's
-    summary on standard error; by default, in a terminal or a notebook.
+    tried again for `patience` seconds, where that is safe: by default 5, or 30 in a cluster.
+    `progress` shows bars and each import's summary on standard error; by default, in a terminal or
+    a notebook.
+
+    In a cluster, a read sees all that was acknowledged before it. It is quicker with `session`, and
+    then sees at least what this client has written or read, and another's `position`. With
+    `max_lag` it also sees all that is so many seconds old.
 
     The other arguments are the command line's. Each that is left out comes from the environment, as
     in SNAPGRAPH_SERVER and SNAPGRAPH_CA_FILE. Calls take turns among the servers of an address.
@@ -37,7 +44,7 @@ class Client:
         address: str | None = None,
         *,
         timeout: float | None = None,
-        patience: float = 5,
+        patience: float | None = None,
         progress: bool | None = None,
         token: str | None = None,
         token_file: File = None,
@@ -46,15 +53,32 @@ class Client:
         cert_file: File = None,
         key_file: File = None,
         plaintext: bool | None = None,
+        session: bool = False,
+        position: int = 0,
+        max_lag: float | None = None,
     ) -> None:
         endpoint = Endpoint(
             address, token, token_file, tls, ca_file, cert_file, key_file, plaintext
         )
-        self._transport = Transport(endpoint, timeout, patience)
+        self._transport = Transport(
+            endpoint,
+            timeout,
+            patience,
+            Session(follows_position=session, position=position, max_lag=max_lag),
+        )
         self._progress = Progress(progress)
 
     def __repr__(self) -> str:
         return f"Client({self._transport.address!r})"
+
+    @property
+    def position(self) -> int:
+        """The highest position of a cluster's log that it has seen. Setting it only raises it."""
+        return self._transport.session.position
+
+    @position.setter
+    def position(self, position: int) -> None:
+        self._transport.session.advance(position)
 
     def close(self) -> None:
         self._transport.close()
@@ -170,6 +194,19 @@ class Client:
         self._transport.call(
             "DeleteBackup", fill(pb.DeleteBackupRequest, id=backup_id), pb.DeleteBackupResponse
         )
+
+    def members(self, *, forget: str | None = None) -> list[Member]:
+        """The cluster's servers, or none for one that runs alone.
+
+        `forget` first takes a server that is gone for good off the list.
+        """
+        if forget is None:
+            reply = self._transport.call("GetCluster", pb.GetClusterRequest(), pb.Cluster)
+        else:
+            reply = self._transport.call(
+                "ForgetMember", pb.ForgetMemberRequest(name=forget), pb.Cluster
+            )
+        return [Member.of(member) for member in reply.members]
 
     def describe_collection(
         self,

@@ -1,12 +1,14 @@
 """A stored graph, and everything that can be asked of it."""
 
+import contextlib
+import dataclasses
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Unpack
 
 import numpy as np
 from google.protobuf.message import Message
 
-from snapgraph import _attributes, _features, _imports, _vectors, evaluation
+from snapgraph import _attributes, _features, _imports, _vectors, evaluation, feeds
 from snapgraph._keys import (
     Key,
     Seeds,
@@ -22,8 +24,16 @@ from snapgraph._times import Length, to_duration
 from snapgraph._transport import Transport
 from snapgraph._values import Value
 from snapgraph._vectors import Missing
-from snapgraph.errors import FailedPrecondition, InvalidArgument, NodeNotFound, NotFound
+from snapgraph.cluster import Purge
+from snapgraph.errors import (
+    FailedPrecondition,
+    InvalidArgument,
+    NodeNotFound,
+    NotFound,
+    Unavailable,
+)
 from snapgraph.evaluation import Evaluation, Tuning
+from snapgraph.feeds import Feed, FeedOptions
 from snapgraph.graph_data import GraphData
 from snapgraph.jobs import RESULTS, Job
 from snapgraph.model import Model
@@ -133,11 +143,41 @@ class Graph:
         request = pb.DropGraphRequest(graph=self.name)
         return GraphInfo.of(self._transport.call("DropGraph", request, pb.Graph))
 
-    def purge(self) -> None:
-        """Returns once no file of the store holds anything that was removed from the graph."""
-        self._transport.call(
-            "PurgeGraph", pb.PurgeGraphRequest(graph=self.name), pb.PurgeGraphResponse
-        )
+    def purge(self) -> Purge:
+        """Returns once no file of a server holds anything that was removed from the graph."""
+        request = pb.PurgeGraphRequest(graph=self.name)
+        return Purge.of(self._transport.call("PurgeGraph", request, pb.PurgeGraphResponse))
+
+    @contextlib.contextmanager
+    def pin(self, *, idle: Length | None = None) -> Iterator["Graph"]:
+        """For a `with` block: the graph as it is now, to read on any server while writes go on.
+
+        The servers let go of it if it is not read for `idle`, by default 10 minutes.
+        """
+        request = fill(pb.PinGraphRequest, graph=self.name, idle=to_duration(idle))
+        lease = self._transport.call("PinGraph", request, pb.Lease)
+        try:
+            yield Graph(self._transport, self._progress, lease.graph)
+        finally:
+            with contextlib.suppress(Unavailable):  # It runs out by itself.
+                self._transport.call(
+                    "UnpinGraph", pb.UnpinGraphRequest(id=lease.id), pb.UnpinGraphResponse
+                )
+
+    def attach(self, topic: str, **options: Unpack[FeedOptions]) -> Feed:
+        """Has the graph follow a Kafka topic of JSON events, or changes how it does."""
+        return feeds.attach(self._transport, self.name, topic, options)
+
+    def detach(self, topic: str) -> None:
+        request = pb.DetachFeedRequest(graph=self.name, topic=topic)
+        self._transport.call("DetachFeed", request, pb.DetachFeedResponse)
+
+    def feeds(self) -> list[Feed]:
+        request = pb.ListFeedsRequest(graph=self.name)
+        return [
+            Feed.of(feed)
+            for feed in self._transport.call("ListFeeds", request, pb.ListFeedsResponse).feeds
+        ]
 
     def export(self) -> GraphData:
         """Fetches one revision of the whole graph."""
@@ -239,7 +279,8 @@ class Graph:
 
     def batch(self, request_id: Key | None = None) -> Batch:
         """For a `with` block whose changes apply all together."""
-        return Batch(self._transport, self._progress, self.info(), request_id)
+        info = dataclasses.replace(self.info(), name=self.name)  # A pinned name must not write.
+        return Batch(self._transport, self._progress, info, request_id)
 
     # Nodes.
 

@@ -32,6 +32,8 @@ def read(
     def is_a(module: str, name: str) -> bool:  # Without importing what the caller has not.
         return module in sys.modules and isinstance(data, getattr(sys.modules[module], name))
 
+    if isinstance(data, Source):
+        return data
     if into is not None and options.get("directed") not in (None, into.directed):
         raise InvalidArgument("directed contradicts the graph; leave it out")
     refuse_masked(data, "edges")

@@ -116,7 +116,7 @@ class ImportAttributesResponse(_message.Message):
     def __init__(self, revision: _Optional[int] = ..., rows: _Optional[int] = ..., nodes: _Optional[int] = ..., nodes_added: _Optional[int] = ..., key: _Optional[str] = ..., fields: _Optional[_Iterable[_Union[Field, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ListNodesRequest(_message.Message):
-    __slots__ = ["fields", "filter", "graph", "kind", "nodes", "parameters"]
+    __slots__ = ["fields", "filter", "graph", "kind", "nodes", "parameters", "shard", "shards"]
     class ParametersEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -130,13 +130,17 @@ class ListNodesRequest(_message.Message):
     KIND_FIELD_NUMBER: _ClassVar[int]
     NODES_FIELD_NUMBER: _ClassVar[int]
     PARAMETERS_FIELD_NUMBER: _ClassVar[int]
+    SHARDS_FIELD_NUMBER: _ClassVar[int]
+    SHARD_FIELD_NUMBER: _ClassVar[int]
     fields: _containers.RepeatedScalarFieldContainer[str]
     filter: str
     graph: str
     kind: str
     nodes: _containers.RepeatedScalarFieldContainer[str]
     parameters: _containers.MessageMap[str, AttributeValue]
-    def __init__(self, graph: _Optional[str] = ..., nodes: _Optional[_Iterable[str]] = ..., kind: _Optional[str] = ..., filter: _Optional[str] = ..., parameters: _Optional[_Mapping[str, AttributeValue]] = ..., fields: _Optional[_Iterable[str]] = ...) -> None: ...
+    shard: int
+    shards: int
+    def __init__(self, graph: _Optional[str] = ..., nodes: _Optional[_Iterable[str]] = ..., kind: _Optional[str] = ..., filter: _Optional[str] = ..., parameters: _Optional[_Mapping[str, AttributeValue]] = ..., fields: _Optional[_Iterable[str]] = ..., shards: _Optional[int] = ..., shard: _Optional[int] = ...) -> None: ...
 
 class ListNodesResponse(_message.Message):
     __slots__ = ["nodes", "revision"]

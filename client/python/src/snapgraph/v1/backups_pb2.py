@@ -15,25 +15,25 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from snapgraph.v1 import graphs_pb2 as snapgraph_dot_v1_dot_graphs__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1asnapgraph/v1/backups.proto\x12\x0csnapgraph.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19snapgraph/v1/graphs.proto\"y\n\x06\x42\x61\x63kup\x12\n\n\x02id\x18\x01 \x01(\x04\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x62ytes\x18\x03 \x01(\x04\x12#\n\x06graphs\x18\x04 \x03(\x0b\x32\x13.snapgraph.v1.Graph\"1\n\x13\x43reateBackupRequest\x12\x11\n\x04keep\x18\x01 \x01(\x03H\x00\x88\x01\x01\x42\x07\n\x05_keep\";\n\x12ListBackupsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"U\n\x13ListBackupsResponse\x12%\n\x07\x62\x61\x63kups\x18\x01 \x03(\x0b\x32\x14.snapgraph.v1.Backup\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"-\n\x13VerifyBackupRequest\x12\x0f\n\x02id\x18\x01 \x01(\x04H\x00\x88\x01\x01\x42\x05\n\x03_id\"!\n\x13\x44\x65leteBackupRequest\x12\n\n\x02id\x18\x01 \x01(\x04\"\x16\n\x14\x44\x65leteBackupResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1asnapgraph/v1/backups.proto\x12\x0csnapgraph.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19snapgraph/v1/graphs.proto\"\x8b\x01\n\x06\x42\x61\x63kup\x12\n\n\x02id\x18\x01 \x01(\x04\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x62ytes\x18\x03 \x01(\x04\x12#\n\x06graphs\x18\x04 \x03(\x0b\x32\x13.snapgraph.v1.Graph\x12\x10\n\x08position\x18\x05 \x01(\x04\"1\n\x13\x43reateBackupRequest\x12\x11\n\x04keep\x18\x01 \x01(\x03H\x00\x88\x01\x01\x42\x07\n\x05_keep\";\n\x12ListBackupsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"U\n\x13ListBackupsResponse\x12%\n\x07\x62\x61\x63kups\x18\x01 \x03(\x0b\x32\x14.snapgraph.v1.Backup\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"-\n\x13VerifyBackupRequest\x12\x0f\n\x02id\x18\x01 \x01(\x04H\x00\x88\x01\x01\x42\x05\n\x03_id\"!\n\x13\x44\x65leteBackupRequest\x12\n\n\x02id\x18\x01 \x01(\x04\"\x16\n\x14\x44\x65leteBackupResponseb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'snapgraph.v1.backups_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
-  _BACKUP._serialized_start=104
-  _BACKUP._serialized_end=225
-  _CREATEBACKUPREQUEST._serialized_start=227
-  _CREATEBACKUPREQUEST._serialized_end=276
-  _LISTBACKUPSREQUEST._serialized_start=278
-  _LISTBACKUPSREQUEST._serialized_end=337
-  _LISTBACKUPSRESPONSE._serialized_start=339
-  _LISTBACKUPSRESPONSE._serialized_end=424
-  _VERIFYBACKUPREQUEST._serialized_start=426
-  _VERIFYBACKUPREQUEST._serialized_end=471
-  _DELETEBACKUPREQUEST._serialized_start=473
-  _DELETEBACKUPREQUEST._serialized_end=506
-  _DELETEBACKUPRESPONSE._serialized_start=508
-  _DELETEBACKUPRESPONSE._serialized_end=530
+  _BACKUP._serialized_start=105
+  _BACKUP._serialized_end=244
+  _CREATEBACKUPREQUEST._serialized_start=246
+  _CREATEBACKUPREQUEST._serialized_end=295
+  _LISTBACKUPSREQUEST._serialized_start=297
+  _LISTBACKUPSREQUEST._serialized_end=356
+  _LISTBACKUPSRESPONSE._serialized_start=358
+  _LISTBACKUPSRESPONSE._serialized_end=443
+  _VERIFYBACKUPREQUEST._serialized_start=445
+  _VERIFYBACKUPREQUEST._serialized_end=490
+  _DELETEBACKUPREQUEST._serialized_start=492
+  _DELETEBACKUPREQUEST._serialized_end=525
+  _DELETEBACKUPRESPONSE._serialized_start=527
+  _DELETEBACKUPRESPONSE._serialized_end=549
 # @@protoc_insertion_point(module_scope)

@@ -8,16 +8,18 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Backup(_message.Message):
-    __slots__ = ["bytes", "create_time", "graphs", "id"]
+    __slots__ = ["bytes", "create_time", "graphs", "id", "position"]
     BYTES_FIELD_NUMBER: _ClassVar[int]
     CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
     GRAPHS_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
     bytes: int
     create_time: _timestamp_pb2.Timestamp
     graphs: _containers.RepeatedCompositeFieldContainer[_graphs_pb2.Graph]
     id: int
-    def __init__(self, id: _Optional[int] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., bytes: _Optional[int] = ..., graphs: _Optional[_Iterable[_Union[_graphs_pb2.Graph, _Mapping]]] = ...) -> None: ...
+    position: int
+    def __init__(self, id: _Optional[int] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., bytes: _Optional[int] = ..., graphs: _Optional[_Iterable[_Union[_graphs_pb2.Graph, _Mapping]]] = ..., position: _Optional[int] = ...) -> None: ...
 
 class CreateBackupRequest(_message.Message):
     __slots__ = ["keep"]

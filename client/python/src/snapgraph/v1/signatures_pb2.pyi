@@ -85,16 +85,22 @@ class DescribeCollectionRequest(_message.Message):
     def __init__(self, graphs: _Optional[_Iterable[_Union[InlineGraph, _Mapping]]] = ..., options: _Optional[_Union[SignatureOptions, _Mapping]] = ...) -> None: ...
 
 class DescribeGraphRequest(_message.Message):
-    __slots__ = ["graph", "options", "recompute", "revision"]
+    __slots__ = ["first_probe", "graph", "options", "probe_count", "probe_results", "recompute", "revision"]
+    FIRST_PROBE_FIELD_NUMBER: _ClassVar[int]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    PROBE_COUNT_FIELD_NUMBER: _ClassVar[int]
+    PROBE_RESULTS_FIELD_NUMBER: _ClassVar[int]
     RECOMPUTE_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
+    first_probe: int
     graph: str
     options: SignatureOptions
+    probe_count: int
+    probe_results: _containers.RepeatedCompositeFieldContainer[Probe]
     recompute: bool
     revision: int
-    def __init__(self, graph: _Optional[str] = ..., options: _Optional[_Union[SignatureOptions, _Mapping]] = ..., revision: _Optional[int] = ..., recompute: bool = ...) -> None: ...
+    def __init__(self, graph: _Optional[str] = ..., options: _Optional[_Union[SignatureOptions, _Mapping]] = ..., revision: _Optional[int] = ..., recompute: bool = ..., probe_count: _Optional[int] = ..., first_probe: _Optional[int] = ..., probe_results: _Optional[_Iterable[_Union[Probe, _Mapping]]] = ...) -> None: ...
 
 class DescribePointsRequest(_message.Message):
     __slots__ = ["header", "values"]
@@ -206,8 +212,18 @@ class MeasureDriftResponse(_message.Message):
     revision: int
     def __init__(self, revision: _Optional[int] = ..., earlier: _Optional[_Iterable[_Union[GraphDistance, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
+class Probe(_message.Message):
+    __slots__ = ["diagonal", "off_diagonal", "squared_norm"]
+    DIAGONAL_FIELD_NUMBER: _ClassVar[int]
+    OFF_DIAGONAL_FIELD_NUMBER: _ClassVar[int]
+    SQUARED_NORM_FIELD_NUMBER: _ClassVar[int]
+    diagonal: _containers.RepeatedScalarFieldContainer[float]
+    off_diagonal: _containers.RepeatedScalarFieldContainer[float]
+    squared_norm: float
+    def __init__(self, squared_norm: _Optional[float] = ..., diagonal: _Optional[_Iterable[float]] = ..., off_diagonal: _Optional[_Iterable[float]] = ...) -> None: ...
+
 class Signature(_message.Message):
-    __slots__ = ["cached", "create_time", "descriptor_type", "errors", "method", "missed_tolerance", "probes", "revision", "sampled_nodes", "steps", "times", "values"]
+    __slots__ = ["cached", "create_time", "descriptor_type", "errors", "method", "missed_tolerance", "probe_results", "probes", "revision", "sampled_nodes", "steps", "times", "values"]
     CACHED_FIELD_NUMBER: _ClassVar[int]
     CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTOR_TYPE_FIELD_NUMBER: _ClassVar[int]
@@ -215,6 +231,7 @@ class Signature(_message.Message):
     METHOD_FIELD_NUMBER: _ClassVar[int]
     MISSED_TOLERANCE_FIELD_NUMBER: _ClassVar[int]
     PROBES_FIELD_NUMBER: _ClassVar[int]
+    PROBE_RESULTS_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     SAMPLED_NODES_FIELD_NUMBER: _ClassVar[int]
     STEPS_FIELD_NUMBER: _ClassVar[int]
@@ -226,13 +243,14 @@ class Signature(_message.Message):
     errors: _containers.RepeatedScalarFieldContainer[float]
     method: Method
     missed_tolerance: bool
+    probe_results: _containers.RepeatedCompositeFieldContainer[Probe]
     probes: int
     revision: int
     sampled_nodes: int
     steps: int
     times: _containers.RepeatedScalarFieldContainer[float]
     values: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, revision: _Optional[int] = ..., method: _Optional[_Union[Method, str]] = ..., times: _Optional[_Iterable[float]] = ..., values: _Optional[_Iterable[float]] = ..., errors: _Optional[_Iterable[float]] = ..., descriptor_type: _Optional[_Union[DescriptorType, str]] = ..., sampled_nodes: _Optional[int] = ..., probes: _Optional[int] = ..., steps: _Optional[int] = ..., missed_tolerance: bool = ..., cached: bool = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    def __init__(self, revision: _Optional[int] = ..., method: _Optional[_Union[Method, str]] = ..., times: _Optional[_Iterable[float]] = ..., values: _Optional[_Iterable[float]] = ..., errors: _Optional[_Iterable[float]] = ..., descriptor_type: _Optional[_Union[DescriptorType, str]] = ..., sampled_nodes: _Optional[int] = ..., probes: _Optional[int] = ..., steps: _Optional[int] = ..., missed_tolerance: bool = ..., cached: bool = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., probe_results: _Optional[_Iterable[_Union[Probe, _Mapping]]] = ...) -> None: ...
 
 class SignatureOptions(_message.Message):
     __slots__ = ["descriptor_type", "ends", "laplacian", "method", "normalization", "probes", "seed", "steps", "times", "tolerance"]

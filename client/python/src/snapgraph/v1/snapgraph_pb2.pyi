@@ -1,7 +1,9 @@
 from snapgraph.v1 import attributes_pb2 as _attributes_pb2
 from snapgraph.v1 import backups_pb2 as _backups_pb2
+from snapgraph.v1 import cluster_pb2 as _cluster_pb2
 from snapgraph.v1 import embed_pb2 as _embed_pb2
 from snapgraph.v1 import evaluate_pb2 as _evaluate_pb2
+from snapgraph.v1 import feeds_pb2 as _feeds_pb2
 from snapgraph.v1 import graphs_pb2 as _graphs_pb2
 from snapgraph.v1 import jobs_pb2 as _jobs_pb2
 from snapgraph.v1 import models_pb2 as _models_pb2
@@ -28,6 +30,15 @@ from snapgraph.v1.backups_pb2 import ListBackupsResponse as ListBackupsResponse
 from snapgraph.v1.backups_pb2 import VerifyBackupRequest as VerifyBackupRequest
 from snapgraph.v1.backups_pb2 import DeleteBackupRequest as DeleteBackupRequest
 from snapgraph.v1.backups_pb2 import DeleteBackupResponse as DeleteBackupResponse
+from snapgraph.v1.cluster_pb2 import GetClusterRequest as GetClusterRequest
+from snapgraph.v1.cluster_pb2 import Cluster as Cluster
+from snapgraph.v1.cluster_pb2 import ForgetMemberRequest as ForgetMemberRequest
+from snapgraph.v1.cluster_pb2 import CopyStoreRequest as CopyStoreRequest
+from snapgraph.v1.cluster_pb2 import CopyStoreResponse as CopyStoreResponse
+from snapgraph.v1.cluster_pb2 import PinGraphRequest as PinGraphRequest
+from snapgraph.v1.cluster_pb2 import Lease as Lease
+from snapgraph.v1.cluster_pb2 import UnpinGraphRequest as UnpinGraphRequest
+from snapgraph.v1.cluster_pb2 import UnpinGraphResponse as UnpinGraphResponse
 from snapgraph.v1.embed_pb2 import EmbedOptions as EmbedOptions
 from snapgraph.v1.embed_pb2 import EmbeddingSpace as EmbeddingSpace
 from snapgraph.v1.embed_pb2 import Embedding as Embedding
@@ -46,6 +57,12 @@ from snapgraph.v1.evaluate_pb2 import EvaluateRequest as EvaluateRequest
 from snapgraph.v1.evaluate_pb2 import Evaluation as Evaluation
 from snapgraph.v1.evaluate_pb2 import TuneRequest as TuneRequest
 from snapgraph.v1.evaluate_pb2 import Tuning as Tuning
+from snapgraph.v1.feeds_pb2 import AttachFeedRequest as AttachFeedRequest
+from snapgraph.v1.feeds_pb2 import Feed as Feed
+from snapgraph.v1.feeds_pb2 import DetachFeedRequest as DetachFeedRequest
+from snapgraph.v1.feeds_pb2 import DetachFeedResponse as DetachFeedResponse
+from snapgraph.v1.feeds_pb2 import ListFeedsRequest as ListFeedsRequest
+from snapgraph.v1.feeds_pb2 import ListFeedsResponse as ListFeedsResponse
 from snapgraph.v1.graphs_pb2 import EventType as EventType
 from snapgraph.v1.graphs_pb2 import Graph as Graph
 from snapgraph.v1.graphs_pb2 import ImportGraphRequest as ImportGraphRequest
@@ -99,6 +116,7 @@ from snapgraph.v1.recommend_pb2 import TrendingRequest as TrendingRequest
 from snapgraph.v1.recommend_pb2 import TrendingResponse as TrendingResponse
 from snapgraph.v1.recommend_pb2 import RecommendMethod as RecommendMethod
 from snapgraph.v1.signatures_pb2 import SignatureOptions as SignatureOptions
+from snapgraph.v1.signatures_pb2 import Probe as Probe
 from snapgraph.v1.signatures_pb2 import Signature as Signature
 from snapgraph.v1.signatures_pb2 import DescribeGraphRequest as DescribeGraphRequest
 from snapgraph.v1.signatures_pb2 import CompareGraphsRequest as CompareGraphsRequest

@@ -51,8 +51,18 @@ class PurgeGraphRequest(_message.Message):
     def __init__(self, graph: _Optional[str] = ...) -> None: ...
 
 class PurgeGraphResponse(_message.Message):
-    __slots__ = []
-    def __init__(self) -> None: ...
+    __slots__ = ["backup", "log_end", "log_start", "pending_servers", "purged_servers"]
+    BACKUP_FIELD_NUMBER: _ClassVar[int]
+    LOG_END_FIELD_NUMBER: _ClassVar[int]
+    LOG_START_FIELD_NUMBER: _ClassVar[int]
+    PENDING_SERVERS_FIELD_NUMBER: _ClassVar[int]
+    PURGED_SERVERS_FIELD_NUMBER: _ClassVar[int]
+    backup: int
+    log_end: int
+    log_start: int
+    pending_servers: _containers.RepeatedScalarFieldContainer[str]
+    purged_servers: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, purged_servers: _Optional[_Iterable[str]] = ..., pending_servers: _Optional[_Iterable[str]] = ..., log_start: _Optional[int] = ..., log_end: _Optional[int] = ..., backup: _Optional[int] = ...) -> None: ...
 
 class WriteRequest(_message.Message):
     __slots__ = ["allow_keys_without_kind", "graph", "mutations", "request_id"]
@@ -67,13 +77,14 @@ class WriteRequest(_message.Message):
     def __init__(self, graph: _Optional[str] = ..., mutations: _Optional[_Iterable[_Union[Mutation, _Mapping]]] = ..., request_id: _Optional[str] = ..., allow_keys_without_kind: bool = ...) -> None: ...
 
 class WriteResponse(_message.Message):
-    __slots__ = ["edges_added", "edges_changed", "edges_removed", "nodes_added", "nodes_changed", "nodes_removed", "repeated", "revision"]
+    __slots__ = ["edges_added", "edges_changed", "edges_removed", "nodes_added", "nodes_changed", "nodes_removed", "position", "repeated", "revision"]
     EDGES_ADDED_FIELD_NUMBER: _ClassVar[int]
     EDGES_CHANGED_FIELD_NUMBER: _ClassVar[int]
     EDGES_REMOVED_FIELD_NUMBER: _ClassVar[int]
     NODES_ADDED_FIELD_NUMBER: _ClassVar[int]
     NODES_CHANGED_FIELD_NUMBER: _ClassVar[int]
     NODES_REMOVED_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
     REPEATED_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     edges_added: int
@@ -82,6 +93,7 @@ class WriteResponse(_message.Message):
     nodes_added: int
     nodes_changed: int
     nodes_removed: int
+    position: int
     repeated: bool
     revision: int
-    def __init__(self, revision: _Optional[int] = ..., repeated: bool = ..., nodes_added: _Optional[int] = ..., nodes_removed: _Optional[int] = ..., nodes_changed: _Optional[int] = ..., edges_added: _Optional[int] = ..., edges_removed: _Optional[int] = ..., edges_changed: _Optional[int] = ...) -> None: ...
+    def __init__(self, revision: _Optional[int] = ..., repeated: bool = ..., nodes_added: _Optional[int] = ..., nodes_removed: _Optional[int] = ..., nodes_changed: _Optional[int] = ..., edges_added: _Optional[int] = ..., edges_removed: _Optional[int] = ..., edges_changed: _Optional[int] = ..., position: _Optional[int] = ...) -> None: ...

@@ -1,0 +1,158 @@
+"""One revision of a graph, for Spark to read."""
+
+import contextlib
+import math
+import os
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any, Literal, Unpack
+
+from pyspark.sql import types
+
+from snapgraph._times import Length
+from snapgraph.errors import InvalidArgument
+from snapgraph.graph import Graph
+from snapgraph.options import EmbedOptions, RecommendOptions, SignatureOptions, fill
+from snapgraph.results import Signature
+from snapgraph.spark import _tasks
+from snapgraph.v1 import snapgraph_pb2 as pb
+
+Mode = Literal["error", "overwrite", "append"]
+
+_NODES_A_SHARD = 100_000
+_DEFAULT_PROBES = 48
+_PROBE_BLOCK = 16
+
+
+class PinnedGraph:
+    """From pin(). Each method reads the same revision, whatever is written meanwhile.
+
+    embed() and recommend() add a column to the DataFrame `rows`, whose `column` names the nodes, or
+    else to a column `node` of all nodes. `of_kind` is the kind of those keys that lack one, or
+    without rows the only kind to take. Both write Parquet to `path`, and return it as a DataFrame.
+    """
+
+    def __init__(self, spark: Any, graph: Graph) -> None:
+        self._spark = spark
+        self.graph = graph
+        """For calls from the driver."""
+        self.info = graph.info()
+        self._remote = _tasks.Remote.of(graph)
+
+    def embed(
+        self,
+        path: str | os.PathLike[str],
+        rows: Any = None,
+        *,
+        column: str = "node",
+        of_kind: str | None = None,
+        mode: Mode = "error",
+        **options: Unpack[EmbedOptions],
+    ) -> Any:
+        """Adds `vector`, which is null for a node that the graph or the model lacks."""
+        self.graph.embeddings([], **options)  # Bad options fail here, and not in every task.
+        added = types.StructField("vector", types.ArrayType(types.FloatType()))
+        return self._write(_tasks.embed, options, added, path, rows, column, of_kind, mode)
+
+    def recommend(
+        self,
+        path: str | os.PathLike[str],
+        rows: Any = None,
+        *,
+        column: str = "node",
+        of_kind: str | None = None,
+        mode: Mode = "error",
+        **options: Unpack[RecommendOptions],
+    ) -> Any:
+        """Adds `recommendations`, a list of each `node` with its `score`.
+
+        A row may have a list of seeds. If none is known, it gets null, or with `fallback` what is
+        popular.
+        """
+        if options.get("fields") or options.get("reasons"):
+            raise InvalidArgument("only nodes and scores are written; leave out fields and reasons")
+        request = pb.BatchRecommendRequest(
+            graph=self.graph.name, options=fill(pb.RecommendOptions, options)
+        )
+        self.graph._transport.stream(
+            "BatchRecommend", request, pb.Recommendations, list
+        )  # Likewise.
+        result = types.StructType().add("node", "string").add("score", "double")
+        added = types.StructField("recommendations", types.ArrayType(result))
+        return self._write(_tasks.recommend, options, added, path, rows, column, of_kind, mode)
+
+    def describe(
+        self, *, shares: int | None = None, **options: Unpack[SignatureOptions]
+    ) -> Signature:
+        """The signature of Graph.describe(), with its probes divided into `shares`.
+
+        By default there is one for each ready server. The servers do all of the work, so the driver
+        makes the calls.
+        """
+        transport = self.graph._transport
+        if shares is None:
+            members = transport.call("GetCluster", pb.GetClusterRequest(), pb.Cluster).members
+            shares = max(1, sum(member.state == member.STATE_READY for member in members))
+        if shares < 1:
+            raise InvalidArgument("shares is at least 1")
+        probes = options.get("probes") or _DEFAULT_PROBES
+        size = min(_PROBE_BLOCK * math.ceil(probes / _PROBE_BLOCK / shares), 1024)
+        request = partial(
+            pb.DescribeGraphRequest,
+            graph=self.graph.name,
+            options=fill(pb.SignatureOptions, options),
+        )
+
+        def run(first: int) -> pb.Signature:
+            share = request(first_probe=first, probe_count=min(size, probes - first))
+            return transport.call("DescribeGraph", share, pb.Signature)
+
+        with ThreadPoolExecutor(shares) as threads:
+            parts = list(threads.map(run, range(0, probes, size)))
+        if not parts[0].probe_results:  # The graph was small enough to solve exactly.
+            return Signature.of(parts[0])
+        whole = request(probe_results=[probe for part in parts for probe in part.probe_results])
+        return Signature.of(transport.call("DescribeGraph", whole, pb.Signature))
+
+    def _all_nodes(self, kind: str | None) -> Any:
+        # Nodes differ in cost, so each core gets several shards.
+        cores = self._spark.sparkContext.defaultParallelism
+        shards = max(4 * cores, math.ceil(self.info.nodes / _NODES_A_SHARD))
+        request = pb.ListNodesRequest(graph=self.graph.name, kind=kind or "", shards=shards)
+        task = partial(_tasks.list_nodes, self._remote, request.SerializeToString())
+        return self._spark.range(shards, numPartitions=shards).mapInArrow(task, "node string")
+
+    def _write(
+        self,
+        task: Callable[..., Iterator[Any]],
+        options: Mapping[str, Any],
+        added: Any,
+        path: str | os.PathLike[str],
+        rows: Any,
+        column: str,
+        kind: str | None,
+        mode: Mode,
+    ) -> Any:
+        if kind is not None and kind not in self.info.kinds:
+            raise InvalidArgument(f"the graph has no kind {kind!r}; it has {list(self.info.kinds)}")
+        if rows is None:
+            rows = self._all_nodes(kind)
+        if rows.columns.count(column) != 1:
+            raise InvalidArgument(
+                f"column is {column!r}, and should be one of {rows.columns!r:.300}"
+            )
+        if added.name in rows.columns:
+            raise InvalidArgument(f"the rows have a column {added.name!r} already; rename it")
+        keys = _tasks.Keys(column, kind, tuple(self.info.kinds))
+        schema = types.StructType([*rows.schema.fields, added])
+        results = rows.mapInArrow(partial(task, self._remote, keys, dict(options)), schema)
+        results.write.parquet(os.fspath(path), mode=mode)
+        return self._spark.read.parquet(os.fspath(path))
+
+
+@contextlib.contextmanager
+def pin(spark: Any, graph: Graph, *, idle: Length = "1h") -> Iterator[PinnedGraph]:
+    """For a `with` block, as Graph.pin(). `spark` is the SparkSession."""
+    with graph.pin(idle=idle) as pinned:
+        yield PinnedGraph(spark, pinned)

@@ -1,0 +1,52 @@
+#ifndef SNAPGRAPH_SERVER_KAFKA_CONSUMER_H_
+#define SNAPGRAPH_SERVER_KAFKA_CONSUMER_H_
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "server/kafka/settings.h"
+
+namespace snapgraph {
+
+struct KafkaMessage {
+  int32_t partition = 0;
+  int64_t offset = 0;
+  // Absent if this only says that the partition ends before `offset`, for now.
+  std::optional<std::string> value;
+};
+
+// Reads one topic's committed messages from given offsets. It joins no group and stores no offset.
+// One thread at a time.
+class KafkaConsumer {
+ public:
+  // `offsets` has one for each partition.
+  static absl::StatusOr<std::unique_ptr<KafkaConsumer>> Open(const KafkaSettings& settings,
+                                                             const std::string& topic,
+                                                             std::span<const int64_t> offsets,
+                                                             bool reports_ends);
+  ~KafkaConsumer();
+
+  // Waits for a first message, and adds those that have already arrived, up to `most` or 4 MiB.
+  // After an error, which is as KafkaHandle::Explain() says, open a new consumer.
+  absl::StatusOr<std::vector<KafkaMessage>> Poll(std::chrono::milliseconds wait, size_t most);
+
+  // The first partition's first offset as of the last fetch, or -1.
+  int64_t earliest() const;
+
+ private:
+  struct State;
+
+  explicit KafkaConsumer(std::unique_ptr<State> state);
+
+  const std::unique_ptr<State> state_;
+};
+
+}  // namespace snapgraph
+
+#endif  // SNAPGRAPH_SERVER_KAFKA_CONSUMER_H_

@@ -1,0 +1,79 @@
+"""A purge across a cluster."""
+
+import subprocess
+
+import pytest
+
+import snapgraph
+from harness import eventually
+
+SECRET = "user:erase-me-4711"
+
+
+def holds(store, key):
+    """Whether any file has the key, also within compressed tables."""
+    for path in (path for path in store.rglob("*") if path.is_file()):
+        try:
+            data = path.read_bytes()
+        except FileNotFoundError:
+            continue
+        if path.suffix == ".sst":
+            data += subprocess.run(
+                ["sst_dump", f"--file={path}", "--command=scan"], capture_output=True
+            ).stdout
+        if key.encode() in data:
+            return True
+    return False
+
+
+def fill(cluster):
+    graph = cluster.client(0).load("shop", [(SECRET, "item:1"), ("user:2", "item:1")])
+    cluster.client(1).graph("shop").add_edges([(SECRET, "item:2")])
+    cluster.client(2).graph("shop").model("m").train("frede", dim=2)
+    cluster.client(1).graphs()
+    assert all(holds(cluster[number].store, SECRET) for number in range(3))
+    return graph
+
+
+def test_it_clears_every_server_and_with_backups_the_log(cluster, topics):
+    cluster.flags = ("--backups", cluster.directory / "backups")
+    cluster.start_all()
+    graph = fill(cluster)
+    assert any(SECRET.encode() in record for record in topics.read(cluster.topic))
+    graph.remove_nodes(SECRET)
+
+    assert graph.purge() == snapgraph.Purge(["s0", "s1", "s2"], [], range(0), 1)
+    assert not any(holds(cluster[number].store, SECRET) for number in range(3))
+    assert not holds(cluster.directory / "backups", SECRET)
+    assert not any(SECRET.encode() in record for record in topics.read(cluster.topic))
+
+    cluster[1].kill()
+    assert not holds(cluster.start(1).store, SECRET)
+    with pytest.raises(snapgraph.GraphNotFound):
+        cluster.client(1).graph("never").purge()
+
+
+def test_it_names_the_server_and_the_log_that_still_hold_the_data(cluster):
+    cluster.start_all()
+    graph = fill(cluster)
+    cluster[2].stop()
+    graph.remove_nodes(SECRET)
+    erased = graph._transport.session.position
+
+    report = graph.purge()
+    assert (report.purged_servers, report.pending_servers, report.backup) == (
+        ["s0", "s1"],
+        ["s2"],
+        None,
+    )
+    assert erased in report.log
+    printed = cluster[1].run("purge", "shop").stdout
+    assert "until they return: s2" in printed
+    assert "has no --backups" in printed
+
+    assert holds(cluster[2].store, SECRET)
+    cluster.start(2)
+    eventually(lambda: cluster[2].log.read_text().count("event=purged") == 2)
+    assert not holds(cluster[2].store, SECRET)
+    cluster[2].stop()
+    assert [member.name for member in cluster.client(0).members(forget="s2")] == ["s0", "s1"]
