@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 import catalogue_tables
+import cluster_speed
 import descriptor_speed
 import embedding_speed
 import epsilon_picture
@@ -34,6 +35,7 @@ BENCHMARKS = {
     "import-speed": import_speed.import_speed,
     "import-scaling": import_speed.import_scaling,
     "write-speed": write_speed.write_speed,
+    "cluster-speed": cluster_speed.cluster_speed,
     "next-item-speed": next_item_tables.next_item_speed,
     "cost-of-times": next_item_tables.cost_of_times,
     "catalogue-speed": catalogue_tables.catalogue_speed,

@@ -159,6 +159,12 @@ class Kafka:
                 "controller.quorum.voters": ",".join(f"{i}@{a}" for i, a in enumerate(controllers)),
                 "controller.listener.names": "CONTROLLER",
                 "listeners": listeners,
+                "listener.security.protocol.map": ",".join(
+                    [
+                        "CONTROLLER:PLAINTEXT",
+                        *(f"{name}:{name}" for name in ("PLAINTEXT", listener or "SSL")),
+                    ]
+                ),
                 "log.dirs": broker.directory / "data",
                 "default.replication.factor": len(hosts),
                 "offsets.topic.replication.factor": len(hosts),

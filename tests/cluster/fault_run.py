@@ -25,9 +25,11 @@ from cluster import Cluster, Topics
 from history import Read, Write, violations
 from kafka_brokers import Kafka
 from network import Network, isolated
+from snapgraph.v1 import snapgraph_pb2 as pb
 
 SERVER_FAULTS = ["kill", "freeze", "wipe", "cut"]
 BROKER_FAULTS = ["cut with a server", "kill", "freeze", "wipe", "cut"]
+MUTATIONS = {"set": "set_edge", "add": "add_to_edge", "remove": "remove_edge"}
 TRANSIENT = (snapgraph.Unavailable, snapgraph.DeadlineExceeded, snapgraph.Cancelled)
 
 
@@ -62,18 +64,19 @@ class Run:
         """Repeats each write until it is acknowledged, at another server each time."""
         draw = random.Random(seed)
         with self.cluster.client(timeout=3, patience=0) as client:
-            batch = client.graph("g").batch()
             while not self.done.wait(draw.uniform(0, 0.05)):
                 change = draw.choice(["set", "add", "add", "remove"])
                 neighbor, weight = f"n{draw.randrange(6)}", draw.randint(1, 9)
-                batch._request_id, began, reply = uuid.uuid4().hex, time.monotonic(), None
+                mutation = {
+                    MUTATIONS[change]: {"source": "hub", "target": neighbor, "weight": weight}
+                }
+                request = pb.WriteRequest(
+                    graph="g", mutations=[mutation], request_id=uuid.uuid4().hex
+                )
+                began, reply = time.monotonic(), None
                 while reply is None:
-                    if change == "remove":
-                        batch.remove_edges([("hub", neighbor)])
-                    else:
-                        batch.add_edges([("hub", neighbor, weight)], increment=change == "add")
                     try:
-                        reply = batch.send_in_parts()
+                        reply = client._transport.call("Write", request, pb.WriteResponse)
                     except TRANSIENT:
                         self.events["writes repeated"] += 1
                         time.sleep(0.05)

@@ -129,7 +129,7 @@ def test_an_import_from_a_generator_outlasts_its_server(watched):
 def test_a_job_ends_when_its_server_does(cluster):
     cluster.start_all()
     graph = cluster.client(0).load("club", ROOT / "examples/karate.tsv")
-    job = graph.model("m").start_train("verse", samples=10**8)
+    job = graph.model("m").start_train("verse", samples=10**7)
     cluster[0].kill()
     cluster.start(0)
     with pytest.raises(snapgraph.Aborted, match="stopped before the job had ended"):

@@ -14,6 +14,8 @@ from cluster import Cluster
 from harness import BUILD, ROOT
 from kafka_brokers import Host
 
+pytestmark = pytest.mark.filterwarnings("ignore:distutils:DeprecationWarning")  # PySpark's own.
+
 
 @pytest.fixture(scope="module")
 def spark(tmp_path_factory):

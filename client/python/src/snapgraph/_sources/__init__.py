@@ -30,7 +30,8 @@ def read(
     """`into` is a stored graph that the edges join, and `replacing` one that they replace."""
 
     def is_a(module: str, name: str) -> bool:  # Without importing what the caller has not.
-        return module in sys.modules and isinstance(data, getattr(sys.modules[module], name))
+        # Another thread may be halfway through importing it.
+        return isinstance(data, getattr(sys.modules.get(module), name, ()))
 
     if isinstance(data, Source):
         return data
@@ -49,7 +50,7 @@ def read(
         takes = {"directed", "kinds", "unweighted", "columns", "skip_bad_rows", *timing}
     elif is_a("networkx", "Graph"):
         reader, takes = read_networkx, {"directed", "kinds", "unweighted", "weight_from"}
-    elif "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(data):
+    elif getattr(sys.modules.get("scipy.sparse"), "issparse", lambda _: False)(data):
         reader, takes = read_matrix, {"directed", "kinds", "unweighted", "labels"}
     else:
         # A write of the single edge (a, b, 0) is a plain way to remove it.
