@@ -105,12 +105,13 @@ def compare_latencies(alone: Server, cluster: Cluster, users: Sequence[str]) -> 
 
 def compare_capacities(alone: Server, cluster: Cluster, kafka: Kafka, users: Sequence[str]) -> None:
     calls, rows = list(users) * 10, []
+    for server in [alone, *cluster.servers.values()]:
+        run_reads("session", server.address, users)  # Warms its cache.
     for what, servers in [
         ("Alone", [alone]),
         *((str(n), [cluster[i] for i in range(n)]) for n in (1, 2, 3)),
     ]:
         address, row = "ipv4:" + ",".join(server.address for server in servers), [what]
-        run_reads("session", address, list(users) * 3)
         for mode in ("session", "strong"):
             _, cpus, brokers = measure(servers, kafka, partial(run_reads, mode, address, calls))
             row.append(f"{len(calls) / sum(cpus):,.0f}")

@@ -16,7 +16,7 @@ metadata:
   name: snapgraph
 spec:
   serviceName: snapgraph
-  replicas: 1  # A second would be a separate store, and not a copy.
+  replicas: 1  # For more, see kubernetes-cluster.yaml.
   selector:
     matchLabels: {app: snapgraph}
   template:

@@ -135,18 +135,18 @@ absl::StatusOr<records::Founding> Store::DescribeForFounding() {
   for (const GraphRecord& graph : List("", std::numeric_limits<size_t>::max())) {
     AppendText(graph.name, contents);
     AppendText(EncodeRecord(graph), contents);
-    base = std::max(base, graph.position);
+    base = std::max(base, graph.position / kEntriesPerRecord);
   }
-  SG_RETURN_IF_ERROR(database_->Latest()->Scan(Family::kCatalog, PrefixRange(kDroppedPrefix),
-                                               [&](std::string_view key, std::string_view value) {
-                                                 records::DroppedGraph dropped;
-                                                 if (!ParseRecord(value, dropped))
-                                                   return Damaged(
-                                                       "a catalog entry does not decode");
-                                                 contents.append(key).append(value);
-                                                 base = std::max(base, dropped.position());
-                                                 return absl::OkStatus();
-                                               }));
+  SG_RETURN_IF_ERROR(
+      database_->Latest()->Scan(Family::kCatalog, PrefixRange(kDroppedPrefix),
+                                [&](std::string_view key, std::string_view value) {
+                                  records::DroppedGraph dropped;
+                                  if (!ParseRecord(value, dropped))
+                                    return Damaged("a catalog entry does not decode");
+                                  contents.append(key).append(value);
+                                  base = std::max(base, dropped.position() / kEntriesPerRecord);
+                                  return absl::OkStatus();
+                                }));
   SG_ASSIGN_OR_RETURN(const std::vector<JobRecord> jobs, job_log_.Load());
   SG_ASSIGN_OR_RETURN(const uint64_t identity, IdentityOf(*database_));
   SG_ASSIGN_OR_RETURN(const uint64_t floor, ReadRevisionFloor(*database_));

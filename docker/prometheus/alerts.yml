@@ -83,3 +83,39 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: No backup was made in the last day. Run snapgraph backup on a schedule.
+      - alert: SnapgraphReplicaLagging
+        expr: snapgraph_cluster_lag_seconds > 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The server applies the log late, so its writes and strong reads are slow. Check its cores and disk, and Kafka.
+      - alert: SnapgraphReplicaNotReady
+        expr: snapgraph_cluster_ready == 0 and snapgraph_cluster_copy_progress == 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: The server refuses calls. Run snapgraph cluster on it for the cause.
+      - alert: SnapgraphLogUntrimmed
+        expr: snapgraph_cluster_log_records > 200e6
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: The cluster's log keeps growing. Back up more often, and look for trim_failed in the server's log.
+      - alert: SnapgraphFeedLagging
+        expr: snapgraph_feed_lag_events > 10000 + 60 * rate(snapgraph_feed_events_total[5m])
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: The feeds are over a minute behind their topics. Run snapgraph feeds.
+      - alert: SnapgraphFeedFailing
+        expr: snapgraph_feeds_failing > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: A feed has stopped, or cannot reach its topic. Run snapgraph feeds for the cause.
+      - alert: SnapgraphFeedSkipping
+        expr: rate(snapgraph_feed_skipped_total[5m]) > 0.05 * rate(snapgraph_feed_events_total[5m])
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Over 5% of the feeds' events are bad. Run snapgraph feeds for examples.

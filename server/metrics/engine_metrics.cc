@@ -156,22 +156,24 @@ void AddCluster(const Cluster& cluster, MetricFamilies& families) {
   }
 }
 
+// Sums, since the metrics name no graph.
 void AddFeeds(Engine& engine, MetricFamilies& families) {
+  uint64_t applied = 0;
+  uint64_t skipped = 0;
+  uint64_t failing = 0;
+  uint64_t lag = 0;
   for (const GraphRecord& graph : engine.store().List("", std::numeric_limits<size_t>::max())) {
-    for (const auto& [name, feed, lag, error] : FeedsOf(graph, engine.feeds())) {
-      const MetricFamilies::Labels labels = {{"graph", name}, {"topic", feed.topic()}};
-      uint64_t skipped = 0;
-      for (const auto& cause : feed.counts().skipped()) skipped += cause.events();
-      families.Add("snapgraph_feed_events_total", "A feed's events that were applied.",
-                   feed.counts().applied(), labels);
-      families.Add("snapgraph_feed_skipped_total", "Its bad events.", skipped, labels);
-      families.Add("snapgraph_feed_failing", "1 while it is stopped or held up.",
-                   !feed.stopped().empty() || !error.empty(), labels);
-      if (lag)
-        families.Add("snapgraph_feed_lag_events", "The offsets that it has still to read.", *lag,
-                     labels);
+    for (const FeedInfo& info : FeedsOf(graph, engine.feeds())) {
+      applied += info.feed.counts().applied();
+      for (const auto& cause : info.feed.counts().skipped()) skipped += cause.events();
+      failing += info.feed.stopped().empty() && info.error.empty() ? 0 : 1;
+      lag += info.lag.value_or(0);
     }
   }
+  families.Add("snapgraph_feed_events_total", "The feeds' events that were applied.", applied);
+  families.Add("snapgraph_feed_skipped_total", "Their bad events.", skipped);
+  families.Add("snapgraph_feed_lag_events", "The offsets that they have still to read.", lag);
+  families.Add("snapgraph_feeds_failing", "The feeds that are stopped or held up.", failing);
 }
 
 // By the names that all of Prometheus's clients use.
@@ -209,9 +211,11 @@ class EngineMetrics final : public prometheus::Collectable {
     AddWork(engine_, families);
     AddStore(engine_.store(), families);
     if (engine_.backups() != nullptr && !engine_.store().database().read_only())
-      families.Add("snapgraph_last_backup_timestamp_seconds",
-                   "When the newest backup began; 0 if there is none.",
-                   engine_.backups()->newest_time());
+      families.Add(
+          "snapgraph_last_backup_timestamp_seconds",
+          "When the newest backup began; 0 if there is none.",
+          std::max(engine_.backups()->newest_time(),
+                   engine_.cluster() == nullptr ? 0 : engine_.cluster()->info().newest_backup));
     families.Add("snapgraph_leases", "Revisions that are pinned.", engine_.store().leases().size());
     if (engine_.cluster() != nullptr) AddCluster(*engine_.cluster(), families);
     if (!engine_.store().database().read_only()) AddFeeds(engine_, families);

@@ -106,7 +106,7 @@ absl::StatusOr<Applied> Appender::Submit(const records::LogRecord& record, bool 
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
   while (true) {
     SG_RETURN_IF_ERROR(cancellation.Check());
-    absl::StatusOr<Applied> applied = parts_.outbox.Submit(record).get();
+    absl::StatusOr<Applied> applied = parts_.outbox.Submit(record);
     if (!absl::IsUnavailable(applied.status()) || applied.status() == TransferAbandoned() ||
         !is_patient || is_stopped_ || std::chrono::steady_clock::now() > deadline)
       return applied;
@@ -122,24 +122,27 @@ absl::StatusOr<GenerationId> Appender::NewGeneration(const Cancellation& cancell
 }
 
 std::vector<absl::StatusOr<Receipt>> Appender::AppendBatches(std::span<records::LogEntry> entries) {
-  std::vector<absl::StatusOr<Receipt>> outcomes(entries.size());
-  std::vector<std::future<absl::StatusOr<Applied>>> sent(entries.size());
-  for (size_t i = 0; i < entries.size(); ++i) {
-    if (entries[i].ByteSizeLong() <= kLargestWholeEntry) {
-      records::LogRecord record;
-      *record.mutable_change()->mutable_entry() = std::move(entries[i]);
-      sent[i] = parts_.outbox.Submit(std::move(record));
-      continue;
+  std::vector<absl::StatusOr<Receipt>> outcomes;
+  while (!entries.empty()) {
+    // Kafka would send and sync many small records one by one.
+    records::LogRecord record;
+    size_t count = 0;
+    for (size_t bytes = 0; count < std::min(entries.size(), kEntriesPerRecord); ++count) {
+      bytes += entries[count].ByteSizeLong() + 8;
+      if (bytes > kLargestWholeEntry) break;
+      *record.mutable_batches()->add_entries() = std::move(entries[count]);
     }
-    StagedEntry staged{std::move(entries[i])};
-    const absl::StatusOr<Committed> done = Append(staged, absl::OkStatus, Cancellation());
-    outcomes[i] = done.ok() ? absl::StatusOr<Receipt>(done->receipt) : done.status();
-  }
-  for (size_t i = 0; i < entries.size(); ++i) {
-    if (!sent[i].valid()) continue;
-    const absl::StatusOr<Applied> applied = sent[i].get();
-    outcomes[i] =
-        applied.ok() ? absl::StatusOr<Receipt>(applied->committed.receipt) : applied.status();
+    if (count == 0) {
+      StagedEntry staged{std::move(entries[count++])};
+      const absl::StatusOr<Committed> done = Append(staged, absl::OkStatus, Cancellation());
+      outcomes.push_back(done.ok() ? absl::StatusOr<Receipt>(done->receipt) : done.status());
+    } else if (const absl::StatusOr<Applied> applied = parts_.outbox.Submit(std::move(record));
+               applied.ok()) {
+      outcomes.insert(outcomes.end(), applied->receipts.begin(), applied->receipts.end());
+    } else {
+      outcomes.insert(outcomes.end(), count, applied.status());
+    }
+    entries = entries.subspan(count);
   }
   return outcomes;
 }
@@ -170,18 +173,18 @@ bool Appender::IsRepeat(const records::LogEntry& entry) const {
 absl::Status Appender::KeepSignature(records::LogRecord::KeepSignature signature) {
   records::LogRecord record;
   *record.mutable_keep_signature() = std::move(signature);
-  return parts_.outbox.Submit(std::move(record)).get().status();
+  return parts_.outbox.Submit(std::move(record)).status();
 }
 
 absl::StatusOr<uint64_t> Appender::StartJob(const JobRecord& record) {
   records::LogRecord start;
   *start.mutable_start_job() = ToMessage(record);
-  SG_ASSIGN_OR_RETURN(const Applied applied, parts_.outbox.Submit(std::move(start)).get());
+  SG_ASSIGN_OR_RETURN(const Applied applied, parts_.outbox.Submit(std::move(start)));
   return applied.position;
 }
 
 absl::Status Appender::EndJob(uint64_t id, const JobRecord::End& end) {
-  return parts_.outbox.Submit(EndJobRecord(id, end)).get().status();
+  return parts_.outbox.Submit(EndJobRecord(id, end)).status();
 }
 
 records::LogRecord EndJobRecord(uint64_t id, const JobRecord::End& end) {

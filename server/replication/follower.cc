@@ -109,9 +109,7 @@ absl::Status Follower::Take(const KafkaMessage& message) {
 absl::Status Follower::Dispatch(LogRecord& record, uint64_t position) {
   if (HasUnknownFields(record) || HasUnknownFields(record.change()))
     return WrittenByNewerVersion("a record in the log");
-  const bool is_plain_batch =
-      record.change().entry().has_batch() && record.change().transfer() == 0;
-  if (!is_plain_batch && !record.has_barrier() && !record.has_heartbeat())
+  if (!record.has_batches() && !record.has_barrier() && !record.has_heartbeat())
     SG_RETURN_IF_ERROR(Flush());
   if (record.has_chunk() && parts_.transfers.empty()) before_transfers_ = Checkpoint();
   if (!parts_.repeats.Admit(record, position)) return absl::OkStatus();
@@ -122,21 +120,26 @@ absl::Status Follower::Dispatch(LogRecord& record, uint64_t position) {
     own = own_.size();
     own_.push_back({record.sequence(), Applied{position}});
   }
-  if (is_plain_batch) {
-    records::LogEntry& entry = *record.mutable_change()->mutable_entry();
-    entry.set_position(position);
-    SG_RETURN_IF_ERROR(parts_.transfers.NoteRemovals(entry));
-    Run& run = runs_[entry.graph()];
-    run.entries.push_back(std::move(entry));
-    run.own.push_back(own);
-    return absl::OkStatus();
-  }
+  if (record.has_batches()) return Gather(*record.mutable_batches(), position, own);
 
   absl::StatusOr<Committed> outcome = ApplyRecord(record, position);
   if (!IsRejection(outcome.status())) return outcome.status();
   if (own)
     own_[*own].outcome =
         outcome.ok() ? absl::StatusOr<Applied>({position, *std::move(outcome)}) : outcome.status();
+  return absl::OkStatus();
+}
+
+absl::Status Follower::Gather(LogRecord::Batches& batches, uint64_t position,
+                              std::optional<size_t> own) {
+  if (HasUnknownFields(batches)) return WrittenByNewerVersion("a record in the log");
+  for (size_t index = 0; records::LogEntry & entry : *batches.mutable_entries()) {
+    entry.set_position(EntryPosition(position, index++));
+    SG_RETURN_IF_ERROR(parts_.transfers.NoteRemovals(entry));
+    Run& run = runs_[entry.graph()];
+    run.entries.push_back(std::move(entry));
+    run.own.push_back(own);
+  }
   return absl::OkStatus();
 }
 
@@ -170,6 +173,7 @@ absl::StatusOr<Committed> Follower::ApplyRecord(LogRecord& record, uint64_t posi
     Raise(parts_.state.visible, position);
   switch (record.content_case()) {
     case LogRecord::kFounding:
+    case LogRecord::kBatches:
     case LogRecord::kBarrier:
     case LogRecord::kHeartbeat:
       break;
@@ -244,7 +248,7 @@ absl::StatusOr<Committed> Follower::ApplyChange(LogRecord& record, uint64_t posi
   if (call != 0) parts_.repeats.AddCall(call);
 
   records::LogEntry& entry = staged->entry;
-  entry.set_position(position);
+  entry.set_position(EntryPosition(position));
   SG_RETURN_IF_ERROR(parts_.transfers.NoteRemovals(entry));
   SG_ASSIGN_OR_RETURN(const bool is_applied, parts_.store.committer().HasPassed(entry));
   if (is_applied) return OutcomeUnknown();
@@ -259,7 +263,7 @@ absl::StatusOr<Committed> Follower::HoldLease(const LogRecord::HoldLease& lease,
   SG_ASSIGN_OR_RETURN(std::shared_ptr<const Snapshot> snapshot, parts_.store.Pin(lease.graph()));
   Committed held{.after = std::make_shared<const GraphRecord>(snapshot->record)};
   // After a restart, the graph may be past the revision that the others hold.
-  if (snapshot->record.position < position)
+  if (snapshot->record.position < EntryPosition(position))
     parts_.store.leases().Hold(lease.id(), std::move(snapshot),
                                std::chrono::milliseconds(lease.idle()));
   return held;
@@ -267,18 +271,12 @@ absl::StatusOr<Committed> Follower::HoldLease(const LogRecord::HoldLease& lease,
 
 absl::Status Follower::Flush() {
   for (auto& [graph, run] : std::exchange(runs_, {})) {
-    Raise(parts_.state.visible, run.entries.back().position());
+    Raise(parts_.state.visible, run.entries.back().position() / kEntriesPerRecord);
     const std::vector<absl::StatusOr<Receipt>> outcomes =
         parts_.store.committer().Follow(run.entries, nullptr);
     for (size_t i = 0; i < outcomes.size(); ++i) {
       if (IsLocalFailure(outcomes[i].status())) return outcomes[i].status();
-      if (!run.own[i]) continue;
-      absl::StatusOr<Applied>& own = own_[*run.own[i]].outcome;
-      if (outcomes[i].ok()) {
-        own->committed.receipt = *outcomes[i];
-      } else {
-        own = outcomes[i].status();
-      }
+      if (run.own[i]) own_[*run.own[i]].outcome->receipts.push_back(outcomes[i]);
     }
   }
   Raise(parts_.state.applied, place_.position());

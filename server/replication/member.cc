@@ -36,6 +36,7 @@ class ClusterMember final : public Cluster {
       : options_(std::move(options)),
         store_(engine.store()),
         jobs_(engine.jobs()),
+        backups_(engine.backups()),
         admin_(std::move(admin)),
         outbox_(std::move(producer), state_),
         publishes_(engine.publish_requests(), state_, outbox_, roster_) {
@@ -69,6 +70,8 @@ class ClusterMember final : public Cluster {
     ClusterInfo info{options_.name,      state_.applied,
                      state_.log_start,   std::chrono::duration<double>(state_.lag()).count(),
                      copier_.progress(), roster_.Describe()};
+    for (const Roster::Member& member : roster_.Live())
+      info.newest_backup = std::max(info.newest_backup, member.heartbeat().newest_backup());
     // Its own heartbeats do not reach it while it is in trouble.
     auto own = std::ranges::find(info.members, options_.name, &ClusterInfo::Member::name);
     if (own == info.members.end()) own = info.members.insert(own, {options_.name});
@@ -105,14 +108,14 @@ class ClusterMember final : public Cluster {
     record.mutable_hold_lease()->set_id(id);
     record.mutable_hold_lease()->mutable_graph()->assign(graph);
     record.mutable_hold_lease()->set_idle(idle.count());
-    SG_ASSIGN_OR_RETURN(const Applied applied, outbox_.Submit(std::move(record)).get());
+    SG_ASSIGN_OR_RETURN(const Applied applied, outbox_.Submit(std::move(record)));
     return *applied.committed.after;
   }
 
   absl::Status ReleaseLease(uint64_t id) override {
     LogRecord record;
     record.set_release_lease(id);
-    return outbox_.Submit(std::move(record)).get().status();
+    return outbox_.Submit(std::move(record)).status();
   }
 
   absl::Status Forget(std::string_view member) override {
@@ -125,7 +128,7 @@ class ClusterMember final : public Cluster {
     if (std::ranges::none_of(roster_.Absent(), is_named)) return absl::OkStatus();
     LogRecord record;
     record.mutable_forget_member()->assign(member);
-    return outbox_.Submit(std::move(record)).get().status();
+    return outbox_.Submit(std::move(record)).status();
   }
 
   absl::Status SaveCheckpoint() override { return follower_.SaveCheckpoint(); }
@@ -164,6 +167,7 @@ class ClusterMember final : public Cluster {
     beat.set_is_periodic(kind == Beat::kPeriodic);
     beat.set_is_ready(is_ready());
     beat.set_error(Printable(Trouble()));
+    if (backups_ != nullptr) beat.set_newest_backup(backups_->newest_time());
     beat.set_checkpoint(state_.checkpoint);
     beat.set_purged(purges_.DoneThrough(beat.checkpoint()));
     for (const auto& [id, progress] : jobs_.Running()) {
@@ -248,7 +252,7 @@ class ClusterMember final : public Cluster {
                                                const Cancellation& cancellation) {
     LogRecord record;
     record.mutable_purge()->mutable_graph()->assign(graph);
-    SG_ASSIGN_OR_RETURN(const Applied request, outbox_.Submit(std::move(record)).get());
+    SG_ASSIGN_OR_RETURN(const Applied request, outbox_.Submit(std::move(record)));
     for (;; std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
       SG_RETURN_IF_ERROR(cancellation.Check());
       if (state_.is_stuck()) return state_.NotReady();
@@ -273,6 +277,7 @@ class ClusterMember final : public Cluster {
   const MemberOptions options_;
   Store& store_;
   Jobs& jobs_;
+  const Backups* const backups_;
   const std::unique_ptr<KafkaAdmin> admin_;
   ReplicaState state_;
   Outbox outbox_;

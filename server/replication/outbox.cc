@@ -41,18 +41,13 @@ void Outbox::Send(records::LogRecord record) {
   Produce(record).IgnoreError();  // The lag shows it.
 }
 
-std::future<absl::StatusOr<Applied>> Outbox::Submit(records::LogRecord record) {
-  std::promise<absl::StatusOr<Applied>> promise;
-  std::future<absl::StatusOr<Applied>> future = promise.get_future();
-  const std::lock_guard lock(mutex_);
-  if (const absl::StatusOr<Pending*> pending =
-          state_.is_ready() ? Produce(record) : state_.NotReady();
-      pending.ok()) {
-    (*pending)->waiter = std::move(promise);
-  } else {
-    promise.set_value(pending.status());
-  }
-  return future;
+absl::StatusOr<Applied> Outbox::Submit(records::LogRecord record) {
+  std::unique_lock lock(mutex_);
+  if (!state_.is_ready()) return state_.NotReady();
+  SG_ASSIGN_OR_RETURN(Pending* const pending, Produce(record));
+  std::future<absl::StatusOr<Applied>> outcome = pending->waiter.emplace().get_future();
+  lock.unlock();
+  return outcome.get();
 }
 
 void Outbox::Fail(Pending& pending, const absl::Status& cause) {

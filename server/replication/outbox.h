@@ -9,6 +9,7 @@
 #include <mutex>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "base/random_id.h"
@@ -23,6 +24,7 @@ namespace snapgraph {
 struct Applied {
   uint64_t position = 0;
   Committed committed;
+  std::vector<absl::StatusOr<Receipt>> receipts;  // Of a record of batches.
 };
 
 // Appends this server's records to the log, and tracks each until it has been read back. Only that
@@ -41,9 +43,10 @@ class Outbox {
   // Fails what is waiting, gives what was sent a moment to arrive, and sends no more.
   void Close();
 
-  // Neither blocks. The second refuses if the server is not ready.
+  // Never blocks.
   void Send(records::LogRecord record);
-  std::future<absl::StatusOr<Applied>> Submit(records::LogRecord record);
+  // Returns once this server has applied it. It refuses if the server is not ready.
+  absl::StatusOr<Applied> Submit(records::LogRecord record);
 
   // The follower has read this record. No earlier one can be applied from now on.
   void Confirm(uint64_t sequence, absl::StatusOr<Applied> outcome);

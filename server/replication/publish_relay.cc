@@ -18,7 +18,7 @@ absl::Status PublishRelay::Ask(std::string_view graph, std::string_view model,
   records::LogRecord record;
   record.mutable_publish_model()->mutable_graph()->assign(graph);
   record.mutable_publish_model()->mutable_model()->assign(model);
-  SG_ASSIGN_OR_RETURN(const Applied request, outbox_.Submit(std::move(record)).get());
+  SG_ASSIGN_OR_RETURN(const Applied request, outbox_.Submit(std::move(record)));
   const absl::Cleanup forget = [&] {
     const std::lock_guard lock(mutex_);
     answers_.erase(request.position);

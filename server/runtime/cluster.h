@@ -39,6 +39,7 @@ struct ClusterInfo {
   double lag_seconds = 0;    // How long its oldest record has waited to be read back.
   double copy_progress = 0;  // From 0 to 1, while it copies a peer's store.
   std::vector<Member> members;
+  int64_t newest_backup = 0;  // As in Backups::newest_time(), of any running server.
 };
 
 struct ClusterPurge {

@@ -15,6 +15,13 @@
 
 namespace snapgraph {
 
+inline constexpr size_t kEntriesPerRecord = 1024;
+
+// An entry's position in its graph, from its record's in the log and its place in that record.
+inline uint64_t EntryPosition(uint64_t record, size_t index = 0) {
+  return record * kEntriesPerRecord + index;
+}
+
 // What an entry did to its graph.
 struct Committed {
   Receipt receipt;

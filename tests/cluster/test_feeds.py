@@ -137,11 +137,8 @@ def test_bad_events_are_counted_and_sampled_and_stop_nothing(server, shop, topic
     assert "secret" not in str(feed) + server.log.read_text()
     assert shop.neighbors("user:secret").nodes == ["item:1", "item:2"]
     assert "offset 9: refused" in server.run("feeds", "shop").stdout
-    eventually(
-        lambda: (
-            server.metrics().get(f'snapgraph_feed_lag_events{{graph="shop",topic="{topic}"}}') == 0
-        )
-    )
+    metrics = server.metrics()
+    assert [metrics[f"snapgraph_feed_{name}_total"] for name in ("events", "skipped")] == [2, 9]
 
 
 def test_only_committed_events_count_and_the_lag_comes_to_zero(shop, topics):

@@ -54,7 +54,7 @@ def least_role(method):
         return "write"
     if method.name == "Evaluate":
         return "read"
-    if method.name == "PurgeGraph":
+    if method.name in {"PurgeGraph", "CopyStore", "ForgetMember"}:
         return "admin"
     repeatable = method.GetOptions().idempotency_level == descriptor_pb2.MethodOptions.IDEMPOTENT
     return (

@@ -13,6 +13,7 @@ import yaml
 
 import snapgraph
 from harness import BUILD, ROOT, Server, eventually
+from kafka_brokers import Host, Kafka
 
 DOCKER = ROOT / "docker"
 PROGRAMS = BUILD / "prometheus/usr/bin"  # From scripts/test.
@@ -21,10 +22,19 @@ RULES = yaml.safe_load((DOCKER / "prometheus/alerts.yml").read_text())["groups"]
 
 @pytest.fixture(scope="module")
 def watched(tmp_path_factory):
+    """A member of a cluster, which has all metrics."""
     directory = tmp_path_factory.mktemp("watched")
     with (
-        Server(directory, "--backups", directory / "backups", metrics=True) as server,
-        snapgraph.Client(server.address) as client,
+        Kafka(directory / "kafka", [Host()]) as kafka,
+        Server(
+            directory,
+            "--backups",
+            directory / "backups",
+            "--log",
+            f"kafka://{kafka.address}/log",
+            metrics=True,
+        ) as server,
+        snapgraph.Client(server.address, session=True) as client,
     ):
         server.graph = client.load("secret-graph", [("secret-a", "b"), ("b", "c")])
         server.graph.add_edges([("c", "d"), ("d", "e")])
@@ -63,9 +73,8 @@ def test_promtool_accepts_the_metrics_and_the_rules_and_all_are_documented(watch
     subprocess.run(
         [PROGRAMS / "promtool", "check", "metrics"], input=watched.scrape(), text=True, check=True
     )
-    subprocess.run(
-        [PROGRAMS / "promtool", "check", "config", DOCKER / "prometheus/prometheus.yml"], check=True
-    )
+    configs = [DOCKER / "prometheus" / name for name in ("prometheus.yml", "cluster.yml")]
+    subprocess.run([PROGRAMS / "promtool", "check", "config", *configs], check=True)
     manual = (ROOT / "docs/monitoring.md").read_text()
     names = re.findall(r"^# TYPE (?:snapgraph_)?(\w+)", watched.scrape(), re.MULTILINE)
     assert [

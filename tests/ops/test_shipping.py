@@ -94,15 +94,24 @@ def test_a_replicas_pod_starts_a_second_time_with_the_copy_that_it_has(tmp_path)
 
 
 def test_the_deployments_publish_on_loopback_and_set_only_what_exists():
-    services = yaml.safe_load((DOCKER / "compose.yaml").read_text())["services"].values()
-    assert {port.split(":")[0] for service in services for port in service["ports"]} == {
+    services = [
+        service
+        for path in DOCKER.glob("compose*.yaml")
+        for service in yaml.safe_load(path.read_text())["services"].values()
+    ]
+    assert {port.split(":")[0] for service in services for port in service.get("ports", ())} == {
         "127.0.0.1"
     }
-    mounts = [volume.split(":")[0] for service in services for volume in service["volumes"]]
+    mounts = [volume.split(":")[0] for service in services for volume in service.get("volumes", ())]
     assert [
         mount for mount in mounts if mount.startswith(".") and not (DOCKER / mount).exists()
     ] == []
     usage = subprocess.check_output([BUILD / "bin/snapgraphd", "--help"], text=True)
     files = "".join(path.read_text() for path in [DOCKER / "Dockerfile", *DOCKER.glob("*.yaml")])
     unknown = set(re.findall(r"SNAPGRAPH_\w+", files)) - set(re.findall(r"Env:(\w+)", usage))
-    assert unknown == {"SNAPGRAPH_BUILD_TESTS", "SNAPGRAPH_TOKEN_FILE"}
+    assert unknown == {
+        "SNAPGRAPH_BUILD_TESTS",
+        "SNAPGRAPH_TOKEN_FILE",
+        "SNAPGRAPH_CA_FILE",
+        "SNAPGRAPH_PLAINTEXT",
+    }

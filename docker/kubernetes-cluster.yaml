@@ -1,0 +1,155 @@
+# Three servers that share a Kafka log, in place of kubernetes.yaml. docs/deploying.md says how to
+# make its image and its secrets.
+apiVersion: v1
+kind: Service
+metadata:
+  name: snapgraph
+spec:
+  clusterIP: None
+  # Without Kafka no server is ready, yet each still answers reads that accept a lag.
+  publishNotReadyAddresses: true
+  selector: {app: snapgraph}
+  ports:
+    - {name: grpc, port: 50051, appProtocol: grpc}
+    - {name: metrics, port: 9464}
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: snapgraph
+spec:
+  serviceName: snapgraph
+  replicas: 3
+  podManagementPolicy: Parallel
+  selector:
+    matchLabels: {app: snapgraph}
+  template:
+    metadata:
+      labels: {app: snapgraph}
+      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "9464"}
+    spec:
+      automountServiceAccountToken: false
+      enableServiceLinks: false
+      terminationGracePeriodSeconds: 45
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: DoNotSchedule
+          labelSelector:
+            matchLabels: {app: snapgraph}
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 10001
+        runAsGroup: 10001
+        fsGroup: 10001
+        fsGroupChangePolicy: OnRootMismatch
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: snapgraph
+          image: snapgraph:0.1.0
+          env:
+            - name: SNAPGRAPH_LOG
+              valueFrom: {secretKeyRef: {name: snapgraph-kafka, key: log}}
+            - {name: SNAPGRAPH_LOG_PROPERTIES, value: /secrets/kafka/properties}
+            - {name: SNAPGRAPH_PEER, value: "dns:///snapgraph:50051"}
+            # These two are for its calls to a peer.
+            - {name: SNAPGRAPH_TOKEN_FILE, value: /secrets/admin/admin.token}
+            - {name: SNAPGRAPH_CA_FILE, value: /secrets/admin/ca.crt}
+            - {name: SNAPGRAPH_TOKENS, value: /secrets/tokens/tokens}
+            - {name: SNAPGRAPH_TLS_CERT, value: /secrets/tls/tls.crt}
+            - {name: SNAPGRAPH_TLS_KEY, value: /secrets/tls/tls.key}
+            - {name: SNAPGRAPH_BACKUPS, value: /backups}
+            - {name: SNAPGRAPH_DRAIN_SECONDS, value: "10"}
+            - {name: SNAPGRAPH_GRACE_SECONDS, value: "20"}
+          ports:
+            - {name: grpc, containerPort: 50051}
+            - {name: health, containerPort: 50052}
+            - {name: metrics, containerPort: 9464}
+          # The kubelet speaks no TLS, so it asks the health address.
+          startupProbe:
+            grpc: {port: 50052, service: liveness}
+            periodSeconds: 5
+            failureThreshold: 120
+          livenessProbe:
+            grpc: {port: 50052, service: liveness}
+            periodSeconds: 20
+            timeoutSeconds: 10
+          readinessProbe:
+            grpc: {port: 50052}
+            periodSeconds: 5
+            timeoutSeconds: 3
+          resources:
+            requests: {cpu: "2", memory: 4Gi}
+            limits: {cpu: "2", memory: 4Gi}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: data, mountPath: /data}
+            - {name: backups, mountPath: /backups}
+            - {name: tokens, mountPath: /secrets/tokens, readOnly: true}
+            - {name: tls, mountPath: /secrets/tls, readOnly: true}
+            - {name: admin, mountPath: /secrets/admin, readOnly: true}
+            - {name: kafka, mountPath: /secrets/kafka, readOnly: true}
+      volumes:
+        - {name: tokens, secret: {secretName: snapgraph-tokens, defaultMode: 0440}}
+        - {name: tls, secret: {secretName: snapgraph-tls, defaultMode: 0440}}
+        - {name: admin, secret: {secretName: snapgraph-admin, defaultMode: 0440}}
+        - {name: kafka, secret: {secretName: snapgraph-kafka, defaultMode: 0440}}
+        - {name: backups, persistentVolumeClaim: {claimName: snapgraph-backups}}
+  volumeClaimTemplates:
+    - metadata: {name: data}
+      spec:
+        accessModes: [ReadWriteOnce]
+        resources: {requests: {storage: 20Gi}}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: snapgraph-backups
+spec:
+  accessModes: [ReadWriteMany]
+  resources: {requests: {storage: 40Gi}}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: snapgraph
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: {app: snapgraph}
+---
+apiVersion: batch/v1
+kind: CronJob
+metadata:
+  name: snapgraph-backup
+spec:
+  schedule: "17 */6 * * *"  # Each backup also trims the log.
+  concurrencyPolicy: Forbid
+  jobTemplate:
+    spec:
+      backoffLimit: 2
+      template:
+        spec:
+          restartPolicy: Never
+          automountServiceAccountToken: false
+          enableServiceLinks: false
+          securityContext:
+            runAsNonRoot: true
+            fsGroup: 10001
+            seccompProfile: {type: RuntimeDefault}
+          containers:
+            - name: backup
+              image: snapgraph:0.1.0
+              command: [snapgraph, backup, --keep=28, "--server=snapgraph:50051",
+                        --ca-file=/secrets/ca.crt, --token-file=/secrets/admin.token]
+              securityContext:
+                allowPrivilegeEscalation: false
+                readOnlyRootFilesystem: true
+                capabilities: {drop: [ALL]}
+              volumeMounts:
+                - {name: admin, mountPath: /secrets, readOnly: true}
+          volumes:
+            - {name: admin, secret: {secretName: snapgraph-admin, defaultMode: 0440}}
