@@ -44,16 +44,17 @@ snapgraph_test(algorithms/learned
   SOURCES dmon/dmon_test.cc frede/frede_test.cc matrices_test.cc sgr/sgr_test.cc verse/verse_test.cc
   PRIVATE snapgraph::algorithms Eigen3::Eigen hwy::hwy)
 snapgraph_test(storage
-  SOURCES arc_sorter_test.cc node_table_test.cc row_codec_test.cc node_columns_test.cc store_test.cc
-          table_damage_test.cc tag_column_test.cc timed_test.cc write_buffer_test.cc write_test.cc)
+  SOURCES arc_sorter_test.cc leases_test.cc node_table_test.cc row_codec_test.cc node_columns_test.cc
+          store_test.cc table_damage_test.cc tag_column_test.cc timed_test.cc write_buffer_test.cc
+          write_test.cc)
 snapgraph_test(formats
   SOURCES edge_list_test.cc filter_test.cc graph_file_test.cc line_reader_test.cc times_test.cc
   PRIVATE snapgraph::formats absl::strings ZLIB::ZLIB)
 snapgraph_test(fuzz SOURCES targets_test.cc PRIVATE snapgraph::fuzz_targets)
 snapgraph_test(server
-  SOURCES grpc/service_test.cc runtime/expirer_test.cc runtime/write_queue_test.cc
-          writes/model_test.cc
-  PRIVATE snapgraph::rpc snapgraph::client)
+  SOURCES grpc/service_test.cc replication/repeat_filter_test.cc runtime/expirer_test.cc
+          runtime/write_queue_test.cc writes/model_test.cc
+  PRIVATE snapgraph::rpc snapgraph::replication snapgraph::client)
 snapgraph_test(crash
   SOURCES disk_test.cc faulty_disk.cc migration_test.cc replicas_test.cc
   PRIVATE RocksDB::rocksdb-shared)

@@ -159,6 +159,8 @@ class Client {
 
   // The highest position of a cluster's log that this client has seen, for ClientOptions::position.
   uint64_t position() const;
+  // Whether a server has answered as a member of a cluster.
+  bool is_cluster() const;
 
   // False while the server drains, or is behind its cluster.
   absl::StatusOr<bool> IsReady() const;

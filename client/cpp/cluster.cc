@@ -63,5 +63,6 @@ absl::Status Client::CopyStore(Sink<v1::CopyStoreResponse> sink) const {
 }
 
 uint64_t Client::position() const { return connection_->position(); }
+bool Client::is_cluster() const { return connection_->is_cluster(); }
 
 }  // namespace snapgraph

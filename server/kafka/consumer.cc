@@ -72,6 +72,7 @@ absl::StatusOr<std::vector<KafkaMessage>> KafkaConsumer::Poll(std::chrono::milli
     if (next->err != RD_KAFKA_RESP_ERR_NO_ERROR)
       return state_->handle->Explain(next->err, "read the topic " + Quoted(state_->name));
     message.value.emplace(std::string_view(static_cast<const char*>(next->payload), next->len));
+    message.timestamp = rd_kafka_message_timestamp(next.get(), nullptr);
     bytes += next->len;
   }
   return messages;

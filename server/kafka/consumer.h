@@ -19,6 +19,7 @@ struct KafkaMessage {
   int64_t offset = 0;
   // Absent if this only says that the partition ends before `offset`, for now.
   std::optional<std::string> value;
+  int64_t timestamp = 0;
 };
 
 // Reads one topic's committed messages from given offsets. It joins no group and stores no offset.

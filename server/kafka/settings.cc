@@ -86,7 +86,8 @@ absl::StatusOr<KafkaSettings> KafkaSettings::Read(
       return InvalidArgument("line %d of the Kafka properties: write name=value", number);
     const std::string name(absl::StripAsciiWhitespace(line.substr(0, mark)));
     const std::string value(absl::StripAsciiWhitespace(line.substr(mark + 1)));
-    if (name == "bootstrap.servers") continue;  // A provider's file has it. The flag decides.
+    // A provider's file has these. The flag names the brokers, and no consumer group is used.
+    if (name == "bootstrap.servers" || name == "session.timeout.ms") continue;
     if (const absl::Status status = CheckProperty(name, value); !status.ok())
       return InvalidArgument("line %d of the Kafka properties: %s", number, status.message());
     settings.properties[name] = value;

@@ -18,6 +18,11 @@ void SetOffset(size_t partition, int64_t offset, records::Feed& feed) {
   feed.set_offsets(index, offset);
 }
 
+void SetMark(size_t partition, const records::Feed::Mark& mark, records::Feed& feed) {
+  while (static_cast<size_t>(feed.marks_size()) <= partition) feed.add_marks();
+  *feed.mutable_marks(static_cast<int>(partition)) = mark;
+}
+
 }  // namespace
 
 std::optional<records::Feed> FindFeed(const GraphRecord& graph, const std::string& topic) {
@@ -31,6 +36,12 @@ int64_t OffsetOf(const records::Feed& feed, size_t partition) {
   return partition < static_cast<size_t>(feed.offsets_size())
              ? feed.offsets(static_cast<int>(partition))
              : 0;
+}
+
+const records::Feed::Mark* MarkOf(const records::Feed& feed, size_t partition) {
+  const auto index = static_cast<int>(partition);
+  return index < feed.marks_size() && feed.marks(index).timestamp() != 0 ? &feed.marks(index)
+                                                                         : nullptr;
 }
 
 absl::Status ConfigureFeeds(const records::LogEntry& entry, GraphRecord& graph) {
@@ -48,8 +59,11 @@ absl::Status ConfigureFeeds(const records::LogEntry& entry, GraphRecord& graph) 
   feed.set_id(entry.id());
   if (const std::optional<records::Feed> old = FindFeed(graph, feed.topic())) {
     *feed.mutable_counts() = old->counts();
-    for (int i = 0; i < old->offsets_size() && !change.resets_offsets(); ++i)
-      SetOffset(i, std::max(old->offsets(i), OffsetOf(feed, i)), feed);
+    for (int i = 0; i < old->offsets_size() && !change.resets_offsets(); ++i) {
+      if (old->offsets(i) < OffsetOf(feed, i)) continue;
+      SetOffset(i, old->offsets(i), feed);
+      if (const auto* mark = MarkOf(*old, i)) SetMark(i, *mark, feed);
+    }
   }
   graph.feeds[feed.topic()] = feed.SerializeAsString();
   return CheckRange("the number of a graph's feeds", graph.feeds.size(), 0, kMaxFeedsOfGraph);
@@ -63,7 +77,14 @@ absl::StatusOr<records::Feed> FeedAfter(const records::Feed::Step& step, const G
   if (!feed || feed->id() != step.feed() || !feed->stopped().empty() ||
       !std::ranges::all_of(step.ranges(), goes_on))
     return absl::AbortedError("the feed has moved on");
-  for (const auto& range : step.ranges()) SetOffset(range.partition(), range.end(), *feed);
+  for (const auto& range : step.ranges()) {
+    SetOffset(range.partition(), range.end(), *feed);
+    if (range.has_mark()) SetMark(range.partition(), range.mark(), *feed);
+  }
+  if (step.forgets_offsets()) {
+    feed->clear_offsets();
+    feed->clear_marks();
+  }
   feed->set_stopped(step.stop());
   AddCounts(step.counts(), *feed->mutable_counts());
   return *std::move(feed);

@@ -16,6 +16,8 @@ namespace snapgraph {
 
 std::optional<records::Feed> FindFeed(const GraphRecord& graph, const std::string& topic);
 int64_t OffsetOf(const records::Feed& feed, size_t partition);
+// Null if the partition has none.
+const records::Feed::Mark* MarkOf(const records::Feed& feed, size_t partition);
 
 // Attaches or detaches the feed that a Configure entry names, if any.
 absl::Status ConfigureFeeds(const records::LogEntry& entry, GraphRecord& graph);

@@ -13,8 +13,7 @@
 namespace snapgraph {
 
 // The signatures of a graph's revisions, by topic: the options that they were computed with. They
-// outlive writes and replaces, and go when
-// the graph is dropped. Thread-safe.
+// outlive writes and replaces, and go when the graph is dropped. Thread-safe.
 class SignatureHistory {
  public:
   struct Item {

@@ -135,3 +135,21 @@ def test_a_job_ends_when_its_server_does(cluster):
     with pytest.raises(snapgraph.Aborted, match="stopped before the job had ended"):
         cluster.client(1).job(job.id).result()
     assert cluster.client(0).jobs() == cluster.client(2).jobs()
+
+
+def test_whoever_waits_for_a_job_outlasts_its_server(cluster):
+    cluster.start(0, "--threads", 2)
+    client = cluster.client()
+    graph = client.load("club", ROOT / "examples/karate.tsv")
+    graph.model("ahead").start_train("verse", samples=10**7)  # The others queue behind it.
+    training = ["train", "club", "--model", "shell", "--method", "verse", "--samples", 100]
+    with (
+        ThreadPoolExecutor() as threads,
+        subprocess.Popen(command(cluster, *training), stdout=subprocess.DEVNULL) as shell,
+    ):
+        trained = threads.submit(graph.model("python").train, "verse", samples=100)
+        eventually(lambda: len(client.jobs()) == 3)
+        cluster.start(1)
+        cluster[0].kill()
+        assert (trained.result().method, shell.wait()) == ("verse", 0)
+    assert sorted(job.state for job in client.jobs()) == ["failed"] * 3 + ["succeeded"] * 2

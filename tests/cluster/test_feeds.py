@@ -182,6 +182,27 @@ def test_expired_offsets_stop_the_feed_until_it_is_attached_again(kafka, topics,
         assert server.json("feeds", "shop") == []
 
 
+@pytest.mark.parametrize("length", [30, 80])
+def test_a_topic_that_was_made_anew_is_not_taken_for_the_old(kafka, topics, tmp_path, length):
+    topic = topics.create()
+    options = ("--columns", "user,item", "--kinds", "user,item", "--duplicates", "sum")
+    topics.send(topic, events(50))
+    with Server(tmp_path, "--feed-brokers", kafka.address) as server:
+        server.json("create", "shop", "--kinds", "user,item")
+        server.json("attach", "shop", topic, *options)
+        await_feed(snapgraph.Client(server.address).graph("shop"), 50)
+    topics.delete(topic)
+    topics.send(topics.create(name=topic), events(length))
+
+    with Server(tmp_path, "--feed-brokers", kafka.address) as server:
+        eventually(lambda: server.json("feeds", "shop")[0]["stopped"])
+        [feed] = server.json("feeds", "shop")
+        assert (feed["events"], "made anew" in feed["error"]) == (50, True)
+        server.json("attach", "shop", topic, *options, "--from", "earliest")
+        shop = snapgraph.Client(server.address).graph("shop")
+        assert await_feed(shop, 50 + length).events == 50 + length
+
+
 def test_mistakes_are_refused_before_any_event_is_used_up(shop, topics, tmp_path):
     topic, empty = topics.create(), topics.create()
     topics.send(topic, events(100))

@@ -6,7 +6,9 @@ import subprocess
 import pytest
 
 import snapgraph
+from cluster import Topics
 from harness import BUILD, ROOT, Server, eventually
+from kafka_brokers import Host, Kafka
 
 KARATE = ROOT / "examples/karate.tsv"
 SAFE = {"flush.messages": "1", "retention.ms": "-1"}
@@ -143,6 +145,18 @@ def test_a_topic_that_could_lose_writes_is_refused(
     assert result.returncode == 1
     assert f"it needs {need}." in result.stderr
     assert topics.read(topic) == []
+
+
+def test_with_several_brokers_a_write_must_reach_two(tmp_path):
+    with Kafka(tmp_path / "kafka", [Host()] * 3) as kafka:
+        topics = Topics(kafka)
+        for replicas, need in [(1, "at least two replicas"), (3, "min.insync.replicas=2")]:
+            topic = topics.create(1, replicas, {**SAFE, "min.insync.replicas": "1"})
+            result = snapgraphd(
+                "--data", tmp_path / "s", "--log", f"kafka://{kafka.address}/{topic}"
+            )
+            assert (result.returncode, topics.read(topic)) == (1, [])
+            assert f"it needs {need}." in result.stderr
 
 
 def test_a_topic_of_other_messages_is_refused(kafka, topics, tmp_path):

@@ -65,6 +65,7 @@ def test_tls_and_sasl_come_from_a_file_and_no_secret_is_logged(tmp_path):
             "security.protocol = SASL_SSL",
             "sasl.mechanism=PLAIN",
             "sasl.username=shop",
+            "session.timeout.ms=45000",
         ]
         lines += [f"sasl.password={password}", f"ssl.ca.location={certificate}"]
         (tmp_path / "client.properties").write_bytes("\r\n".join(lines).encode("utf-8-sig"))

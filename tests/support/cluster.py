@@ -24,14 +24,20 @@ class Topics:
         self._settings = {"bootstrap.servers": kafka.address, "log_level": 0}
         self.admin = AdminClient({**self._settings, "socket.timeout.ms": 2000})
 
-    def create(self, partitions: int = 1, replicas: int = -1, config: Any = None) -> str:
+    def create(
+        self, partitions: int = 1, replicas: int = -1, config: Any = None, name: str = ""
+    ) -> str:
         from confluent_kafka.admin import NewTopic
 
-        name = f"topic-{uuid.uuid4().hex}"
+        name = name or f"topic-{uuid.uuid4().hex}"
         wanted = NewTopic(name, partitions, replicas, config=config or {})
         self.admin.create_topics([wanted], request_timeout=60)[name].result()
         eventually(lambda: len(self._partitions(name)) == partitions)
         return name
+
+    def delete(self, topic: str) -> None:
+        self.admin.delete_topics([topic], request_timeout=60)[topic].result()
+        eventually(lambda: not self._partitions(topic))
 
     def producer(self, **settings: object) -> Any:
         from confluent_kafka import Producer

@@ -66,6 +66,12 @@ absl::Status AwaitResult(const Session& session, uint64_t id) {
   return absl::OkStatus();
 }
 
+absl::Status AwaitOrCancel(const Session& session, uint64_t id) {
+  absl::Status status = AwaitResult(session, id);
+  if (absl::IsDeadlineExceeded(status)) SG_RETURN_IF_ERROR(session.client.CancelJob(id).status());
+  return status;
+}
+
 std::shared_ptr<v1::GetJobRequest> AddJobArgument(CLI::App& command) {
   auto request = std::make_shared<v1::GetJobRequest>();
   AddField(command, "JOB", *request, &v1::GetJobRequest::set_id, "The job's number")->required();
@@ -74,7 +80,8 @@ std::shared_ptr<v1::GetJobRequest> AddJobArgument(CLI::App& command) {
 
 }  // namespace
 
-absl::Status FollowJob(const Session& session, const v1::Job& job, bool detach) {
+absl::Status FollowJob(const Session& session, const v1::Job& job, bool detach,
+                       absl::FunctionRef<absl::StatusOr<v1::Job>()> restart) {
   if (detach) {
     PrintJobs({&job, 1}, session.json);
     return absl::OkStatus();
@@ -83,10 +90,10 @@ absl::Status FollowJob(const Session& session, const v1::Job& job, bool detach) 
     interrupted = 1;
     std::signal(SIGINT, SIG_DFL);
   });
-  absl::Status status = AwaitResult(session, job.id());
-  if (absl::IsDeadlineExceeded(status))
-    SG_RETURN_IF_ERROR(session.client.CancelJob(job.id()).status());
-  return status;
+  absl::Status status = AwaitOrCancel(session, job.id());
+  if (!absl::IsAborted(status) || !session.client.is_cluster() || interrupted != 0) return status;
+  SG_ASSIGN_OR_RETURN(const v1::Job again, restart());
+  return AwaitOrCancel(session, again.id());
 }
 
 Action DeclareJobs(CLI::App& /*command*/) {

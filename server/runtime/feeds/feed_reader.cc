@@ -41,25 +41,37 @@ void CountBadEvent(int32_t partition, int64_t offset, const absl::Status& status
   AddCounts(one, counts);
 }
 
-// Empty if the topic has the feed's next offsets.
-std::string MissingOffsets(const records::Feed& feed, std::span<const KafkaAdmin::Range> ranges) {
+records::Feed::Step StopForNewTopic(size_t partition, int64_t offset) {
+  records::Feed::Step step;
+  step.set_stop(absl::StrFormat(
+      "partition %d no longer has what was read before offset %d, so the topic was made anew; to "
+      "read it, attach the feed again with --from earliest",
+      partition, offset));
+  step.set_forgets_offsets(true);
+  return step;
+}
+
+// Absent if the topic has the feed's next offsets.
+std::optional<records::Feed::Step> StopForMissingOffsets(
+    const records::Feed& feed, std::span<const KafkaAdmin::Range> ranges) {
   for (size_t i = 0; i < std::max<size_t>(ranges.size(), feed.offsets_size()); ++i) {
     const KafkaAdmin::Range range = i < ranges.size() ? ranges[i] : KafkaAdmin::Range();
     const int64_t next = OffsetOf(feed, i);
-    if (next < range.begin) {
-      return absl::StrFormat(
-          "offsets %d to %d of partition %d expired before they were read; to go on without them, "
-          "attach the feed again with --from earliest",
-          next, range.begin - 1, i);
-    }
-    if (next > range.end) {
-      return absl::StrFormat(
-          "partition %d ends before the feed's offset %d, so the topic was made anew; to read it, "
-          "attach the feed again with --from earliest",
-          i, next);
-    }
+    if (next > range.end) return StopForNewTopic(i, next);
+    if (next >= range.begin) continue;
+    records::Feed::Step step;
+    step.set_stop(absl::StrFormat(
+        "offsets %d to %d of partition %d expired before they were read; to go on without them, "
+        "attach the feed again with --from earliest",
+        next, range.begin - 1, i));
+    return step;
   }
-  return "";
+  return std::nullopt;
+}
+
+bool Contradicts(const KafkaMessage& message, const records::Feed::Mark* mark) {
+  return mark != nullptr && message.offset == mark->offset() &&
+         message.timestamp != mark->timestamp();
 }
 
 }  // namespace
@@ -104,11 +116,13 @@ absl::Status FeedReader::CheckOffsets(const records::Feed& feed) {
   if (!ranges.ok()) return absl::OkStatus();  // Some partitions may still be readable.
   partitions_ = ranges->size();
 
-  records::Feed::Step step;
-  step.set_stop(MissingOffsets(feed, *ranges));
+  const std::optional<records::Feed::Step> stop = StopForMissingOffsets(feed, *ranges);
   // A broker that has just lost its lead, or a server that lags, may show old offsets.
-  doubts_ = step.stop().empty() || !feed.stopped().empty() ? 0 : doubts_ + 1;
-  if (doubts_ < 2) return absl::OkStatus();
+  doubts_ = stop && feed.stopped().empty() ? doubts_ + 1 : 0;
+  return stop && doubts_ >= 2 ? Stop(feed, *stop) : absl::OkStatus();
+}
+
+absl::Status FeedReader::Stop(const records::Feed& feed, records::Feed::Step step) const {
   for (size_t i = 0; i < partitions_; ++i) {
     records::Feed::Step::Range& range = *step.add_ranges();
     range.set_partition(static_cast<uint32_t>(i));
@@ -118,6 +132,20 @@ absl::Status FeedReader::CheckOffsets(const records::Feed& feed) {
   SG_RETURN_IF_ERROR(Write(feed, step, {}));
   Log(Severity::kError, "feed_stopped",
       {{"graph", graph_}, {"topic", topic_}, {"error", step.stop()}});
+  return absl::OkStatus();
+}
+
+// It begins at the marks that the topic still has, so that Step() can compare them.
+absl::Status FeedReader::OpenConsumer(const records::Feed& feed) {
+  const std::vector<KafkaAdmin::Range> ranges = watch().ranges;
+  std::vector<int64_t> starts = offsets_;
+  for (size_t i = 0; i < starts.size(); ++i) {
+    const records::Feed::Mark* const mark = MarkOf(feed, i);
+    if (mark != nullptr && (i >= ranges.size() || mark->offset() >= ranges[i].begin))
+      starts[i] = mark->offset();
+  }
+  SG_ASSIGN_OR_RETURN(consumer_, KafkaConsumer::Open(environment_.settings, topic_, starts,
+                                                     /*reports_ends=*/true));
   return absl::OkStatus();
 }
 
@@ -141,18 +169,21 @@ absl::StatusOr<bool> FeedReader::Step() {
   if (!consumer_ || feed->id() != feed_id_ || stored != offsets_) {
     feed_id_ = feed->id();
     offsets_ = std::move(stored);
-    SG_ASSIGN_OR_RETURN(consumer_, KafkaConsumer::Open(environment_.settings, topic_, offsets_,
-                                                       /*reports_ends=*/true));
+    SG_RETURN_IF_ERROR(OpenConsumer(*feed));
   }
   SG_ASSIGN_OR_RETURN(const std::vector<KafkaMessage> messages,
                       consumer_->Poll(std::chrono::milliseconds(200), kFeedBatch));
   std::vector<Item> items;
   items.reserve(messages.size());
-  for (const auto& [partition, offset, value] : messages) {
-    if (value) {
-      items.push_back({partition, offset + 1, parser.Parse(*value)});
-    } else if (offset > offsets_[partition]) {  // Transactions leave offsets without a message.
-      items.push_back({partition, offset});
+  for (const KafkaMessage& message : messages) {
+    const auto& [partition, offset, value, timestamp] = message;
+    if (!value) {  // Transactions leave offsets without a message.
+      if (offset > offsets_[partition]) items.push_back({partition, offset});
+    } else if (offset >= offsets_[partition]) {
+      items.push_back({partition, offset + 1, parser.Parse(*value), timestamp});
+    } else if (Contradicts(message, MarkOf(*feed, partition))) {
+      SG_RETURN_IF_ERROR(Stop(*feed, StopForNewTopic(partition, offsets_[partition])));
+      return false;
     }
   }
   if (!items.empty()) SG_RETURN_IF_ERROR(Commit(*feed, items));
@@ -171,10 +202,13 @@ absl::Status FeedReader::Write(const records::Feed& feed, records::Feed::Step& s
 absl::Status FeedReader::Commit(const records::Feed& feed, std::span<Item> items) {
   records::Feed::Step step;
   Batch batch;
-  std::map<int32_t, int64_t> ends;
+  std::map<int32_t, records::Feed::Step::Range> ranges;
   for (const Item& item : items) {
-    ends[item.partition] = item.next_offset;
+    records::Feed::Step::Range& range = ranges[item.partition];
+    range.set_end(item.next_offset);
     if (!item.event) continue;
+    range.mutable_mark()->set_offset(item.next_offset - 1);
+    range.mutable_mark()->set_timestamp(item.timestamp);
     if (item.event->ok()) {
       batch.mutations.push_back((*item.event)->mutation());
     } else {
@@ -184,16 +218,15 @@ absl::Status FeedReader::Commit(const records::Feed& feed, std::span<Item> items
   }
   const size_t events = batch.mutations.size();
   step.mutable_counts()->set_applied(events);
-  for (const auto& [partition, end] : ends) {
-    records::Feed::Step::Range& range = *step.add_ranges();
+  for (auto& [partition, range] : ranges) {
     range.set_partition(partition);
     range.set_begin(offsets_[partition]);
-    range.set_end(end);
+    *step.add_ranges() = range;
   }
 
   const absl::Status status = Write(feed, step, std::move(batch));
   if (status.ok()) {
-    for (const auto& [partition, end] : ends) offsets_[partition] = end;
+    for (const auto& [partition, range] : ranges) offsets_[partition] = range.end();
   }
   if (!absl::IsInvalidArgument(status) || events == 0) return status;
 

@@ -47,11 +47,14 @@ class FeedReader {
     int32_t partition = 0;
     int64_t next_offset = 0;
     std::optional<absl::StatusOr<FeedEvent>> event;
+    int64_t timestamp = 0;
   };
 
   void Run(const std::stop_token& stop);
   absl::StatusOr<bool> Step();
   absl::Status CheckOffsets(const records::Feed& feed);
+  absl::Status OpenConsumer(const records::Feed& feed);
+  absl::Status Stop(const records::Feed& feed, records::Feed::Step step) const;
   absl::Status Commit(const records::Feed& feed, std::span<Item> items);
   absl::Status Write(const records::Feed& feed, records::Feed::Step& step, Batch batch) const;
 

@@ -70,8 +70,9 @@ Action DeclareTrain(CLI::App& command) {
            "Higher evens out the clusters' sizes [0.25]");
   command.option_defaults()->group("Options");
   return [request, detach](const Session& session) -> absl::Status {
-    SG_ASSIGN_OR_RETURN(const v1::Job job, session.client.TrainModel(*request));
-    return FollowJob(session, job, *detach);
+    const auto begin = [&] { return session.client.TrainModel(*request); };
+    SG_ASSIGN_OR_RETURN(const v1::Job job, begin());
+    return FollowJob(session, job, *detach, begin);
   };
 }
 

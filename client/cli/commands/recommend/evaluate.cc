@@ -40,8 +40,9 @@ Action DeclareExperiment(CLI::App& command, const std::shared_ptr<Request>& requ
   AddEvaluationOptions(command, *request->mutable_options());
   command.add_flag("--detach", *detach, "Start the job, and do not wait for it");
   return [request, start, detach](const Session& session) -> absl::Status {
-    SG_ASSIGN_OR_RETURN(const v1::Job job, (session.client.*start)(*request));
-    return FollowJob(session, job, *detach);
+    const auto begin = [&] { return (session.client.*start)(*request); };
+    SG_ASSIGN_OR_RETURN(const v1::Job job, begin());
+    return FollowJob(session, job, *detach, begin);
   };
 }
 

@@ -33,8 +33,9 @@ absl::Status Run(const Session& session, const DescribeArguments& arguments) {
   const auto& [work, detach] = arguments;
   SG_ASSIGN_OR_RETURN(const bool as_job, detach ? true : ShouldRunAsJob(session, work));
   if (as_job) {
-    const absl::StatusOr<v1::Job> job = session.client.StartJob(work);
-    if (job.ok()) return FollowJob(session, *job, detach);
+    const auto begin = [&] { return session.client.StartJob(arguments.work); };
+    const absl::StatusOr<v1::Job> job = begin();
+    if (job.ok()) return FollowJob(session, *job, detach, begin);
     // A replica runs no jobs, but answers the call.
     if (detach || !absl::IsFailedPrecondition(job.status())) return job.status();
   }

@@ -444,8 +444,7 @@ class Graph:
 
     def start_evaluate(self, **options: Unpack[EvaluationOptions]) -> Job[Evaluation]:
         request = pb.EvaluateRequest(graph=self.name, options=evaluation.options_message(options))
-        job = self._transport.call("Evaluate", request, pb.Job)
-        return Job(self._transport, self._progress, job.id)
+        return Job.start(self._transport, self._progress, "Evaluate", request)
 
     def start_tune(
         self, *, save: bool = False, **options: Unpack[EvaluationOptions]
@@ -453,8 +452,7 @@ class Graph:
         request = pb.TuneRequest(
             graph=self.name, options=evaluation.options_message(options), save=save
         )
-        job = self._transport.call("Tune", request, pb.Job)
-        return Job(self._transport, self._progress, job.id)
+        return Job.start(self._transport, self._progress, "Tune", request)
 
     def embed(
         self,
@@ -705,8 +703,9 @@ class Graph:
         )
 
     def _start(self, kind: str, work: Message) -> Job[Any]:
-        job = self._transport.call("StartJob", fill(pb.StartJobRequest, {kind: work}), pb.Job)
-        return Job(self._transport, self._progress, job.id)
+        return Job.start(
+            self._transport, self._progress, "StartJob", fill(pb.StartJobRequest, {kind: work})
+        )
 
     def _run(self, kind: str, work: Message, reply: type[Message]) -> Any:
         """Runs the work as a job if a progress bar is wanted, since only jobs report progress.

@@ -1,13 +1,17 @@
 """Work that goes on in the server, apart from any call."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import Any, Generic, Self, TypeVar
+
+from google.protobuf.message import Message
 
 from snapgraph._progress import Progress
 from snapgraph._transport import Transport, error_for
-from snapgraph.errors import DeadlineExceeded
+from snapgraph.errors import Aborted, DeadlineExceeded
 from snapgraph.evaluation import Evaluation, Tuning
 from snapgraph.options import choice_of, fill
 from snapgraph.results import Comparison, ModelInfo, NearestGraphs, Signature, time_of
@@ -62,6 +66,15 @@ class Job(Generic[T]):
         self._transport = transport
         self._progress = progress
         self.id = job_id
+        self._restart: Callable[[], pb.Job] | None = None
+
+    @classmethod
+    def start(cls, transport: Transport, progress: Progress, method: str, request: Message) -> Self:
+        begin = partial(transport.call, method, request, pb.Job)
+        job = cls(transport, progress, begin().id)
+        if transport.session.is_cluster:
+            job._restart = begin
+        return job
 
     def __repr__(self) -> str:
         return f"Job({self.id})"
@@ -74,14 +87,26 @@ class Job(Generic[T]):
         self._transport.call("CancelJob", fill(pb.CancelJobRequest, id=self.id), pb.Job)
 
     def result(self, timeout: float | None = None) -> T:
-        """Waits for the job's end, and raises any error of it. A timeout leaves it running."""
-        start = time.monotonic()
+        """Waits for the job's end, and raises any error of it. A timeout leaves it running.
+
+        In a cluster, a job that is aborted with its server is started once more, with a new id.
+        """
+        deadline = None if timeout is None else time.monotonic() + timeout
+        try:
+            return self._await(deadline)
+        except Aborted:
+            if self._restart is None:
+                raise
+        self.id, self._restart = self._restart().id, None
+        return self._await(deadline)
+
+    def _await(self, deadline: float | None) -> T:
         pause = 0.002
         with self._progress.bar(
             f"Job {self.id}", 1, "", bar_format="{l_bar}{bar}| {elapsed}"
         ) as bar:
             while (job := self._get()).state in (pb.Job.STATE_QUEUED, pb.Job.STATE_RUNNING):
-                if timeout is not None and time.monotonic() - start >= timeout:
+                if deadline is not None and time.monotonic() >= deadline:
                     raise DeadlineExceeded(
                         f"job {self.id} has not ended yet; wait again, or cancel it"
                     )

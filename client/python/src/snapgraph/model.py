@@ -42,8 +42,7 @@ class Model:
         request = pb.TrainModelRequest(
             graph=self.graph, model=self.name, options=fill(pb.TrainOptions, options, method=method)
         )
-        job = self._transport.call("TrainModel", request, pb.Job)
-        return Job(self._transport, self._progress, job.id)
+        return Job.start(self._transport, self._progress, "TrainModel", request)
 
     def publish(self) -> ModelInfo:
         """Has a running FREDE job publish the model as it stands."""
