@@ -60,7 +60,8 @@ Client::Connection::Retries::Retries(Connection& connection, bool names_call)
 }
 
 bool Client::Connection::Retries::ShouldRepeat(const absl::Status& status) {
-  if (!connection_.is_cluster()) return false;
+  if (!(absl::IsUnavailable(status) ? connection_.AskIsCluster() : connection_.is_cluster()))
+    return false;
   // A server that has restarted lacks the leases that the others hold.
   if (ReasonOf(status) == kNotPinned) return ++attempts_ < 30;
   if (!absl::IsUnavailable(status)) return false;
@@ -163,9 +164,11 @@ absl::Status Client::Connection::Convert(const grpc::Status& status,
                  "no server answers at %s; start snapgraphd, or check the address and TLS (%s)",
                  Quoted(options_.address), status.error_message());
   }
-  // Short of memory for arriving messages, gRPC drops any connection's calls.
-  if (code == absl::StatusCode::kResourceExhausted &&
-      absl::StrContains(status.error_message(), "RST_STREAM"))
+  // Short of memory for arriving messages, gRPC drops any connection's calls. It cancels those that
+  // arrive as a server stops.
+  if ((code == absl::StatusCode::kResourceExhausted &&
+       absl::StrContains(status.error_message(), "RST_STREAM")) ||
+      (code == absl::StatusCode::kCancelled && servers_ != Servers::kAlone))
     return Error(absl::StatusCode::kUnavailable, "the server dropped the call (%s)",
                  status.error_message());
   if (code == absl::StatusCode::kDeadlineExceeded) {

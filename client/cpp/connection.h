@@ -45,7 +45,7 @@ class Client::Connection {
     bool ShouldRepeat(const absl::Status& status);
 
    private:
-    const Connection& connection_;
+    Connection& connection_;
     const uint64_t call_id_;
     std::optional<std::chrono::steady_clock::time_point> deadline_;
     int attempts_ = 0;

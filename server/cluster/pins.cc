@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "base/log.h"
 #include "base/random_id.h"
 #include "base/status.h"
 
@@ -20,6 +21,8 @@ absl::StatusOr<HeldRevision> PinRevision(Engine& engine, std::string_view graph,
   } else {
     SG_ASSIGN_OR_RETURN(held, engine.cluster()->HoldLease(id, graph, idle));
   }
+  // So that an operator can end one that was forgotten, and holds up a purge.
+  Log(Severity::kInfo, "pinned", {{"graph", PinnedName(held)}, {"lease", std::to_string(id)}});
   return HeldRevision{id, PinnedName(held), held.revision};
 }
 

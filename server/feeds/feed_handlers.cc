@@ -1,6 +1,7 @@
 #include "server/feeds/feed_handlers.h"
 
 #include <array>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -49,8 +50,9 @@ absl::Status AttachFeed(Engine& engine, const v1::AttachFeedRequest& request, v1
   feed.columns.event = request.event();
   feed.columns.dates = request.dates();
   feed.event_types = ConvertEventTypes(request.event_types());
-  SG_ASSIGN_OR_RETURN(
-      feed.sums, ConvertEnum("duplicates", request.duplicates(), std::array{false, false, true}));
+  SG_ASSIGN_OR_RETURN(feed.sums,
+                      ConvertEnum("duplicates", request.duplicates(),
+                                  std::array<std::optional<bool>, 3>{std::nullopt, false, true}));
   SG_ASSIGN_OR_RETURN(feed.start,
                       ConvertEnum("start", request.start(),
                                   std::array{Start::kWhereItIs, Start::kEarliest, Start::kLatest}));

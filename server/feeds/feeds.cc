@@ -19,29 +19,33 @@ namespace {
 
 using PartitionRanges = std::vector<KafkaAdmin::Range>;
 
-absl::StatusOr<std::vector<std::string>> LatestMessages(const KafkaSettings& kafka,
-                                                        const std::string& topic,
-                                                        const PartitionRanges& ranges) {
+enum class TopicEnd { kLatest, kOldest };
+
+absl::StatusOr<std::vector<std::string>> SampleTopic(const KafkaSettings& kafka,
+                                                     const std::string& topic,
+                                                     const PartitionRanges& ranges, TopicEnd from) {
   constexpr int64_t kSampled = 500;
   constexpr size_t kMostBytes = size_t{16} << 20;
   std::vector<int64_t> offsets;
   offsets.reserve(ranges.size());
   for (const auto& [begin, end] : ranges)
-    offsets.push_back(std::max(begin, end - kSampled / std::ssize(ranges) - 2));
+    offsets.push_back(from == TopicEnd::kOldest
+                          ? begin
+                          : std::max(begin, end - kSampled / std::ssize(ranges) - 2));
   SG_ASSIGN_OR_RETURN(const auto consumer,
-                      KafkaConsumer::Open(kafka, topic, offsets, /*reports_ends=*/true));
+                      KafkaConsumer::Open(kafka, topic, offsets, KafkaConsumer::Source::kEvents));
   std::vector<std::string> sample;
   std::set<int32_t> ended;
   for (size_t bytes = 0;
        ended.size() < ranges.size() && std::ssize(sample) < kSampled && bytes < kMostBytes;) {
-    SG_ASSIGN_OR_RETURN(std::vector<KafkaMessage> messages,
+    SG_ASSIGN_OR_RETURN(const std::vector<KafkaMessage> messages,
                         consumer->Poll(std::chrono::seconds(10), kSampled));
     if (messages.empty())
       return Error(absl::StatusCode::kUnavailable, "Kafka does not deliver the topic %s",
                    Quoted(topic));
-    for (KafkaMessage& message : messages) {
+    for (const KafkaMessage& message : messages) {
       if (message.value) {
-        bytes += sample.emplace_back(*std::move(message.value)).size();
+        bytes += sample.emplace_back(JsonOfMessage(*message.value)).size();
       } else {
         ended.insert(message.partition);
       }
@@ -72,7 +76,7 @@ absl::StatusOr<records::Feed::Layout> LayoutAsGiven(const EdgeListOptions& optio
 }
 
 absl::StatusOr<records::Feed::Layout> ChooseLayout(const EdgeListOptions& options,
-                                                   std::vector<std::string>& sample) {
+                                                   std::vector<std::string> sample) {
   std::erase_if(sample, [](const std::string& message) {
     JsonRows json;
     return !json.Split(message).ok() || json.columns().size() < 2;
@@ -84,17 +88,26 @@ absl::StatusOr<records::Feed::Layout> ChooseLayout(const EdgeListOptions& option
   return ToFeedLayout(layout);
 }
 
+void KeepOptionsLeftOut(const records::Feed& old, FeedRequest& request) {
+  const records::Feed::Layout& layout = old.layout();
+  EdgeListOptions& options = request.columns;
+  if (options.columns.empty()) {
+    options.columns = {layout.source(), layout.target()};
+    if (!layout.weight().empty() && !options.unweighted) options.columns.push_back(layout.weight());
+  }
+  if (!options.kinds && (!layout.kinds().empty() || !old.requires_kinds()))
+    options.kinds.emplace(layout.kinds().begin(), layout.kinds().end());
+  if (options.time.empty()) options.time = layout.time().empty() ? kNoColumn : layout.time();
+  if (options.event.empty()) options.event = layout.event();
+  if (options.dates.empty()) options.dates = layout.dates();
+  request.sums = request.sums.value_or(old.sums());
+}
+
 // Completes the options from the graph, as `add` does.
 absl::Status FitToGraph(FeedRequest& request, const GraphRecord& graph) {
   EdgeListOptions& options = request.columns;
   SG_RETURN_IF_ERROR(options.Validate());
-  for (const std::string& kind : options.kinds.value_or(std::vector<std::string>())) {
-    if (graph.KindNamed(kind) != 0) continue;
-    return InvalidArgument(
-        "graph %s has no kind %s; use those that its info lists, or declare it with configure "
-        "--add-kind",
-        Quoted(graph.name), Quoted(kind));
-  }
+  if (options.kinds) SG_RETURN_IF_ERROR(CheckHasKinds(graph, *options.kinds));
   const auto is_named = [](const std::string& key) { return !key.empty() && key != kNoColumn; };
   if (is_named(options.time) || is_named(options.event))
     SG_RETURN_IF_ERROR(CheckCanHaveTimes(graph));
@@ -112,12 +125,23 @@ absl::Status CheckSomeAreGood(const records::Feed& feed, const Revision& graph,
   Revision declared = graph.Fork();
   declared.record.event_types = types;
   EventParser parser(feed, declared);
+  if (sample.empty() && feed.requires_kinds() && feed.layout().kinds().empty() &&
+      !graph.record.kinds.empty())
+    return InvalidArgument(
+        "the topic has no event to tell its ids' kinds from; give --kinds, as in --kinds "
+        "user,item");
   if (sample.empty() || std::ranges::any_of(sample, [&](const std::string& message) {
         return parser.Parse(message).ok();
       }))
     return absl::OkStatus();
   return InvalidArgument("none of the topic's latest events can be read so: %s",
                          parser.Parse(sample.back()).status().message());
+}
+
+absl::Status FitToSample(const EdgeListOptions& options, const Revision& graph,
+                         const std::vector<std::string>& sample, records::Feed& feed) {
+  SG_ASSIGN_OR_RETURN(*feed.mutable_layout(), ChooseLayout(options, sample));
+  return CheckSomeAreGood(feed, graph, options.event_types, sample);
 }
 
 void ChooseOffsets(FeedRequest::Start start, const std::optional<records::Feed>& old,
@@ -150,23 +174,29 @@ absl::StatusOr<FeedInfo> AttachFeed(Engine& engine, FeedRequest request) {
     return InvalidArgument("that topic is the cluster's own log; name one of events");
   SG_ASSIGN_OR_RETURN(const std::shared_ptr<const Snapshot> snapshot,
                       engine.store().Pin(request.graph));
-  SG_RETURN_IF_ERROR(FitToGraph(request, snapshot->record));
   const std::optional<records::Feed> old = FindFeed(snapshot->record, request.topic);
+  if (old) KeepOptionsLeftOut(*old, request);
+  SG_RETURN_IF_ERROR(FitToGraph(request, snapshot->record));
   if (!old) SG_RETURN_IF_ERROR(CheckRoomForFeed(engine.store()));
   if (old && !old->stopped().empty() && request.start == FeedRequest::Start::kWhereItIs)
     return Error(absl::StatusCode::kFailedPrecondition, "the feed has stopped: %s", old->stopped());
 
   SG_ASSIGN_OR_RETURN(const PartitionRanges ranges, runner->admin().RangesOf(request.topic));
-  SG_ASSIGN_OR_RETURN(std::vector<std::string> sample,
-                      LatestMessages(runner->source().kafka, request.topic, ranges));
+
   records::LogEntry::Configure change;
   records::Feed& feed = *change.mutable_attach_feed();
   feed.set_topic(request.topic);
-  feed.set_sums(request.sums);
+  feed.set_sums(request.sums.value_or(false));
   feed.set_requires_kinds(!request.columns.kinds || !request.columns.kinds->empty());
-  SG_ASSIGN_OR_RETURN(*feed.mutable_layout(), ChooseLayout(request.columns, sample));
-  SG_RETURN_IF_ERROR(
-      CheckSomeAreGood(feed, *snapshot->revision, request.columns.event_types, sample));
+  const auto fit = [&](TopicEnd from) -> absl::Status {
+    SG_ASSIGN_OR_RETURN(const auto sample,
+                        SampleTopic(runner->source().kafka, request.topic, ranges, from));
+    return FitToSample(request.columns, *snapshot->revision, sample, feed);
+  };
+  // A topic may end in a long run of other messages.
+  if (absl::Status latest = fit(TopicEnd::kLatest);
+      !latest.ok() && (!absl::IsInvalidArgument(latest) || !fit(TopicEnd::kOldest).ok()))
+    return latest;
   ChooseOffsets(request.start, old, ranges, change);
   for (const auto& [name, weight] : request.event_types) {
     records::EventType& type = *change.add_event_types();

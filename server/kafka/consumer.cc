@@ -28,7 +28,8 @@ KafkaConsumer::~KafkaConsumer() = default;
 absl::StatusOr<std::unique_ptr<KafkaConsumer>> KafkaConsumer::Open(const KafkaSettings& settings,
                                                                    const std::string& topic,
                                                                    std::span<const int64_t> offsets,
-                                                                   bool reports_ends) {
+                                                                   Source source) {
+  const bool is_log = source == Source::kLog;
   auto state = std::make_unique<State>();
   SG_ASSIGN_OR_RETURN(
       state->handle,
@@ -38,7 +39,10 @@ absl::StatusOr<std::unique_ptr<KafkaConsumer>> KafkaConsumer::Open(const KafkaSe
            {"auto.offset.reset", "error"},
            {"enable.auto.commit", "false"},
            {"enable.auto.offset.store", "false"},
-           {"enable.partition.eof", reports_ends ? "true" : "false"},
+           {"enable.partition.eof", is_log ? "false" : "true"},
+           // A whole fetch is unpacked at once. A larger batch still comes, by itself.
+           {"fetch.max.bytes", is_log ? "4194304" : "65536"},
+           {"message.max.bytes", "65536"},  // Only since the above must be no less.
            {"isolation.level", "read_committed"},
            {"check.crcs", "true"},
            {"fetch.error.backoff.ms", "100"},

@@ -26,11 +26,16 @@ struct KafkaMessage {
 // One thread at a time.
 class KafkaConsumer {
  public:
+  enum class Source {
+    kLog,
+    kEvents,  // Another program's, in any compression. Poll() also reports the partitions' ends.
+  };
+
   // `offsets` has one for each partition.
   static absl::StatusOr<std::unique_ptr<KafkaConsumer>> Open(const KafkaSettings& settings,
                                                              const std::string& topic,
                                                              std::span<const int64_t> offsets,
-                                                             bool reports_ends);
+                                                             Source source);
   ~KafkaConsumer();
 
   // Waits for a first message, and adds those that have already arrived, up to `most` or 4 MiB.

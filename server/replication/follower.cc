@@ -209,7 +209,7 @@ absl::StatusOr<Committed> Follower::ApplyRecord(LogRecord& record, uint64_t posi
       break;
     }
     case LogRecord::kHoldLease:
-      return HoldLease(record.hold_lease(), position);
+      return HoldLease(record, position);
     case LogRecord::kReleaseLease:
       parts_.store.leases().Release(record.release_lease());
       break;
@@ -258,12 +258,14 @@ absl::StatusOr<Committed> Follower::ApplyChange(LogRecord& record, uint64_t posi
   return outcome;
 }
 
-absl::StatusOr<Committed> Follower::HoldLease(const LogRecord::HoldLease& lease,
-                                              uint64_t position) {
+absl::StatusOr<Committed> Follower::HoldLease(const LogRecord& record, uint64_t position) {
+  const LogRecord::HoldLease& lease = record.hold_lease();
   SG_ASSIGN_OR_RETURN(std::shared_ptr<const Snapshot> snapshot, parts_.store.Pin(lease.graph()));
   Committed held{.after = std::make_shared<const GraphRecord>(snapshot->record)};
-  // After a restart, the graph may be past the revision that the others hold.
-  if (snapshot->record.position < EntryPosition(position))
+  // An old lease may have run out long ago, which the log does not tell.
+  const bool is_new = record.sender() == parts_.outbox.self() || parts_.state.reads_news();
+  // When the log is read again, the graph may be past the revision that the others hold.
+  if (is_new && snapshot->record.position < EntryPosition(position))
     parts_.store.leases().Hold(lease.id(), std::move(snapshot),
                                std::chrono::milliseconds(lease.idle()));
   return held;

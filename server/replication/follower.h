@@ -70,8 +70,7 @@ class Follower {
   absl::Status Dispatch(records::LogRecord& record, uint64_t position);
   absl::StatusOr<Committed> ApplyRecord(records::LogRecord& record, uint64_t position);
   absl::StatusOr<Committed> ApplyChange(records::LogRecord& record, uint64_t position);
-  absl::StatusOr<Committed> HoldLease(const records::LogRecord::HoldLease& lease,
-                                      uint64_t position);
+  absl::StatusOr<Committed> HoldLease(const records::LogRecord& record, uint64_t position);
   absl::Status Gather(records::LogRecord::Batches& batches, uint64_t position,
                       std::optional<size_t> own);
   void Hear(const records::LogRecord& record);

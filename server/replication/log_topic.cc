@@ -97,7 +97,7 @@ absl::Status LogTopic::CheckSettings(const KafkaAdmin::Layout& layout) const {
 
 absl::StatusOr<std::string> LogTopic::ReadAt(int64_t offset) const {
   SG_ASSIGN_OR_RETURN(const auto consumer, KafkaConsumer::Open(settings_, name_, std::array{offset},
-                                                               /*reports_ends=*/false));
+                                                               KafkaConsumer::Source::kLog));
   SG_ASSIGN_OR_RETURN(std::vector<KafkaMessage> messages,
                       consumer->Poll(std::chrono::seconds(5), 1));
   if (messages.empty()) return absl::UnavailableError("Kafka does not deliver the log");

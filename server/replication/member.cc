@@ -229,7 +229,7 @@ class ClusterMember final : public Cluster {
           const auto consumer,
           KafkaConsumer::Open(options_.kafka, options_.topic,
                               std::array{OffsetOf(checkpoint.founding(), checkpoint.position())},
-                              /*reports_ends=*/false));
+                              KafkaConsumer::Source::kLog));
       absl::Status status = follower_.Follow(*consumer, checkpoint, stop);
       if (!absl::IsDataLoss(status)) return status;
       damage_ = std::move(status);

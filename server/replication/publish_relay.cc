@@ -13,6 +13,7 @@ namespace snapgraph {
 
 absl::Status PublishRelay::Ask(std::string_view graph, std::string_view model,
                                const Cancellation& cancellation) {
+  SG_RETURN_IF_ERROR(CheckRange("the names' length", graph.size() + model.size(), 0, 4096));
   std::vector<Roster::Member> asked = roster_.Live();
   std::erase_if(asked, [](const Roster::Member& member) { return !member.heartbeat().is_ready(); });
   records::LogRecord record;

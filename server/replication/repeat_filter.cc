@@ -57,10 +57,10 @@ absl::StatusOr<Committed> RepeatFilter::OutcomeOf(uint64_t call) const {
 }
 
 absl::Status OutcomeUnknown() {
-  return WithReason(
-      kUnconfirmed,
-      absl::UnavailableError("an earlier attempt of this call has reached the log, but this server "
-                             "no longer knows what came of it; retry on another"));
+  return WithReason(kUnconfirmed,
+                    absl::UnavailableError(
+                        "an earlier attempt of this call has reached the log, but this server "
+                        "no longer knows what came of it; retry on another, or look at the graph"));
 }
 
 }  // namespace snapgraph

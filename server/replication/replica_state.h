@@ -24,6 +24,8 @@ class ReplicaState {
   bool is_ready() const;
   // Not ready, and not merely busy applying what it has read.
   bool is_stuck() const;
+  // Whether the records that it now reads were appended within the longest lag.
+  bool reads_news() const { return Clock::now() - confirmed.load() < kLongestLag; }
   // UNAVAILABLE, with the cause.
   absl::Status NotReady() const;
 
@@ -34,9 +36,9 @@ class ReplicaState {
   std::atomic<bool> is_following = false;
   std::atomic<Clock::time_point> last_read = kNever;  // Clock::time_point::max() while it applies.
 
-  std::atomic<Clock::time_point> confirmed =
-      kNever;  // When the last record that came back was sent.
-  std::atomic<Clock::time_point> unconfirmed = kNever;  // Likewise for the first that has not.
+  // When the last record that came back was sent, and the first that has not.
+  std::atomic<Clock::time_point> confirmed = kNever;
+  std::atomic<Clock::time_point> unconfirmed = kNever;
 
   // Positions.
   std::atomic<uint64_t> applied = 0;

@@ -4,8 +4,10 @@
 #include <rocksdb/utilities/backup_engine.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <memory>
 #include <string>
+#include <system_error>
 
 #include "base/text.h"
 #include "storage/backups/backup_numbers.h"
@@ -61,8 +63,11 @@ absl::Status WithLockedBackups(const std::filesystem::path& directory,
                                absl::FunctionRef<absl::Status()> use) {
   rocksdb::Env& env = *rocksdb::Env::Default();
   rocksdb::FileLock* lock = nullptr;
-  if (const rocksdb::Status locked = env.LockFile(directory / "LOCK", &lock); !locked.ok())
+  if (const rocksdb::Status locked = env.LockFile(directory / "LOCK", &lock); !locked.ok()) {
+    if (locked.ToString().ends_with(std::generic_category().message(EAGAIN)))
+      return absl::UnavailableError("another server is making or deleting a backup; retry");
     return BackupStatus(rocksdb::Status::IOError(locked.ToString()));
+  }
   absl::Status status = use();
   status.Update(BackupStatus(env.UnlockFile(lock)));
   return status;
@@ -180,8 +185,9 @@ absl::Status PrepareRestored(const std::filesystem::path& folder) {
 absl::Status Backups::Prepare() {
   std::error_code ignored;  // The lock reports it.
   std::filesystem::create_directories(directory_, ignored);
-  SG_RETURN_IF_ERROR(WithLockedBackups(
-      directory_, [&] { return OpenBackups<rocksdb::BackupEngine>(directory_).status(); }));
+  const absl::Status opened = WithLockedBackups(
+      directory_, [&] { return OpenBackups<rocksdb::BackupEngine>(directory_).status(); });
+  if (!absl::IsUnavailable(opened)) SG_RETURN_IF_ERROR(opened);  // Else another server has.
   rocks::SyncParents(directory_);
   return List().status();
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <string>
 
+#include "base/random_id.h"
 #include "base/status.h"
 #include "storage/kv/bytes.h"
 #include "storage/kv/keys.h"
@@ -32,6 +33,8 @@ absl::Status BeginMembership(Database& database, const records::Membership& memb
 
 absl::Status EndMembership(Database& database) {
   SG_RETURN_IF_ERROR(RaiseRevisionFloor(database));
+  // Its backups must not mix with the cluster's, or push them out.
+  SG_RETURN_IF_ERROR(SetIdentity(database, RandomId()));
   return database.Write(
       std::array<Database::Change, 1>{{{Family::kCatalog, std::string(kMembershipKey)}}});
 }

@@ -1,10 +1,12 @@
 """No call fails, and none counts twice, when a server dies or all are restarted in turn."""
 
+import itertools
 import random
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import grpc
 import pytest
 
 import snapgraph
@@ -124,6 +126,34 @@ def test_an_import_from_a_generator_outlasts_its_server(watched):
 
     graph = watched.client().load("g", edges())
     assert (graph.imported.rows, graph.info().edges, graph.info().revision) == (100_000, 100_000, 1)
+
+
+def test_a_call_that_a_stopping_server_cancels_is_sent_again():
+    """A real server does that only to a call that arrives within a moment of its stop."""
+    attempts = itertools.count()
+
+    def list_graphs(_, context):
+        if next(attempts) % 2 == 1:
+            context.abort(grpc.StatusCode.CANCELLED, "CANCELLED")
+        return get_cluster(_, context)
+
+    def get_cluster(_, context):
+        context.set_trailing_metadata([("snapgraph-position", "1")])
+        return b""
+
+    methods = {"ListGraphs": list_graphs, "GetCluster": get_cluster}
+    handlers = {name: grpc.unary_unary_rpc_method_handler(each) for name, each in methods.items()}
+    service = grpc.method_handlers_generic_handler("snapgraph.v1.Snapgraph", handlers)
+    server = grpc.server(ThreadPoolExecutor(2), [service])
+    address = f"127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}"
+    server.start()
+    try:
+        client = snapgraph.Client(address)
+        assert client.graphs() == client.graphs() == []
+        subprocess.run([BUILD / "bin/snapgraph", "--server", address, "list"], check=True)
+    finally:
+        server.stop(0)
+    assert next(attempts) == 5
 
 
 def test_a_job_ends_when_its_server_does(cluster):

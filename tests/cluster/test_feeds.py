@@ -117,7 +117,7 @@ def test_bad_events_are_counted_and_sampled_and_stop_nothing(server, shop, topic
         event(item="a\nsecret"),
         event(n=-1),
         event(t="2999-01-01"),
-        event(e="secret"),
+        event(e="wish"),
         event(),
     ]
     topics.send(topic, [event(), *bad, event(item=2, n=1)])
@@ -134,11 +134,36 @@ def test_bad_events_are_counted_and_sampled_and_stop_nothing(server, shop, topic
         "refused": 1,
     }
     assert [offset for _, offset, _ in feed.bad_events] == list(range(1, 10))
+    assert feed.bad_events[3][2] == "no id: 'item' needs an id"
+    assert "'wish'" in feed.bad_events[7][2]
     assert "secret" not in str(feed) + server.log.read_text()
     assert shop.neighbors("user:secret").nodes == ["item:1", "item:2"]
     assert "offset 9: refused" in server.run("feeds", "shop").stdout
     metrics = server.metrics()
     assert [metrics[f"snapgraph_feed_{name}_total"] for name in ("events", "skipped")] == [2, 9]
+
+
+def test_attaching_again_keeps_the_options_that_are_left_out(shop, topics):
+    topic = topics.create()
+    framed = b"\0\0\0\0\7" + b'{"u": 1, "i": 2, "n": 3, "e": "view"}'  # By a schema registry.
+    topics.send(topic, [framed, *['{"alive": true, "host": "a"}'] * 600])
+    options = {"columns": ["u", "i", "n"], "kinds": KINDS, "event": "e", "duplicates": "sum"}
+    first = shop.attach(topic, event_weights={"view": 1}, **options)
+    assert shop.attach(topic, event_weights={"wish": 2}).layout == first.layout
+    topics.send(topic, [framed.replace(b"view", b"wish")])
+    assert await_feed(shop, 602).events == 2
+    assert shop.neighbors("user:1").scores.tolist() == [9]
+
+
+def test_a_feed_waits_while_a_replace_has_left_it_without_its_kinds(client, shop, topics):
+    topic = topics.create()
+    shop.attach(topic, columns=["u", "i"], kinds=KINDS)
+    client.load("shop", [(1, 2)], kinds=("customer", "product"), force=True)
+    eventually(lambda: "no kind 'user'" in shop.feeds()[0].error)
+    topics.send(topic, ['{"u": 1, "i": 3}'])
+    shop.attach(topic, kinds=("customer", "product"))
+    assert await_feed(shop, 1).skipped == {}
+    assert shop.neighbors("customer:1").nodes == ["product:2", "product:3"]
 
 
 def test_only_committed_events_count_and_the_lag_comes_to_zero(shop, topics):
@@ -219,6 +244,11 @@ def test_mistakes_are_refused_before_any_event_is_used_up(shop, topics, tmp_path
             shop.attach(topic, **options)
     with pytest.raises(snapgraph.InvalidArgument, match="no JSON event"):
         shop.attach(empty)
+    with pytest.raises(snapgraph.InvalidArgument, match="give kinds"):
+        shop.attach(empty, columns=["user", "item"])
+    topics.send(empty, [b"\0\0\0\0\1\x02Avro", '{"user": 1, "item": [2, 3]}'])
+    with pytest.raises(snapgraph.InvalidArgument, match="none of the topic's latest events"):
+        shop.attach(empty, columns=["user", "item"], kinds=KINDS)
     with pytest.raises(snapgraph.NotFound, match="no topic"):
         shop.attach("missing")
     assert shop.feeds() == []

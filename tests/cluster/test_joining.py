@@ -1,5 +1,6 @@
 """How a store comes into a cluster and leaves it, and which topics it refuses."""
 
+import fcntl
 import shutil
 import subprocess
 
@@ -37,7 +38,8 @@ def test_a_lone_store_founds_a_cluster_and_goes_back_to_running_alone(cluster):
         alone.json("import", "club", KARATE)
         alone.json("train", "club", "--model", "m", "--method", "frede", "--dim", 4)
         alone.json("add", "club", "1", "x", "--request-id", "before")
-    cluster.start(0)
+    backups = ("--backups", cluster.directory / "backups")
+    cluster.start(0, *backups)
     with pytest.raises(RuntimeError, match="give --peer or --backups"):
         cluster.start(1)
     cluster.start(1, "--peer", cluster.addresses[0])
@@ -52,7 +54,9 @@ def test_a_lone_store_founds_a_cluster_and_goes_back_to_running_alone(cluster):
         snapgraphd("--data", cluster[1].store, "--log", cluster.log, "--leave-cluster").returncode
         == 0
     )
-    with Server(cluster.directory / "s1") as alone:
+    cluster[0].json("backup")
+    with Server(cluster.directory / "s1", *backups) as alone:
+        assert "another store" in alone.run("backup", "--keep", 1).stderr
         assert alone.json("info", "club")[0]["revision"] == last["revision"]
         # The cluster goes on too, and no number may come to mean two states.
         assert alone.json("add", "club", "1", "z")[0]["revision"] > 10**15
@@ -60,6 +64,16 @@ def test_a_lone_store_founds_a_cluster_and_goes_back_to_running_alone(cluster):
     assert (
         "has data of its own" in snapgraphd("--data", cluster[1].store, "--log", cluster.log).stderr
     )
+
+
+def test_a_server_starts_and_a_backup_waits_while_another_server_backs_up(cluster):
+    backups = cluster.directory / "backups"
+    cluster.start(0, "--backups", backups)
+    with (backups / "snapgraph/LOCK").open("w") as lock:
+        fcntl.lockf(lock, fcntl.LOCK_EX)
+        server = cluster.start(1, "--backups", backups)
+        assert "another server is making" in server.run("backup", "--timeout", 1).stderr
+    assert server.run("backup").returncode == 0
 
 
 def test_a_server_that_the_trimmed_log_has_left_behind_copies_a_backup_or_a_peer(cluster):
@@ -210,6 +224,7 @@ def test_a_members_backup_can_be_served_read_only_or_begin_a_new_cluster(cluster
         assert frozen.json("info", "club")[0]["edges"] == 78
     assert snapgraphd("--data", cluster[0].store, "--leave-cluster").returncode == 0
     cluster.log = f"kafka://{kafka.address}/new-{cluster.topic}"
+    backups = cluster.directory / "new-backups"
     cluster.start(0, "--backups", backups).json("backup")
     cluster.start(1, "--backups", backups)
     [written] = cluster[1].json("add", "club", "1", "new")

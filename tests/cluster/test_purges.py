@@ -77,3 +77,15 @@ def test_it_names_the_server_and_the_log_that_still_hold_the_data(cluster):
     assert not holds(cluster[2].store, SECRET)
     cluster[2].stop()
     assert [member.name for member in cluster.client(0).members(forget="s2")] == ["s0", "s1"]
+
+
+def test_a_server_that_returns_does_not_revive_an_old_lease(cluster):
+    cluster.start(0)
+    cluster.start(1).stop()
+    cluster[0].json("import", "g", "-", stdin="ann secret\n")
+    [lease] = cluster[0].json("pin", "g")
+    cluster.client(0).graph("g").remove_nodes("ann")
+    cluster.start(1)
+    assert "does not hold" in cluster[1].run("neighbors", lease["graph"], "ann").stderr
+    assert "secret" in cluster[0].run("neighbors", lease["graph"], "ann").stdout
+    assert f'lease="{lease["lease"]}"' in cluster[0].log.read_text()

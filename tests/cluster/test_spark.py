@@ -121,11 +121,22 @@ def test_rows_keep_their_columns_and_get_null_where_nothing_is_known(bulk, spark
         assert everyone.where("size(recommendations) = 2").count() == pinned.info.kinds["item"]
         with pytest.raises(snapgraph.InvalidArgument, match="dim"):
             pinned.embed(tmp_path / "bad", dim=0)
+        with pytest.raises(snapgraph.InvalidArgument, match="'7' have no kind; pass of_kind"):
+            pinned.recommend(tmp_path / "bad", rows, column="id", fallback=True)
+        with pytest.raises(snapgraph.InvalidArgument, match="read from that path"):
+            pinned.embed(tmp_path / "all", everyone, mode="overwrite")
+        decimals = rows.selectExpr("n", "cast(id as decimal(38, 0)) node")
+        known, _, stranger = sorted(
+            pinned.recommend(
+                tmp_path / "f", decimals, of_kind="user", top=1, fallback=True
+            ).collect()
+        )
+        assert [row.recommendations[0].fallback for row in (known, stranger)] == [False, True]
 
     assert [row.vector for row in vectors] == [graph.embed("user:7", dim=8).tolist(), None, None]
     assert [row.id for row in vectors] == [7, None, 10**9]
     expected = graph.recommend(["item:3", "item:4"], kind="item", top=3)
-    assert [tuple(result) for result in lists[0].recommendations] == list(
+    assert [result[:2] for result in lists[0].recommendations] == list(
         zip(expected.nodes, expected.scores, strict=True)
     )
     assert [row.recommendations for row in lists[1:]] == [None, None]
@@ -169,7 +180,10 @@ def test_a_dataframe_loads_as_its_tuples_do(bulk, spark, pair):
         "event_weights": {"view": 1, "buy": 4},
         "duplicates": "sum",
     }
-    with pytest.raises(snapgraph.InvalidArgument, match="'user_id' has no value"):
+    with pytest.raises(
+        snapgraph.InvalidArgument,
+        match=r"'user_id' has no value in the row \{'user_id': None, 'item_id': 'i1'",
+    ):
         bulk.load(client, "frame", frame, **options)
 
     loaded = bulk.load(client, "frame", frame, skip_bad_rows=True, **options)

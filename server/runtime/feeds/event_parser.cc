@@ -4,8 +4,11 @@
 #include <utility>
 #include <vector>
 
+#include "base/events.h"
 #include "base/reason.h"
 #include "base/status.h"
+#include "base/text.h"
+#include "formats/tables/column_types.h"
 
 namespace snapgraph {
 namespace {
@@ -80,9 +83,47 @@ EventParser::EventParser(const records::Feed& feed, const Revision& graph)
   for (const auto& [name, nodes] : graph.record.kinds) kinds_->AddKind(name, nodes);
 }
 
+absl::Status CheckHasKinds(const GraphRecord& graph, const std::vector<std::string>& kinds) {
+  for (const std::string& kind : kinds) {
+    if (graph.KindNamed(kind) != 0) continue;
+    return InvalidArgument(
+        "graph %s has no kind %s; use those that its info lists, or declare it with configure "
+        "--add-kind",
+        Quoted(graph.name), Quoted(kind));
+  }
+  return absl::OkStatus();
+}
+
+std::string_view JsonOfMessage(std::string_view message) {
+  constexpr size_t kHeader = 5;  // A zero, and the schema's id.
+  return message.size() > kHeader && message[0] == '\0' ? message.substr(kHeader) : message;
+}
+
+absl::Status EventParser::WithoutText(const absl::Status& error) const {
+  const std::string cause = ReasonOf(error);
+  const EdgeLayout& layout = rows_.layout();
+  const auto blame = [&](size_t column, const char* need) {
+    return WithReason(cause, InvalidArgument("%s needs %s", Quoted(layout.header[column]), need));
+  };
+  if (cause == kMalformedRow) return error;
+  if (cause == "no id") return blame(IsMissingCell(json_.cells()[0]) ? 0 : 1, "an id");
+  if (layout.weight && cause.ends_with("weight"))
+    return blame(*layout.weight, "a number from 0 to 3e38");
+  if (layout.time && cause == "bad time") return blame(*layout.time, "a time of the past");
+  if (layout.event && cause == "bad event") {
+    // The names of types are the graph's own words, which a purge leaves too.
+    return ValidateEventName(json_.cells()[*layout.event]).ok()
+               ? error
+               : blame(*layout.event, "the name of an event type");
+  }
+  return WithReason(
+      cause, InvalidArgument(
+                 "an id is too long, has a control character, or lacks one of the graph's kinds"));
+}
+
 absl::StatusOr<FeedEvent> EventParser::Parse(std::string_view message) {
   // The JSON library's own words would quote the message.
-  if (!json_.Split(message).ok())
+  if (!json_.Split(JsonOfMessage(message)).ok())
     return WithReason(kMalformedRow,
                       InvalidArgument("the message is not one JSON object in UTF-8"));
   const std::vector<std::string_view> cells(json_.cells().begin(), json_.cells().end());

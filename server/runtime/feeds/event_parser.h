@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "base/node_kind.h"
@@ -31,6 +32,11 @@ struct FeedEvent {
 EdgeLayout ToEdgeLayout(const records::Feed::Layout& stored);
 records::Feed::Layout ToFeedLayout(const EdgeLayout& layout);
 
+absl::Status CheckHasKinds(const GraphRecord& graph, const std::vector<std::string>& kinds);
+
+// The message without the header that a schema registry's serializer gives it.
+std::string_view JsonOfMessage(std::string_view message);
+
 // Reads a feed's messages by the rules of an import, for one revision. One thread at a time.
 class EventParser {
  public:
@@ -38,6 +44,9 @@ class EventParser {
 
   // An error's ReasonOf() is its cause, in a few words.
   absl::StatusOr<FeedEvent> Parse(std::string_view message);
+
+  // The last Parse()'s error in words that quote no value, and so may be stored.
+  absl::Status WithoutText(const absl::Status& error) const;
 
  private:
   const Mutation::Type type_;

@@ -19,15 +19,6 @@ namespace {
 
 constexpr size_t kFeedBatch = 5000;
 
-// Quoted() marks all of a user's text in a message.
-std::string WithoutQuotations(const absl::Status& status) {
-  std::string text(status.message());
-  const size_t first = text.find(" '");
-  if (text.starts_with('\'')) return text.replace(0, text.rfind('\'') + 1, "a value");
-  if (first == std::string::npos) return text;
-  return text.replace(first + 1, text.rfind('\'') - first, "'...'");
-}
-
 void CountBadEvent(int32_t partition, int64_t offset, const absl::Status& status,
                    records::Feed::Counts& counts) {
   records::Feed::Counts one;
@@ -37,7 +28,7 @@ void CountBadEvent(int32_t partition, int64_t offset, const absl::Status& status
   records::Feed::BadEvent& example = *one.add_examples();
   example.set_partition(partition);
   example.set_offset(offset);
-  example.set_problem(skipped.cause() + ": " + WithoutQuotations(status));
+  example.set_problem(skipped.cause() + ": " + std::string(status.message()));
   AddCounts(one, counts);
 }
 
@@ -90,16 +81,19 @@ FeedReader::Watch FeedReader::watch() const {
 void FeedReader::Run(const std::stop_token& stop) {
   pthread_setname_np(pthread_self(), "feed");
   LowerThreadPriority(5);  // As the pool for writes.
+  std::string logged;
   for (std::chrono::milliseconds pause(0); Pause(stop, pause);) {
     const absl::StatusOr<bool> is_reading = Step();
     pause = std::chrono::milliseconds(is_reading.value_or(false) ? 0
                                       : is_reading.ok()          ? 200
                                                                  : 1000);
     if (pause.count() > 0) consumer_.reset();
+    if (is_reading.ok()) logged.clear();
     if (is_reading.ok() || absl::IsAborted(is_reading.status())) continue;
     const std::string error(is_reading.status().message());
     const std::lock_guard lock(mutex_);
-    if (std::exchange(watch_.error, error) != error)
+    watch_.error = error;
+    if (std::exchange(logged, error) != error)
       Log(Severity::kWarning, "feed_held_up",
           {{"graph", graph_}, {"topic", topic_}, {"error", error}});
   }
@@ -145,7 +139,7 @@ absl::Status FeedReader::OpenConsumer(const records::Feed& feed) {
       starts[i] = mark->offset();
   }
   SG_ASSIGN_OR_RETURN(consumer_, KafkaConsumer::Open(environment_.settings, topic_, starts,
-                                                     /*reports_ends=*/true));
+                                                     KafkaConsumer::Source::kEvents));
   return absl::OkStatus();
 }
 
@@ -155,10 +149,13 @@ absl::StatusOr<bool> FeedReader::Step() {
   const std::optional<records::Feed> feed = FindFeed(snapshot->record, topic_);
   if (!feed) return false;
   EventParser parser(*feed, *snapshot->revision);
+  const absl::Status fits = CheckHasKinds(
+      snapshot->record, {feed->layout().kinds().begin(), feed->layout().kinds().end()});
   snapshot.reset();
 
   if (std::chrono::steady_clock::now() - checked_ > std::chrono::seconds(2))
     SG_RETURN_IF_ERROR(CheckOffsets(*feed));
+  SG_RETURN_IF_ERROR(fits);  // After a replace. Going on would use up the events as bad ones.
   const Cluster* const cluster = environment_.cluster;
   if (!feed->stopped().empty() || doubts_ > 0 || partitions_ == 0 ||
       (cluster != nullptr && !cluster->HasDuty(graph_ + "/" + topic_)))
@@ -180,7 +177,9 @@ absl::StatusOr<bool> FeedReader::Step() {
     if (!value) {  // Transactions leave offsets without a message.
       if (offset > offsets_[partition]) items.push_back({partition, offset});
     } else if (offset >= offsets_[partition]) {
-      items.push_back({partition, offset + 1, parser.Parse(*value), timestamp});
+      absl::StatusOr<FeedEvent> event = parser.Parse(*value);
+      if (!event.ok()) event = parser.WithoutText(event.status());
+      items.push_back({partition, offset + 1, std::move(event), timestamp});
     } else if (Contradicts(message, MarkOf(*feed, partition))) {
       SG_RETURN_IF_ERROR(Stop(*feed, StopForNewTopic(partition, offsets_[partition])));
       return false;
@@ -232,7 +231,9 @@ absl::Status FeedReader::Commit(const records::Feed& feed, std::span<Item> items
 
   // Only the graph can tell some bad events, such as one that makes a weight overflow.
   if (items.size() == 1) {
-    items[0].event = WithReason("refused", status);
+    items[0].event = WithReason(
+        "refused",
+        InvalidArgument("its weight, its time or its type would pass a limit of the graph's"));
     return Commit(feed, items);
   }
   SG_RETURN_IF_ERROR(Commit(feed, items.first(items.size() / 2)));

@@ -29,6 +29,8 @@ def to_key(node: object) -> str:
         return node if type(node) is str else str.__str__(node)
     if isinstance(node, int | np.integer) and not isinstance(node, bool):
         return str(int(node))
+    if isinstance(node, Decimal) and node.is_finite() and node == node.to_integral_value():
+        return str(int(node))  # As databases give whole numbers.
     if isinstance(node, uuid.UUID):
         return str(node)
     if isinstance(node, float | np.floating):

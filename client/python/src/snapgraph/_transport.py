@@ -292,7 +292,12 @@ class Transport:
             if error.code() == grpc.StatusCode.UNAVAILABLE and not reason:
                 remedy = "start snapgraphd, or check the address and TLS"
                 message = f"no server answers at {self.address}; {remedy} ({message})"
-            if error.code() == grpc.StatusCode.RESOURCE_EXHAUSTED and "RST_STREAM" in message:
-                # Short of memory for arriving messages, gRPC drops any connection's calls.
+            # Short of memory for arriving messages, gRPC drops any connection's calls. It cancels
+            # those that arrive as a server stops.
+            if (error.code() == grpc.StatusCode.RESOURCE_EXHAUSTED and "RST_STREAM" in message) or (
+                error.code() == grpc.StatusCode.CANCELLED
+                and self.session.is_cluster is not False
+                and not self._closed
+            ):
                 raise errors.Unavailable(f"the server dropped the call ({message})") from None
             raise error_for(error.code().value[0], message, reason) from None

@@ -5,6 +5,7 @@ driver only passes them on, a partition at a time, since one import is one strea
 """
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -44,15 +45,26 @@ def _sample(frame: Any) -> Any:
     )
 
 
+def _show_row(problem: str, batch: Any) -> str:
+    """A row's number within a batch tells nothing, so its values take that place."""
+    return re.sub(
+        r"(?<= in the row )\d+",
+        lambda row: f"{batch.slice(int(row[0]), 1).to_pylist()[0]!r:.200}",
+        problem,
+    )
+
+
 def _convert(options: SourceOptions, batches: Iterable[Any]) -> Iterator[Any]:
     for batch in batches:
         edges: list[bytes] = []
         try:
             source = _sources.read(_to_pandas(batch), options)
             edges += (part.SerializeToString() for part in source.batches())
-            report = {"skipped": source.skipped, "examples": source.skipped_examples}
-        except InvalidArgument as error:  # Spark would retry the task, and then bury the message.
-            report = {"error": str(error)}
+            examples = [_show_row(example, batch) for example in source.skipped_examples]
+            report = {"skipped": source.skipped, "examples": examples}
+        except (InvalidArgument, TypeError) as error:
+            # Spark would retry the task, and then bury the message.
+            report = {"error": _show_row(str(error), batch)}
         schema = pa.schema({"edges": pa.list_(pa.binary()), "report": pa.string()})
         yield pa.RecordBatch.from_pydict({"edges": [edges], "report": [json.dumps(report)]}, schema)
 

@@ -5,8 +5,11 @@ import math
 import os
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, Literal, Unpack
+from urllib.parse import urlsplit
 
 from pyspark.sql import types
 
@@ -23,6 +26,14 @@ Mode = Literal["error", "overwrite", "append"]
 _NODES_A_SHARD = 100_000
 _DEFAULT_PROBES = 48
 _PROBE_BLOCK = 16
+
+
+def _reads_from(rows: Any, path: str) -> bool:
+    target = urlsplit(path if "://" in path else Path(path).absolute().as_uri())
+    return any(
+        source.netloc == target.netloc and Path(source.path).is_relative_to(target.path)
+        for source in map(urlsplit, rows.inputFiles())
+    )
 
 
 class PinnedGraph:
@@ -65,10 +76,10 @@ class PinnedGraph:
         mode: Mode = "error",
         **options: Unpack[RecommendOptions],
     ) -> Any:
-        """Adds `recommendations`, a list of each `node` with its `score`.
+        """Adds `recommendations`, a list of each `node` with its `score` and `fallback`.
 
-        A row may have a list of seeds. If none is known, it gets null, or with `fallback` what is
-        popular.
+        A row may have a list of seeds. If none is known, it gets what Graph.recommend() would fall
+        back on, or else null.
         """
         if options.get("fields") or options.get("reasons"):
             raise InvalidArgument("only nodes and scores are written; leave out fields and reasons")
@@ -78,7 +89,12 @@ class PinnedGraph:
         self.graph._transport.stream(
             "BatchRecommend", request, pb.Recommendations, list
         )  # Likewise.
-        result = types.StructType().add("node", "string").add("score", "double")
+        result = (
+            types.StructType()
+            .add("node", "string")
+            .add("score", "double")
+            .add("fallback", "boolean")
+        )
         added = types.StructField("recommendations", types.ArrayType(result))
         return self._write(_tasks.recommend, options, added, path, rows, column, of_kind, mode)
 
@@ -123,6 +139,21 @@ class PinnedGraph:
         task = partial(_tasks.list_nodes, self._remote, request.SerializeToString())
         return self._spark.range(shards, numPartitions=shards).mapInArrow(task, "node string")
 
+    def _check_keys(self, rows: Any, keys: _tasks.Keys) -> None:
+        """Refuses what would make every task fail, or every row unknown."""
+        if rows.columns.count(keys.column) != 1:
+            raise InvalidArgument(
+                f"column is {keys.column!r}, and should be one of {rows.columns!r:.300}"
+            )
+        sample = rows.select(rows[rows.columns.index(keys.column)]).head(100)
+        seeds = [seed for (value,) in sample for seed in keys.seeds(value)]
+        all_have_kinds = self.info.kinds and sum(self.info.kinds.values()) >= self.info.nodes
+        if all_have_kinds and seeds and not any(map(keys.has_kind, seeds)):
+            raise InvalidArgument(
+                f"ids such as {seeds[0]!r:.100} have no kind; pass of_kind, one of "
+                f"{list(self.info.kinds)}"
+            )
+
     def _write(
         self,
         task: Callable[..., Iterator[Any]],
@@ -136,15 +167,15 @@ class PinnedGraph:
     ) -> Any:
         if kind is not None and kind not in self.info.kinds:
             raise InvalidArgument(f"the graph has no kind {kind!r}; it has {list(self.info.kinds)}")
+        keys = _tasks.Keys(column, kind, tuple(self.info.kinds))
         if rows is None:
-            rows = self._all_nodes(kind)
-        if rows.columns.count(column) != 1:
-            raise InvalidArgument(
-                f"column is {column!r}, and should be one of {rows.columns!r:.300}"
-            )
+            rows, keys = self._all_nodes(kind), replace(keys, column="node")
+        else:
+            self._check_keys(rows, keys)
+        if mode == "overwrite" and _reads_from(rows, os.fspath(path)):
+            raise InvalidArgument("the rows are read from that path, which Spark would empty first")
         if added.name in rows.columns:
             raise InvalidArgument(f"the rows have a column {added.name!r} already; rename it")
-        keys = _tasks.Keys(column, kind, tuple(self.info.kinds))
         schema = types.StructType([*rows.schema.fields, added])
         results = rows.mapInArrow(partial(task, self._remote, keys, dict(options)), schema)
         results.write.parquet(os.fspath(path), mode=mode)

@@ -57,8 +57,10 @@ class Keys:
 
     def key(self, value: Any) -> str:
         key = to_key(value)
-        has_kind = ":" in key and key.partition(":")[0] in self.declared
-        return key if self.kind is None or has_kind else f"{self.kind}:{key}"
+        return key if self.kind is None or self.has_kind(key) else f"{self.kind}:{key}"
+
+    def has_kind(self, key: str) -> bool:
+        return ":" in key and key.partition(":")[0] in self.declared
 
     def seeds(self, value: Any) -> list[str]:
         values = [value] if is_one_key(value) else value
@@ -117,5 +119,8 @@ def recommend(remote: Remote, keys: Keys, options: Any, batches: Iterable[Any]) 
             found[found] = [answer.found or bool(answer.nodes) for answer in answers]
             nodes = pa.array([node for answer in answers for node in answer.nodes], pa.string())
             scores = pa.array(np.concatenate([np.empty(0), *(answer.scores for answer in answers)]))
-            results = pa.StructArray.from_arrays([nodes, scores], ["node", "score"])
+            filled = [node in answer.filled for answer in answers for node in answer.nodes]
+            results = pa.StructArray.from_arrays(
+                [nodes, scores, pa.array(filled, pa.bool_())], ["node", "score", "fallback"]
+            )
             yield _with_column(batch, "recommendations", _lists(lengths, found, results))
