@@ -103,28 +103,25 @@ def compare_latencies(alone: Server, cluster: Cluster, users: Sequence[str]) -> 
     print_table(["One call at a time", "Median, µs", "Times a lone server's"], rows)
 
 
-def compare_capacities(alone: Server, cluster: Cluster, kafka: Kafka, users: Sequence[str]) -> None:
-    calls, rows = list(users) * 10, []
-    for server in [alone, *cluster.servers.values()]:
+def compare_capacities(
+    lone: Sequence[Server], cluster: Cluster, kafka: Kafka, users: Sequence[str]
+) -> None:
+    """As many lone servers with the same graph show what sharing the machine costs."""
+    calls, members, rows = list(users) * 8, list(cluster.servers.values()), []
+    for server in [*lone, *members]:
         run_reads("session", server.address, users)  # Warms its cache.
-    for what, servers in [
-        ("Alone", [alone]),
-        *((str(n), [cluster[i] for i in range(n)]) for n in (1, 2, 3)),
-    ]:
-        address, row = "ipv4:" + ",".join(server.address for server in servers), [what]
-        for mode in ("session", "strong"):
-            _, cpus, brokers = measure(servers, kafka, partial(run_reads, mode, address, calls))
-            row.append(f"{len(calls) / sum(cpus):,.0f}")
-        rows.append([*row, f"{1e6 * brokers / len(calls):.0f}" if servers != [alone] else ""])
-    print_table(
-        [
-            "Servers",
-            "Calls for a second of their CPU, with a position",
-            "Strong",
-            "Brokers' CPU for a strong one, µs",
-        ],
-        rows,
-    )
+
+    def rate(mode: str, servers: Sequence[Server]) -> float:
+        address = "ipv4:" + ",".join(server.address for server in servers)
+        _, cpus, _ = measure(servers, kafka, partial(run_reads, mode, address, calls))
+        return len(calls) / sum(cpus)
+
+    for count in (1, 2, 3):
+        alone, session = rate("session", lone[:count]), rate("session", members[:count])
+        strong = rate("strong", members[:count])
+        cells = [f"{each:,.0f} ({each / alone:.2f})" for each in (session, strong)]
+        rows.append([str(count), f"{alone:,.0f}", *cells])
+    print_table(["Servers", "Lone ones", "Members, with a position", "Members, strong"], rows)
 
 
 def compare_feed(alone: Server, cluster: Cluster, topics: Topics) -> None:
@@ -195,7 +192,17 @@ def cluster_speed(_: Inputs) -> None:
         known = {user for user, _ in events(1_000_000, 0)}
         users = [user for i in range(0, USERS, 100) if (user := f"user:{i}") in known]
         compare_latencies(alone, cluster, users)
-        compare_capacities(alone, cluster, kafka, users)
+        with (
+            Server(Path(name) / "second", *FLAGS, metrics=True) as second,
+            Server(Path(name) / "third", *FLAGS, metrics=True) as third,
+        ):
+            for server in (second, third):
+                server.json("create", "g", "--kinds", "user,item")
+                send(
+                    server,
+                    list(map(encode, batches(events(1_000_000, 0) + events(100_000, 1), BATCH))),
+                )
+            compare_capacities([alone, second, third], cluster, kafka, users)
         topics = Topics(kafka)
         compare_feed(alone, cluster, topics)
         report_pauses(cluster, topics)

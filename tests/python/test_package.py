@@ -37,7 +37,8 @@ def test_every_method_of_the_service_is_called():
     source = "".join(path.read_text() for path in (PACKAGE / "src/snapgraph").glob("*.py"))
     methods = pb.DESCRIPTOR.services_by_name["Snapgraph"].methods_by_name
     by_kind = {kind.title().replace("_", "") for kind in snapgraph.jobs.RESULTS}
-    assert {name for name in methods if f'"{name}"' not in source} <= by_kind
+    between_servers = {"CopyStore"}
+    assert {name for name in methods if f'"{name}"' not in source} <= by_kind | between_servers
 
 
 def test_the_version_is_the_servers(server):
