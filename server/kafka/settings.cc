@@ -55,7 +55,8 @@ absl::Status CheckProperty(const std::string& name, const std::string& value) {
   if (result == RD_KAFKA_CONF_UNKNOWN)
     return InvalidArgument("librdkafka has no property of that name");
   if (result != RD_KAFKA_CONF_OK)
-    return InvalidArgument("librdkafka does not take that value for %s", name);
+    return InvalidArgument("librdkafka does not take that value for %s%s", name,
+                           value.starts_with('"') ? "; write no value in quotes" : "");
   if (std::ranges::any_of(kAllowedProperties,
                           [&](const char* start) { return name.starts_with(start); }))
     return absl::OkStatus();

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "base/log.h"
 #include "base/status.h"
 #include "client/cpp/client.h"
@@ -10,6 +11,11 @@
 #include "storage/backups/backups.h"
 
 namespace snapgraph {
+namespace {
+
+constexpr const char* kNeedsCopy = "it needs a copy of the cluster's store";
+
+}  // namespace
 
 absl::Status Copier::Accept(StoreCopy& copy, uint64_t cluster) const {
   SG_ASSIGN_OR_RETURN(const records::Membership checkpoint, copy.Finish());
@@ -66,12 +72,14 @@ absl::Status Copier::Fetch(uint64_t cluster, const std::stop_token& stop) {
       continue;
     const absl::Status status = from_peer ? FromPeer(cluster, stop) : FromBackup(cluster);
     if (status.ok()) return status;
-    absl::StrAppendFormat(&causes, "; from %s: %s", from_peer ? "the peer" : "a backup",
-                          status.message());
+    // A peer that is copying too would quote this very error, ever deeper.
+    absl::StrAppendFormat(
+        &causes, "; from %s: %s", from_peer ? "the peer" : "a backup",
+        absl::StrContains(status.message(), kNeedsCopy) ? "it is copying too" : status.message());
   }
   progress_ = 0;
   const StoreCopy discarded(database_);
-  return Error(absl::StatusCode::kUnavailable, "it needs a copy of the cluster's store%s", causes);
+  return Error(absl::StatusCode::kUnavailable, "%s%s", kNeedsCopy, causes);
 }
 
 }  // namespace snapgraph

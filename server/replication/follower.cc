@@ -98,8 +98,12 @@ absl::Status Follower::Take(const KafkaMessage& message) {
     // No server wrote it, so passing over it loses nothing.
     Log(Severity::kWarning, "foreign_message", {{"offset", std::to_string(message.offset)}});
   } else if (!record.has_founding()) {  // One that came second.
-    if (record.cluster() != place_.cluster()) return AnotherLog();
-    SG_RETURN_IF_ERROR(Dispatch(record, position));
+    if (record.cluster() == place_.cluster()) {
+      SG_RETURN_IF_ERROR(Dispatch(record, position));
+    } else if (strangers_.insert(record.cluster()).second) {
+      // The topic may have been made anew. If it still has the checkpoint, this is a stray record.
+      return absl::UnavailableError("the log has a record of another cluster, and is checked anew");
+    }
   }
   place_.set_position(position);
   place_.set_record_hash(HashOfRecord(bytes));

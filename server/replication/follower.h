@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -83,6 +84,7 @@ class Follower {
   std::timed_mutex mutex_;     // Held while records are applied.
   records::Membership place_;  // Only its position and its founding are kept up.
   bool is_verified_ = false;
+  std::set<uint64_t> strangers_;  // Other clusters, whose records are passed over.
   std::optional<records::Membership> before_transfers_;  // The checkpoint while any is open.
   ReplicaState::Clock::time_point saved_;
   std::map<std::string, Run> runs_;

@@ -11,7 +11,6 @@
 #include "base/random_id.h"
 #include "base/status.h"
 #include "base/text.h"
-#include "server/kafka/consumer.h"
 #include "server/kafka/producer.h"
 #include "storage/kv/bytes.h"
 #include "storage/local/membership.h"
@@ -95,13 +94,28 @@ absl::Status LogTopic::CheckSettings(const KafkaAdmin::Layout& layout) const {
                Quoted(name_), absl::StrJoin(needs, ", "));
 }
 
-absl::StatusOr<std::string> LogTopic::ReadAt(int64_t offset) const {
+absl::StatusOr<std::vector<KafkaMessage>> LogTopic::ReadFrom(int64_t offset, size_t most) const {
   SG_ASSIGN_OR_RETURN(const auto consumer, KafkaConsumer::Open(settings_, name_, std::array{offset},
                                                                KafkaConsumer::Source::kLog));
   SG_ASSIGN_OR_RETURN(std::vector<KafkaMessage> messages,
-                      consumer->Poll(std::chrono::seconds(5), 1));
+                      consumer->Poll(std::chrono::seconds(5), most));
   if (messages.empty()) return absl::UnavailableError("Kafka does not deliver the log");
-  return *std::move(messages[0].value);
+  return messages;
+}
+
+// 0 if it is no log. A trim may leave a stranger's message first, or a founding that came second.
+absl::StatusOr<uint64_t> LogTopic::ClusterOfTrimmedLog(int64_t begin) const {
+  constexpr int kMostReads = 4;
+  for (int read = 0; read < kMostReads; ++read) {
+    SG_ASSIGN_OR_RETURN(const std::vector<KafkaMessage> messages, ReadFrom(begin, 1000));
+    for (const KafkaMessage& message : messages) {
+      records::LogRecord record;
+      if (ParseRecord(*message.value, record) && record.cluster() != 0 && !record.has_founding())
+        return record.cluster();
+    }
+    begin = messages.back().offset + 1;
+  }
+  return 0;
 }
 
 absl::Status LogTopic::Found(const records::Founding& founding) const {
@@ -121,10 +135,17 @@ absl::StatusOr<Placement> LogTopic::PlaceNewcomer(Store& store, KafkaAdmin::Rang
   SG_ASSIGN_OR_RETURN(const records::Founding own, store.DescribeForFounding());
   // If several servers try this at once, the first record stands.
   if (range.end == 0) SG_RETURN_IF_ERROR(Found(own));
-  SG_ASSIGN_OR_RETURN(const std::string bytes, ReadAt(range.begin));
   records::LogRecord first;
-  if (!ParseRecord(bytes, first) || first.cluster() == 0 ||
-      (range.begin == 0 && !first.has_founding())) {
+  uint64_t cluster = 0;
+  uint64_t hash = 0;
+  if (range.begin > 0) {
+    SG_ASSIGN_OR_RETURN(cluster, ClusterOfTrimmedLog(range.begin));
+  } else {
+    SG_ASSIGN_OR_RETURN(const std::vector<KafkaMessage> messages, ReadFrom(0, 1));
+    if (ParseRecord(*messages[0].value, first) && first.has_founding()) cluster = first.cluster();
+    hash = HashOfRecord(*messages[0].value);
+  }
+  if (cluster == 0) {
     return Error(
         absl::StatusCode::kFailedPrecondition,
         "the topic %s holds other messages than a cluster's log; name one that does not exist yet",
@@ -133,14 +154,14 @@ absl::StatusOr<Placement> LogTopic::PlaceNewcomer(Store& store, KafkaAdmin::Rang
   if (HasUnknownFields(first.founding())) return WrittenByNewerVersion("the log");
   if (range.begin == 0 && first.founding().fingerprint() == own.fingerprint()) {
     records::Membership checkpoint;
-    checkpoint.set_cluster(first.cluster());
+    checkpoint.set_cluster(cluster);
     *checkpoint.mutable_founding() = first.founding();
     checkpoint.set_position(PositionOf(first.founding(), 0));
-    checkpoint.set_record_hash(HashOfRecord(bytes));
+    checkpoint.set_record_hash(hash);
     SG_RETURN_IF_ERROR(BeginMembership(store.database(), checkpoint));
-    return Placement{first.cluster(), std::move(checkpoint)};
+    return Placement{cluster, std::move(checkpoint)};
   }
-  if (own.fingerprint() == 0) return Placement{first.cluster()};
+  if (own.fingerprint() == 0) return Placement{cluster};
   return Error(
       absl::StatusCode::kFailedPrecondition,
       "this store has data of its own, and the topic %s is already a cluster's log; to join that, "
@@ -153,9 +174,8 @@ absl::StatusOr<Placement> LogTopic::PlaceMember(const records::Membership& check
   const int64_t offset = OffsetOf(checkpoint.founding(), checkpoint.position());
   if (offset >= range.end) return Doubt(AnotherLog());
   if (offset >= range.begin) return Placement{checkpoint.cluster(), checkpoint};
-  SG_ASSIGN_OR_RETURN(const std::string bytes, ReadAt(range.begin));
-  records::LogRecord first;
-  if (!ParseRecord(bytes, first) || first.cluster() != checkpoint.cluster()) return AnotherLog();
+  SG_ASSIGN_OR_RETURN(const uint64_t cluster, ClusterOfTrimmedLog(range.begin));
+  if (cluster != checkpoint.cluster()) return AnotherLog();
   return Placement{checkpoint.cluster()};
 }
 

@@ -6,9 +6,11 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "server/kafka/admin.h"
+#include "server/kafka/consumer.h"
 #include "server/kafka/settings.h"
 #include "storage/cluster.pb.h"
 #include "storage/store.h"
@@ -56,7 +58,8 @@ class LogTopic {
                                         KafkaAdmin::Range range);
   absl::StatusOr<Placement> PlaceNewcomer(Store& store, KafkaAdmin::Range range) const;
   absl::Status Found(const records::Founding& founding) const;
-  absl::StatusOr<std::string> ReadAt(int64_t offset) const;
+  absl::StatusOr<std::vector<KafkaMessage>> ReadFrom(int64_t offset, size_t most) const;
+  absl::StatusOr<uint64_t> ClusterOfTrimmedLog(int64_t begin) const;
   absl::Status Doubt(absl::Status refusal);
 
   const KafkaSettings& settings_;

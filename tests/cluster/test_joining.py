@@ -195,7 +195,8 @@ def test_a_repeated_record_and_a_strangers_change_nothing_and_a_newer_one_stops(
     client._transport.call("Write", request, snapgraph.v1.snapgraph_pb2.WriteResponse)
     [record] = [record for record in topics.read(cluster.topic) if b"marker" in record]
 
-    topics.send(cluster.topic, [record, b"hello", None])
+    of_another_cluster = record[:1] + b"87654321" + record[9:]
+    topics.send(cluster.topic, [record, b"hello", None, of_another_cluster])
     assert server.json("neighbors", "g", "marker")[0]["weight"] == 2
     cluster.start(1)
     assert cluster.contents(0) == cluster.contents(1)
@@ -204,6 +205,19 @@ def test_a_repeated_record_and_a_strangers_change_nothing_and_a_newer_one_stops(
     topics.send(cluster.topic, [record[:9] + b"\x11" + b"12345678" + b"\x18\x01" + b"\xa2\x06\x00"])
     assert server.process.wait(60) == 1
     assert "written by a newer version" in server.log.read_text()
+
+
+def test_a_log_that_is_trimmed_to_a_founding_that_came_second_can_be_joined(cluster, topics):
+    cluster.start(0).json("import", "club", KARATE)
+    cluster.start(1).stop()
+    founding = topics.read(cluster.topic)[0]
+    second = founding[:1] + b"87654321" + founding[9:]
+    topics.send(cluster.topic, [second, b"hello"])
+    cluster[0].json("add", "club", "1", "x")
+    topics.delete_before(cluster.topic, 0, topics.read(cluster.topic).index(second))
+    for number in (1, 2):
+        cluster.start(number, "--peer", cluster.addresses[0])
+        assert cluster.contents(number) == cluster.contents(0)
 
 
 def test_a_members_backup_can_be_served_read_only_or_begin_a_new_cluster(cluster, kafka):

@@ -93,6 +93,7 @@ def test_tls_and_sasl_come_from_a_file_and_no_secret_is_logged(tmp_path):
         (f"{PASSWORD}=x", "no property of that name"),
         (f"security.protocol={PASSWORD}", "does not take that value for security.protocol"),
         (f'sasl.jaas.config=Module required password="{PASSWORD}";', "use sasl.username"),
+        ('security.protocol="SSL"', "no value in quotes"),
         ("acks=0", "sets acks itself"),
         ("debug=all", "sets debug itself"),
     ],

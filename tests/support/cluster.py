@@ -21,8 +21,8 @@ class Topics:
         from confluent_kafka.admin import AdminClient
 
         self._kafka = kafka
-        self._settings = {"bootstrap.servers": kafka.address, "log_level": 0}
-        self.admin = AdminClient({**self._settings, "socket.timeout.ms": 2000})
+        self._settings: dict[str, object] = {"bootstrap.servers": kafka.address, "log_level": 0}
+        self.admin = AdminClient(self._settings | {"socket.timeout.ms": 2000})
 
     def create(
         self, partitions: int = 1, replicas: int = -1, config: Any = None, name: str = ""
@@ -42,21 +42,21 @@ class Topics:
     def producer(self, **settings: object) -> Any:
         from confluent_kafka import Producer
 
-        return Producer({**self._settings, "enable.idempotence": True, **settings})
+        return Producer(self._settings | {"enable.idempotence": True} | settings)
 
     def send(self, topic: str, messages: Iterable[bytes | str | None], partitions: int = 1) -> None:
         """In turn to each of so many partitions."""
         producer = self.producer(**{"queue.buffering.max.messages": 2_000_000})
-        failures = []
+        reports: list[object] = []
         for number, message in enumerate(messages):
             producer.produce(
                 topic,
                 message,
                 partition=number % partitions,
-                on_delivery=lambda error, _: error and failures.append(error),
+                on_delivery=lambda error, _: reports.append(error),
             )
-        if producer.flush(120) or failures:
-            raise RuntimeError(f"Kafka did not take the messages: {failures[:1]}")
+        if producer.flush(120) or any(reports):
+            raise RuntimeError(f"Kafka did not take the messages: {set(map(str, reports))}")
 
     def delete_before(self, topic: str, partition: int, offset: int) -> None:
         from confluent_kafka import TopicPartition

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
 
-from snapgraph.results import choice_of, time_of
+from snapgraph.options import choice_of
+from snapgraph.results import time_of
 from snapgraph.v1 import snapgraph_pb2 as pb
 
 

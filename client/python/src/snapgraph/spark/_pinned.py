@@ -86,9 +86,10 @@ class PinnedGraph:
         request = pb.BatchRecommendRequest(
             graph=self.graph.name, options=fill(pb.RecommendOptions, options)
         )
+        # Bad options fail here, and not in every task.
         self.graph._transport.stream(
-            "BatchRecommend", request, pb.Recommendations, list
-        )  # Likewise.
+            "BatchRecommend", request, pb.Recommendations, lambda replies: [*replies]
+        )
         result = (
             types.StructType()
             .add("node", "string")
