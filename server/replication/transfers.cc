@@ -35,8 +35,9 @@ absl::Status Transfers::Begin(const Key& key, const records::LogRecord::Chunk& c
   }
   if (transfer.offered || chunk.generation() == 0) return absl::OkStatus();
   absl::StatusOr<std::unique_ptr<BuildReceiver>> receiver = store_.ReceiveBuild(chunk.generation());
-  if (receiver.ok()) transfer.receiver = *std::move(receiver);
-  return absl::IsAlreadyExists(receiver.status()) ? absl::OkStatus() : receiver.status();
+  if (absl::IsAlreadyExists(receiver.status())) return absl::OkStatus();
+  SG_ASSIGN_OR_RETURN(transfer.receiver, std::move(receiver));
+  return absl::OkStatus();
 }
 
 absl::StatusOr<bool> Transfers::Add(uint64_t sender, const records::LogRecord::Chunk& chunk) {

@@ -223,7 +223,7 @@ absl::Status FeedReader::Commit(const records::Feed& feed, std::span<Item> items
     *step.add_ranges() = range;
   }
 
-  const absl::Status status = Write(feed, step, std::move(batch));
+  absl::Status status = Write(feed, step, std::move(batch));
   if (status.ok()) {
     for (const auto& [partition, range] : ranges) offsets_[partition] = range.end();
   }

@@ -49,8 +49,8 @@ void PrintFeed(const v1::Feed& feed, bool json) {
 }  // namespace
 
 Action DeclareAttach(CLI::App& command) {
-  using Request = v1::AttachFeedRequest;
-  const auto request = std::make_shared<Request>();
+  using Attach = v1::AttachFeedRequest;
+  const auto request = std::make_shared<Attach>();
   AddGraph(command, *request->mutable_graph());
   command
       .add_option("TOPIC", *request->mutable_topic(),
@@ -64,7 +64,7 @@ Action DeclareAttach(CLI::App& command) {
            [request](const std::string& kind) {
              kind == "none" ? request->set_no_kinds(true) : request->add_kinds(kind);
            });
-  AddFlag(command, "--unweighted", *request, &Request::set_unweighted, "Ignore any weights");
+  AddFlag(command, "--unweighted", *request, &Attach::set_unweighted, "Ignore any weights");
   command.add_option("--time", *request->mutable_time(),
                      "The key of times, or none for the server's [worked out]");
   command.add_option("--event", *request->mutable_event(), "The key of event types");
@@ -72,12 +72,12 @@ Action DeclareAttach(CLI::App& command) {
       .add_option("--dates", *request->mutable_dates(), "The order in a date such as 03/04/2021")
       ->check(CLI::IsMember({"dmy", "mdy"}));
   AddEventWeights(command, *request->mutable_event_types());
-  AddChoice(command, "--duplicates", *request, &Request::set_duplicates,
+  AddChoice(command, "--duplicates", *request, &Attach::set_duplicates,
             {{"max", v1::ImportGraphRequest::DUPLICATES_MAX},
              {"sum", v1::ImportGraphRequest::DUPLICATES_SUM}},
             "Whether a pair keeps its largest weight, or they add up [max]");
-  AddChoice(command, "--from", *request, &Request::set_start,
-            {{"earliest", Request::START_EARLIEST}, {"latest", Request::START_LATEST}},
+  AddChoice(command, "--from", *request, &Attach::set_start,
+            {{"earliest", Attach::START_EARLIEST}, {"latest", Attach::START_LATEST}},
             "Where to begin; a feed never goes back [where it is, or earliest]");
   return [request](const Session& session) -> absl::Status {
     SG_ASSIGN_OR_RETURN(const v1::Feed feed, session.client.AttachFeed(*request));
