@@ -89,7 +89,11 @@ def test_all_nodes_have_the_bytes_of_embed_all_while_writes_go_on(bulk, spark, p
         writer = threading.Thread(target=write)
         writer.start()
         try:
-            found = pinned.embed(tmp_path / "vectors", dim=32).collect()
+            vectors = pinned.embed(tmp_path / "vectors", dim=32)
+            found = vectors.collect()
+            before = calls(pair, "BatchEmbed")
+            rows = vectors.select("node")
+            pinned.embed(tmp_path / "in-one-task", rows.union(rows).coalesce(1), dim=8)
         finally:
             done.set()
             writer.join()
@@ -99,7 +103,7 @@ def test_all_nodes_have_the_bytes_of_embed_all_while_writes_go_on(bulk, spark, p
     assert {row.node: np.array(row.vector, np.float32).tobytes() for row in found} == dict(
         zip(expected.nodes, map(bytes, expected.vectors), strict=True)
     )
-    assert min(calls(pair, "BatchEmbed")) > 1
+    assert all(now > then for now, then in zip(calls(pair, "BatchEmbed"), before, strict=True))
     assert spark.sparkContext._jsc.sc().getExecutorMemoryStatus().size() == 3  # With the driver.
 
 

@@ -134,8 +134,11 @@ def test_a_damaged_backup_is_reported_and_not_restored(primary, tmp_path, patter
 
 def test_a_damaged_store_does_not_push_out_a_sound_backup(primary):
     primary.client.backup()
+    backed_up = set(primary.store.rglob("*.sst"))
     primary.client.load("h", EDGES)
-    flip_at(max(primary.store.rglob("*.sst")), 0.3)
+    # The newest file may be a small one that is still being written.
+    added = set(primary.store.rglob("*.sst")) - backed_up
+    flip_at(max(added, key=lambda path: path.stat().st_size), 0.3)
     with pytest.raises(snapgraph.DataLoss):
         primary.client.backup(keep=1)
     assert [

@@ -31,7 +31,7 @@ def is_loopback(address: str) -> bool:
         return False
 
 
-@dataclass
+@dataclass(frozen=True)
 class Endpoint:
     """What is None comes from the environment."""
 

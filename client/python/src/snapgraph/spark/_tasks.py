@@ -1,6 +1,6 @@
 """What runs on the executors: functions from Arrow batches to Arrow batches."""
 
-import contextlib
+import functools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -37,14 +37,17 @@ class Remote:
         patience = 30 if transport.patience is None else transport.patience
         return cls(endpoint, transport.timeout, patience, transport.session.position, graph.name)
 
-    @contextlib.contextmanager
-    def connect(self) -> Iterator[Graph]:
-        # A server that has reached the lease's position need not ask the log for more.
-        session = Session(follows_position=True, position=self.position, max_lag=None)
-        with contextlib.closing(
-            Transport(self.endpoint, self.timeout, self.patience, session)
-        ) as transport:
-            yield Graph(transport, Progress(False), self.name)
+
+@functools.lru_cache(maxsize=4)
+def _connect(remote: Remote, _purpose: str) -> Graph:
+    """A worker keeps it for later tasks, since a new channel's first call takes the nearest server.
+
+    Each purpose has its own, so that two kinds of call in turn do not each keep to one server.
+    """
+    # A server that has reached the lease's position need not ask the log for more.
+    session = Session(follows_position=True, position=remote.position, max_lag=None)
+    transport = Transport(remote.endpoint, remote.timeout, remote.patience, session)
+    return Graph(transport, Progress(False), remote.name)
 
 
 @dataclass(frozen=True)
@@ -87,40 +90,40 @@ def list_nodes(remote: Remote, request: bytes, batches: Iterable[Any]) -> Iterat
     def gather(parts: Iterator[pb.ListNodesResponse]) -> list[Any]:
         return [pa.array([node.node for node in part.nodes], pa.string()) for part in parts]
 
-    with remote.connect() as graph:
-        for shard in (shard for batch in batches for shard in batch.column(0).to_pylist()):
-            listing = pb.ListNodesRequest.FromString(request)
-            listing.shard = shard
-            for keys in graph._transport.stream("ListNodes", listing, pb.ListNodesResponse, gather):
-                yield pa.RecordBatch.from_arrays([keys], ["node"])
+    graph = _connect(remote, "list")
+    for shard in (shard for batch in batches for shard in batch.column(0).to_pylist()):
+        listing = pb.ListNodesRequest.FromString(request)
+        listing.shard = shard
+        for keys in graph._transport.stream("ListNodes", listing, pb.ListNodesResponse, gather):
+            yield pa.RecordBatch.from_arrays([keys], ["node"])
 
 
 def embed(remote: Remote, keys: Keys, options: Any, batches: Iterable[Any]) -> Iterator[Any]:
-    with remote.connect() as graph:
-        for batch in _slices(batches):
-            values = batch.column(keys.column).to_pylist()
-            found = np.array([value is not None and value != "" for value in values])
-            nodes = [keys.key(value) for value, given in zip(values, found, strict=True) if given]
-            result = graph.embeddings(nodes, missing="nan", **options)
-            found[found] = result.found
-            vectors = result.vectors[result.found]
-            column = _lists(found * vectors.shape[1], found, pa.array(vectors.ravel()))
-            yield _with_column(batch, "vector", column)
+    graph = _connect(remote, "embed")
+    for batch in _slices(batches):
+        values = batch.column(keys.column).to_pylist()
+        found = np.array([value is not None and value != "" for value in values])
+        nodes = [keys.key(value) for value, given in zip(values, found, strict=True) if given]
+        result = graph.embeddings(nodes, missing="nan", **options)
+        found[found] = result.found
+        vectors = result.vectors[result.found]
+        column = _lists(found * vectors.shape[1], found, pa.array(vectors.ravel()))
+        yield _with_column(batch, "vector", column)
 
 
 def recommend(remote: Remote, keys: Keys, options: Any, batches: Iterable[Any]) -> Iterator[Any]:
-    with remote.connect() as graph:
-        for batch in _slices(batches):
-            queries = [keys.seeds(value) for value in batch.column(keys.column).to_pylist()]
-            found = np.array([bool(seeds) for seeds in queries])
-            answers = graph.recommend_each([seeds for seeds in queries if seeds], **options)
-            lengths = np.zeros(len(batch), np.int64)
-            lengths[found] = [len(answer.nodes) for answer in answers]
-            found[found] = [answer.found or bool(answer.nodes) for answer in answers]
-            nodes = pa.array([node for answer in answers for node in answer.nodes], pa.string())
-            scores = pa.array(np.concatenate([np.empty(0), *(answer.scores for answer in answers)]))
-            filled = [node in answer.filled for answer in answers for node in answer.nodes]
-            results = pa.StructArray.from_arrays(
-                [nodes, scores, pa.array(filled, pa.bool_())], ["node", "score", "fallback"]
-            )
-            yield _with_column(batch, "recommendations", _lists(lengths, found, results))
+    graph = _connect(remote, "recommend")
+    for batch in _slices(batches):
+        queries = [keys.seeds(value) for value in batch.column(keys.column).to_pylist()]
+        found = np.array([bool(seeds) for seeds in queries])
+        answers = graph.recommend_each([seeds for seeds in queries if seeds], **options)
+        lengths = np.zeros(len(batch), np.int64)
+        lengths[found] = [len(answer.nodes) for answer in answers]
+        found[found] = [answer.found or bool(answer.nodes) for answer in answers]
+        nodes = pa.array([node for answer in answers for node in answer.nodes], pa.string())
+        scores = pa.array(np.concatenate([np.empty(0), *(answer.scores for answer in answers)]))
+        filled = [node in answer.filled for answer in answers for node in answer.nodes]
+        results = pa.StructArray.from_arrays(
+            [nodes, scores, pa.array(filled, pa.bool_())], ["node", "score", "fallback"]
+        )
+        yield _with_column(batch, "recommendations", _lists(lengths, found, results))
