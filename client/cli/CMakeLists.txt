@@ -6,6 +6,7 @@ snapgraph_program(snapgraph
     commands/attributes/set.cc
     commands/backups.cc
     commands/cluster.cc
+    commands/pins.cc
     commands/embed/embed.cc
     commands/embed/link.cc
     commands/graphs/catalog.cc

@@ -77,6 +77,7 @@ Action DeclareAttach(CLI::App& command);
 Action DeclareDetach(CLI::App& command);
 Action DeclareFeeds(CLI::App& command);
 Action DeclarePin(CLI::App& command);
+Action DeclarePins(CLI::App& command);
 Action DeclareUnpin(CLI::App& command);
 Action DeclareCluster(CLI::App& command);
 Action DeclareHealth(CLI::App& command);

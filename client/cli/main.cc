@@ -76,7 +76,8 @@ constexpr std::array kCommands = {
     Command{"detach", "End such a feed", DeclareDetach},
     Command{"feeds", "Show a graph's feeds, with their lag and bad events", DeclareFeeds},
     Command{"pin", "Keep a graph's current revision readable, as GRAPH@REVISION", DeclarePin},
-    Command{"unpin", "Let go of it", DeclareUnpin},
+    Command{"pins", "List the pinned revisions", DeclarePins},
+    Command{"unpin", "Let go of one", DeclareUnpin},
     Command{"cluster", "List the cluster's servers", DeclareCluster},
     Command{"health", "Succeed if the server is ready", DeclareHealth},
 };

@@ -151,6 +151,7 @@ class Client {
   absl::StatusOr<std::vector<v1::Feed>> ListFeeds(std::string_view graph) const;
 
   absl::StatusOr<v1::Lease> PinGraph(const v1::PinGraphRequest& request) const;
+  absl::StatusOr<std::vector<v1::Lease>> ListLeases() const;
   absl::Status UnpinGraph(uint64_t lease) const;
 
   absl::StatusOr<v1::Cluster> GetCluster() const;

@@ -31,6 +31,12 @@ absl::StatusOr<v1::Lease> Client::PinGraph(const v1::PinGraphRequest& request) c
   return connection_->Call(&Stub::PinGraph, request);
 }
 
+absl::StatusOr<std::vector<v1::Lease>> Client::ListLeases() const {
+  SG_ASSIGN_OR_RETURN(const v1::ListLeasesResponse reply,
+                      connection_->Call(&Stub::ListLeases, v1::ListLeasesRequest()));
+  return std::vector<v1::Lease>(reply.leases().begin(), reply.leases().end());
+}
+
 absl::Status Client::UnpinGraph(uint64_t lease) const {
   v1::UnpinGraphRequest request;
   request.set_id(lease);

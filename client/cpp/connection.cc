@@ -48,11 +48,7 @@ bool IsIdempotent(const google::protobuf::Descriptor& request) {
   return false;
 }
 
-v1::WriteRequest WithRequestId(v1::WriteRequest request) {
-  if (request.request_id().empty())
-    request.set_request_id(absl::StrFormat("%016x%016x", RandomId(), RandomId()));
-  return request;
-}
+std::string NewRequestId() { return absl::StrFormat("%016x%016x", RandomId(), RandomId()); }
 
 Client::Connection::Retries::Retries(Connection& connection, bool names_call)
     : connection_(connection), call_id_(names_call ? RandomId() : 0) {

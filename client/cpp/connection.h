@@ -29,7 +29,13 @@ absl::Status ValidateText(const google::protobuf::Message& message);
 // Whether the method that takes such requests is marked IDEMPOTENT.
 bool IsIdempotent(const google::protobuf::Descriptor& request);
 
-v1::WriteRequest WithRequestId(v1::WriteRequest request);
+std::string NewRequestId();
+
+template <class Request>
+Request WithRequestId(Request request) {
+  if (request.request_id().empty()) request.set_request_id(NewRequestId());
+  return request;
+}
 
 class Client::Connection {
  public:

@@ -161,7 +161,7 @@ absl::StatusOr<v1::ImportAttributesResponse> Client::ImportAttributes(
     const v1::ImportAttributesRequest::Header& header,
     absl::FunctionRef<absl::Status(Sink<std::string_view>)> produce) const {
   v1::ImportAttributesRequest message;
-  *message.mutable_header() = header;
+  *message.mutable_header() = WithRequestId(header);
   SG_RETURN_IF_ERROR(ValidateText(message));
   Upload<v1::ImportAttributesRequest, v1::ImportAttributesResponse> upload(connection_,
                                                                            &Stub::ImportAttributes);

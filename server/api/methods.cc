@@ -181,6 +181,7 @@ std::vector<Method> ListMethods() {
       {"DetachFeed", kAdmin, &Engine::writes, OnPool(h::DetachFeed)},
       {"ListFeeds", kRead, &Engine::queries, OnPool(h::ListFeeds)},
       {"PinGraph", kRead, &Engine::writes, OnPool(h::PinGraph)},
+      {"ListLeases", kRead, &Engine::queries, OnPool(h::ListLeases)},
       {"UnpinGraph", kRead, &Engine::writes, OnPool(h::UnpinGraph)},
       {"GetCluster", kStatus, &Engine::queries, AtOnce(h::GetCluster)},
       {"ForgetMember", kAdmin, &Engine::writes, OnPool(h::ForgetMember)},

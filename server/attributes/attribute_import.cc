@@ -1,5 +1,6 @@
 #include "server/attributes/attribute_import.h"
 
+#include "absl/strings/str_cat.h"
 #include "base/node_key.h"
 #include "base/node_kind.h"
 #include "base/text.h"
@@ -90,9 +91,12 @@ absl::Status AttributeImport::Apply(const AttributeFile& file, const GraphRecord
   std::deque<std::string> keys;
   Batch batch;
   size_t bytes = 0;
+  size_t batches = 0;
   const auto flush = [&]() -> absl::Status {
     SG_RETURN_IF_ERROR(cancellation.Check());
     if (batch.mutations.empty()) return absl::OkStatus();
+    const std::string request_id = absl::StrCat(options_.request_id, "\n", ++batches);
+    if (!options_.request_id.empty()) batch.request_id = request_id;
     SG_ASSIGN_OR_RETURN(const Receipt receipt,
                         store_->Write(graph.name, std::array{&std::as_const(batch)})[0]);
     result.revision = receipt.revision;

@@ -19,6 +19,7 @@ class AttributeImport {
     std::string graph;
     std::string kind;
     std::string name;
+    std::string request_id;
     AttributeFileOptions file;
   };
 

@@ -12,6 +12,15 @@
 #include "server/cluster/pins.h"
 
 namespace snapgraph::handlers {
+namespace {
+
+void FillLease(const HeldRevision& held, v1::Lease& message) {
+  message.set_id(held.id);
+  message.set_graph(held.name);
+  message.set_revision(held.revision);
+}
+
+}  // namespace
 
 absl::Status GetCluster(Engine& engine, const v1::GetClusterRequest& /*request*/,
                         v1::Cluster& reply) {
@@ -59,9 +68,13 @@ absl::Status PinGraph(Engine& engine, const v1::PinGraphRequest& request, v1::Le
   const std::chrono::seconds idle(
       request.has_idle() ? std::clamp<int64_t>(request.idle().seconds(), 0, 1'000'000) : 600);
   SG_ASSIGN_OR_RETURN(const HeldRevision held, PinRevision(engine, request.graph(), idle));
-  reply.set_id(held.lease);
-  reply.set_graph(held.name);
-  reply.set_revision(held.revision);
+  FillLease(held, reply);
+  return absl::OkStatus();
+}
+
+absl::Status ListLeases(Engine& engine, const v1::ListLeasesRequest& /*request*/,
+                        v1::ListLeasesResponse& reply) {
+  for (const HeldRevision& held : PinnedRevisions(engine)) FillLease(held, *reply.add_leases());
   return absl::OkStatus();
 }
 

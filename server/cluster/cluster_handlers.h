@@ -12,6 +12,8 @@ absl::Status ForgetMember(Engine& engine, const v1::ForgetMemberRequest& request
 absl::StatusOr<Producer<v1::CopyStoreResponse>> CopyStore(Engine& engine,
                                                           const v1::CopyStoreRequest& request);
 absl::Status PinGraph(Engine& engine, const v1::PinGraphRequest& request, v1::Lease& reply);
+absl::Status ListLeases(Engine& engine, const v1::ListLeasesRequest& request,
+                        v1::ListLeasesResponse& reply);
 absl::Status UnpinGraph(Engine& engine, const v1::UnpinGraphRequest& request,
                         v1::UnpinGraphResponse& reply);
 

@@ -2,7 +2,6 @@
 
 #include <memory>
 
-#include "base/log.h"
 #include "base/random_id.h"
 #include "base/status.h"
 
@@ -21,8 +20,6 @@ absl::StatusOr<HeldRevision> PinRevision(Engine& engine, std::string_view graph,
   } else {
     SG_ASSIGN_OR_RETURN(held, engine.cluster()->HoldLease(id, graph, idle));
   }
-  // So that an operator can end one that was forgotten, and holds up a purge.
-  Log(Severity::kInfo, "pinned", {{"graph", PinnedName(held)}, {"lease", std::to_string(id)}});
   return HeldRevision{id, PinnedName(held), held.revision};
 }
 
@@ -31,5 +28,7 @@ absl::Status UnpinRevision(Engine& engine, uint64_t lease) {
   engine.store().leases().Release(lease);
   return absl::OkStatus();
 }
+
+std::vector<HeldRevision> PinnedRevisions(Engine& engine) { return engine.store().leases().List(); }
 
 }  // namespace snapgraph

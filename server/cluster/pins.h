@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "server/runtime/engine.h"
@@ -13,15 +14,12 @@ namespace snapgraph {
 
 // Leases, on this server or on all of its cluster's.
 
-struct HeldRevision {
-  uint64_t lease = 0;
-  std::string name;
-  uint64_t revision = 0;
-};
+using HeldRevision = Leases::Held;
 
 absl::StatusOr<HeldRevision> PinRevision(Engine& engine, std::string_view graph,
                                          std::chrono::milliseconds idle);
 absl::Status UnpinRevision(Engine& engine, uint64_t lease);
+std::vector<HeldRevision> PinnedRevisions(Engine& engine);
 
 }  // namespace snapgraph
 

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "server/kafka/consumer.h"
 #include "server/runtime/feeds/event_parser.h"
+#include "server/runtime/feeds/feed_reader.h"
 #include "storage/commit/apply_feeds.h"
 #include "storage/commit/edge_change.h"
 
@@ -25,15 +26,16 @@ absl::StatusOr<std::vector<std::string>> SampleTopic(const KafkaSettings& kafka,
                                                      const std::string& topic,
                                                      const PartitionRanges& ranges, TopicEnd from) {
   constexpr int64_t kSampled = 500;
-  constexpr size_t kMostBytes = size_t{16} << 20;
+  constexpr size_t kMostBytes = size_t{8} << 20;
   std::vector<int64_t> offsets;
   offsets.reserve(ranges.size());
   for (const auto& [begin, end] : ranges)
     offsets.push_back(from == TopicEnd::kOldest
                           ? begin
                           : std::max(begin, end - kSampled / std::ssize(ranges) - 2));
-  SG_ASSIGN_OR_RETURN(const auto consumer,
-                      KafkaConsumer::Open(kafka, topic, offsets, KafkaConsumer::Source::kEvents));
+  SG_ASSIGN_OR_RETURN(
+      const auto consumer,
+      KafkaConsumer::Open(kafka, topic, offsets, KafkaConsumer::Source::kEvents, kMostBytes));
   std::vector<std::string> sample;
   std::set<int32_t> ended;
   for (size_t bytes = 0;

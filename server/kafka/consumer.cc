@@ -20,6 +20,7 @@ struct KafkaConsumer::State {
   KafkaTopic topic;
   KafkaQueue queue;
   int32_t started = 0;
+  uint64_t poll_bytes = 0;
 };
 
 KafkaConsumer::KafkaConsumer(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -28,9 +29,12 @@ KafkaConsumer::~KafkaConsumer() = default;
 absl::StatusOr<std::unique_ptr<KafkaConsumer>> KafkaConsumer::Open(const KafkaSettings& settings,
                                                                    const std::string& topic,
                                                                    std::span<const int64_t> offsets,
-                                                                   Source source) {
+                                                                   Source source, uint64_t bytes) {
   const bool is_log = source == Source::kLog;
+  // A whole fetch is unpacked at once, and repetitive events grow a thousandfold.
+  const uint64_t fetch_bytes = is_log ? uint64_t{4} << 20 : std::max<uint64_t>(bytes / 2560, 1024);
   auto state = std::make_unique<State>();
+  state->poll_bytes = bytes / 40;
   SG_ASSIGN_OR_RETURN(
       state->handle,
       KafkaHandle::Open(
@@ -40,15 +44,14 @@ absl::StatusOr<std::unique_ptr<KafkaConsumer>> KafkaConsumer::Open(const KafkaSe
            {"enable.auto.commit", "false"},
            {"enable.auto.offset.store", "false"},
            {"enable.partition.eof", is_log ? "false" : "true"},
-           // A whole fetch is unpacked at once. A larger batch still comes, by itself.
-           {"fetch.max.bytes", is_log ? "4194304" : "65536"},
-           {"message.max.bytes", "65536"},  // Only since the above must be no less.
+           {"fetch.max.bytes", std::to_string(fetch_bytes)},  // A larger batch comes by itself.
+           {"message.max.bytes", "1024"},  // Only since the above must be no less.
            {"isolation.level", "read_committed"},
            {"check.crcs", "true"},
            {"fetch.error.backoff.ms", "100"},
            // With a full queue librdkafka pauses for a second, so it must hold a second's work.
-           {"queued.min.messages", "200000"},
-           {"queued.max.messages.kbytes", "32768"}}));
+           {"queued.min.messages", std::to_string(bytes / 800 + 1)},  // It adds 500 bytes to each.
+           {"queued.max.messages.kbytes", std::to_string(bytes / 5 / 1024 + 1)}}));
   const std::string action = "read the topic " + Quoted(topic);
   state->name = topic;
   state->topic.reset(rd_kafka_topic_new(state->handle->get(), topic.c_str(), nullptr));
@@ -65,9 +68,8 @@ absl::StatusOr<std::unique_ptr<KafkaConsumer>> KafkaConsumer::Open(const KafkaSe
 
 absl::StatusOr<std::vector<KafkaMessage>> KafkaConsumer::Poll(std::chrono::milliseconds wait,
                                                               size_t most) {
-  constexpr size_t kMostBytes = size_t{4} << 20;
   std::vector<KafkaMessage> messages;
-  for (size_t bytes = 0; messages.size() < most && bytes < kMostBytes;) {
+  for (size_t bytes = 0; messages.size() < most && bytes <= state_->poll_bytes;) {
     const KafkaOwned<rd_kafka_message_t, rd_kafka_message_destroy> next(rd_kafka_consume_queue(
         state_->queue.get(), messages.empty() ? static_cast<int>(wait.count()) : 0));
     if (!next) break;

@@ -31,14 +31,19 @@ class KafkaConsumer {
     kEvents,  // Another program's, in any compression. Poll() also reports the partitions' ends.
   };
 
-  // `offsets` has one for each partition.
+  // Memory for reading ahead, beyond which more is no faster.
+  static constexpr uint64_t kAmpleBytes = uint64_t{160} << 20;
+
+  // `offsets` has one for each partition. It holds about `bytes` at most, or one producer's batch.
   static absl::StatusOr<std::unique_ptr<KafkaConsumer>> Open(const KafkaSettings& settings,
                                                              const std::string& topic,
                                                              std::span<const int64_t> offsets,
-                                                             Source source);
+                                                             Source source,
+                                                             uint64_t bytes = kAmpleBytes);
   ~KafkaConsumer();
 
-  // Waits for a first message, and adds those that have already arrived, up to `most` or 4 MiB.
+  // Waits for a first message, and adds those that have already arrived, up to `most` or a small
+  // part of its memory.
   // After an error, which is as KafkaHandle::Explain() says, open a new consumer.
   absl::StatusOr<std::vector<KafkaMessage>> Poll(std::chrono::milliseconds wait, size_t most);
 

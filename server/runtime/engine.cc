@@ -92,8 +92,8 @@ absl::StatusOr<std::unique_ptr<Engine>> Engine::Open(const EngineOptions& option
   }
   engine->expirer_.emplace(*engine->store_, engine->cluster());
   if (options.feeds) {
-    SG_ASSIGN_OR_RETURN(engine->feeds_,
-                        FeedRunner::Start(*engine->store_, engine->cluster(), *options.feeds));
+    SG_ASSIGN_OR_RETURN(engine->feeds_, FeedRunner::Start(*engine->store_, *engine->memory_,
+                                                          engine->cluster(), *options.feeds));
   }
   return engine;
 }

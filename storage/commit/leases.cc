@@ -14,7 +14,7 @@ std::string PinnedName(const GraphRecord& graph) {
 absl::Status Leases::CheckRoom() const {
   if (size() < kLimit) return absl::OkStatus();
   return Error(absl::StatusCode::kResourceExhausted,
-               "%d revisions are pinned, which is the limit; unpin one", kLimit);
+               "%d revisions are pinned, which is the limit; list the pins, and unpin one", kLimit);
 }
 
 void Leases::Hold(uint64_t id, std::shared_ptr<const Snapshot> snapshot,
@@ -89,6 +89,16 @@ bool Leases::ReleaseOldest() {
   lock.unlock();
   Release(id);
   return true;
+}
+
+std::vector<Leases::Held> Leases::List() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<Held> held;
+  held.reserve(leases_.size());
+  for (const auto& [id, lease] : leases_)
+    held.push_back({id, lease.name, lease.snapshot->record.revision});
+  std::ranges::stable_sort(held, {}, &Held::name);
+  return held;
 }
 
 size_t Leases::size() const {

@@ -26,6 +26,12 @@ class Leases {
  public:
   static constexpr size_t kLimit = 64;
 
+  struct Held {
+    uint64_t id = 0;
+    std::string name;  // As from PinnedName().
+    uint64_t revision = 0;
+  };
+
   // RESOURCE_EXHAUSTED if there are kLimit.
   absl::Status CheckRoom() const;
   void Hold(uint64_t id, std::shared_ptr<const Snapshot> snapshot, std::chrono::milliseconds idle);
@@ -43,6 +49,7 @@ class Leases {
   // To free memory. Returns false if there is none.
   bool ReleaseOldest();
 
+  std::vector<Held> List() const;  // In order of name.
   size_t size() const;
 
  private:

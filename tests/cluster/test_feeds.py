@@ -2,6 +2,8 @@
 
 import json
 import random
+import re
+from pathlib import Path
 
 import pytest
 
@@ -315,3 +317,20 @@ def test_a_million_events_count_once_through_kills_of_servers_and_a_broker(serve
                 assert edges_of(each, "shop") == expected
         finally:
             alone.kill()
+
+
+def test_feeds_that_are_behind_stay_within_the_servers_memory(kafka, topics, tmp_path):
+    topic, producer = topics.create(), topics.producer(**{"compression.type": "zstd"})
+    for number in range(20_000):
+        producer.produce(topic, json.dumps({"user": number % 99, "item": "i", "pad": "x" * 9000}))
+    producer.flush()
+    with (
+        Server(tmp_path, "--feed-brokers", kafka.address, "--memory-mb", 256) as server,
+        snapgraph.Client(server.address) as client,
+    ):
+        graphs = [client.create(name, kinds=KINDS) for name in "abcd"]
+        for graph in graphs:
+            graph.attach(topic, columns=KINDS, kinds=KINDS, time="none")
+        eventually(lambda: all(graph.feeds()[0].events > 1000 for graph in graphs))
+        status = Path(f"/proc/{server.process.pid}/status").read_text()
+        assert int(re.search(r"VmHWM:\s+(\d+)", status)[1]) < 160 * 1024

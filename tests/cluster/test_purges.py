@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import snapgraph
-from harness import eventually
+from harness import Server, eventually
 
 SECRET = "user:erase-me-4711"
 
@@ -88,4 +88,26 @@ def test_a_server_that_returns_does_not_revive_an_old_lease(cluster):
     cluster.start(1)
     assert "does not hold" in cluster[1].run("neighbors", lease["graph"], "ann").stderr
     assert "secret" in cluster[0].run("neighbors", lease["graph"], "ann").stdout
-    assert f'lease="{lease["lease"]}"' in cluster[0].log.read_text()
+    assert (cluster[0].json("pins"), cluster[1].json("pins")) == ([lease], [])
+
+
+def test_it_names_the_leases_that_it_waits_for_or_ends_them(tmp_path):
+    with Server(tmp_path) as server, snapgraph.Client(server.address) as client:
+        graph = client.load("shop", [(SECRET, "item:1")])
+        server.json("import", "other", "-", stdin="a b\n")
+        [lease] = server.json("pin", "other")
+        graph.remove_nodes(SECRET)
+        waited = server.run("purge", "shop", "--timeout", 0.5)
+        assert waited.returncode != 0
+        assert f"other@1; 'snapgraph unpin {lease['lease']}'" in waited.stderr
+        assert client.pins() == [snapgraph.Lease(lease["lease"], "other@1", 1)]
+
+        server.json("purge", "shop", "--unpin")
+        assert not holds(server.store, SECRET)
+        server.json("pin", "other")
+        graph.purge(unpin=True)
+        for name in ("other", "other@1"):
+            [lease] = server.json("pin", "other")
+            assert "not pinned" in server.run("unpin", "oth").stderr
+            assert server.json("unpin", name) == [{"lease": lease["lease"], "ended": True}]
+        assert client.pins() == []

@@ -10,6 +10,7 @@ import pytest
 
 import snapgraph
 from harness import Server
+from snapgraph.v1 import snapgraph_pb2 as pb
 from store_files import kill, restore
 
 LOG = "user,item,time\n1,a,1600000000\n1,b,1600000100\n2,a,1600000200\n2,c,1600000300\n"
@@ -252,3 +253,21 @@ def test_work_past_a_limit_is_refused(shop):
         shop.trending(
             filter="tag:@all", boosts={"tag:@all": 2, "tag = @all": 3}, parameters={"all": tags}
         )
+
+
+def test_a_repeated_load_counts_the_whole_files_new_nodes(client):
+    graph = client.create("repeated")
+    rows = "".join(f"n{number},{number}\n" for number in range(12_000))
+    request = pb.ImportAttributesRequest
+    header = request.Header(graph="repeated", request_id="once")
+
+    def load():
+        parts = [request(header=header), request(data=f"id,price\n{rows}".encode())]
+        return client._transport.upload(
+            "ImportAttributes", lambda: iter(parts), pb.ImportAttributesResponse, rereadable=True
+        )
+
+    first = load()
+    graph.set_attributes("n0", {"price": 7})
+    assert (load(), first.nodes_added) == (first, 12_000)
+    assert graph.attributes(["n0"]) == {"n0": {"price": 7}}

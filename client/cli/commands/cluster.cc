@@ -51,32 +51,4 @@ Action DeclareCluster(CLI::App& command) {
   };
 }
 
-Action DeclarePin(CLI::App& command) {
-  const auto request = std::make_shared<v1::PinGraphRequest>();
-  AddGraph(command, *request->mutable_graph());
-  AddDuration(command, "--idle", "Let go once it has not been read for this long [10min]",
-              [request] { return request->mutable_idle(); });
-  return [request](const Session& session) -> absl::Status {
-    SG_ASSIGN_OR_RETURN(const v1::Lease lease, session.client.PinGraph(*request));
-    PrintLine(
-        session.json
-            ? Json{{"graph", lease.graph()}, {"revision", lease.revision()}, {"lease", lease.id()}}
-                  .dump()
-            : absl::StrFormat("Read %s until 'snapgraph unpin %d'", lease.graph(), lease.id()));
-    return absl::OkStatus();
-  };
-}
-
-Action DeclareUnpin(CLI::App& command) {
-  const auto request = std::make_shared<v1::UnpinGraphRequest>();
-  AddField(command, "LEASE", *request, &v1::UnpinGraphRequest::set_id, "The number that pin gave")
-      ->required();
-  return [request](const Session& session) -> absl::Status {
-    SG_RETURN_IF_ERROR(session.client.UnpinGraph(request->id()));
-    PrintLine(session.json ? Json{{"lease", request->id()}, {"ended", true}}.dump()
-                           : "The lease has ended");
-    return absl::OkStatus();
-  };
-}
-
 }  // namespace snapgraph::cli

@@ -67,6 +67,13 @@ bool Contradicts(const KafkaMessage& message, const records::Feed::Mark* mark) {
 
 }  // namespace
 
+uint64_t LagOf(const records::Feed& feed, const std::vector<KafkaAdmin::Range>& ranges) {
+  uint64_t lag = 0;
+  for (size_t i = 0; i < ranges.size(); ++i)
+    lag += std::max<int64_t>(ranges[i].end - OffsetOf(feed, i), 0);
+  return lag;
+}
+
 FeedReader::FeedReader(const Environment& environment, std::string graph, std::string topic)
     : environment_(environment),
       graph_(std::move(graph)),
@@ -87,7 +94,10 @@ void FeedReader::Run(const std::stop_token& stop) {
     pause = std::chrono::milliseconds(is_reading.value_or(false) ? 0
                                       : is_reading.ok()          ? 200
                                                                  : 1000);
-    if (pause.count() > 0) consumer_.reset();
+    if (pause.count() > 0) {
+      consumer_.reset();
+      read_ahead_.ShrinkTo(0);
+    }
     if (is_reading.ok()) logged.clear();
     if (is_reading.ok() || absl::IsAborted(is_reading.status())) continue;
     const std::string error(is_reading.status().message());
@@ -129,6 +139,14 @@ absl::Status FeedReader::Stop(const records::Feed& feed, records::Feed::Step ste
   return absl::OkStatus();
 }
 
+absl::Status FeedReader::ReserveReadAhead(const records::Feed& feed) {
+  if (const uint64_t share = environment_.share; std::exchange(consumer_bytes_, share) != share)
+    consumer_.reset();
+  const uint64_t bytes = LagOf(feed, watch().ranges) > kFeedBatch ? consumer_bytes_ : 0;
+  read_ahead_.ShrinkTo(bytes);
+  return read_ahead_.GrowTo(bytes);
+}
+
 // It begins at the marks that the topic still has, so that Step() can compare them.
 absl::Status FeedReader::OpenConsumer(const records::Feed& feed) {
   const std::vector<KafkaAdmin::Range> ranges = watch().ranges;
@@ -138,8 +156,9 @@ absl::Status FeedReader::OpenConsumer(const records::Feed& feed) {
     if (mark != nullptr && (i >= ranges.size() || mark->offset() >= ranges[i].begin))
       starts[i] = mark->offset();
   }
-  SG_ASSIGN_OR_RETURN(consumer_, KafkaConsumer::Open(environment_.settings, topic_, starts,
-                                                     KafkaConsumer::Source::kEvents));
+  SG_ASSIGN_OR_RETURN(consumer_,
+                      KafkaConsumer::Open(environment_.settings, topic_, starts,
+                                          KafkaConsumer::Source::kEvents, consumer_bytes_));
   return absl::OkStatus();
 }
 
@@ -163,6 +182,7 @@ absl::StatusOr<bool> FeedReader::Step() {
 
   std::vector<int64_t> stored(partitions_);
   for (size_t i = 0; i < partitions_; ++i) stored[i] = OffsetOf(*feed, i);
+  SG_RETURN_IF_ERROR(ReserveReadAhead(*feed));
   if (!consumer_ || feed->id() != feed_id_ || stored != offsets_) {
     feed_id_ = feed->id();
     offsets_ = std::move(stored);

@@ -1,6 +1,7 @@
 #ifndef SNAPGRAPH_SERVER_RUNTIME_FEEDS_FEED_READER_H_
 #define SNAPGRAPH_SERVER_RUNTIME_FEEDS_FEED_READER_H_
 
+#include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <memory>
@@ -11,6 +12,7 @@
 #include <thread>
 #include <vector>
 
+#include "base/memory_budget.h"
 #include "server/kafka/admin.h"
 #include "server/kafka/consumer.h"
 #include "server/runtime/cluster.h"
@@ -18,6 +20,9 @@
 #include "storage/store.h"
 
 namespace snapgraph {
+
+// The offsets that a feed has still to read.
+uint64_t LagOf(const records::Feed& feed, const std::vector<KafkaAdmin::Range>& ranges);
 
 // A thread for one feed. On every server it watches the topic's offsets, and on the one that has
 // the duty it applies the events. Each batch names the offsets that it begins at, so if two servers
@@ -30,6 +35,8 @@ class FeedReader {
     const Cluster* cluster = nullptr;
     const KafkaSettings& settings;
     const KafkaAdmin& admin;
+    MemoryBudget& memory;
+    const std::atomic<uint64_t>& share;  // The bytes that each reader may read ahead.
   };
 
   struct Watch {
@@ -53,6 +60,7 @@ class FeedReader {
   void Run(const std::stop_token& stop);
   absl::StatusOr<bool> Step();
   absl::Status CheckOffsets(const records::Feed& feed);
+  absl::Status ReserveReadAhead(const records::Feed& feed);
   absl::Status OpenConsumer(const records::Feed& feed);
   absl::Status Stop(const records::Feed& feed, records::Feed::Step step) const;
   absl::Status Commit(const records::Feed& feed, std::span<Item> items);
@@ -64,6 +72,8 @@ class FeedReader {
 
   // The thread's own.
   std::unique_ptr<KafkaConsumer> consumer_;
+  uint64_t consumer_bytes_ = 0;
+  MemoryReservation read_ahead_{&environment_.memory};  // Held while the feed is behind.
   uint64_t feed_id_ = 0;
   std::vector<int64_t> offsets_;  // What the consumer's next messages follow on.
   size_t partitions_ = 0;

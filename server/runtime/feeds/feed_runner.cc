@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 #include "base/pause.h"
@@ -12,9 +13,10 @@
 
 namespace snapgraph {
 
-FeedRunner::FeedRunner(Store& store, const Cluster* cluster, FeedSource source,
-                       std::unique_ptr<KafkaAdmin> admin)
+FeedRunner::FeedRunner(Store& store, MemoryBudget& memory, const Cluster* cluster,
+                       FeedSource source, std::unique_ptr<KafkaAdmin> admin)
     : store_(store),
+      memory_(memory),
       cluster_(cluster),
       source_(std::move(source)),
       admin_(std::move(admin)),
@@ -25,24 +27,30 @@ FeedRunner::FeedRunner(Store& store, const Cluster* cluster, FeedSource source,
 
 FeedRunner::~FeedRunner() = default;
 
-absl::StatusOr<std::unique_ptr<FeedRunner>> FeedRunner::Start(Store& store, const Cluster* cluster,
+absl::StatusOr<std::unique_ptr<FeedRunner>> FeedRunner::Start(Store& store, MemoryBudget& memory,
+                                                              const Cluster* cluster,
                                                               FeedSource source) {
   SG_ASSIGN_OR_RETURN(auto admin, KafkaAdmin::Open(source.kafka));
   return std::unique_ptr<FeedRunner>(
-      new FeedRunner(store, cluster, std::move(source), std::move(admin)));
+      new FeedRunner(store, memory, cluster, std::move(source), std::move(admin)));
 }
 
 void FeedRunner::MatchReaders() {
   decltype(readers_) wanted;
-  for (const GraphRecord& graph : store_.List("", std::numeric_limits<size_t>::max())) {
+  const std::vector<GraphRecord> graphs = store_.List("", std::numeric_limits<size_t>::max());
+  size_t feeds = 0;
+  for (const GraphRecord& graph : graphs) feeds += graph.feeds.size();
+  // Rounded, since a reader whose share changes must connect again.
+  share_ = std::min(memory_.size() / 8 / std::bit_ceil(feeds), KafkaConsumer::kAmpleBytes);
+  for (const GraphRecord& graph : graphs) {
     for (const auto& [topic, feed] : graph.feeds) {
       const auto found = readers_.find({graph.name, topic});  // Only this thread changes them.
       wanted[{graph.name, topic}] =
-          found != readers_.end()
-              ? found->second
-              : std::make_shared<FeedReader>(
-                    FeedReader::Environment{store_, cluster_, source_.kafka, *admin_}, graph.name,
-                    topic);
+          found != readers_.end() ? found->second
+                                  : std::make_shared<FeedReader>(
+                                        FeedReader::Environment{store_, cluster_, source_.kafka,
+                                                                *admin_, memory_, share_},
+                                        graph.name, topic);
     }
   }
   const std::lock_guard lock(mutex_);  // Released before the old readers are joined.
@@ -70,13 +78,6 @@ std::vector<FeedInfo> FeedsOf(const GraphRecord& graph, const FeedRunner* runner
     }
   }
   return feeds;
-}
-
-uint64_t LagOf(const records::Feed& feed, const std::vector<KafkaAdmin::Range>& ranges) {
-  uint64_t lag = 0;
-  for (size_t i = 0; i < ranges.size(); ++i)
-    lag += std::max<int64_t>(ranges[i].end - OffsetOf(feed, i), 0);
-  return lag;
 }
 
 }  // namespace snapgraph

@@ -1,6 +1,7 @@
 #ifndef SNAPGRAPH_SERVER_RUNTIME_FEEDS_FEED_RUNNER_H_
 #define SNAPGRAPH_SERVER_RUNTIME_FEEDS_FEED_RUNNER_H_
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -11,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/memory_budget.h"
 #include "server/kafka/admin.h"
 #include "server/kafka/settings.h"
 #include "server/runtime/cluster.h"
@@ -36,10 +38,12 @@ struct FeedInfo {
 // Keeps a FeedReader for each feed that the store has. Thread-safe.
 class FeedRunner {
  public:
-  static constexpr size_t kLimit = 64;  // Each takes some threads, and up to 100 MB.
+  static constexpr size_t kLimit = 64;  // Each takes some threads.
 
-  // The store and any cluster must outlive it.
-  static absl::StatusOr<std::unique_ptr<FeedRunner>> Start(Store& store, const Cluster* cluster,
+  // The store, the budget and any cluster must outlive it. All feeds together read ahead by at most
+  // an eighth of the budget.
+  static absl::StatusOr<std::unique_ptr<FeedRunner>> Start(Store& store, MemoryBudget& memory,
+                                                           const Cluster* cluster,
                                                            FeedSource source);
   ~FeedRunner();
 
@@ -50,15 +54,18 @@ class FeedRunner {
   void Describe(FeedInfo& info) const;
 
  private:
-  FeedRunner(Store& store, const Cluster* cluster, FeedSource source,
+  FeedRunner(Store& store, MemoryBudget& memory, const Cluster* cluster, FeedSource source,
              std::unique_ptr<KafkaAdmin> admin);
 
   void MatchReaders();
 
   Store& store_;
+  MemoryBudget& memory_;
   const Cluster* const cluster_;
   const FeedSource source_;
   const std::unique_ptr<KafkaAdmin> admin_;
+
+  std::atomic<uint64_t> share_ = 0;
 
   mutable std::mutex mutex_;
   std::map<std::pair<std::string, std::string>, std::shared_ptr<FeedReader>>
@@ -68,9 +75,6 @@ class FeedRunner {
 
 // The graph's feeds, by topic. `runner` is null if the server reads none.
 std::vector<FeedInfo> FeedsOf(const GraphRecord& graph, const FeedRunner* runner);
-
-// The offsets that a feed has still to read.
-uint64_t LagOf(const records::Feed& feed, const std::vector<KafkaAdmin::Range>& ranges);
 
 }  // namespace snapgraph
 

@@ -1,5 +1,6 @@
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/strings/str_join.h"
 #include "base/status.h"
@@ -31,12 +32,28 @@ void PrintClusterPurge(const std::string& graph, const v1::PurgeGraphResponse& r
   }
 }
 
+absl::Status AttendToLeases(const Client& client, bool unpin) {
+  SG_ASSIGN_OR_RETURN(const std::vector<v1::Lease> leases, client.ListLeases());
+  for (const v1::Lease& lease : leases) {
+    if (unpin) {
+      SG_RETURN_IF_ERROR(client.UnpinGraph(lease.id()));
+    } else {
+      absl::FPrintF(stderr, "Waiting for the lease on %s; 'snapgraph unpin %d' ends it\n",
+                    lease.graph(), lease.id());
+    }
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 Action DeclarePurge(CLI::App& command) {
   const auto graph = std::make_shared<std::string>();
   AddGraph(command, *graph);
-  return [graph](const Session& session) -> absl::Status {
+  const auto unpin = std::make_shared<bool>();
+  command.add_flag("--unpin", *unpin, "End the leases of all graphs, instead of waiting for them");
+  return [graph, unpin](const Session& session) -> absl::Status {
+    SG_RETURN_IF_ERROR(AttendToLeases(session.client, *unpin));
     v1::PurgeGraphResponse report;
     SG_RETURN_IF_ERROR(session.client.PurgeGraph(*graph, &report));
     const bool is_cluster = !report.purged_servers().empty();

@@ -1,7 +1,7 @@
 """The client of Snapgraph. Start with Client; snapgraph.plot draws, and snapgraph.spark scales."""
 
 from snapgraph.client import Client
-from snapgraph.cluster import Member, Purge
+from snapgraph.cluster import Lease, Member, Purge
 from snapgraph.errors import (
     Aborted,
     AlreadyExists,
@@ -85,6 +85,7 @@ __all__ = [
     "InvalidArgument",
     "Job",
     "JobInfo",
+    "Lease",
     "Links",
     "Member",
     "Model",

@@ -1,6 +1,7 @@
 """Sends a table of attributes to the server, which works out the types."""
 
 import json
+import uuid
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -98,7 +99,7 @@ def send(
         if fields.get("columns"):
             chosen = to_names(fields["columns"])
             source = source[[name for name in source.columns if name == key or str(name) in chosen]]
-    header = fill(_Request.Header, fields, graph=graph, types=types)
+    header = fill(_Request.Header, fields, graph=graph, types=types, request_id=uuid.uuid4().hex)
 
     def pieces() -> Iterator[bytes]:
         if is_frame:

@@ -11,7 +11,7 @@ from snapgraph._channel import Endpoint, File
 from snapgraph._progress import Progress
 from snapgraph._session import Session
 from snapgraph._transport import Transport
-from snapgraph.cluster import Member
+from snapgraph.cluster import Lease, Member, end_lease, list_leases
 from snapgraph.errors import AlreadyExists, ImportNote
 from snapgraph.graph import Graph
 from snapgraph.jobs import Job, JobInfo
@@ -194,6 +194,13 @@ class Client:
         self._transport.call(
             "DeleteBackup", fill(pb.DeleteBackupRequest, id=backup_id), pb.DeleteBackupResponse
         )
+
+    def pins(self) -> list[Lease]:
+        """The leases that Graph.pin() has taken, in any program."""
+        return list_leases(self._transport)
+
+    def unpin(self, lease: int) -> None:
+        end_lease(self._transport, lease)
 
     def members(self, *, forget: str | None = None) -> list[Member]:
         """The cluster's servers, or none for one that runs alone.

@@ -1,9 +1,10 @@
-"""What a cluster says of itself."""
+"""What a cluster says of itself, and the revisions that it holds."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
 
+from snapgraph._transport import Transport
 from snapgraph.options import choice_of
 from snapgraph.results import time_of
 from snapgraph.v1 import snapgraph_pb2 as pb
@@ -49,3 +50,20 @@ class Purge:
         return cls(
             list(reply.purged_servers), list(reply.pending_servers), log, reply.backup or None
         )
+
+
+@dataclass(frozen=True)
+class Lease:
+    id: int
+    graph: str
+    """The name that the pinned revision is read by, such as shop@57."""
+    revision: int
+
+
+def list_leases(transport: Transport) -> list[Lease]:
+    reply = transport.call("ListLeases", pb.ListLeasesRequest(), pb.ListLeasesResponse)
+    return [Lease(lease.id, lease.graph, lease.revision) for lease in reply.leases]
+
+
+def end_lease(transport: Transport, lease: int) -> None:
+    transport.call("UnpinGraph", pb.UnpinGraphRequest(id=lease), pb.UnpinGraphResponse)

@@ -24,7 +24,7 @@ from snapgraph._times import Length, to_duration
 from snapgraph._transport import Transport
 from snapgraph._values import Value
 from snapgraph._vectors import Missing
-from snapgraph.cluster import Purge
+from snapgraph.cluster import Purge, end_lease, list_leases
 from snapgraph.errors import (
     FailedPrecondition,
     InvalidArgument,
@@ -143,8 +143,13 @@ class Graph:
         request = pb.DropGraphRequest(graph=self.name)
         return GraphInfo.of(self._transport.call("DropGraph", request, pb.Graph))
 
-    def purge(self) -> Purge:
-        """Returns once no file of a server holds anything that was removed from the graph."""
+    def purge(self, *, unpin: bool = False) -> Purge:
+        """Returns once no file of a server holds anything that was removed from the graph.
+
+        It waits for the leases of all graphs, or with `unpin` ends them.
+        """
+        for lease in list_leases(self._transport) if unpin else ():
+            end_lease(self._transport, lease.id)
         request = pb.PurgeGraphRequest(graph=self.name)
         return Purge.of(self._transport.call("PurgeGraph", request, pb.PurgeGraphResponse))
 
@@ -160,9 +165,7 @@ class Graph:
             yield Graph(self._transport, self._progress, lease.graph)
         finally:
             with contextlib.suppress(Unavailable):  # It runs out by itself.
-                self._transport.call(
-                    "UnpinGraph", pb.UnpinGraphRequest(id=lease.id), pb.UnpinGraphResponse
-                )
+                end_lease(self._transport, lease.id)
 
     def attach(self, topic: str, **options: Unpack[FeedOptions]) -> Feed:
         """Has the graph follow a Kafka topic of JSON events, or changes how it does."""

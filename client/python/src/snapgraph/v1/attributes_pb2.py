@@ -13,7 +13,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dsnapgraph/v1/attributes.proto\x12\x0csnapgraph.v1\"Z\n\x05\x46ield\x12\x0c\n\x04name\x18\x01 \x01(\t\x12%\n\x04type\x18\x02 \x01(\x0e\x32\x17.snapgraph.v1.FieldType\x12\r\n\x05nodes\x18\x03 \x01(\x04\x12\r\n\x05\x62ytes\x18\x04 \x01(\x04\"\x96\x01\n\x0e\x41ttributeValue\x12\x31\n\x04tags\x18\x01 \x01(\x0b\x32!.snapgraph.v1.AttributeValue.TagsH\x00\x12\x10\n\x06number\x18\x02 \x01(\x01H\x00\x12\x0e\n\x04\x66lag\x18\x03 \x01(\x08H\x00\x12\x0e\n\x04text\x18\x04 \x01(\tH\x00\x1a\x16\n\x04Tags\x12\x0e\n\x06values\x18\x01 \x03(\tB\x07\n\x05value\"\xa5\x01\n\x0eNodeAttributes\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\x38\n\x06\x66ields\x18\x02 \x03(\x0b\x32(.snapgraph.v1.NodeAttributes.FieldsEntry\x1aK\n\x0b\x46ieldsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12+\n\x05value\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.AttributeValue:\x02\x38\x01\"\'\n\x05\x42oost\x12\x0e\n\x06\x66ilter\x18\x01 \x01(\t\x12\x0e\n\x06\x66\x61\x63tor\x18\x02 \x01(\x01\"\xa9\x04\n\x17ImportAttributesRequest\x12>\n\x06header\x18\x01 \x01(\x0b\x32,.snapgraph.v1.ImportAttributesRequest.HeaderH\x00\x12\x0e\n\x04\x64\x61ta\x18\x02 \x01(\x0cH\x00\x12>\n\x06\x63ommit\x18\x03 \x01(\x0b\x32,.snapgraph.v1.ImportAttributesRequest.CommitH\x00\x1a\xeb\x02\n\x06Header\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0b\n\x03key\x18\x04 \x01(\t\x12\x0f\n\x07\x63olumns\x18\x05 \x03(\t\x12\x46\n\x05types\x18\x06 \x03(\x0b\x32\x37.snapgraph.v1.ImportAttributesRequest.Header.TypesEntry\x12\r\n\x05names\x18\x07 \x03(\t\x12\x16\n\tseparator\x18\x08 \x01(\tH\x00\x88\x01\x01\x12\x10\n\x08\x65ncoding\x18\t \x01(\t\x12\x0c\n\x04skip\x18\n \x01(\r\x12\x0f\n\x07\x64\x65\x63imal\x18\x0b \x01(\t\x12\x15\n\rtag_separator\x18\x0c \x01(\t\x12\x0c\n\x04keep\x18\r \x01(\t\x1a\x45\n\nTypesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12&\n\x05value\x18\x02 \x01(\x0e\x32\x17.snapgraph.v1.FieldType:\x02\x38\x01\x42\x0c\n\n_separator\x1a\x08\n\x06\x43ommitB\x06\n\x04part\"\x9f\x01\n\x18ImportAttributesResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0c\n\x04rows\x18\x02 \x01(\x04\x12\r\n\x05nodes\x18\x03 \x01(\x04\x12\x13\n\x0bnodes_added\x18\x04 \x01(\x04\x12\x0b\n\x03key\x18\x05 \x01(\t\x12#\n\x06\x66ields\x18\x06 \x03(\x0b\x32\x13.snapgraph.v1.Field\x12\r\n\x05notes\x18\x07 \x03(\t\"\x92\x02\n\x10ListNodesRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\r\n\x05nodes\x18\x02 \x03(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0e\n\x06\x66ilter\x18\x04 \x01(\t\x12\x42\n\nparameters\x18\x05 \x03(\x0b\x32..snapgraph.v1.ListNodesRequest.ParametersEntry\x12\x0e\n\x06\x66ields\x18\x06 \x03(\t\x12\x0e\n\x06shards\x18\x07 \x01(\r\x12\r\n\x05shard\x18\x08 \x01(\r\x1aO\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12+\n\x05value\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.AttributeValue:\x02\x38\x01\"R\n\x11ListNodesResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12+\n\x05nodes\x18\x02 \x03(\x0b\x32\x1c.snapgraph.v1.NodeAttributes*}\n\tFieldType\x12\x1a\n\x16\x46IELD_TYPE_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x46IELD_TYPE_TAGS\x10\x01\x12\x15\n\x11\x46IELD_TYPE_NUMBER\x10\x02\x12\x13\n\x0f\x46IELD_TYPE_FLAG\x10\x03\x12\x13\n\x0f\x46IELD_TYPE_TEXT\x10\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dsnapgraph/v1/attributes.proto\x12\x0csnapgraph.v1\"Z\n\x05\x46ield\x12\x0c\n\x04name\x18\x01 \x01(\t\x12%\n\x04type\x18\x02 \x01(\x0e\x32\x17.snapgraph.v1.FieldType\x12\r\n\x05nodes\x18\x03 \x01(\x04\x12\r\n\x05\x62ytes\x18\x04 \x01(\x04\"\x96\x01\n\x0e\x41ttributeValue\x12\x31\n\x04tags\x18\x01 \x01(\x0b\x32!.snapgraph.v1.AttributeValue.TagsH\x00\x12\x10\n\x06number\x18\x02 \x01(\x01H\x00\x12\x0e\n\x04\x66lag\x18\x03 \x01(\x08H\x00\x12\x0e\n\x04text\x18\x04 \x01(\tH\x00\x1a\x16\n\x04Tags\x12\x0e\n\x06values\x18\x01 \x03(\tB\x07\n\x05value\"\xa5\x01\n\x0eNodeAttributes\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\x38\n\x06\x66ields\x18\x02 \x03(\x0b\x32(.snapgraph.v1.NodeAttributes.FieldsEntry\x1aK\n\x0b\x46ieldsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12+\n\x05value\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.AttributeValue:\x02\x38\x01\"\'\n\x05\x42oost\x12\x0e\n\x06\x66ilter\x18\x01 \x01(\t\x12\x0e\n\x06\x66\x61\x63tor\x18\x02 \x01(\x01\"\xbd\x04\n\x17ImportAttributesRequest\x12>\n\x06header\x18\x01 \x01(\x0b\x32,.snapgraph.v1.ImportAttributesRequest.HeaderH\x00\x12\x0e\n\x04\x64\x61ta\x18\x02 \x01(\x0cH\x00\x12>\n\x06\x63ommit\x18\x03 \x01(\x0b\x32,.snapgraph.v1.ImportAttributesRequest.CommitH\x00\x1a\xff\x02\n\x06Header\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0b\n\x03key\x18\x04 \x01(\t\x12\x0f\n\x07\x63olumns\x18\x05 \x03(\t\x12\x46\n\x05types\x18\x06 \x03(\x0b\x32\x37.snapgraph.v1.ImportAttributesRequest.Header.TypesEntry\x12\r\n\x05names\x18\x07 \x03(\t\x12\x16\n\tseparator\x18\x08 \x01(\tH\x00\x88\x01\x01\x12\x10\n\x08\x65ncoding\x18\t \x01(\t\x12\x0c\n\x04skip\x18\n \x01(\r\x12\x0f\n\x07\x64\x65\x63imal\x18\x0b \x01(\t\x12\x15\n\rtag_separator\x18\x0c \x01(\t\x12\x0c\n\x04keep\x18\r \x01(\t\x12\x12\n\nrequest_id\x18\x0e \x01(\t\x1a\x45\n\nTypesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12&\n\x05value\x18\x02 \x01(\x0e\x32\x17.snapgraph.v1.FieldType:\x02\x38\x01\x42\x0c\n\n_separator\x1a\x08\n\x06\x43ommitB\x06\n\x04part\"\x9f\x01\n\x18ImportAttributesResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x0c\n\x04rows\x18\x02 \x01(\x04\x12\r\n\x05nodes\x18\x03 \x01(\x04\x12\x13\n\x0bnodes_added\x18\x04 \x01(\x04\x12\x0b\n\x03key\x18\x05 \x01(\t\x12#\n\x06\x66ields\x18\x06 \x03(\x0b\x32\x13.snapgraph.v1.Field\x12\r\n\x05notes\x18\x07 \x03(\t\"\x92\x02\n\x10ListNodesRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\r\n\x05nodes\x18\x02 \x03(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0e\n\x06\x66ilter\x18\x04 \x01(\t\x12\x42\n\nparameters\x18\x05 \x03(\x0b\x32..snapgraph.v1.ListNodesRequest.ParametersEntry\x12\x0e\n\x06\x66ields\x18\x06 \x03(\t\x12\x0e\n\x06shards\x18\x07 \x01(\r\x12\r\n\x05shard\x18\x08 \x01(\r\x1aO\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12+\n\x05value\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.AttributeValue:\x02\x38\x01\"R\n\x11ListNodesResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12+\n\x05nodes\x18\x02 \x03(\x0b\x32\x1c.snapgraph.v1.NodeAttributes*}\n\tFieldType\x12\x1a\n\x16\x46IELD_TYPE_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x46IELD_TYPE_TAGS\x10\x01\x12\x15\n\x11\x46IELD_TYPE_NUMBER\x10\x02\x12\x13\n\x0f\x46IELD_TYPE_FLAG\x10\x03\x12\x13\n\x0f\x46IELD_TYPE_TEXT\x10\x04\x62\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'snapgraph.v1.attributes_pb2', globals())
@@ -26,8 +26,8 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _IMPORTATTRIBUTESREQUEST_HEADER_TYPESENTRY._serialized_options = b'8\001'
   _LISTNODESREQUEST_PARAMETERSENTRY._options = None
   _LISTNODESREQUEST_PARAMETERSENTRY._serialized_options = b'8\001'
-  _FIELDTYPE._serialized_start=1580
-  _FIELDTYPE._serialized_end=1705
+  _FIELDTYPE._serialized_start=1600
+  _FIELDTYPE._serialized_end=1725
   _FIELD._serialized_start=47
   _FIELD._serialized_end=137
   _ATTRIBUTEVALUE._serialized_start=140
@@ -41,19 +41,19 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _BOOST._serialized_start=460
   _BOOST._serialized_end=499
   _IMPORTATTRIBUTESREQUEST._serialized_start=502
-  _IMPORTATTRIBUTESREQUEST._serialized_end=1055
+  _IMPORTATTRIBUTESREQUEST._serialized_end=1075
   _IMPORTATTRIBUTESREQUEST_HEADER._serialized_start=674
-  _IMPORTATTRIBUTESREQUEST_HEADER._serialized_end=1037
-  _IMPORTATTRIBUTESREQUEST_HEADER_TYPESENTRY._serialized_start=954
-  _IMPORTATTRIBUTESREQUEST_HEADER_TYPESENTRY._serialized_end=1023
-  _IMPORTATTRIBUTESREQUEST_COMMIT._serialized_start=1039
-  _IMPORTATTRIBUTESREQUEST_COMMIT._serialized_end=1047
-  _IMPORTATTRIBUTESRESPONSE._serialized_start=1058
-  _IMPORTATTRIBUTESRESPONSE._serialized_end=1217
-  _LISTNODESREQUEST._serialized_start=1220
-  _LISTNODESREQUEST._serialized_end=1494
-  _LISTNODESREQUEST_PARAMETERSENTRY._serialized_start=1415
-  _LISTNODESREQUEST_PARAMETERSENTRY._serialized_end=1494
-  _LISTNODESRESPONSE._serialized_start=1496
-  _LISTNODESRESPONSE._serialized_end=1578
+  _IMPORTATTRIBUTESREQUEST_HEADER._serialized_end=1057
+  _IMPORTATTRIBUTESREQUEST_HEADER_TYPESENTRY._serialized_start=974
+  _IMPORTATTRIBUTESREQUEST_HEADER_TYPESENTRY._serialized_end=1043
+  _IMPORTATTRIBUTESREQUEST_COMMIT._serialized_start=1059
+  _IMPORTATTRIBUTESREQUEST_COMMIT._serialized_end=1067
+  _IMPORTATTRIBUTESRESPONSE._serialized_start=1078
+  _IMPORTATTRIBUTESRESPONSE._serialized_end=1237
+  _LISTNODESREQUEST._serialized_start=1240
+  _LISTNODESREQUEST._serialized_end=1514
+  _LISTNODESREQUEST_PARAMETERSENTRY._serialized_start=1435
+  _LISTNODESREQUEST_PARAMETERSENTRY._serialized_end=1514
+  _LISTNODESRESPONSE._serialized_start=1516
+  _LISTNODESRESPONSE._serialized_end=1598
 # @@protoc_insertion_point(module_scope)

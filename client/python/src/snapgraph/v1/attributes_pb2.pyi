@@ -54,7 +54,7 @@ class ImportAttributesRequest(_message.Message):
         __slots__ = []
         def __init__(self) -> None: ...
     class Header(_message.Message):
-        __slots__ = ["columns", "decimal", "encoding", "graph", "keep", "key", "kind", "name", "names", "separator", "skip", "tag_separator", "types"]
+        __slots__ = ["columns", "decimal", "encoding", "graph", "keep", "key", "kind", "name", "names", "request_id", "separator", "skip", "tag_separator", "types"]
         class TypesEntry(_message.Message):
             __slots__ = ["key", "value"]
             KEY_FIELD_NUMBER: _ClassVar[int]
@@ -71,6 +71,7 @@ class ImportAttributesRequest(_message.Message):
         KIND_FIELD_NUMBER: _ClassVar[int]
         NAMES_FIELD_NUMBER: _ClassVar[int]
         NAME_FIELD_NUMBER: _ClassVar[int]
+        REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
         SEPARATOR_FIELD_NUMBER: _ClassVar[int]
         SKIP_FIELD_NUMBER: _ClassVar[int]
         TAG_SEPARATOR_FIELD_NUMBER: _ClassVar[int]
@@ -84,11 +85,12 @@ class ImportAttributesRequest(_message.Message):
         kind: str
         name: str
         names: _containers.RepeatedScalarFieldContainer[str]
+        request_id: str
         separator: str
         skip: int
         tag_separator: str
         types: _containers.ScalarMap[str, FieldType]
-        def __init__(self, graph: _Optional[str] = ..., kind: _Optional[str] = ..., name: _Optional[str] = ..., key: _Optional[str] = ..., columns: _Optional[_Iterable[str]] = ..., types: _Optional[_Mapping[str, FieldType]] = ..., names: _Optional[_Iterable[str]] = ..., separator: _Optional[str] = ..., encoding: _Optional[str] = ..., skip: _Optional[int] = ..., decimal: _Optional[str] = ..., tag_separator: _Optional[str] = ..., keep: _Optional[str] = ...) -> None: ...
+        def __init__(self, graph: _Optional[str] = ..., kind: _Optional[str] = ..., name: _Optional[str] = ..., key: _Optional[str] = ..., columns: _Optional[_Iterable[str]] = ..., types: _Optional[_Mapping[str, FieldType]] = ..., names: _Optional[_Iterable[str]] = ..., separator: _Optional[str] = ..., encoding: _Optional[str] = ..., skip: _Optional[int] = ..., decimal: _Optional[str] = ..., tag_separator: _Optional[str] = ..., keep: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
     COMMIT_FIELD_NUMBER: _ClassVar[int]
     DATA_FIELD_NUMBER: _ClassVar[int]
     HEADER_FIELD_NUMBER: _ClassVar[int]

@@ -15,7 +15,7 @@ from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1asnapgraph/v1/cluster.proto\x12\x0csnapgraph.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x13\n\x11GetClusterRequest\"\x8c\x03\n\x07\x43luster\x12\x0e\n\x06server\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\x04\x12\x11\n\tlog_start\x18\x03 \x01(\x04\x12-\n\x07members\x18\x04 \x03(\x0b\x32\x1c.snapgraph.v1.Cluster.Member\x1a\x9c\x02\n\x06Member\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x31\n\x05state\x18\x02 \x01(\x0e\x32\".snapgraph.v1.Cluster.Member.State\x12\x10\n\x08position\x18\x03 \x01(\x04\x12\x0f\n\x07version\x18\x04 \x01(\t\x12\r\n\x05\x65rror\x18\x05 \x01(\t\x12\x32\n\x0eheartbeat_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"k\n\x05State\x12\x15\n\x11STATE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bSTATE_READY\x10\x01\x12\x10\n\x0cSTATE_BEHIND\x10\x02\x12\x15\n\x11STATE_UNREACHABLE\x10\x03\x12\x11\n\rSTATE_STOPPED\x10\x04\"#\n\x13\x46orgetMemberRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x12\n\x10\x43opyStoreRequest\"D\n\x11\x43opyStoreResponse\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\x12\x13\n\x0btotal_bytes\x18\x03 \x01(\x04\"I\n\x0fPinGraphRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\'\n\x04idle\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\"4\n\x05Lease\x12\n\n\x02id\x18\x01 \x01(\x04\x12\r\n\x05graph\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x04\"\x1f\n\x11UnpinGraphRequest\x12\n\n\x02id\x18\x01 \x01(\x04\"\x14\n\x12UnpinGraphResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1asnapgraph/v1/cluster.proto\x12\x0csnapgraph.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x13\n\x11GetClusterRequest\"\x8c\x03\n\x07\x43luster\x12\x0e\n\x06server\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\x04\x12\x11\n\tlog_start\x18\x03 \x01(\x04\x12-\n\x07members\x18\x04 \x03(\x0b\x32\x1c.snapgraph.v1.Cluster.Member\x1a\x9c\x02\n\x06Member\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x31\n\x05state\x18\x02 \x01(\x0e\x32\".snapgraph.v1.Cluster.Member.State\x12\x10\n\x08position\x18\x03 \x01(\x04\x12\x0f\n\x07version\x18\x04 \x01(\t\x12\r\n\x05\x65rror\x18\x05 \x01(\t\x12\x32\n\x0eheartbeat_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"k\n\x05State\x12\x15\n\x11STATE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bSTATE_READY\x10\x01\x12\x10\n\x0cSTATE_BEHIND\x10\x02\x12\x15\n\x11STATE_UNREACHABLE\x10\x03\x12\x11\n\rSTATE_STOPPED\x10\x04\"#\n\x13\x46orgetMemberRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x12\n\x10\x43opyStoreRequest\"D\n\x11\x43opyStoreResponse\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\x12\x13\n\x0btotal_bytes\x18\x03 \x01(\x04\"I\n\x0fPinGraphRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\'\n\x04idle\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\"4\n\x05Lease\x12\n\n\x02id\x18\x01 \x01(\x04\x12\r\n\x05graph\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x04\"\x13\n\x11ListLeasesRequest\"9\n\x12ListLeasesResponse\x12#\n\x06leases\x18\x01 \x03(\x0b\x32\x13.snapgraph.v1.Lease\"\x1f\n\x11UnpinGraphRequest\x12\n\n\x02id\x18\x01 \x01(\x04\"\x14\n\x12UnpinGraphResponseb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'snapgraph.v1.cluster_pb2', globals())
@@ -40,8 +40,12 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _PINGRAPHREQUEST._serialized_end=729
   _LEASE._serialized_start=731
   _LEASE._serialized_end=783
-  _UNPINGRAPHREQUEST._serialized_start=785
-  _UNPINGRAPHREQUEST._serialized_end=816
-  _UNPINGRAPHRESPONSE._serialized_start=818
-  _UNPINGRAPHRESPONSE._serialized_end=838
+  _LISTLEASESREQUEST._serialized_start=785
+  _LISTLEASESREQUEST._serialized_end=804
+  _LISTLEASESRESPONSE._serialized_start=806
+  _LISTLEASESRESPONSE._serialized_end=863
+  _UNPINGRAPHREQUEST._serialized_start=865
+  _UNPINGRAPHREQUEST._serialized_end=896
+  _UNPINGRAPHRESPONSE._serialized_start=898
+  _UNPINGRAPHRESPONSE._serialized_end=918
 # @@protoc_insertion_point(module_scope)

@@ -76,6 +76,16 @@ class Lease(_message.Message):
     revision: int
     def __init__(self, id: _Optional[int] = ..., graph: _Optional[str] = ..., revision: _Optional[int] = ...) -> None: ...
 
+class ListLeasesRequest(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class ListLeasesResponse(_message.Message):
+    __slots__ = ["leases"]
+    LEASES_FIELD_NUMBER: _ClassVar[int]
+    leases: _containers.RepeatedCompositeFieldContainer[Lease]
+    def __init__(self, leases: _Optional[_Iterable[_Union[Lease, _Mapping]]] = ...) -> None: ...
+
 class PinGraphRequest(_message.Message):
     __slots__ = ["graph", "idle"]
     GRAPH_FIELD_NUMBER: _ClassVar[int]

@@ -37,6 +37,8 @@ from snapgraph.v1.cluster_pb2 import CopyStoreRequest as CopyStoreRequest
 from snapgraph.v1.cluster_pb2 import CopyStoreResponse as CopyStoreResponse
 from snapgraph.v1.cluster_pb2 import PinGraphRequest as PinGraphRequest
 from snapgraph.v1.cluster_pb2 import Lease as Lease
+from snapgraph.v1.cluster_pb2 import ListLeasesRequest as ListLeasesRequest
+from snapgraph.v1.cluster_pb2 import ListLeasesResponse as ListLeasesResponse
 from snapgraph.v1.cluster_pb2 import UnpinGraphRequest as UnpinGraphRequest
 from snapgraph.v1.cluster_pb2 import UnpinGraphResponse as UnpinGraphResponse
 from snapgraph.v1.embed_pb2 import EmbedOptions as EmbedOptions
