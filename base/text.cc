@@ -1,10 +1,13 @@
 #include "base/text.h"
 
+#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
+#include <algorithm>
 #include <cstdint>
 
+#include "absl/strings/ascii.h"
 #include "base/status.h"
 
 namespace snapgraph {
@@ -49,6 +52,22 @@ std::string Quoted(std::string_view text) {
   size_t end = 0;
   while (end < text.size() && end < kMaxBytes) NextCharacter(text, end);
   return "'" + Printable(text.substr(0, end)) + (end < text.size() ? "...'" : "'");
+}
+
+std::string Folded(std::string_view text) {
+  if (std::ranges::all_of(text, absl::ascii_isascii))
+    return absl::AsciiStrToLower(std::string(text));
+  UErrorCode error = U_ZERO_ERROR;
+  const icu::UnicodeString decomposed =
+      icu::Normalizer2::getInstance(nullptr, "nfkc_cf", UNORM2_DECOMPOSE, error)
+          ->normalize(icu::UnicodeString::fromUTF8(text), error);
+  icu::UnicodeString letters;
+  for (int32_t i = 0; i < decomposed.length(); ++i) {
+    if (ublock_getCode(decomposed[i]) != UBLOCK_COMBINING_DIACRITICAL_MARKS)
+      letters += decomposed[i];
+  }
+  std::string folded;
+  return letters.toUTF8String(folded);
 }
 
 }  // namespace snapgraph

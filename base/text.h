@@ -18,6 +18,9 @@ std::string Printable(std::string_view text);
 // `text` for use inside a message: printable, in quotes, and cut short if long.
 std::string Quoted(std::string_view text);
 
+// `text` without case and accents, for a search. It must be UTF-8.
+std::string Folded(std::string_view text);
+
 }  // namespace snapgraph
 
 #endif  // SNAPGRAPH_BASE_TEXT_H_

@@ -11,7 +11,9 @@ list(TRANSFORM protos APPEND .proto)
 
 add_custom_command(
   OUTPUT ${sources} ${headers} snapgraph/v1/snapgraph.grpc.pb.cc snapgraph/v1/snapgraph.grpc.pb.h
-  COMMAND protobuf::protoc -I "${CMAKE_CURRENT_SOURCE_DIR}" --cpp_out "${generated}" ${protos}
+         api.binpb
+  COMMAND protobuf::protoc -I "${CMAKE_CURRENT_SOURCE_DIR}" --cpp_out "${generated}"
+          --descriptor_set_out api.binpb --include_imports --include_source_info ${protos}
   COMMAND protobuf::protoc -I "${CMAKE_CURRENT_SOURCE_DIR}" --grpc_out "${generated}"
           --plugin protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>
           snapgraph/v1/snapgraph.proto

@@ -13,6 +13,8 @@ GRPC = ("grpcpp/", "grpc/")
 CORE = ("base/", "graph/")
 SERVER = (*CORE, "algorithms/", "formats/", "storage/")
 
+TRANSPORT = (*SERVER, *PROTO, "server/api/", "server/calls/", "server/net/")
+
 # The server's features. Each may include runtime/ and the features before it.
 FEATURES = tuple(
     f"server/{name}/"
@@ -61,16 +63,10 @@ ALLOWED: dict[str, tuple[str, ...]] = {
     ),
     "server/api/": (*SERVER, *PROTO, "server/runtime/", "openssl/"),
     "server/metrics/": (*SERVER, "server/runtime/", "server/api/", "prometheus/"),
-    "server/grpc/": (
-        *SERVER,
-        *PROTO,
-        *GRPC,
-        "server/runtime/",
-        "server/api/",
-        "server/metrics/",
-        "openssl/",
-        "netinet/",
-    ),
+    "server/net/": ("base/", "openssl/", "netinet/"),
+    "server/calls/": (*SERVER, *PROTO, "server/api/", "server/metrics/"),
+    "server/grpc/": (*TRANSPORT, *GRPC),
+    "server/http/": (*TRANSPORT, "boost/", "nlohmann/"),
     "client/cpp/": ("base/", *PROTO, *GRPC),
     "client/cli/": (
         "base/",
@@ -102,7 +98,7 @@ def allowed_in(path: str) -> tuple[str, ...] | None:
             if not HANDLER_FILE.match(path):
                 return logic
             return (*(each for each in logic if each != "storage/"), *FOR_HANDLERS)
-    if Path(path).parent == Path("server"):  # The program's flags and main().
+    if Path(path).parent == Path("server"):  # The program as a whole.
         return (*SERVER, "server/", "CLI/")
     for folder, others in ALLOWED.items():
         if path.startswith(folder):

@@ -74,7 +74,7 @@ snapgraph_library(engine
          absl::flat_hash_set
   PRIVATE absl::strings)
 
-# The handlers, the method table, the transport and the metrics.
+# The handlers, the method table, gRPC and the metrics.
 snapgraph_library(rpc
   SOURCES
     api/admission.cc
@@ -86,6 +86,8 @@ snapgraph_library(rpc
     api/watchdog.cc
     attributes/attribute_handlers.cc
     backups/backup_handlers.cc
+    calls/call.cc
+    calls/method_call.cc
     cluster/cluster_handlers.cc
     embed/embed_handlers.cc
     embed/embed_messages.cc
@@ -94,12 +96,11 @@ snapgraph_library(rpc
     feeds/feed_handlers.cc
     graphs/graph_handlers.cc
     graphs/graph_messages.cc
-    grpc/acceptor.cc
-    grpc/call.cc
+    grpc/context.cc
+    grpc/grpc_server.cc
     grpc/health.cc
     grpc/listener.cc
     grpc/raw_service.cc
-    grpc/server.cc
     grpc/service.cc
     imports/import_handlers.cc
     imports/import_messages.cc
@@ -108,6 +109,8 @@ snapgraph_library(rpc
     metrics/metrics.cc
     models/model_handlers.cc
     models/model_messages.cc
+    net/acceptor.cc
+    net/tls.cc
     purge/purge_handlers.cc
     recommend/recommend_handlers.cc
     recommend/recommend_messages.cc
@@ -116,7 +119,49 @@ snapgraph_library(rpc
     writes/write_handlers.cc
   PUBLIC snapgraph::engine absl::flat_hash_map
   PRIVATE snapgraph::proto snapgraph_health_proto absl::hash absl::strings OpenSSL::SSL gRPC::grpc
-          prometheus-cpp::core prometheus-cpp::pull gRPC::grpc++_reflection)
+          prometheus-cpp::core gRPC::grpc++_reflection)
+
+# Puts files into the program, as `function` of http/embedded.h.
+function(snapgraph_embed function)
+  set(script "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
+  add_custom_command(
+    OUTPUT ${function}.cc
+    COMMAND "${CMAKE_COMMAND}" -D FUNCTION=${function} -D OUTPUT=${function}.cc "-DFILES=${ARGN}"
+            -P "${script}"
+    DEPENDS "${script}" ${ARGN}
+    VERBATIM)
+endfunction()
+
+file(GLOB console CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/console/src/*.*")
+set(examples "${PROJECT_SOURCE_DIR}/examples")
+snapgraph_embed(ConsoleFiles ${console} "${CHART_JS}" "${examples}/purchases.csv"
+                "${examples}/products.csv")
+snapgraph_embed(ApiDescriptors "${PROJECT_BINARY_DIR}/proto/api.binpb")
+snapgraph_library(embedded SOURCES ConsoleFiles.cc ApiDescriptors.cc)
+add_dependencies(snapgraph_embedded snapgraph_proto_sources)
+
+# HTTP, and the server that has both transports.
+snapgraph_library(server
+  SOURCES
+    http/call_body.cc
+    http/connect.cc
+    http/connection.cc
+    http/http_call.cc
+    http/http_server.cc
+    http/json_codec.cc
+    http/openapi.cc
+    http/origins.cc
+    http/pages.cc
+    http/routes.cc
+    http/uploads.cc
+    server.cc
+  PUBLIC snapgraph::rpc
+  PRIVATE snapgraph::embedded snapgraph::proto absl::strings absl::time Boost::headers
+          nlohmann_json::nlohmann_json OpenSSL::SSL)
+# Boost 1.74 does not see that Clang has standard coroutines, and its dates do not compile there.
+target_compile_definitions(snapgraph_server PRIVATE
+  BOOST_ASIO_HAS_CO_AWAIT BOOST_ASIO_HAS_STD_COROUTINE BOOST_ASIO_DISABLE_BOOST_DATE_TIME
+  BOOST_BEAST_USE_STD_STRING_VIEW SNAPGRAPH_VERSION="${PROJECT_VERSION}")
 
 # A server's part in a cluster.
 snapgraph_library(replication
@@ -139,4 +184,4 @@ snapgraph_library(replication
 
 snapgraph_program(snapgraphd
   SOURCES cluster_setup.cc flags.cc main.cc
-  PRIVATE snapgraph::replication snapgraph::rpc absl::strings CLI11::CLI11)
+  PRIVATE snapgraph::replication snapgraph::server absl::strings CLI11::CLI11)

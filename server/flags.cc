@@ -9,6 +9,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "base/machine.h"
+#include "server/grpc/grpc_server.h"
 
 namespace snapgraph {
 namespace {
@@ -96,6 +97,12 @@ void AddNetworkFlags(CLI::App& app, ServerOptions& server) {
   };
   app.add_option("--listen", server.listen, "HOST:PORT for gRPC; port 0 picks a free one")
       ->capture_default_str();
+  add_address("--http", server.http, "HOST:PORT for JSON over HTTP and the console");
+  app.add_option("--http-hosts", server.origins.hosts, "More names that clients may call it by")
+      ->delimiter(',');
+  app.add_option("--http-origins", server.origins.origins,
+                 "Sites whose pages may call it, as in https://shop.example")
+      ->delimiter(',');
   add_address("--metrics", server.metrics, "HOST:PORT for Prometheus, or 'off'");
   add_address("--health", server.health, "HOST:PORT for health checks alone, without TLS");
   app.add_option_function<std::string>(
@@ -205,6 +212,7 @@ std::variant<Settings, int> ParseFlags(int argc, char** argv) {
     return app.exit(error);
   }
   DivideMemory(app, settings);
+  settings.server.http_threads = std::clamp<size_t>(settings.engine.threads / 2, 1, 16);
   return settings;
 }
 

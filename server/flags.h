@@ -6,8 +6,8 @@
 #include <string>
 #include <variant>
 
-#include "server/grpc/server.h"
 #include "server/runtime/engine.h"
+#include "server/server.h"
 
 namespace snapgraph {
 

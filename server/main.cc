@@ -47,9 +47,10 @@ void ReturnFreedMemory() {
 
 void LogState(const char* event, const Server& server, const Settings& settings) {
   Log(Severity::kInfo, event,
-      {{"listen", server.address()},
-       {"metrics", server.metrics_address()},
-       {"health", server.health_address()},
+      {{"listen", server.addresses().grpc},
+       {"metrics", server.addresses().metrics},
+       {"health", server.addresses().health},
+       {"http", server.addresses().http},
        {"threads", std::to_string(settings.engine.threads)},
        {"version", SNAPGRAPH_VERSION}});
 }

@@ -6,6 +6,7 @@
 #include "client/cli/output/output.h"
 #include "formats/tables/times.h"
 #include "formats/tables/weights.h"
+#include "proto/event_types.h"
 #include "proto/times.h"
 
 namespace snapgraph::cli {
@@ -103,15 +104,6 @@ void AddDuration(CLI::App& command, const std::string& name, const std::string& 
               FillDuration(milliseconds, *field());
               return absl::OkStatus();
             });
-}
-
-void FillEventTypes(std::span<const EventType> types,
-                    google::protobuf::RepeatedPtrField<v1::EventType>& messages) {
-  for (const auto& [name, weight] : types) {
-    v1::EventType& message = *messages.Add();
-    message.set_name(name);
-    message.set_weight(weight);
-  }
 }
 
 std::vector<EventType> EventTypesOf(const v1::Graph& graph) {

@@ -77,8 +77,6 @@ void AddDuration(CLI::App& command, const std::string& name, const std::string& 
                  std::function<google::protobuf::Duration*()> duration);
 
 void AddEventWeights(CLI::App& command, google::protobuf::RepeatedPtrField<v1::EventType>& types);
-void FillEventTypes(std::span<const EventType> types,
-                    google::protobuf::RepeatedPtrField<v1::EventType>& messages);
 std::vector<EventType> EventTypesOf(const v1::Graph& graph);
 
 // --set NAME=NUMBER,...

@@ -8,6 +8,8 @@
 
 namespace snapgraph {
 
+inline constexpr uint64_t kMaxRequestBytes = uint64_t{64} << 20;
+
 // A message up to this long takes too little memory to be worth counting, whatever it holds.
 inline constexpr uint64_t kLongestUncountedMessage = 256;
 

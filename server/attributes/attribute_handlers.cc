@@ -83,6 +83,8 @@ absl::StatusOr<Producer<v1::ListNodesResponse>> ListNodes(Engine& engine,
       NodeListing::Prepare(engine.store(), request.graph(), ConvertKeys(request.nodes()),
                            ConvertFilter(request), ConvertKeys(request.fields())));
   SG_RETURN_IF_ERROR(prepared.KeepShard(request.shard(), std::max(request.shards(), 1U)));
+  SG_RETURN_IF_ERROR(prepared.KeepMatches(request.search()));
+  if (request.has_top()) SG_RETURN_IF_ERROR(prepared.KeepTop(request.top()));
   return [listing = std::move(prepared)](
              const Cancellation& cancellation,
              v1::ListNodesResponse& reply) mutable -> absl::StatusOr<Progress> {

@@ -84,8 +84,9 @@ absl::StatusOr<Producer<v1::ExportGraphResponse>> ExportGraph(
 absl::StatusOr<Work> ListNeighbors(Engine& engine, const v1::ListNeighborsRequest& request,
                                    v1::ListNeighborsResponse& reply) {
   SG_ASSIGN_OR_RETURN(const size_t count, ConvertPageSize(request.page_size(), 1000, 10'000));
-  const NeighborRequest converted{request.node(), request.incoming(), request.dismissed(),
-                                  count,          kMessageBytes,      request.page_token()};
+  const NeighborRequest converted{
+      request.node(), request.incoming(), request.dismissed(), request.latest(),
+      count,          kMessageBytes,      request.page_token()};
   SG_ASSIGN_OR_RETURN(NeighborQuery query,
                       NeighborQuery::Prepare(engine.store(), request.graph(), converted));
   return [&reply, query = std::move(query)](const Cancellation&) -> absl::Status {

@@ -1,6 +1,7 @@
 #include "server/graphs/graph_messages.h"
 
 #include "proto/attributes.h"
+#include "proto/event_types.h"
 
 namespace snapgraph::handlers {
 
@@ -27,11 +28,7 @@ void FillGraph(const GraphRecord& record, v1::Graph& graph) {
   if (record.timed) FillTime(record.latest_time, *graph.mutable_latest_time());
   std::vector<EventType> types = record.event_types.types;
   std::ranges::sort(types, {}, &EventType::name);
-  for (const auto& [name, weight] : types) {
-    v1::EventType& type = *graph.add_event_types();
-    type.set_name(name);
-    type.set_weight(weight);
-  }
+  FillEventTypes(types, *graph.mutable_event_types());
   graph.set_event_types_declared(record.event_types.is_declared);
   graph.set_dismissals(record.dismissals);
   const GraphSettings& settings = record.settings;

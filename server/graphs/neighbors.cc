@@ -1,5 +1,6 @@
 #include "server/graphs/neighbors.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/numbers.h"
@@ -7,6 +8,7 @@
 #include "base/text.h"
 #include "server/graphs/node_lookup.h"
 #include "storage/rows/chunks.h"
+#include "storage/rows/timeline_reader.h"
 
 namespace snapgraph {
 namespace {
@@ -31,7 +33,35 @@ absl::StatusOr<NodeId> FirstId(const GraphRecord& graph, std::string_view token)
 absl::StatusOr<NeighborQuery> NeighborQuery::Prepare(const Store& store, std::string_view graph,
                                                      const NeighborRequest& request) {
   SG_ASSIGN_OR_RETURN(std::shared_ptr<const Snapshot> snapshot, store.Pin(graph));
+  if (request.latest && (request.incoming || request.dismissed || !request.token.empty()))
+    return InvalidArgument("latest excludes incoming, dismissed and page_token");
+  if (request.latest && !snapshot->record.timed)
+    return Error(absl::StatusCode::kFailedPrecondition,
+                 "graph %s has no times, so no edges are its latest", Quoted(graph));
   return NeighborQuery(std::move(snapshot), request);
+}
+
+absl::StatusOr<std::vector<std::pair<NodeId, EdgeValue>>> NeighborQuery::ReadPage(
+    RowId& row, NodeId first_id) const {
+  std::vector<std::pair<NodeId, EdgeValue>> page;
+  const auto add = [&](NodeId first, size_t count) -> absl::Status {
+    SG_ASSIGN_OR_RETURN(const DecodedRow edges, ReadEdges(*snapshot_, row, first, count));
+    for (size_t i = 0; i < edges.neighbors.size(); ++i)
+      page.emplace_back(edges.neighbors[i], edges.value(i));
+    return absl::OkStatus();
+  };
+  if (!request_.latest) {
+    SG_RETURN_IF_ERROR(add(first_id, request_.count + 1));
+    return page;
+  }
+  TimelineReader reader(*snapshot_);
+  Timeline timeline;
+  SG_RETURN_IF_ERROR(reader.ReadTimelines({&row.node, 1}, {&timeline, 1}));
+  row = reader.RowOf(row.node);
+  // A timeline lacks the weights.
+  for (size_t i = 0; i < std::min<size_t>(timeline.size, request_.count); ++i)
+    SG_RETURN_IF_ERROR(add(timeline.neighbors[i], 1));
+  return page;
 }
 
 absl::StatusOr<NeighborPage> NeighborQuery::Run() const {
@@ -43,18 +73,20 @@ absl::StatusOr<NeighborPage> NeighborQuery::Run() const {
   if (!id) return NoSuchNode(graph, request_.node);
   RowId row{request_.incoming && graph.directed ? Direction::kIn : Direction::kOut, *id};
   if (request_.dismissed) row.direction = Direction::kDismissed;
-  SG_ASSIGN_OR_RETURN(const DecodedRow edges, ReadEdges(snapshot, row, first, request_.count + 1));
+  SG_ASSIGN_OR_RETURN(const auto edges, ReadPage(row, first));
 
   NeighborPage page{.total = snapshot.nodes.degree(*id, row.direction),
                     .hidden = snapshot.nodes.hidden(*id)};
-  for (size_t i = 0, bytes = 0; i < edges.neighbors.size(); ++i) {
-    if (i == request_.count || bytes > request_.key_bytes) {
-      page.next_token = absl::StrFormat("%d-%d", graph.import_revision, edges.neighbors[i]);
+  size_t bytes = 0;
+  for (const auto& [neighbor, value] : edges) {
+    if (page.neighbors.size() == request_.count || bytes > request_.key_bytes) {
+      if (!request_.latest)
+        page.next_token = absl::StrFormat("%d-%d", graph.import_revision, neighbor);
       break;
     }
-    SG_ASSIGN_OR_RETURN(std::string key, reader.Key(edges.neighbors[i]));
-    bytes += key.size() + graph.event_types.Join(edges.value(i).stamp.events()).size();
-    page.neighbors.push_back({std::move(key), edges.value(i)});
+    SG_ASSIGN_OR_RETURN(std::string key, reader.Key(neighbor));
+    bytes += key.size() + graph.event_types.Join(value.stamp.events()).size();
+    page.neighbors.push_back({std::move(key), value});
   }
   return page;
 }

@@ -18,6 +18,7 @@ struct NeighborRequest {
   std::string_view node;
   bool incoming = false;
   bool dismissed = false;
+  bool latest = false;
   size_t count = 1;        // At least 1.
   size_t key_bytes = 0;    // The page ends early once its keys take more.
   std::string_view token;  // Empty for the first page.
@@ -49,6 +50,10 @@ class NeighborQuery {
   absl::StatusOr<NeighborPage> Run() const;
 
  private:
+  // The edges of a page, and one more if there is another page. It may change `row`.
+  absl::StatusOr<std::vector<std::pair<NodeId, EdgeValue>>> ReadPage(RowId& row,
+                                                                     NodeId first_id) const;
+
   NeighborQuery(std::shared_ptr<const Snapshot> snapshot, const NeighborRequest& request)
       : snapshot_(std::move(snapshot)), request_(request) {}
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "grpc/health/v1/health.pb.h"
-#include "server/grpc/call.h"
+#include "server/grpc/context.h"
 
 namespace snapgraph {
 namespace {

@@ -3,15 +3,12 @@
 #include <grpc/grpc.h>
 #include <grpc/grpc_security.h>
 #include <grpcpp/security/server_credentials.h>
-#include <openssl/err.h>
-#include <openssl/ssl.h>
 
 #include <cstdlib>
 #include <span>
 #include <utility>
 
 #include "base/endpoint.h"
-#include "base/text.h"
 
 namespace snapgraph {
 namespace {
@@ -58,29 +55,6 @@ class CoreCredentials final : public grpc::ServerCredentials {
   grpc_server_credentials* const core_;
 };
 
-// gRPC would report any of this as a port that cannot be bound.
-absl::Status CheckTlsFiles(const TlsFiles& tls) {
-  const std::unique_ptr<SSL_CTX, decltype(&SSL_CTX_free)> context(SSL_CTX_new(TLS_server_method()),
-                                                                  SSL_CTX_free);
-  SSL_CTX_set_default_passwd_cb(context.get(), [](char*, int, int, void*) { return 0; });
-  absl::Status status;
-  if (SSL_CTX_use_certificate_chain_file(context.get(), tls.certificate.c_str()) != 1) {
-    status = InvalidArgument("%s is not a certificate in PEM; check --tls-cert",
-                             Quoted(tls.certificate));
-  } else if (SSL_CTX_use_PrivateKey_file(context.get(), tls.key.c_str(), SSL_FILETYPE_PEM) != 1 ||
-             SSL_CTX_check_private_key(context.get()) != 1) {
-    status = InvalidArgument(
-        "%s is not the certificate's key, in PEM and without a password; check --tls-key",
-        Quoted(tls.key));
-  } else if (!tls.client_ca.empty() &&
-             SSL_CTX_load_verify_file(context.get(), tls.client_ca.c_str()) != 1) {
-    status = InvalidArgument("%s holds no certificates in PEM; check --tls-client-ca",
-                             Quoted(tls.client_ca));
-  }
-  ERR_clear_error();
-  return status;
-}
-
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> GuardedCredentials(
@@ -94,7 +68,8 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> GuardedCredentials(
   const bool mutual = !tls->client_ca.empty();
   SG_ASSIGN_OR_RETURN(const std::string roots,
                       mutual ? ReadCredential("clients' CA", tls->client_ca) : std::string());
-  SG_RETURN_IF_ERROR(CheckTlsFiles(*tls));
+  // gRPC would report a bad file as a port that cannot be bound.
+  SG_RETURN_IF_ERROR(LoadTlsContext(*tls).status());
   const auto create = [&] {
     grpc_ssl_pem_key_cert_pair pair{key.c_str(), certificate.c_str()};
     return grpc_ssl_server_credentials_create_ex(

@@ -8,19 +8,13 @@
 #include <string_view>
 
 #include "base/status.h"
+#include "server/net/tls.h"
 
 namespace grpc {
 class ServerCredentials;
 }  // namespace grpc
 
 namespace snapgraph {
-
-// Paths of PEM files.
-struct TlsFiles {
-  std::string certificate;  // With its chain.
-  std::string key;
-  std::string client_ca;  // Unless empty, clients must show a certificate that it signed.
-};
 
 // Must not block.
 using CallCheck =

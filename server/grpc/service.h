@@ -1,7 +1,7 @@
 #ifndef SNAPGRAPH_SERVER_GRPC_SERVICE_H_
 #define SNAPGRAPH_SERVER_GRPC_SERVICE_H_
 
-#include "server/grpc/call.h"
+#include "server/calls/call.h"
 #include "server/grpc/raw_service.h"
 
 namespace snapgraph {

@@ -1,16 +1,13 @@
 #include "server/metrics/metrics.h"
 
 #include <prometheus/counter.h>
-#include <prometheus/exposer.h>
 #include <prometheus/histogram.h>
 #include <prometheus/registry.h>
+#include <prometheus/text_serializer.h>
 
-#include <exception>
 #include <map>
-#include <optional>
 #include <vector>
 
-#include "base/text.h"
 #include "server/api/methods.h"
 #include "server/metrics/engine_metrics.h"
 
@@ -40,7 +37,6 @@ struct Metrics::State {
           .Register(*registry);
   std::map<const Method*, Series> series;
   std::shared_ptr<prometheus::Collectable> engine_metrics;
-  std::optional<prometheus::Exposer> exposer;
 };
 
 Metrics::Metrics(Engine& engine, const Admission& admission, const Watchdog& watchdog)
@@ -63,19 +59,10 @@ Metrics::Metrics(Engine& engine, const Admission& admission, const Watchdog& wat
 
 Metrics::~Metrics() = default;
 
-absl::StatusOr<int> Metrics::Expose(const std::string& address) {
-  try {
-    // Each silent connection holds one of its threads until the timeout.
-    prometheus::Exposer& exposer = state_->exposer.emplace(std::vector<std::string>{
-        "listening_ports", address, "num_threads", "8", "request_timeout_ms", "2000"});
-    exposer.RegisterCollectable(state_->registry);
-    exposer.RegisterCollectable(state_->engine_metrics);
-    return exposer.GetListeningPorts().at(0);
-  } catch (const std::exception&) {
-    return Error(absl::StatusCode::kFailedPrecondition,
-                 "cannot serve metrics at %s; give --metrics a free HOST:PORT, or 'off'",
-                 Quoted(address));
-  }
+std::string Metrics::Text() const {
+  const prometheus::TextSerializer serializer;
+  return serializer.Serialize(state_->registry->Collect()) +
+         serializer.Serialize(state_->engine_metrics->Collect());
 }
 
 void Metrics::RecordRefusal(const Method* method, absl::StatusCode code) {

@@ -21,12 +21,12 @@ class Metrics {
   Metrics(Engine& engine, const Admission& admission, const Watchdog& watchdog);
   ~Metrics();
 
-  // Starts serving /metrics at HOST:PORT. Returns the port, which matters if 0 was asked for.
-  absl::StatusOr<int> Expose(const std::string& address);
+  // In Prometheus's text format.
+  std::string Text() const;
 
   void RecordCall(const Method& method, absl::StatusCode code, double seconds);
 
-  // For a call that the authorizer turned away. A null `method` counts as "other".
+  // For a call that was turned away before it began. A null `method` counts as "other".
   void RecordRefusal(const Method* method, absl::StatusCode code);
 
  private:

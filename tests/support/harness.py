@@ -29,8 +29,7 @@ class Server:
         listen: str = "127.0.0.1:0",
         until: str = "ready",
     ) -> None:
-        """With `metrics`, it takes up to two seconds longer to stop. `launcher` must exec it.
-        It returns once the server has logged the event `until`."""
+        """`launcher` must exec it. It returns once the server has logged the event `until`."""
         directory.mkdir(exist_ok=True)
         self.store = directory / "store"
         self.log = directory / "server.log"
@@ -48,13 +47,14 @@ class Server:
                 stderr=log,
             )
         deadline = time.monotonic() + 120
-        pattern = rf'event={until} listen="(.+?)" metrics="(.*?)" health="(.*?)"'
+        pattern = rf'event={until} listen="(.+?)" metrics="(.*?)" health="(.*?)"(?: http="(.*?)")? '
         while not (ready := re.search(pattern, self.log.read_text())):
             if self.process.poll() is not None or time.monotonic() > deadline:
                 self.process.kill()
                 raise RuntimeError(f"the server did not start:\n{self.log.read_text()}")
             time.sleep(0.01)
-        self.address, self.metrics_address, self.health_address = ready.groups()
+        self.address, self.metrics_address, self.health_address = ready.groups()[:3]
+        self.http_address = ready[4]  # The released server, which some tests run, logs none.
 
     def command(self, *arguments: object) -> list[str]:
         return [str(BUILD / "bin/snapgraph"), "--server", self.address, *map(str, arguments)]

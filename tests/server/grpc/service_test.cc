@@ -7,7 +7,7 @@
 #include <latch>
 
 #include "client/cpp/client.h"
-#include "server/grpc/server.h"
+#include "server/server.h"
 #include "snapgraph/v1/snapgraph.grpc.pb.h"
 #include "tests/support/graphs.h"
 #include "tests/support/status.h"
@@ -85,9 +85,9 @@ class ServiceTest : public testing::Test {
       Must(Engine::Open({.store = {directory_.path()}, .threads = 1, .queue_limit = 32}));
   std::unique_ptr<Server> server_ =
       Must(Server::Start(*engine_, {"127.0.0.1:0", std::nullopt, std::chrono::milliseconds(50)}));
-  const Client client_{{server_->address()}};
+  const Client client_{{server_->addresses().grpc}};
   v1::Snapgraph::Stub stub_{
-      grpc::CreateChannel(server_->address(), grpc::InsecureChannelCredentials())};
+      grpc::CreateChannel(server_->addresses().grpc, grpc::InsecureChannelCredentials())};
 };
 
 TEST_F(ServiceTest, OneNodeABatchAndAllNodesAgree) {
@@ -305,7 +305,7 @@ TEST_F(ServiceTest, AClientCarriesOnWhenOneOfItsServersEndsMidCall) {
   const auto other = Must(Engine::Open({.store = {.directory = copy.path(), .read_only = true}}));
   auto replica =
       Must(Server::Start(*other, {"127.0.0.1:0", std::nullopt, std::chrono::seconds(0)}));
-  const Client both({"ipv4:" + server_->address() + "," + replica->address()});
+  const Client both({"ipv4:" + server_->addresses().grpc + "," + replica->addresses().grpc});
   auto request = For<v1::EmbedRequest>("g");
   request.set_node("0");
   const std::string expected = Must(client_.Embed(request)).SerializeAsString();
@@ -340,8 +340,8 @@ TEST_F(ServiceTest, AFullQueueShedsWhileBadRequestsAndOtherPoolsAreStillAnswered
 TEST_F(ServiceTest, ADeadlineStopsTheWork) {
   Put("g", Cycle(3));
   PutSlowGraph();
-  const Client hasty({server_->address(), std::chrono::milliseconds(300)});
-  const Client patient({server_->address(), std::chrono::seconds(15)});
+  const Client hasty({server_->addresses().grpc, std::chrono::milliseconds(300)});
+  const Client patient({server_->addresses().grpc, std::chrono::seconds(15)});
   EXPECT_THAT(hasty.PageRank(SlowPageRank()).status(), Fails(Code::kDeadlineExceeded));
   auto quick = For<v1::EmbedRequest>("g");
   quick.set_node("0");

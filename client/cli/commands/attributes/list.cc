@@ -1,3 +1,4 @@
+#include "client/cli/arguments.h"
 #include "client/cli/command.h"
 #include "client/cli/list_arguments.h"
 #include "client/cli/output/fields.h"
@@ -14,6 +15,10 @@ Action DeclareNodes(CLI::App& command) {
       },
       "The nodes' keys [all]");
   AddFilterOptions(command, *request);
+  command.add_option("--search", *request->mutable_search(),
+                     "Words that the key or a shown attribute must have");
+  AddField(command, "--top", *request, &v1::ListNodesRequest::set_top,
+           "Only so many, of those with the most edges");
   AddNames(command, "--fields", "The attributes to show [all]", *request->mutable_fields());
   return [request](const Session& session) {
     return session.client.ListNodes(*request, [&](const v1::ListNodesResponse& part) {

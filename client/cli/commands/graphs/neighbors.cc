@@ -48,6 +48,8 @@ Action DeclareNeighbors(CLI::App& command) {
           "In a directed graph, the edges that end at the node");
   AddFlag(command, "--dismissed", *request, &v1::ListNeighborsRequest::set_dismissed,
           "The pairs with a negative event instead");
+  AddFlag(command, "--latest", *request, &v1::ListNeighborsRequest::set_latest,
+          "In a timed graph, the latest 2,048 edges, newest first");
   return [request](const Session& session) { return ListNeighbors(session, *request); };
 }
 

@@ -17,6 +17,7 @@
 #include "formats/graphs/edge_lists/edge_list.h"
 #include "formats/graphs/edge_lists/numbering_check.h"
 #include "proto/attributes.h"
+#include "proto/event_types.h"
 #include "proto/times.h"
 
 namespace snapgraph::cli {

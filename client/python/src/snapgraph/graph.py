@@ -292,11 +292,25 @@ class Graph:
         nodes: Nodes | None = None,
         *,
         fields: Names | None = None,
+        search: str | None = None,
+        top: int | None = None,
         **options: Unpack[FilterOptions],
     ) -> dict[str, dict[str, Value]]:
-        """The attributes of these nodes, or of all that the filter passes, by key."""
+        """The attributes of these nodes, or of all that the filter passes, by key.
+
+        `search` has words that the key or a field must contain. `top` keeps the nodes with the most
+        edges.
+        """
         keys = None if nodes is None else to_keys(nodes)
-        request = fill(pb.ListNodesRequest, options, graph=self.name, nodes=keys, fields=fields)
+        request = fill(
+            pb.ListNodesRequest,
+            options,
+            graph=self.name,
+            nodes=keys,
+            fields=fields,
+            search=search,
+            top=top,
+        )
 
         def gather(parts: Iterator[pb.ListNodesResponse]) -> dict[str, dict[str, Value]]:
             return fields_of(node for part in parts for node in part.nodes)
@@ -307,12 +321,15 @@ class Graph:
             else self._transport.stream("ListNodes", request, pb.ListNodesResponse, gather)
         )
 
-    def neighbors(self, node: Key, *, incoming: bool = False, dismissed: bool = False) -> Neighbors:
+    def neighbors(
+        self, node: Key, *, incoming: bool = False, dismissed: bool = False, latest: bool = False
+    ) -> Neighbors:
         request = pb.ListNeighborsRequest(
             graph=self.name,
             node=to_key(node),
             incoming=incoming,
             dismissed=dismissed,
+            latest=latest,
             page_size=10_000,
         )
         pages = list(self._transport.pages("ListNeighbors", request, pb.ListNeighborsResponse))

@@ -118,7 +118,7 @@ class ImportAttributesResponse(_message.Message):
     def __init__(self, revision: _Optional[int] = ..., rows: _Optional[int] = ..., nodes: _Optional[int] = ..., nodes_added: _Optional[int] = ..., key: _Optional[str] = ..., fields: _Optional[_Iterable[_Union[Field, _Mapping]]] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ListNodesRequest(_message.Message):
-    __slots__ = ["fields", "filter", "graph", "kind", "nodes", "parameters", "shard", "shards"]
+    __slots__ = ["fields", "filter", "graph", "kind", "nodes", "parameters", "search", "shard", "shards", "top"]
     class ParametersEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -132,17 +132,21 @@ class ListNodesRequest(_message.Message):
     KIND_FIELD_NUMBER: _ClassVar[int]
     NODES_FIELD_NUMBER: _ClassVar[int]
     PARAMETERS_FIELD_NUMBER: _ClassVar[int]
+    SEARCH_FIELD_NUMBER: _ClassVar[int]
     SHARDS_FIELD_NUMBER: _ClassVar[int]
     SHARD_FIELD_NUMBER: _ClassVar[int]
+    TOP_FIELD_NUMBER: _ClassVar[int]
     fields: _containers.RepeatedScalarFieldContainer[str]
     filter: str
     graph: str
     kind: str
     nodes: _containers.RepeatedScalarFieldContainer[str]
     parameters: _containers.MessageMap[str, AttributeValue]
+    search: str
     shard: int
     shards: int
-    def __init__(self, graph: _Optional[str] = ..., nodes: _Optional[_Iterable[str]] = ..., kind: _Optional[str] = ..., filter: _Optional[str] = ..., parameters: _Optional[_Mapping[str, AttributeValue]] = ..., fields: _Optional[_Iterable[str]] = ..., shards: _Optional[int] = ..., shard: _Optional[int] = ...) -> None: ...
+    top: int
+    def __init__(self, graph: _Optional[str] = ..., nodes: _Optional[_Iterable[str]] = ..., kind: _Optional[str] = ..., filter: _Optional[str] = ..., parameters: _Optional[_Mapping[str, AttributeValue]] = ..., fields: _Optional[_Iterable[str]] = ..., shards: _Optional[int] = ..., shard: _Optional[int] = ..., search: _Optional[str] = ..., top: _Optional[int] = ...) -> None: ...
 
 class ListNodesResponse(_message.Message):
     __slots__ = ["nodes", "revision"]

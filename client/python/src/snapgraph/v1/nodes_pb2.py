@@ -15,7 +15,7 @@ from snapgraph.v1 import attributes_pb2 as snapgraph_dot_v1_dot_attributes__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18snapgraph/v1/nodes.proto\x12\x0csnapgraph.v1\x1a\x1dsnapgraph/v1/attributes.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x7f\n\x14ListNeighborsRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x0c\n\x04node\x18\x02 \x01(\t\x12\x10\n\x08incoming\x18\x03 \x01(\x08\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\x12\x11\n\tdismissed\x18\x06 \x01(\x08\"\x86\x02\n\x15ListNeighborsResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12?\n\tneighbors\x18\x02 \x03(\x0b\x32,.snapgraph.v1.ListNeighborsResponse.Neighbor\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\r\n\x05total\x18\x04 \x01(\x04\x12\x0e\n\x06hidden\x18\x05 \x01(\x08\x1a\x62\n\x08Neighbor\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\x0e\n\x06weight\x18\x02 \x01(\x02\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06\x65vents\x18\x04 \x03(\t\"4\n\x04Seed\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\x13\n\x06weight\x18\x02 \x01(\x01H\x00\x88\x01\x01\x42\t\n\x07_weight\"\xcc\x01\n\nScoredNode\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\r\n\x05score\x18\x02 \x01(\x01\x12\x34\n\x06\x66ields\x18\x03 \x03(\x0b\x32$.snapgraph.v1.ScoredNode.FieldsEntry\x12\x0b\n\x03tag\x18\x04 \x01(\t\x12\x11\n\ttag_field\x18\x05 \x01(\t\x1aK\n\x0b\x46ieldsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12+\n\x05value\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.AttributeValue:\x02\x38\x01*_\n\tDirection\x12\x19\n\x15\x44IRECTION_UNSPECIFIED\x10\x00\x12\x11\n\rDIRECTION_OUT\x10\x01\x12\x10\n\x0c\x44IRECTION_IN\x10\x02\x12\x12\n\x0e\x44IRECTION_BOTH\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18snapgraph/v1/nodes.proto\x12\x0csnapgraph.v1\x1a\x1dsnapgraph/v1/attributes.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8f\x01\n\x14ListNeighborsRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x0c\n\x04node\x18\x02 \x01(\t\x12\x10\n\x08incoming\x18\x03 \x01(\x08\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\x12\x11\n\tdismissed\x18\x06 \x01(\x08\x12\x0e\n\x06latest\x18\x07 \x01(\x08\"\x86\x02\n\x15ListNeighborsResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12?\n\tneighbors\x18\x02 \x03(\x0b\x32,.snapgraph.v1.ListNeighborsResponse.Neighbor\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\r\n\x05total\x18\x04 \x01(\x04\x12\x0e\n\x06hidden\x18\x05 \x01(\x08\x1a\x62\n\x08Neighbor\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\x0e\n\x06weight\x18\x02 \x01(\x02\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06\x65vents\x18\x04 \x03(\t\"4\n\x04Seed\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\x13\n\x06weight\x18\x02 \x01(\x01H\x00\x88\x01\x01\x42\t\n\x07_weight\"\xcc\x01\n\nScoredNode\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\r\n\x05score\x18\x02 \x01(\x01\x12\x34\n\x06\x66ields\x18\x03 \x03(\x0b\x32$.snapgraph.v1.ScoredNode.FieldsEntry\x12\x0b\n\x03tag\x18\x04 \x01(\t\x12\x11\n\ttag_field\x18\x05 \x01(\t\x1aK\n\x0b\x46ieldsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12+\n\x05value\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.AttributeValue:\x02\x38\x01*_\n\tDirection\x12\x19\n\x15\x44IRECTION_UNSPECIFIED\x10\x00\x12\x11\n\rDIRECTION_OUT\x10\x01\x12\x10\n\x0c\x44IRECTION_IN\x10\x02\x12\x12\n\x0e\x44IRECTION_BOTH\x10\x03\x62\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'snapgraph.v1.nodes_pb2', globals())
@@ -24,18 +24,18 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   DESCRIPTOR._options = None
   _SCOREDNODE_FIELDSENTRY._options = None
   _SCOREDNODE_FIELDSENTRY._serialized_options = b'8\001'
-  _DIRECTION._serialized_start=761
-  _DIRECTION._serialized_end=856
-  _LISTNEIGHBORSREQUEST._serialized_start=106
-  _LISTNEIGHBORSREQUEST._serialized_end=233
-  _LISTNEIGHBORSRESPONSE._serialized_start=236
-  _LISTNEIGHBORSRESPONSE._serialized_end=498
-  _LISTNEIGHBORSRESPONSE_NEIGHBOR._serialized_start=400
-  _LISTNEIGHBORSRESPONSE_NEIGHBOR._serialized_end=498
-  _SEED._serialized_start=500
-  _SEED._serialized_end=552
-  _SCOREDNODE._serialized_start=555
-  _SCOREDNODE._serialized_end=759
-  _SCOREDNODE_FIELDSENTRY._serialized_start=684
-  _SCOREDNODE_FIELDSENTRY._serialized_end=759
+  _DIRECTION._serialized_start=778
+  _DIRECTION._serialized_end=873
+  _LISTNEIGHBORSREQUEST._serialized_start=107
+  _LISTNEIGHBORSREQUEST._serialized_end=250
+  _LISTNEIGHBORSRESPONSE._serialized_start=253
+  _LISTNEIGHBORSRESPONSE._serialized_end=515
+  _LISTNEIGHBORSRESPONSE_NEIGHBOR._serialized_start=417
+  _LISTNEIGHBORSRESPONSE_NEIGHBOR._serialized_end=515
+  _SEED._serialized_start=517
+  _SEED._serialized_end=569
+  _SCOREDNODE._serialized_start=572
+  _SCOREDNODE._serialized_end=776
+  _SCOREDNODE_FIELDSENTRY._serialized_start=701
+  _SCOREDNODE_FIELDSENTRY._serialized_end=776
 # @@protoc_insertion_point(module_scope)

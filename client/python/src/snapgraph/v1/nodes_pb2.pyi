@@ -13,20 +13,22 @@ DIRECTION_OUT: Direction
 DIRECTION_UNSPECIFIED: Direction
 
 class ListNeighborsRequest(_message.Message):
-    __slots__ = ["dismissed", "graph", "incoming", "node", "page_size", "page_token"]
+    __slots__ = ["dismissed", "graph", "incoming", "latest", "node", "page_size", "page_token"]
     DISMISSED_FIELD_NUMBER: _ClassVar[int]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
     INCOMING_FIELD_NUMBER: _ClassVar[int]
+    LATEST_FIELD_NUMBER: _ClassVar[int]
     NODE_FIELD_NUMBER: _ClassVar[int]
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
     PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     dismissed: bool
     graph: str
     incoming: bool
+    latest: bool
     node: str
     page_size: int
     page_token: str
-    def __init__(self, graph: _Optional[str] = ..., node: _Optional[str] = ..., incoming: bool = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., dismissed: bool = ...) -> None: ...
+    def __init__(self, graph: _Optional[str] = ..., node: _Optional[str] = ..., incoming: bool = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., dismissed: bool = ..., latest: bool = ...) -> None: ...
 
 class ListNeighborsResponse(_message.Message):
     __slots__ = ["hidden", "neighbors", "next_page_token", "revision", "total"]

@@ -1,21 +1,23 @@
-#ifndef SNAPGRAPH_SERVER_GRPC_CALL_H_
-#define SNAPGRAPH_SERVER_GRPC_CALL_H_
+#ifndef SNAPGRAPH_SERVER_CALLS_CALL_H_
+#define SNAPGRAPH_SERVER_CALLS_CALL_H_
 
 #include <google/protobuf/arena.h>
-#include <grpcpp/server_context.h>
-#include <grpcpp/support/byte_buffer.h>
+#include <google/protobuf/io/zero_copy_stream.h>
 
 #include <chrono>
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "base/cancellation.h"
 #include "server/api/admission.h"
 #include "server/api/authorizer.h"
 #include "server/api/methods.h"
-#include "server/api/slow_query_hints.h"
+#include "server/calls/slow_query_hints.h"
 #include "server/metrics/metrics.h"
 
 namespace snapgraph {
@@ -29,37 +31,54 @@ struct CallEnvironment {
   SlowQueryHints hints;
 };
 
-// Names the caller's connection.
-Flow ConnectionOf(const grpc::CallbackServerContext& context);
+// What a transport knows of a call once its headers have come.
+struct CallOrigin {
+  Flow connection = 0;
+  Cancellation::Clock::time_point deadline;
+  std::string_view authorization;                   // Must outlive the call.
+  std::function<void(const absl::Status&)> cancel;  // As in OpenCall.
+};
 
-// For OpenCall::cancel.
-std::function<void(const absl::Status&)> CancellerOf(grpc::CallbackServerContext& context);
+// What the client is told at the end.
+struct CallEnd {
+  absl::Status status;
+  std::vector<std::pair<const char*, std::string>> trailers;
+};
 
-// What every call has, whatever its shape: its messages, a turn on a pool, a deadline, a share of
-// the server's limits, and a record in the metrics. One thread at a time.
+// What every call has, whatever its shape and its transport: its messages, a turn on a pool, a
+// deadline, a share of the server's limits, and a record in the metrics. One thread at a time.
 //
-// A step that returns OK has passed the call on, to gRPC or to another step, so the call may be
-// gone by then. A step that fails ends the call through Fail().
+// A step that returns OK has passed the call on, to the transport or to another step, so the call
+// may be gone by then. A step that fails ends the call through Fail().
 class Call {
  public:
   Call(const Call&) = delete;
   virtual ~Call() = default;
 
  protected:
-  Call(CallEnvironment& environment, const Method& method, grpc::CallbackServerContext& context);
+  using RequestBytesReader = std::unique_ptr<google::protobuf::io::ZeroCopyInputStream>;
 
-  // Call it first. It checks the token again, and counts the call against the server's limits.
+  Call(CallEnvironment& environment, const Method& method, CallOrigin origin);
+
+  // The transport's part. It holds the bytes of one request and of one reply.
+  virtual std::string_view Header(const char* key) const = 0;  // Empty if there is none.
+  virtual size_t RequestBytes() const = 0;                     // The memory that reading it takes.
+  virtual absl::StatusOr<RequestBytesReader> OpenRequest() = 0;  // From its start, in wire format.
+  virtual void DropRequest() = 0;
+  virtual absl::StatusOr<size_t> SetReply(const Method::Message& reply) = 0;  // Returns its size.
+
+  // Call it first. It checks the token, and counts the call against the server's limits.
   absl::Status Admit();
 
   // Runs `next` once the store is as fresh as the caller asks, which outside a cluster is at once.
   void AwaitLog(std::function<void()> next);
 
   // Counts the request's memory, parses it, and runs `next`. A large one is parsed on a pool.
-  void Receive(grpc::ByteBuffer& bytes, std::function<absl::Status()> next);
+  void Receive(std::function<absl::Status()> next);
 
   // The parts of Receive(), for a caller that is on a pool anyway.
-  absl::Status HoldUnparsed(const grpc::ByteBuffer& bytes);
-  absl::Status Parse(grpc::ByteBuffer& bytes);
+  absl::Status HoldUnparsed(size_t bytes);
+  absl::Status Parse();
   void ReleaseRequest();
 
   // Runs `work` on the method's pool, and if that succeeds, `next`. Only the first can be refused.
@@ -68,14 +87,14 @@ class Call {
   // for slow queries, with the reply cleared.
   void Schedule(Work work, std::function<absl::Status()> next);
 
-  // Moves the reply into `bytes`, and counts their memory.
-  absl::Status TakeReply(grpc::ByteBuffer& bytes);
+  // Moves the reply to the transport, and counts its memory.
+  absl::Status TakeReply();
 
   virtual void Fail(const absl::Status& status) = 0;
 
   // Counts the call, logs a failure that is the server's own, and returns what to tell the client.
   // Whatever refers to the request must be gone.
-  grpc::Status Conclude(const absl::Status& status);
+  CallEnd Conclude(const absl::Status& status);
 
   Engine& engine() const { return environment_.engine; }
   const Method& method() const { return method_; }
@@ -87,7 +106,8 @@ class Call {
 
  private:
   bool is_query() const { return method_.pool == &Engine::queries; }
-  bool IsUploadPart(const grpc::ByteBuffer& bytes) const;
+  bool IsUploadPart(size_t bytes) const;
+  absl::Status CountParsed();
   void Classify();
   void Submit(WorkerPool& pool, Flow flow, WorkerPool::Task task);
   void ScheduleSlowQuery();
@@ -98,7 +118,7 @@ class Call {
 
   CallEnvironment& environment_;
   const Method& method_;
-  grpc::CallbackServerContext& context_;
+  const Cancellation::Clock::time_point deadline_;
   const std::chrono::steady_clock::time_point arrival_ = std::chrono::steady_clock::now();
   const std::string_view authorization_;
   const Flow connection_;
@@ -121,4 +141,4 @@ class Call {
 
 }  // namespace snapgraph
 
-#endif  // SNAPGRAPH_SERVER_GRPC_CALL_H_
+#endif  // SNAPGRAPH_SERVER_CALLS_CALL_H_

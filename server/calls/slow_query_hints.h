@@ -1,5 +1,5 @@
-#ifndef SNAPGRAPH_SERVER_API_SLOW_QUERY_HINTS_H_
-#define SNAPGRAPH_SERVER_API_SLOW_QUERY_HINTS_H_
+#ifndef SNAPGRAPH_SERVER_CALLS_SLOW_QUERY_HINTS_H_
+#define SNAPGRAPH_SERVER_CALLS_SLOW_QUERY_HINTS_H_
 
 #include <array>
 #include <atomic>
@@ -34,4 +34,4 @@ class SlowQueryHints {
 
 }  // namespace snapgraph
 
-#endif  // SNAPGRAPH_SERVER_API_SLOW_QUERY_HINTS_H_
+#endif  // SNAPGRAPH_SERVER_CALLS_SLOW_QUERY_HINTS_H_

@@ -1,7 +1,4 @@
-#include "server/grpc/call.h"
-
-#include <grpc/grpc.h>
-#include <grpcpp/impl/codegen/proto_utils.h>
+#include "server/calls/call.h"
 
 #include <ctime>
 #include <string>
@@ -20,16 +17,8 @@ namespace {
 // The longest that one query holds a thread of the pool for quick ones.
 constexpr std::chrono::milliseconds kTimeSlice(5);
 
-// A larger request would hold up other connections if gRPC's thread parsed it.
+// A larger request would hold up other connections if the transport's thread parsed it.
 constexpr size_t kQuickParseBytes = size_t{16} << 10;
-
-using Serialization = grpc::SerializationTraits<Method::Message>;
-
-std::string_view HeaderOf(const grpc::CallbackServerContext& context, const char* key) {
-  const auto found = context.client_metadata().find(key);
-  if (found == context.client_metadata().end()) return {};
-  return {found->second.data(), found->second.size()};
-}
 
 std::chrono::nanoseconds ThreadCpuTime() {
   timespec time{};
@@ -39,34 +28,20 @@ std::chrono::nanoseconds ThreadCpuTime() {
 
 }  // namespace
 
-Flow ConnectionOf(const grpc::CallbackServerContext& context) {
-  return absl::HashOf(context.peer());
-}
-
-std::function<void(const absl::Status&)> CancellerOf(grpc::CallbackServerContext& context) {
-  grpc_call_ref(context.c_call());
-  return [call = std::shared_ptr<grpc_call>(context.c_call(), grpc_call_unref)](
-             const absl::Status& status) {
-    grpc_call_cancel_with_status(call.get(), static_cast<grpc_status_code>(status.code()),
-                                 std::string(status.message()).c_str(), nullptr);
-  };
-}
-
-Call::Call(CallEnvironment& environment, const Method& method, grpc::CallbackServerContext& context)
+Call::Call(CallEnvironment& environment, const Method& method, CallOrigin origin)
     : environment_(environment),
       method_(method),
-      context_(context),
-      authorization_(HeaderOf(context, "authorization")),
-      connection_(ConnectionOf(context)),
+      deadline_(origin.deadline),
+      authorization_(origin.authorization),
+      connection_(origin.connection),
       flow_(absl::HashOf(connection_, &method)),
       reply_(method.empty_reply->New()),
-      cancellation_(context.deadline()),
+      cancellation_(deadline_),
       ticket_(environment.admission,
-              {connection_, CancellerOf(context), [this] {
+              {connection_, std::move(origin.cancel), [this] {
                  return environment_.authorizer.Authorize(&method_.access, authorization_).status();
                }}) {}
 
-// The tokens may have changed since the authorizer saw the call's headers.
 absl::Status Call::Admit() {
   SG_ASSIGN_OR_RETURN(role_, environment_.authorizer.Authorize(&method_.access, authorization_));
   SG_RETURN_IF_ERROR(ticket_.HoldCall());
@@ -80,7 +55,7 @@ void Call::AwaitLog(std::function<void()> next) {
   Cluster* const cluster = engine().cluster();
   if (cluster == nullptr || !method_.access.awaits_log) return next();
   const absl::StatusOr<CallOptions> options =
-      CallOptions::Read(method_, [&](const char* key) { return HeaderOf(context_, key); });
+      CallOptions::Read(method_, [&](const char* key) { return Header(key); });
   if (!options.ok()) return Fail(options.status());
   call_id_ = options->call_id;
   if (cluster->IsFresh(options->freshness)) return next();
@@ -91,47 +66,52 @@ void Call::AwaitLog(std::function<void()> next) {
       });
 }
 
-void Call::Receive(grpc::ByteBuffer& bytes, std::function<absl::Status()> next) {
-  if (bytes.Length() <= kQuickParseBytes) {
-    absl::Status status = Parse(bytes);
+void Call::Receive(std::function<absl::Status()> next) {
+  if (RequestBytes() <= kQuickParseBytes) {
+    absl::Status status = Parse();
     if (status.ok()) status = next();
     if (!status.ok()) Fail(status);
     return;
   }
-  if (const absl::Status room = HoldUnparsed(bytes); !room.ok()) return Fail(room);
-  work_ = [this, unparsed = bytes](const Cancellation&) mutable { return Parse(unparsed); };
+  if (const absl::Status room = HoldUnparsed(RequestBytes()); !room.ok()) return Fail(room);
+  work_ = [this](const Cancellation&) { return Parse(); };
   next_ = std::move(next);
   Submit(is_query() ? engine().slow_queries() : (engine().*method_.pool)(), flow_,
          [this] { Proceed(RunWork(cancellation_)); });
 }
 
-bool Call::IsUploadPart(const grpc::ByteBuffer& bytes) const {
-  return std::holds_alternative<Method::RequestStream>(method_.handler) &&
-         bytes.Length() <= size_t{2} << 20;
+bool Call::IsUploadPart(size_t bytes) const {
+  return std::holds_alternative<Method::RequestStream>(method_.handler) && bytes <= size_t{2} << 20;
 }
 
-absl::Status Call::HoldUnparsed(const grpc::ByteBuffer& bytes) {
-  return IsUploadPart(bytes) ? ticket_.HoldUploadPart(bytes.Length())
-                             : ticket_.HoldRequest(bytes.Length());
+absl::Status Call::HoldUnparsed(size_t bytes) {
+  return IsUploadPart(bytes) ? ticket_.HoldUploadPart(bytes) : ticket_.HoldRequest(bytes);
 }
 
-absl::Status Call::Parse(grpc::ByteBuffer& bytes) {
-  if (bytes.Length() > kLongestUncountedMessage) {
-    const uint64_t limit = environment_.admission.largest_request();
-    grpc::ProtoBufferReader reader(&bytes);
-    const uint64_t size =
-        bytes.Length() + ParsedSize(*method_.descriptor->input_type(), reader, limit);
-    if (size > limit) {
-      return Error(absl::StatusCode::kResourceExhausted,
-                   "this request would take over %d MiB of memory; send it in smaller parts, or "
-                   "raise the server's --request-mb",
-                   limit >> 20);
-    }
-    SG_RETURN_IF_ERROR(IsUploadPart(bytes) ? ticket_.HoldUploadPart(size)
-                                           : ticket_.HoldRequest(size));
+absl::Status Call::CountParsed() {
+  const size_t unparsed = RequestBytes();
+  if (unparsed <= kLongestUncountedMessage) return absl::OkStatus();
+  const uint64_t limit = environment_.admission.largest_request();
+  SG_ASSIGN_OR_RETURN(const RequestBytesReader reader, OpenRequest());
+  const uint64_t size =
+      RequestBytes() + ParsedSize(*method_.descriptor->input_type(), *reader, limit);
+  if (size > limit) {
+    return Error(absl::StatusCode::kResourceExhausted,
+                 "this request would take over %d MiB of memory; send it in smaller parts, or "
+                 "raise the server's --request-mb",
+                 limit >> 20);
   }
+  return IsUploadPart(unparsed) ? ticket_.HoldUploadPart(size) : ticket_.HoldRequest(size);
+}
+
+absl::Status Call::Parse() {
+  SG_RETURN_IF_ERROR(CountParsed());
   request_ = method_.empty_request->New(&arena_.emplace());
-  if (!Serialization::Deserialize(&bytes, request_).ok()) {
+  SG_ASSIGN_OR_RETURN(RequestBytesReader reader, OpenRequest());
+  const bool is_parsed = request_->ParseFromZeroCopyStream(reader.get());
+  reader.reset();
+  DropRequest();
+  if (!is_parsed) {
     return InvalidArgument("a message did not parse as a %s; its text must be UTF-8",
                            method_.descriptor->input_type()->name());
   }
@@ -176,7 +156,7 @@ void Call::Schedule(Work work, std::function<absl::Status()> next) {
 void Call::Submit(WorkerPool& pool, Flow flow, WorkerPool::Task task) {
   if (is_under_way_) return pool.Continue(std::move(task), flow);
   // A call that would spend most of its time in the queue is better refused now than timed out.
-  const WorkerPool::Seconds left = context_.deadline() - Cancellation::Clock::now();
+  const WorkerPool::Seconds left = deadline_ - Cancellation::Clock::now();
   if (pool.TrySubmit(std::move(task), left / 2, flow)) return;
   Fail(Error(
       absl::StatusCode::kUnavailable,
@@ -222,21 +202,19 @@ void Call::Proceed(absl::Status status) {
   if (!status.ok()) Fail(status);
 }
 
-absl::Status Call::TakeReply(grpc::ByteBuffer& bytes) {
-  const size_t size = reply_->ByteSizeLong();
+absl::Status Call::TakeReply() {
+  SG_ASSIGN_OR_RETURN(const size_t size, SetReply(*reply_));
   // A change that was made must not be reported as refused.
   if (!method_.access.changes_store) SG_RETURN_IF_ERROR(ticket_.HoldReply(size));
-  bytes.Clear();
-  if (bool owned = false; !Serialization::Serialize(*reply_, &bytes, &owned).ok())
-    return absl::InternalError("a reply could not be written");
   reply_.reset(method_.empty_reply->New());  // Clear() would keep its memory.
   is_under_way_ = true;
   return absl::OkStatus();
 }
 
-grpc::Status Call::Conclude(const absl::Status& status) {
+CallEnd Call::Conclude(const absl::Status& status) {
   work_ = nullptr;
   next_ = nullptr;
+  DropRequest();
   ReleaseRequest();
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - arrival_;
   environment_.metrics.RecordCall(method_, status.code(), elapsed.count());
@@ -244,15 +222,15 @@ grpc::Status Call::Conclude(const absl::Status& status) {
     Log(Severity::kError, "call_failed",
         {{"method", std::string(method_.name)}, {"error", status.ToString()}});
   }
+  CallEnd end{status};
   std::string reason = ReasonOf(status);
   if (absl::IsUnavailable(status) && reason != kUnconfirmed) reason = kBusy;
   if (const Cluster* const cluster = engine().cluster())
-    context_.AddTrailingMetadata(kPositionKey, std::to_string(cluster->position()));
-  if (!reason.empty()) context_.AddTrailingMetadata(kReasonKey, reason);
+    end.trailers.emplace_back(kPositionKey, std::to_string(cluster->position()));
+  if (!reason.empty()) end.trailers.emplace_back(kReasonKey, reason);
   ticket_.SetGraph("");
   ticket_.BeginWait();
-  // Abseil's codes are gRPC's, number for number.
-  return {static_cast<grpc::StatusCode>(status.code()), std::string(status.message())};
+  return end;
 }
 
 }  // namespace snapgraph

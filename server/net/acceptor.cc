@@ -1,4 +1,4 @@
-#include "server/grpc/acceptor.h"
+#include "server/net/acceptor.h"
 
 #include <netdb.h>
 #include <netinet/in.h>
@@ -17,6 +17,7 @@
 
 #include "base/fair_share.h"
 #include "base/log.h"
+#include "base/text.h"
 
 namespace snapgraph {
 namespace {
@@ -65,17 +66,23 @@ std::string HostToBind(std::string host) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Acceptor>> Acceptor::Listen(const std::string& address,
-                                                           size_t limit) {
+absl::StatusOr<std::unique_ptr<Acceptor>> Acceptor::Listen(std::string_view flag,
+                                                           const std::string& address,
+                                                           std::shared_ptr<ConnectionLimit> limit) {
+  const auto failure = [&](const char* cause) {
+    return Error(absl::StatusCode::kFailedPrecondition,
+                 "cannot listen at %s: %s; stop what is using it, or give %s a free HOST:PORT",
+                 Quoted(address), cause, flag);
+  };
   const size_t colon = address.rfind(':');
   const addrinfo hints{.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
   if (const int error = getaddrinfo(HostToBind(address.substr(0, colon)).c_str(),
                                     address.substr(colon + 1).c_str(), &hints, &found)) {
-    return absl::FailedPreconditionError(gai_strerror(error));
+    return failure(gai_strerror(error));
   }
   const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> addresses(found, freeaddrinfo);
-  std::unique_ptr<Acceptor> acceptor(new Acceptor(limit));
+  std::unique_ptr<Acceptor> acceptor(new Acceptor(address.substr(0, colon), std::move(limit)));
   int error = 0;
   for (addrinfo* each = found; each != nullptr; each = each->ai_next) {
     if (acceptor->port_ != 0) PortOf(each->ai_addr) = htons(static_cast<uint16_t>(acceptor->port_));
@@ -86,7 +93,7 @@ absl::StatusOr<std::unique_ptr<Acceptor>> Acceptor::Listen(const std::string& ad
       acceptor->port_ = ntohs(PortOf(each->ai_addr));
     }
   }
-  if (acceptor->listeners_.empty()) return absl::FailedPreconditionError(std::strerror(error));
+  if (acceptor->listeners_.empty()) return failure(std::strerror(error));
   return acceptor;
 }
 
@@ -125,11 +132,7 @@ void Acceptor::Accept(int listener, const Handler& handler) {
   std::array<char, NI_MAXHOST> name{};
   getnameinfo(peer, size, name.data(), name.size(), nullptr, 0, NI_NUMERICHOST);
   const std::string host = name.data();
-  if (HasRoomFor(host)) {
-    connections_[connection] = {InodeOf(connection), host};
-    handler(listener, connection);
-    return;
-  }
+  if (limit_->Admit(connection, host)) return handler(listener, connection);
   close(connection);
   if (const auto now = std::chrono::steady_clock::now(); now >= next_warning_) {
     next_warning_ = now + std::chrono::seconds(10);
@@ -138,7 +141,14 @@ void Acceptor::Accept(int listener, const Handler& handler) {
   }
 }
 
-bool Acceptor::HasRoomFor(const std::string& host) {
+bool ConnectionLimit::Admit(int socket, const std::string& host) {
+  const std::lock_guard lock(mutex_);
+  if (!HasRoomFor(host)) return false;
+  connections_[socket] = {InodeOf(socket), host};
+  return true;
+}
+
+bool ConnectionLimit::HasRoomFor(const std::string& host) {
   if (HasFairShare(limit_, connections_.size(), limit_)) return true;
   // gRPC does not report the connections that it closes, so look for them only near the limit.
   std::erase_if(connections_,

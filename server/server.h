@@ -1,5 +1,5 @@
-#ifndef SNAPGRAPH_SERVER_GRPC_SERVER_H_
-#define SNAPGRAPH_SERVER_GRPC_SERVER_H_
+#ifndef SNAPGRAPH_SERVER_SERVER_H_
+#define SNAPGRAPH_SERVER_SERVER_H_
 
 #include <chrono>
 #include <filesystem>
@@ -9,7 +9,8 @@
 
 #include "base/status.h"
 #include "server/api/admission.h"
-#include "server/grpc/listener.h"
+#include "server/http/origins.h"
+#include "server/net/tls.h"
 #include "server/runtime/engine.h"
 
 namespace snapgraph {
@@ -25,6 +26,10 @@ struct ServerOptions {
   // A second address, always without TLS, that answers health checks only.
   std::optional<std::string> health;
 
+  std::optional<std::string> http;
+  OriginPolicy origins;  // Only its lists count.
+  size_t http_threads = 1;
+
   std::optional<TlsFiles> tls;
   std::optional<std::filesystem::path> tokens;
   bool allow_anonymous = false;  // Off loopback without tokens.
@@ -32,12 +37,12 @@ struct ServerOptions {
 
   // Whether the addresses are well formed and safe to serve at, which needs no store to tell.
   absl::Status Validate() const;
+
+  // One that takes calls from other machines, or null.
+  const std::string* ExposedAddress() const;
 };
 
-// The memory that gRPC may take for connections and for messages that are still arriving.
-uint64_t TransportBytes(const AdmissionLimits& limits);
-
-// An engine served over gRPC, with the health and reflection services and Prometheus metrics.
+// An engine served over gRPC and HTTP, with health checks and Prometheus metrics.
 class Server {
  public:
   // The engine must outlive the server.
@@ -55,9 +60,14 @@ class Server {
   absl::Status ReloadTokens();
 
   // With the ports that were bound; empty for what is off.
-  const std::string& address() const;
-  const std::string& metrics_address() const;
-  const std::string& health_address() const;
+  struct Addresses {
+    std::string grpc;
+    std::string http;
+    std::string metrics;
+    std::string health;
+  };
+
+  const Addresses& addresses() const;
 
  private:
   struct State;
@@ -68,4 +78,4 @@ class Server {
 
 }  // namespace snapgraph
 
-#endif  // SNAPGRAPH_SERVER_GRPC_SERVER_H_
+#endif  // SNAPGRAPH_SERVER_SERVER_H_
