@@ -9,6 +9,7 @@ import descriptor_speed
 import embedding_speed
 import epsilon_picture
 import greedy_clients
+import http_speed
 import import_speed
 import learned
 import locality
@@ -23,6 +24,7 @@ from harness import load_reference
 BENCHMARKS = {
     "embedding-speed": embedding_speed.embedding_speed,
     "call-costs": serving.call_costs,
+    "http-speed": http_speed.http_speed,
     "steady-load": serving.steady_load,
     "epsilon-picture": epsilon_picture.epsilon_picture,
     "overload": overload.overloaded,

@@ -32,3 +32,12 @@ find_path(HNSWLIB_INCLUDE_DIR hnswlib/hnswlib.h REQUIRED)
 find_file(CHART_JS javascript/chart.js/chart.min.js PATH_SUFFIXES share REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_file(GRPC_HEALTH_PROTO grpc-proto/grpc/health/v1/health.proto PATH_SUFFIXES share REQUIRED)
+
+# Boost 1.74 does not see that Clang has standard coroutines, its dates do not compile there, and
+# its coroutines lack an include.
+add_library(snapgraph_boost INTERFACE)
+target_link_libraries(snapgraph_boost INTERFACE Boost::headers)
+target_compile_definitions(snapgraph_boost INTERFACE
+  BOOST_ASIO_HAS_CO_AWAIT BOOST_ASIO_HAS_STD_COROUTINE BOOST_ASIO_DISABLE_BOOST_DATE_TIME
+  BOOST_BEAST_USE_STD_STRING_VIEW)
+target_compile_options(snapgraph_boost INTERFACE "SHELL:-include utility")

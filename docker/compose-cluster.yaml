@@ -37,6 +37,7 @@ x-server-settings: &server-settings
   SNAPGRAPH_LOG: kafka://kafka-1:9092,kafka-2:9092,kafka-3:9092/snapgraph
   SNAPGRAPH_PEER: dns:///snapgraph:50051
   SNAPGRAPH_BACKUPS: /backups
+  SNAPGRAPH_HTTP: 0.0.0.0:8080
   SNAPGRAPH_TOKENS: /tokens/tokens
   # These two are for its calls to a peer.
   SNAPGRAPH_TOKEN_FILE: /tokens/admin.token
@@ -71,17 +72,17 @@ services:
   snapgraph-1:
     <<: *server
     environment: {<<: *server-settings, SNAPGRAPH_NAME: snapgraph-1}
-    ports: ["127.0.0.1:50061:50051"]
+    ports: ["127.0.0.1:50061:50051", "127.0.0.1:8081:8080"]
     volumes: ["data-1:/data", "backups:/backups", "tokens:/tokens:ro"]
   snapgraph-2:
     <<: *server
     environment: {<<: *server-settings, SNAPGRAPH_NAME: snapgraph-2}
-    ports: ["127.0.0.1:50062:50051"]
+    ports: ["127.0.0.1:50062:50051", "127.0.0.1:8082:8080"]
     volumes: ["data-2:/data", "backups:/backups", "tokens:/tokens:ro"]
   snapgraph-3:
     <<: *server
     environment: {<<: *server-settings, SNAPGRAPH_NAME: snapgraph-3}
-    ports: ["127.0.0.1:50063:50051"]
+    ports: ["127.0.0.1:50063:50051", "127.0.0.1:8083:8080"]
     volumes: ["data-3:/data", "backups:/backups", "tokens:/tokens:ro"]
 
   prometheus:

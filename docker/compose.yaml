@@ -13,7 +13,8 @@ services:
     read_only: true
     environment:
       SNAPGRAPH_BACKUPS: /backups
-    ports: ["127.0.0.1:50051:50051"]
+      SNAPGRAPH_HTTP: 0.0.0.0:8080
+    ports: ["127.0.0.1:50051:50051", "127.0.0.1:8080:8080"]
     volumes: ["data:/data", "backups:/backups"]
     stop_grace_period: 30s
 

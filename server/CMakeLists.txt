@@ -156,12 +156,9 @@ snapgraph_library(server
     http/uploads.cc
     server.cc
   PUBLIC snapgraph::rpc
-  PRIVATE snapgraph::embedded snapgraph::proto absl::strings absl::time Boost::headers
+  PRIVATE snapgraph::embedded snapgraph::proto absl::strings absl::time snapgraph_boost
           nlohmann_json::nlohmann_json OpenSSL::SSL)
-# Boost 1.74 does not see that Clang has standard coroutines, and its dates do not compile there.
-target_compile_definitions(snapgraph_server PRIVATE
-  BOOST_ASIO_HAS_CO_AWAIT BOOST_ASIO_HAS_STD_COROUTINE BOOST_ASIO_DISABLE_BOOST_DATE_TIME
-  BOOST_BEAST_USE_STD_STRING_VIEW SNAPGRAPH_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(snapgraph_server PRIVATE SNAPGRAPH_VERSION="${PROJECT_VERSION}")
 
 # A server's part in a cluster.
 snapgraph_library(replication

@@ -1,4 +1,5 @@
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -42,6 +43,20 @@ def load(server):
         return server.json("import", name, "-", "--replace", *flags, stdin=text)[0]
 
     return run
+
+
+@pytest.fixture(scope="module")
+def pem(tmp_path_factory):
+    """A CA, a server and a client that it signed, and a stranger."""
+    directory = tmp_path_factory.mktemp("pem")
+    for name in ["ca", "stranger", "server", "client"]:
+        command = (
+            f"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -subj /CN={name}"
+            f" -keyout {name}.key -out {name}.crt -addext subjectAltName=IP:127.0.0.1"
+        )
+        signer = " -CA ca.crt -CAkey ca.key" if name in ["server", "client"] else ""
+        subprocess.run((command + signer).split(), cwd=directory, check=True, capture_output=True)
+    return directory
 
 
 def required_path(request, option):

@@ -8,6 +8,7 @@ import { short } from "./format.js";
 /** @typedef {{title: string, isLogarithmic?: boolean, format?: (value: number) => string, fromZero?: boolean}} Axis */
 
 export const COLOURS = 6;
+const AXIS_WIDTH = 76; // So that charts line up below each other.
 
 /** A canvas needs the colour that a CSS variable has in this theme. @param {string} name */
 function colourOf(name, opacity = 1) {
@@ -36,7 +37,7 @@ function datasetsOf({ name, colour, points }, axis) {
       label: name,
       borderColor: solid,
       backgroundColor: solid,
-      borderWidth: 2,
+      borderWidth: points.some(({ y }) => y !== 0) || axis.fromZero ? 2 : 0,
       pointRadius: points.length < 40 ? 3 : 0,
       pointHoverRadius: 4,
     },
@@ -46,11 +47,11 @@ function datasetsOf({ name, colour, points }, axis) {
 }
 
 /** @param {Axis} axis */
-function scaleOf({ title, isLogarithmic, format = short, fromZero }) {
+function scaleOf({ title, isLogarithmic, format = String, fromZero }) {
   const callback = (/** @type {string | number} */ value) => {
     const isDecade =
       Math.abs(Math.log10(Number(value)) - Math.round(Math.log10(Number(value)))) < 1e-9;
-    return !isLogarithmic || isDecade ? format(Number(value)) : null;
+    return !isLogarithmic || isDecade ? format(Number(Number(value).toPrecision(13))) : null;
   };
   return {
     type: /** @type {"linear"} */ (isLogarithmic ? "logarithmic" : "linear"),
@@ -75,7 +76,10 @@ export function bandChart(label, series, x, y, signal) {
         animation: false,
         maintainAspectRatio: false,
         interaction: { mode: "index", intersect: false },
-        scales: { x: { ...scaleOf(x), bounds: "data" }, y: scaleOf(y) },
+        scales: {
+          x: { ...scaleOf(x), bounds: "data" },
+          y: { ...scaleOf(y), afterFit: (scale) => (scale.width = AXIS_WIDTH) },
+        },
         plugins: {
           legend: { display: false },
           tooltip: {

@@ -7,9 +7,8 @@ export const count = (number, noun) => `${whole(number)} ${noun}${Number(number)
 /** @param {string | number | undefined} number */
 export function short(number = 0) {
   const value = Number(number);
-  return value !== 0 && Math.abs(value) < 0.001
-    ? value.toExponential(1)
-    : value.toLocaleString("en", { maximumSignificantDigits: 3 });
+  if (value === 0) return "0";
+  return Math.abs(value) < 1000 ? value.toPrecision(3) : whole(Math.round(value));
 }
 
 /** @param {string | number | undefined} share */

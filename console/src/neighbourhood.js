@@ -6,11 +6,12 @@ import { percent } from "./format.js";
 import { link } from "./links.js";
 
 /** @import { Catalogue } from "./catalogue.js" */
-/** @typedef {{key: string, score: number, neighbours: Set<string>, x: number, y: number}} Dot */
+/** @typedef {{key: string, score: number, neighbours: Set<string>, x: number, y: number, end: number}} Dot */
 
 const NODES = 28;
 const WIDTH = 1040;
 const ROW = 27;
+const LABEL_START = 18;
 
 /** @param {Catalogue} catalogue @param {string} seed @param {AbortSignal} signal @returns {Promise<Map<string, Dot>>} */
 async function loadDots({ graph: { name: graph, kinds = [] } }, seed, signal) {
@@ -35,7 +36,7 @@ async function loadDots({ graph: { name: graph, kinds = [] } }, seed, signal) {
   const dots = new Map(
     ranked.map(({ node: key = "", score = 0 }) => [
       key,
-      { key, score: Number(score), neighbours: new Set(), x: 0, y: 0 },
+      { key, score: Number(score), neighbours: new Set(), x: 0, y: 0, end: 0 },
     ]),
   );
   const join = async (/** @type {Dot} */ dot) => {
@@ -67,21 +68,47 @@ function columnsOf(dots, seed) {
   return columns;
 }
 
-/** @param {Dot} from @param {Dot} to */
-function curve(from, to) {
-  const bend = from.x === to.x ? from.x - 20 - Math.abs(from.y - to.y) / 6 : (from.x + to.x) / 2;
-  return `M${from.x},${from.y} C${bend},${from.y} ${bend},${to.y} ${to.x},${to.y}`;
+/** It leaves the left node after its label. @param {Dot} one @param {Dot} other */
+function curve(one, other) {
+  const [from, to] = one.x <= other.x ? [one, other] : [other, one];
+  const isInColumn = from.x === to.x;
+  const start = isInColumn ? from.x : from.end;
+  const bend = isInColumn ? from.x - 20 - Math.abs(from.y - to.y) / 6 : (start + to.x) / 2;
+  return `M${start},${from.y} C${bend},${from.y} ${bend},${to.y} ${to.x},${to.y}`;
+}
+
+/** As much of the text as fits, and its width. @param {string} text @param {number} room */
+function fitted(text, room) {
+  const ruler = /** @type {CanvasRenderingContext2D} */ (h("canvas").getContext("2d"));
+  ruler.font = `12.5px ${getComputedStyle(document.body).fontFamily}`;
+  const letters = [...text].slice(0, 80);
+  let label = letters.join("");
+  while (ruler.measureText(label).width > room) {
+    letters.pop();
+    label = `${letters.join("").trimEnd()}…`;
+  }
+  return { label, width: ruler.measureText(label).width };
 }
 
 /** @param {Catalogue} catalogue @param {Map<string, Dot>} dots @param {Dot} seed */
 function draw(catalogue, dots, seed) {
   const columns = columnsOf(dots, seed);
   const height = ROW * Math.max(3, ...columns.map((column) => column.length)) + 20;
+  const labels = new Map(
+    [...dots.values()].map((dot) => [dot, fitted(catalogue.title(catalogue.get(dot.key)), 190)]),
+  );
+  const widths = columns.map(
+    (column) => LABEL_START + Math.max(...column.map((dot) => labels.get(dot)?.width ?? 0)),
+  );
+  const gap = (WIDTH - 40 - widths.reduce((sum, width) => sum + width)) / (columns.length - 1);
+  let x = 20;
   for (const [i, column] of columns.entries()) {
     for (const [row, dot] of column.entries()) {
-      dot.x = 24 + (i * (WIDTH - 24)) / columns.length;
+      dot.x = x;
       dot.y = height / 2 + ROW * (row - (column.length - 1) / 2);
+      dot.end = x + LABEL_START + (labels.get(dot)?.width ?? 0) + 6;
     }
+    x += widths[i] + Math.min(gap, 320);
   }
   const all = [...dots.values()];
   const edges = all.flatMap((from) =>
@@ -98,7 +125,7 @@ function draw(catalogue, dots, seed) {
     ({ name }) => name !== catalogue.graph.itemKind,
   )?.name;
   const marks = columns.flat().map((dot) => {
-    const title = [...catalogue.title(catalogue.get(dot.key))];
+    const title = catalogue.title(catalogue.get(dot.key));
     const radius = dot === seed ? 13 : 3 + 8 * Math.sqrt(dot.score / best);
     const kind =
       firstKind !== undefined && dot.key.startsWith(`${firstKind}:`) ? "second" : "first";
@@ -113,13 +140,9 @@ function draw(catalogue, dots, seed) {
         onmouseleave: off,
         onblur: off,
       },
-      svg("title", {}, `${title.join("")}: ${percent(dot.score, 2)} of the walk`),
+      svg("title", {}, `${title}: ${percent(dot.score, 2)} of the walk`),
       svg("circle", { cx: dot.x, cy: dot.y, r: radius }),
-      svg(
-        "text",
-        { x: dot.x + 18, y: dot.y + 4 },
-        title.length > 30 ? `${title.slice(0, 29).join("")}…` : title.join(""),
-      ),
+      svg("text", { x: dot.x + LABEL_START, y: dot.y + 4 }, labels.get(dot)?.label),
     );
   });
   return svg(

@@ -23,9 +23,10 @@ function exampleFilter(catalogue, results) {
 function reasonsOf(catalogue, { reasons = [], score, fallback }) {
   const parts = reasons.map((reason) => {
     const title = catalogue.title(catalogue.get(reason.node));
-    return `${reason.tag ? `${reason.tag}, like ${title}` : title} (${percent(Number(reason.score ?? 0) / Number(score), 0)})`;
+    const share = percent(Number(reason.score ?? 0) / Number(score), 0);
+    return `${share} from ${reason.tag ? `the tag ${reason.tag}` : title}`;
   });
-  if (parts.length > 0) return h("span", { class: "reasons" }, `Because of ${parts.join(" and ")}`);
+  if (parts.length > 0) return h("span", { class: "reasons" }, parts.join(", "));
   return fallback && h("span", { class: "reasons" }, "Popular");
 }
 

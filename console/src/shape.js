@@ -4,10 +4,11 @@ import { call, listGraphs } from "./api.js";
 import { bandChart, COLOURS } from "./charts.js";
 import { card, fill, h, loader, muted, problem, select, table } from "./dom.js";
 import { nothingStored } from "./empty.js";
-import { day, moment, percent, short, whole } from "./format.js";
+import { day, moment, short, whole } from "./format.js";
 import { updateLink } from "./links.js";
 
 /** @import * as Api from "snapgraph" */
+/** @import { Axis, Series } from "./charts.js" */
 /** @import { Child } from "./dom.js" */
 /** @typedef {{name: string, colour: number, signature: Api.SignatureJson}} Described */
 
@@ -58,17 +59,30 @@ async function distanceTable(graphs, signal) {
             ),
           ),
     );
-    const points = pointsOf(graph.signature);
-    const widest =
-      Math.max(...points.map(({ error }) => 2 * error)) /
-      Math.max(...points.map(({ y }) => Math.abs(y)));
-    const accuracy = widest > 0 ? `within ${percent(widest, 3)} of its peak` : "exact";
-    return [legend(graph), accuracy, ...(graphs.length > 1 ? await Promise.all(distances) : [])];
+    const { method, probes } = graph.signature;
+    return [
+      legend(graph),
+      method === "METHOD_EXACT" ? "Its whole spectrum" : `${probes} random probes`,
+      ...(graphs.length > 1 ? await Promise.all(distances) : []),
+    ];
   });
   return table(
-    ["Graph", "Signature", ...(graphs.length > 1 ? graphs.map(({ name }) => `To ${name}#`) : [])],
+    ["Graph", "Found by", ...(graphs.length > 1 ? graphs.map(({ name }) => `To ${name}#`) : [])],
     await Promise.all(rows),
   );
+}
+
+/** The bands alone, which are mostly thinner than their lines. @param {Series[]} series @param {Axis} time @param {AbortSignal} signal */
+function errorChart(series, time, signal) {
+  const sampled = series.filter(({ points }) => points.some(({ error }) => error > 0));
+  if (sampled.length === 0) return null;
+  const bands = sampled.map((each) => ({
+    ...each,
+    points: each.points.map((point) => ({ ...point, y: 0 })),
+  }));
+  const chart = bandChart("The error bands", bands, time, { title: "Error band" }, signal);
+  chart.classList.add("low");
+  return chart;
 }
 
 /** @param {Described} graph @param {Api.SignatureOptionsJson} options @param {AbortSignal} signal */
@@ -194,21 +208,21 @@ export async function showShape(query, screen) {
       if (described.length === 0)
         return [...problems, muted("Choose up to six graphs to compare.")];
       const series = described.map((graph) => ({ ...graph, points: pointsOf(graph.signature) }));
+      const time = { title: "Time", isLogarithmic };
       const distances = await distanceTable(described, signal);
       const chart = bandChart(
         `The ${trace} traces of ${chosen.join(", ")}`,
         series,
-        { title: "Time", isLogarithmic },
+        time,
         { title: "Trace for each node", isLogarithmic },
         signal,
       );
       return [
         ...problems,
         chart,
+        errorChart(series, time, signal),
         distances,
-        muted(
-          `${about} A band holds the true curve 95% of the time, and is often thinner than its line.`,
-        ),
+        muted(`${about} A band holds the true curve 95% of the time.`),
       ];
     });
   }

@@ -153,11 +153,11 @@ class Api {
   std::function<bool()> is_ready_;
 };
 
-Async<> ServeMetrics(const Metrics& metrics, HttpConnection& connection) {
+Async<> ServeMetrics(Metrics& metrics, HttpConnection& connection) {
   if (PathOf(connection) != "/metrics")
     co_return co_await RefusePath(connection, "this address has only /metrics");
   if (!IsGet(connection)) co_return co_await RefuseVerb(connection, "GET, HEAD");
-  const std::string text = metrics.Text();
+  const std::string text = metrics.Scrape();
   co_await connection.Reply(200, "text/plain; version=0.0.4; charset=utf-8", text);
 }
 
@@ -168,8 +168,8 @@ HttpConnection::Handler ApiRoutes(CallEnvironment& environment, OriginPolicy pol
   return Api(environment, std::move(policy), std::move(is_ready));
 }
 
-HttpConnection::Handler MetricsRoutes(const Metrics& metrics) {
-  return std::bind_front(ServeMetrics, std::cref(metrics));
+HttpConnection::Handler MetricsRoutes(Metrics& metrics) {
+  return std::bind_front(ServeMetrics, std::ref(metrics));
 }
 
 }  // namespace snapgraph

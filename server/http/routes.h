@@ -15,7 +15,7 @@ HttpConnection::Handler ApiRoutes(CallEnvironment& environment, OriginPolicy pol
                                   std::function<bool()> is_ready);
 
 // /metrics alone. The metrics must outlive the handler.
-HttpConnection::Handler MetricsRoutes(const Metrics& metrics);
+HttpConnection::Handler MetricsRoutes(Metrics& metrics);
 
 }  // namespace snapgraph
 

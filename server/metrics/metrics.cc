@@ -3,8 +3,10 @@
 #include <prometheus/counter.h>
 #include <prometheus/histogram.h>
 #include <prometheus/registry.h>
+#include <prometheus/summary.h>
 #include <prometheus/text_serializer.h>
 
+#include <chrono>
 #include <map>
 #include <vector>
 
@@ -35,6 +37,22 @@ struct Metrics::State {
           .Name("snapgraph_request_duration_seconds")
           .Help("Time from a call's arrival to its status, queueing included.")
           .Register(*registry);
+  prometheus::Counter& scrapes = prometheus::BuildCounter()
+                                     .Name("exposer_scrapes_total")
+                                     .Help("Scrapes.")
+                                     .Register(*registry)
+                                     .Add({});
+  prometheus::Counter& scraped_bytes = prometheus::BuildCounter()
+                                           .Name("exposer_transferred_bytes_total")
+                                           .Help("Their size.")
+                                           .Register(*registry)
+                                           .Add({});
+  prometheus::Summary& scrape_times =
+      prometheus::BuildSummary()
+          .Name("exposer_request_latencies")
+          .Help("Their microseconds.")
+          .Register(*registry)
+          .Add({}, prometheus::Summary::Quantiles{{0.5, 0.05}, {0.9, 0.01}, {0.99, 0.001}});
   std::map<const Method*, Series> series;
   std::shared_ptr<prometheus::Collectable> engine_metrics;
 };
@@ -59,10 +77,16 @@ Metrics::Metrics(Engine& engine, const Admission& admission, const Watchdog& wat
 
 Metrics::~Metrics() = default;
 
-std::string Metrics::Text() const {
+std::string Metrics::Scrape() {
+  const auto start = std::chrono::steady_clock::now();
   const prometheus::TextSerializer serializer;
-  return serializer.Serialize(state_->registry->Collect()) +
-         serializer.Serialize(state_->engine_metrics->Collect());
+  std::string text = serializer.Serialize(state_->registry->Collect()) +
+                     serializer.Serialize(state_->engine_metrics->Collect());
+  state_->scrapes.Increment();
+  state_->scraped_bytes.Increment(static_cast<double>(text.size()));
+  state_->scrape_times.Observe(
+      std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count());
+  return text;
 }
 
 void Metrics::RecordRefusal(const Method* method, absl::StatusCode code) {

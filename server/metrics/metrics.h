@@ -22,7 +22,7 @@ class Metrics {
   ~Metrics();
 
   // In Prometheus's text format.
-  std::string Text() const;
+  std::string Scrape();
 
   void RecordCall(const Method& method, absl::StatusCode code, double seconds);
 

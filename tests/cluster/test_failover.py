@@ -1,6 +1,7 @@
 """No call fails, and none counts twice, when a server dies or all are restarted in turn."""
 
 import itertools
+import json
 import random
 import subprocess
 import threading
@@ -183,3 +184,17 @@ def test_whoever_waits_for_a_job_outlasts_its_server(cluster):
         cluster[0].kill()
         assert (trained.result().method, shell.wait()) == ("verse", 0)
     assert sorted(job.state for job in client.jobs()) == ["failed"] * 3 + ["succeeded"] * 2
+
+
+def test_the_typescript_client_fails_over_and_each_change_counts_once(cluster):
+    cluster.flags = ("--http", "127.0.0.1:0")
+    cluster.start_all()
+    urls = [f"http://{cluster[number].http_address}" for number in range(3)]
+    script = ROOT / "tests/typescript/failover.mjs"
+    printed = subprocess.check_output(
+        ["node", script, str(cluster[1].process.pid), *urls], timeout=300
+    )
+    cluster[1].kill()
+    read = json.loads(printed)
+    assert (read["weight"], len(cluster.client(0).graphs())) == (100, 101)
+    assert read["position"] > 100

@@ -271,3 +271,23 @@ def test_a_repeated_load_counts_the_whole_files_new_nodes(client):
     graph.set_attributes("n0", {"price": 7})
     assert (load(), first.nodes_added) == (first, 12_000)
     assert graph.attributes(["n0"]) == {"n0": {"price": 7}}
+
+
+def test_a_search_ignores_case_accents_and_order_and_puts_the_best_connected_first(server, client):
+    graph = client.load("films", [("a", "x"), ("b", "x"), ("b", "y"), ("Straße", "x"), ("b", "z")])
+    graph.set_attributes("a", {"title": "Le Fabuleux Destin d'Amélie"})
+    graph.set_attributes("b", {"title": "AMELIE 2", "genre": ["Drame"]})
+    for search, nodes in [
+        ("amelie", "b a"),
+        ("AMÉLIE  destin", "a"),
+        ("dram", "b"),
+        ("strasse", "Straße"),
+        ("zz", ""),
+    ]:
+        assert list(graph.attributes(search=search, top=5)) == nodes.split()
+        assert set(graph.attributes(search=search)) == set(nodes.split())
+    assert graph.attributes(search="dram", fields="title") == {}
+    assert list(graph.attributes(["a", "y", "b"], top=1)) == ["b"]
+    assert [
+        row["node"] for row in server.json("nodes", "films", "--search", "amel", "--top", 1)
+    ] == ["b"]

@@ -316,3 +316,17 @@ def test_a_new_node_inherits_no_timeline_with_its_id(server, load):
     server.json("erase", "g", "item:x")
     server.json("add", "g", "user:new", "item:q", "--time", AFTERNOON)
     assert listed(server, "user:new", "--set", "prior=0") == ["item:s"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--directed"]])
+def test_the_latest_edges_are_listed_newest_first(server, load, flags):
+    rows = "".join(
+        f"{user},a,{user % 7 + 1},{1_600_000_000 + user * 37 % 3001}\n" for user in range(3001)
+    )
+    load(f"user,item,weight,time\n{rows}", "--kinds", "user,item", *flags)
+    server.json("add", "g", "user:new", "item:a", "--time", 1_700_000_000)
+    edges = server.json("neighbors", "g", "item:a", "--incoming")
+    edges.sort(key=lambda edge: edge["time"], reverse=True)
+    assert server.json("neighbors", "g", "item:a", "--latest") == edges[:2048]
+    load("a b\n")
+    assert "no times" in server.run("neighbors", "g", "a", "--latest").stderr

@@ -189,20 +189,6 @@ def test_a_bad_token_file_stops_the_start_and_is_not_logged(tmp_path, text, mess
     assert "secret" not in log
 
 
-@pytest.fixture(scope="module")
-def pem(tmp_path_factory):
-    """A CA, a server and a client that it signed, and a stranger."""
-    directory = tmp_path_factory.mktemp("pem")
-    for name in ["ca", "stranger", "server", "client"]:
-        command = (
-            f"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -subj /CN={name}"
-            f" -keyout {name}.key -out {name}.crt -addext subjectAltName=IP:127.0.0.1"
-        )
-        signer = " -CA ca.crt -CAkey ca.key" if name in ["server", "client"] else ""
-        subprocess.run((command + signer).split(), cwd=directory, check=True, capture_output=True)
-    return directory
-
-
 @pytest.mark.parametrize("mutual", [False, True])
 def test_tls_admits_just_those_who_should_be(tmp_path, pem, mutual):
     def admits(**options):
