@@ -31,9 +31,9 @@ FEATURES = tuple(
         "recommend",
         "evaluate",
         "backups",
-        "purge",
         "feeds",
         "cluster",
+        "purge",
     ]
 )
 # In a feature, only these files know the API's messages. The others are its logic.

@@ -47,8 +47,10 @@ absl::StatusOr<v1::WriteResponse> Client::Write(const v1::WriteRequest& request)
   return connection_->Call(&Stub::Write, WithRequestId(request));
 }
 
-absl::Status Client::PurgeGraph(std::string_view graph, v1::PurgeGraphResponse* report) const {
+absl::Status Client::PurgeGraph(std::string_view graph, v1::PurgeGraphResponse* report,
+                                bool unpin) const {
   v1::PurgeGraphRequest request;
+  request.set_unpin(unpin);
   request.set_graph(std::string(graph));
   SG_ASSIGN_OR_RETURN(v1::PurgeGraphResponse reply, connection_->Call(&Stub::PurgeGraph, request));
   if (report != nullptr) *report = std::move(reply);

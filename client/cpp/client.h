@@ -73,7 +73,8 @@ class Client {
   absl::StatusOr<v1::WriteResponse> Write(const v1::WriteRequest& request) const;
   std::unique_ptr<WriteStream> BeginWrites() const;
   // In a cluster, `report` tells which servers and which part of the log may still hold the data.
-  absl::Status PurgeGraph(std::string_view graph, v1::PurgeGraphResponse* report = nullptr) const;
+  absl::Status PurgeGraph(std::string_view graph, v1::PurgeGraphResponse* report = nullptr,
+                          bool unpin = false) const;
 
   // `produce` passes the file's bytes to the sink that it is given. If it fails, nothing is
   // changed.

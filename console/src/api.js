@@ -45,9 +45,9 @@ const pathOf = (method) => `snapgraph.v1.Snapgraph/${method}`;
 function failure(type, body) {
   /** @type {{code?: string, message?: string}} */
   const details = type === "application/json" ? JSON.parse(body) : {};
-  const error = new CallError(details);
-  if (error.code === "unauthenticated") dispatchEvent(new Event("unauthenticated"));
-  return error;
+  if (details.code !== "unauthenticated") return new CallError(details);
+  dispatchEvent(new Event("unauthenticated"));
+  return new CallError({ ...details, message: "This server needs a token." });
 }
 
 /**

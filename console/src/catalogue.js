@@ -76,8 +76,8 @@ export class Catalogue {
         return (tags.values ?? [])
           .slice(0, 3)
           .map((tag) => h("span", { class: "badge", title: name }, tag));
-      if (number !== undefined) return [badge(`${name} ${number}`)];
-      return flag === undefined ? [] : [badge(flag ? name : `not ${name}`)];
+      if (number !== undefined) return [badge(`${name}: ${number}`)];
+      return flag === undefined ? [] : [badge(`${name}: ${flag ? "yes" : "no"}`)];
     });
     return h(
       "span",

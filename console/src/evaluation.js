@@ -28,10 +28,21 @@ function report(methods, graph) {
     percent(quality.coverage),
   ]);
   const [{ lists, top }] = methods;
+  const [ours, baseline] = [methods[0], methods[methods.length - 1]];
+  const margin = Math.hypot(
+    Number(ours.hitRate?.margin ?? 0),
+    Number(baseline.hitRate?.margin ?? 0),
+  );
+  const gain = hits(ours) - hits(baseline);
+  const verdict =
+    gain > margin
+      ? "beats best sellers."
+      : `${gain < -margin ? "loses to" : "ties with"} best sellers. 'snapgraph tune ${graph.name} --save' looks for better settings.`;
   return [
+    h("p", {}, `The default method ${verdict}`),
     table(["Method", "", "Hit rate#", "NDCG#", "MRR#", "Coverage#"], rows),
     muted(
-      `For ${whole(lists)} users, ${graph.timed ? "the last" : "a random"} item was held out. The hit rate is how often a list of ${top} had it, with its 95% interval.`,
+      `For ${whole(lists)} users, ${graph.timed ? "the last" : "a random"} item was held out. The hit rate is how often a list of ${top} had it, with its 95% interval. NDCG and MRR also reward a high place. Coverage is the share of the items that some list had.`,
     ),
   ];
 }
@@ -39,7 +50,7 @@ function report(methods, graph) {
 /** Starts an evaluation, and shows it. Leaving the screen cancels it. @param {Graph} graph @param {AbortSignal} screen */
 export function evaluation(graph, screen) {
   const bar = h("progress", { "aria-label": "Progress" });
-  const body = h("div", { "aria-live": "polite" }, bar);
+  const body = h("div", { "aria-live": "polite", class: "stack" }, bar);
   loader(
     body,
     screen,

@@ -22,14 +22,18 @@ function nodeRow(catalogue, item, aside) {
   return h("li", {}, h("a", { class: "entry", href }, catalogue.label(item), aside));
 }
 
-/** @param {Catalogue} catalogue @param {string} node @param {AbortSignal} signal */
-async function history(catalogue, node, signal) {
-  const { name: graph, timed, weighted } = catalogue.graph;
+/** @param {Catalogue} catalogue @param {string} node @param {boolean} incoming @param {AbortSignal} signal */
+async function edgeList(catalogue, node, incoming, signal) {
+  const { name: graph, timed, weighted, directed } = catalogue.graph;
   const {
     neighbors = [],
     total,
     hidden,
-  } = await call("ListNeighbors", { graph, node, latest: timed, pageSize: SHOWN }, signal);
+  } = await call(
+    "ListNeighbors",
+    { graph, node, incoming, latest: timed, pageSize: SHOWN },
+    signal,
+  );
   await catalogue.fetch(
     neighbors.map((edge) => edge.node),
     signal,
@@ -37,7 +41,7 @@ async function history(catalogue, node, signal) {
   const rows = neighbors.map((edge) => {
     // In a log without dates, a time is only a rank.
     const time = edge.time && Date.parse(edge.time) > Date.UTC(1971) ? day(edge.time) : undefined;
-    const notes = [...(edge.events ?? []), weighted && `weight ${short(edge.weight)}`]
+    const notes = [...(edge.events ?? []), weighted && `weight ${short(edge.weight, true)}`]
       .filter(Boolean)
       .join(" · ");
     return nodeRow(
@@ -47,13 +51,22 @@ async function history(catalogue, node, signal) {
     );
   });
   const part = Number(total) > rows.length ? `${timed ? "The latest " : ""}${rows.length} of ` : "";
+  const noun = !directed || timed ? "edge" : incoming ? "incoming edge" : "outgoing edge";
   return [
     h("ol", { class: "list" }, ...rows),
     muted(
-      `${part}${count(total, "edge")} `,
-      hidden && badge("hidden from recommendations", "warn"),
+      `${part}${count(total, noun)} `,
+      hidden && !incoming && badge("hidden from recommendations", "warn"),
     ),
   ];
+}
+
+/** @param {Catalogue} catalogue @param {string} node @param {AbortSignal} signal */
+async function history(catalogue, node, signal) {
+  const sides = catalogue.graph.directed && !catalogue.graph.timed ? [false, true] : [false];
+  return (
+    await Promise.all(sides.map((incoming) => edgeList(catalogue, node, incoming, signal)))
+  ).flat();
 }
 
 /** @param {Catalogue} catalogue @param {AbortSignal} signal */
@@ -102,7 +115,7 @@ export async function showExplore(query, signal) {
     { class: "toolbar" },
     chooser,
     searchBox(catalogue, open, signal),
-    (graph.kinds?.length ?? 0) > 1 && evaluate,
+    evaluate,
   );
 
   const node = query.get("node") ?? undefined;

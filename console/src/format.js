@@ -5,9 +5,9 @@ export const whole = (number = 0) => Number(number).toLocaleString("en");
 export const count = (number, noun) => `${whole(number)} ${noun}${Number(number) === 1 ? "" : "s"}`;
 
 /** @param {string | number | undefined} number */
-export function short(number = 0) {
+export function short(number = 0, mayBeWhole = false) {
   const value = Number(number);
-  if (value === 0) return "0";
+  if (value === 0 || (mayBeWhole && Number.isInteger(value))) return whole(value);
   return Math.abs(value) < 1000 ? value.toPrecision(3) : whole(Math.round(value));
 }
 

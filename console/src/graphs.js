@@ -37,7 +37,7 @@ function graphTable(graphs) {
         { class: "tags" },
         ...(graph.kinds ?? [])
           .slice(0, 4)
-          .map(({ name, nodes }) => badge(`${whole(nodes)} ${name}`)),
+          .map(({ name, nodes }) => badge(`${name}: ${whole(nodes)}`)),
         graph.directed && badge("directed"),
         graph.weighted && badge("weighted"),
       ),

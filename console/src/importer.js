@@ -3,7 +3,7 @@
 import { CallError, upload } from "./api.js";
 import { card, fill, h, loader, muted, problem, select } from "./dom.js";
 import { count } from "./format.js";
-import { optionField, optionsOf, spelt, suggestions } from "./import_options.js";
+import { columnMenus, optionField, optionsOf, spelt, suggestions } from "./import_options.js";
 import { link } from "./links.js";
 
 /** @import * as Api from "snapgraph" */
@@ -55,8 +55,8 @@ function graphReport({ graph = {}, rows, layout, notes = [], skipped = {} }, ver
   ];
 }
 
-/** @param {Api.ImportAttributesResponseJson} reply @returns {Child[]} */
-function attributeReport({ nodes, nodesAdded, key, fields = [], notes = [] }) {
+/** @param {Api.ImportAttributesResponseJson} reply @param {string} verb @returns {Child[]} */
+function attributeReport({ nodes, nodesAdded, key, fields = [], notes = [] }, verb) {
   const lines = [
     `Keyed by '${key}', with ${count(nodesAdded, "new node")}`,
     ...fields.map(
@@ -65,7 +65,7 @@ function attributeReport({ nodes, nodesAdded, key, fields = [], notes = [] }) {
     ...notes,
   ];
   return [
-    h("p", { class: "verdict" }, `Set the attributes of ${count(nodes, "node")}`),
+    h("p", { class: "verdict" }, `${verb} the attributes of ${count(nodes, "node")}`),
     h("ul", {}, ...lines.map((line) => h("li", {}, line))),
   ];
 }
@@ -92,6 +92,10 @@ async function importForm(file, graphs, imported, form) {
     spellcheck: "false",
   });
   const nameField = h("label", { class: "inline" }, "named", name);
+  const menus = h("div");
+  const catalogueHint = muted(
+    "Is it a catalogue, with a row for each item? Then import it as the attributes of a graph.",
+  );
   const given = h("div", { class: "fields" });
   const others = h("div", { class: "fields" });
   const outcome = h("div", { class: "outcome", "aria-live": "polite", tabindex: -1 });
@@ -117,8 +121,8 @@ async function importForm(file, graphs, imported, form) {
       )?.focus();
   }
 
-  /** @param {unknown} error @param {() => void} again */
-  function question(error, again) {
+  /** @param {unknown} error */
+  function question(error) {
     if (
       !(error instanceof CallError) ||
       !["invalid_argument", "already_exists"].includes(error.code)
@@ -134,7 +138,8 @@ async function importForm(file, graphs, imported, form) {
         values.set(option.name, value ?? "");
         outcome.focus();
         drawFields();
-        again();
+        drawMenus();
+        tryOut();
       };
       return (
         value !== undefined &&
@@ -149,7 +154,7 @@ async function importForm(file, graphs, imported, form) {
     const graph = target || name.value.trim();
     const query = new URLSearchParams([["name", file.name], ...values]);
     if (isTrial) query.set("dry-run", "true");
-    const path = `graphs/${isTrial ? "trial" : encodeURIComponent(graph)}${target && "/attributes"}?${query}`;
+    const path = `graphs/${isTrial && !target ? "trial" : encodeURIComponent(graph)}${target && "/attributes"}?${query}`;
     const bar = h("progress", { value: 0, "aria-label": "Progress" });
     // Once all is sent, the server sorts and writes for a time that it does not tell.
     const progress = (/** @type {number} */ share) =>
@@ -159,31 +164,37 @@ async function importForm(file, graphs, imported, form) {
     show(async (signal) => {
       try {
         const reply = /** @type {object} */ (await upload(path, file, progress, signal));
-        if (isTrial) return graphReport(reply, "This would make");
+        if (isTrial)
+          return target
+            ? attributeReport(reply, "This would set")
+            : graphReport(reply, "This would make");
         imported();
         for (const part of [...element.children]) if (part !== outcome) part.remove();
         outcome.focus();
         return [
-          ...(target ? attributeReport(reply) : graphReport(reply, "Imported")),
+          ...(target ? attributeReport(reply, "Set") : graphReport(reply, "Imported")),
           exploreLink(graph),
         ];
       } catch (error) {
         submit.disabled = false;
-        return signal.aborted ? [] : question(error, () => send(isTrial));
+        return signal.aborted ? [] : question(error);
       }
     });
   }
 
-  // Attributes have no trial: the server checks the whole file before it applies any of it.
   function tryOut() {
-    if (submit.disabled) return;
-    if (target === NEW_GRAPH) send(true);
-    else
-      show(() =>
-        Promise.resolve([
-          muted("The first column holds the keys. The types of the others are worked out."),
-        ]),
-      );
+    if (!submit.disabled) send(true);
+  }
+
+  function drawMenus() {
+    const changed = () => {
+      drawFields();
+      tryOut();
+    };
+    fill(
+      menus,
+      target === NEW_GRAPH && columnMenus(/^[^#%\n].*/m.exec(lines)?.[0] ?? "", values, changed),
+    );
   }
 
   /** @type {[string, string][]} */
@@ -191,7 +202,9 @@ async function importForm(file, graphs, imported, form) {
   const retarget = (/** @type {string} */ value) => {
     target = value;
     nameField.hidden = target !== NEW_GRAPH;
+    catalogueHint.hidden = target !== NEW_GRAPH || graphs.length === 0;
     values.clear();
+    drawMenus();
     drawFields();
     tryOut();
   };
@@ -210,6 +223,8 @@ async function importForm(file, graphs, imported, form) {
       nameField,
     ),
     lines && h("pre", { tabindex: 0, "aria-label": "The file's first lines" }, lines),
+    catalogueHint,
+    menus,
     outcome,
     given,
     h("details", {}, h("summary", {}, "All options"), others),
@@ -261,7 +276,7 @@ export function importer(graphs, imported) {
     input,
     h("strong", {}, "Drop a file here, or choose one"),
     muted(
-      "A log of events, an edge list, GraphML, GML, Matrix Market, or a catalogue. It may be packed.",
+      "A log of events, an edge list, GraphML, GML, Matrix Market, or a catalogue. It may be compressed.",
     ),
   );
   zone.ondragenter = () => zone.classList.add("over");

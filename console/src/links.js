@@ -15,7 +15,7 @@ export function currentLink() {
   return { screen, query: new URLSearchParams(query) };
 }
 
-/** Changes the link without showing the screen anew. @param {string} screen @param {Query} query */
-export function updateLink(screen, query) {
-  history.replaceState(null, "", link(screen, query));
+/** Changes the link without showing the screen anew. Back undoes a step. @param {string} screen @param {Query} query */
+export function updateLink(screen, query, isStep = false) {
+  history[isStep ? "pushState" : "replaceState"](null, "", link(screen, query));
 }

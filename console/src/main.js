@@ -16,6 +16,8 @@ const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(se
 const main = find("main");
 const dialog = /** @type {HTMLDialogElement} */ (find("#sign-in"));
 const tokenInput = /** @type {HTMLInputElement} */ (find("#sign-in input"));
+/** Where each screen was left. @type {Map<string, string>} */
+const lastLinks = new Map();
 let visit = new AbortController();
 
 async function show() {
@@ -28,9 +30,14 @@ async function show() {
   for (const name of screens.keys()) {
     const tab = /** @type {HTMLAnchorElement} */ (find(`nav [data-screen=${name}]`));
     tab.ariaCurrent = name === screen ? "page" : null;
-    tab.href = link(name, { graph: (name !== "graphs" && query.get("graph")) || undefined });
+    const graph = (name !== "graphs" && query.get("graph")) || undefined;
+    const last = lastLinks.get(name);
+    const goesBack =
+      last &&
+      name !== screen &&
+      (!graph || new URLSearchParams(last.split("?")[1]).getAll("graph").includes(graph));
+    tab.href = goesBack ? last : link(name, { graph });
   }
-  find("#token").hidden = !token.get();
   const content = await current
     .show(query, signal)
     .catch((error) => [
@@ -46,6 +53,7 @@ async function show() {
 /** @param {boolean} wasRefused */
 function askForToken(wasRefused) {
   if (dialog.open) return;
+  find("#token").hidden = false;
   find("#sign-in .problem").hidden = !wasRefused || !token.get();
   tokenInput.value = "";
   dialog.showModal();
@@ -66,6 +74,7 @@ find("#theme").addEventListener("click", () => {
   applyTheme(localStorage.getItem("theme"));
 });
 
+find("#token").hidden = !token.get();
 addEventListener("unauthenticated", () => askForToken(true));
 find("#token").addEventListener("click", () => askForToken(false));
 dialog.addEventListener("submit", (event) => {
@@ -77,6 +86,10 @@ dialog.addEventListener("submit", (event) => {
 
 // A file that misses its target must not take the place of the page.
 for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
-addEventListener("hashchange", () => void show());
+addEventListener("hashchange", ({ oldURL }) => {
+  const { hash } = new URL(oldURL);
+  lastLinks.set(hash.slice("#/".length).split("?")[0], hash);
+  void show();
+});
 applyTheme(localStorage.getItem("theme"));
 void show();

@@ -9,7 +9,6 @@ import { link } from "./links.js";
 /** @typedef {{key: string, score: number, neighbours: Set<string>, x: number, y: number, end: number}} Dot */
 
 const NODES = 28;
-const WIDTH = 1040;
 const ROW = 27;
 const LABEL_START = 18;
 
@@ -54,7 +53,7 @@ async function loadDots({ graph: { name: graph, kinds = [] } }, seed, signal) {
   return dots;
 }
 
-/** Breadth first from the seed. What is farther than two edges shares the last column. @param {Map<string, Dot>} dots @param {Dot} seed */
+/** Breadth first from the seed. What is not reached soon shares the last column. @param {Map<string, Dot>} dots @param {Dot} seed */
 function columnsOf(dots, seed) {
   const columns = [[seed]];
   let rest = [...dots.values()].filter((dot) => dot !== seed).sort((a, b) => b.score - a.score);
@@ -62,7 +61,8 @@ function columnsOf(dots, seed) {
     const last = columns[columns.length - 1];
     const near = rest.filter((dot) => last.some(({ key }) => dot.neighbours.has(key)));
     const column = near.length > 0 && columns.length < 3 ? near : rest;
-    columns.push(column);
+    if (near.length > 0 || columns.length < 3) columns.push(column);
+    else last.push(...column);
     rest = rest.filter((dot) => !column.includes(dot));
   }
   return columns;
@@ -93,14 +93,19 @@ function fitted(text, room) {
 /** @param {Catalogue} catalogue @param {Map<string, Dot>} dots @param {Dot} seed */
 function draw(catalogue, dots, seed) {
   const columns = columnsOf(dots, seed);
+  const isNarrow = innerWidth < 760;
+  const fullWidth = isNarrow ? 560 : 1040;
   const height = ROW * Math.max(3, ...columns.map((column) => column.length)) + 20;
   const labels = new Map(
-    [...dots.values()].map((dot) => [dot, fitted(catalogue.title(catalogue.get(dot.key)), 190)]),
+    [...dots.values()].map((dot) => [
+      dot,
+      fitted(catalogue.title(catalogue.get(dot.key)), isNarrow ? 100 : 190),
+    ]),
   );
   const widths = columns.map(
     (column) => LABEL_START + Math.max(...column.map((dot) => labels.get(dot)?.width ?? 0)),
   );
-  const gap = (WIDTH - 40 - widths.reduce((sum, width) => sum + width)) / (columns.length - 1);
+  const gap = (fullWidth - 40 - widths.reduce((sum, width) => sum + width)) / (columns.length - 1);
   let x = 20;
   for (const [i, column] of columns.entries()) {
     for (const [row, dot] of column.entries()) {
@@ -149,7 +154,7 @@ function draw(catalogue, dots, seed) {
     "svg",
     {
       class: "picture",
-      viewBox: `0 0 ${WIDTH} ${height}`,
+      viewBox: `0 0 ${fullWidth} ${height}`,
       role: "group",
       "aria-label": "Nearby nodes",
     },
@@ -172,7 +177,7 @@ export function neighbourhood(catalogue, node, screen) {
     return [
       h("div", { class: "scrolls" }, picture),
       muted(
-        "Where a random walk from this node spends its time. A larger dot has more PageRank, and each column is an edge farther away.",
+        `Where a random walk from this node spends its time${catalogue.graph.directed ? ", along edges and against them" : ""}. A larger dot has more PageRank. Only the edges among these nodes are drawn.`,
       ),
     ];
   });

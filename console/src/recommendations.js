@@ -82,7 +82,7 @@ export function recommendations(catalogue, node, query, screen) {
   function setClicks(next) {
     clicks = next;
     results.focus({ preventScroll: true }); // The button that had the focus is about to go.
-    refresh();
+    refresh(true);
   }
 
   /** @param {AbortSignal} signal */
@@ -113,11 +113,8 @@ export function recommendations(catalogue, node, query, screen) {
 
   /** @param {AbortSignal} signal */
   async function loadResults(signal) {
-    const { revision, recommendation: { results: found = [], note, method } = {} } = await call(
-      "Recommend",
-      request(),
-      signal,
-    );
+    const { revision, recommendation: { results: found = [], note, method, fallback } = {} } =
+      await call("Recommend", request(), signal);
     await catalogue.fetch(
       found.flatMap(({ reasons = [] }) => reasons.map((reason) => reason.node)),
       signal,
@@ -127,7 +124,7 @@ export function recommendations(catalogue, node, query, screen) {
       const aside = h(
         "span",
         { class: "aside" },
-        h("span", {}, short(result.score)),
+        h("span", {}, short(result.score, result.fallback)),
         movement(shown, key, place),
       );
       const tryIt = h(
@@ -151,7 +148,8 @@ export function recommendations(catalogue, node, query, screen) {
     });
     shown = found.map((result) => result.node ?? "");
     filter.placeholder = exampleFilter(catalogue, found);
-    const by = method === "RECOMMEND_METHOD_NEXT" ? "what visitors took next" : "PageRank";
+    const scored = method === "RECOMMEND_METHOD_NEXT" ? "what visitors took next" : "PageRank";
+    const by = fallback ? "popularity alone" : scored;
     const summary =
       rows.length > 0
         ? `By ${by}, at revision ${revision}. Click one to try it in an unsaved visit.`
@@ -159,13 +157,17 @@ export function recommendations(catalogue, node, query, screen) {
     return [
       h("ol", { class: "list" }, ...rows),
       muted(summary),
-      rows.length === 0 && note && muted(note),
+      (rows.length === 0 || fallback) && node !== undefined && note && muted(`Why: ${note}.`),
     ];
   }
 
-  function refresh() {
+  function refresh(isStep = false) {
     if (screen.aborted) return;
-    updateLink("explore", { graph, node, visit: clicks, filter: filter.value || undefined });
+    updateLink(
+      "explore",
+      { graph, node, visit: clicks, filter: filter.value || undefined },
+      isStep,
+    );
     fill(command);
     showVisit(loadVisit);
     showResults(loadResults);

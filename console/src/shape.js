@@ -43,7 +43,7 @@ const pointsOf = ({ times = [], values = [], errors = [] }) =>
 
 /** @param {{distance?: number | string, error?: number | string}} measured */
 const withError = ({ distance, error }) =>
-  `${short(distance)}${error ? ` ± ${short(2 * Number(error))}` : ""}`;
+  `${short(distance)}${error ? ` ± ${(2 * Number(error)).toPrecision(1)}` : ""}`;
 
 /** @param {Described[]} graphs @param {AbortSignal} signal */
 async function distanceTable(graphs, signal) {
@@ -67,7 +67,11 @@ async function distanceTable(graphs, signal) {
     ];
   });
   return table(
-    ["Graph", "Found by", ...(graphs.length > 1 ? graphs.map(({ name }) => `To ${name}#`) : [])],
+    [
+      "Graph",
+      "Found by",
+      ...(graphs.length > 1 ? graphs.map(({ name }) => `Distance to ${name}#`) : []),
+    ],
     await Promise.all(rows),
   );
 }

@@ -15,7 +15,7 @@ absl::StatusOr<AttributeImport::Options> ConvertAttributeHeader(
   SG_RETURN_IF_ERROR(CheckRange("the header's size in bytes", header.ByteSizeLong(), 0, 65'536));
   SG_RETURN_IF_ERROR(CheckRange("the length of request_id", header.request_id().size(), 0, 128));
   AttributeImport::Options options{header.graph(), header.kind(), ShortFileName(header.name()),
-                                   header.request_id()};
+                                   header.request_id(), header.dry_run()};
   AttributeFileOptions& file = options.file;
   if (!header.encoding().empty()) file.layout.encoding = header.encoding();
   if (header.has_separator()) {

@@ -1,5 +1,6 @@
 #include "server/attributes/attribute_import.h"
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "base/node_key.h"
 #include "base/node_kind.h"
@@ -123,6 +124,19 @@ absl::Status AttributeImport::Apply(const AttributeFile& file, const GraphRecord
   return flush();
 }
 
+absl::StatusOr<uint64_t> AttributeImport::CountNewNodes(const AttributeFile& file,
+                                                        const GraphRecord& graph) const {
+  SG_ASSIGN_OR_RETURN(const std::shared_ptr<const Snapshot> snapshot, store_->Pin(graph.name));
+  absl::flat_hash_set<uint64_t> hashes;
+  SG_RETURN_IF_ERROR(file.ForEach([&](AttributeFile::Row row) -> absl::Status {
+    const std::string key = KeyOf(graph, std::move(row.key));
+    SG_ASSIGN_OR_RETURN(const std::optional<NodeId> id, Reader(*snapshot).Find(key));
+    if (!id && !(row.set.empty() && row.added.empty())) hashes.insert(HashKey(key));
+    return absl::OkStatus();
+  }));
+  return hashes.size();
+}
+
 absl::StatusOr<AttributeImport::Result> AttributeImport::CheckAndApply(
     const Cancellation& cancellation) {
   SG_ASSIGN_OR_RETURN(const GraphRecord graph, GetGraphRecord(*store_, options_.graph));
@@ -150,7 +164,9 @@ absl::StatusOr<AttributeImport::Result> AttributeImport::CheckAndApply(
     return CheckKeyOfFile(KeyOf(graph, std::move(row.key)), graph, check);
   }));
 
-  if (absl::Status status = Apply(file, graph, cancellation, result); !status.ok()) {
+  if (options_.dry_run) {
+    SG_ASSIGN_OR_RETURN(result.nodes_added, CountNewNodes(file, graph));
+  } else if (absl::Status status = Apply(file, graph, cancellation, result); !status.ok()) {
     if (result.revision == 0) return status;
     return Error(status.code(), "%s (a part of the file was applied; %s)", status.message(),
                  absl::IsInvalidArgument(status) ? "correct it, and load it again"

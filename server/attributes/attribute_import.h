@@ -20,6 +20,7 @@ class AttributeImport {
     std::string kind;
     std::string name;
     std::string request_id;
+    bool dry_run = false;
     AttributeFileOptions file;
   };
 
@@ -46,6 +47,7 @@ class AttributeImport {
   AttributeImport(Engine& engine, Options options)
       : store_(&engine.store()), options_(std::move(options)), memory_(&engine.memory()) {}
 
+  absl::StatusOr<uint64_t> CountNewNodes(const AttributeFile& file, const GraphRecord& graph) const;
   absl::StatusOr<Result> CheckAndApply(const Cancellation& cancellation);
   absl::Status Apply(const AttributeFile& file, const GraphRecord& graph,
                      const Cancellation& cancellation, Result& result);

@@ -45,7 +45,9 @@ NextRequest ReadWholeBody(HttpConnection& connection, std::string& message, cons
 NextRequest ReadEnvelope(bool is_stream, HttpConnection& connection, std::string& message,
                          const HoldBytes& hold) {
   std::string prefix;
-  absl::Status status = co_await ReadUpTo(connection, Envelope::kBytes, prefix, hold, !is_stream);
+  // A stream may pause between messages, and not within one.
+  absl::Status status = co_await ReadUpTo(connection, 1, prefix, hold, !is_stream);
+  if (status.ok()) status = co_await ReadUpTo(connection, Envelope::kBytes, prefix, hold, true);
   if (!status.ok()) co_return status;
   if (prefix.empty()) co_return false;
   if (prefix.size() < Envelope::kBytes || prefix[0] != 0)
@@ -55,7 +57,7 @@ NextRequest ReadEnvelope(bool is_stream, HttpConnection& connection, std::string
   status = CheckMessageSize(size);
   // For the only request, the byte more shows whether another follows.
   if (status.ok())
-    status = co_await ReadUpTo(connection, is_stream ? size : size + 1, message, hold, !is_stream);
+    status = co_await ReadUpTo(connection, is_stream ? size : size + 1, message, hold, true);
   if (!status.ok()) co_return status;
   if (message.size() < size) co_return InvalidArgument("the body ends within a message");
   if (message.size() > size) co_return InvalidArgument("this method takes one request");

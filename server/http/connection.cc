@@ -86,8 +86,13 @@ Async<bool> HttpConnection::ReadHeader(Clock::duration patience) {
   deadline_ = Clock::time_point::max();
 
   // Beast takes a body in an unknown coding for no body, and so for the next request.
-  if (!error && request().count(http::field::transfer_encoding) > 0 && !parser_->chunked())
+  if (!error && request().count(http::field::transfer_encoding) > 0 &&
+      !boost::beast::iequals(header("transfer-encoding"), "chunked"))
     error = http::error::bad_transfer_encoding;
+  for (const http::field once :
+       {http::field::host, http::field::origin, http::field::transfer_encoding}) {
+    if (!error && request().count(once) > 1) error = http::error::bad_field;
+  }
   if (!error && size > kMaxHeaderBytes) error = http::error::header_limit;
   stays_open_ = !error && parser_->keep_alive();
   awaits_continue_ = !error && request().version() == 11 &&
@@ -102,7 +107,7 @@ Async<bool> HttpConnection::ReadHeader(Clock::duration patience) {
     co_await Refuse(absl::DeadlineExceededError("the request's header took over 10 seconds"), 408);
   } else {
     co_await Refuse(InvalidArgument(
-        "this is no HTTP/1.1 request (%s); gRPC has another address, and TLS takes --tls-cert",
+        "this is not an HTTP/1.1 request (%s); gRPC has another address, and TLS takes --tls-cert",
         error.message()));
   }
   co_return false;

@@ -81,7 +81,9 @@ class HttpCall final : public MethodCall {
   }
 
  private:
-  size_t MemoryFor(size_t bytes) const { return format_.reads_json ? bytes * kJsonGrowth : bytes; }
+  size_t MemoryFor(size_t bytes) const {
+    return format_.reads_json ? bytes * kJsonByteCost : bytes;
+  }
 
   void Order(Mailbox::Order order) {
     asio::post(mailbox_.bell.get_executor(), [&mailbox = mailbox_, order] {
@@ -97,7 +99,9 @@ class HttpCall final : public MethodCall {
 
   absl::StatusOr<RequestBytesReader> OpenRequest() override {
     if (format_.reads_json && !std::exchange(is_converted_, true)) {
-      SG_ASSIGN_OR_RETURN(request_, JsonToWire(*method().descriptor->input_type(), request_));
+      const auto hold = [this](size_t bytes) { return HoldUnparsed(bytes); };
+      SG_ASSIGN_OR_RETURN(
+          request_, JsonToWire(*method().descriptor->input_type(), request_, hold, cancellation()));
     }
     return std::make_unique<google::protobuf::io::ArrayInputStream>(
         request_.data(), static_cast<int>(request_.size()));

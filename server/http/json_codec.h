@@ -6,19 +6,25 @@
 #include <string>
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "base/cancellation.h"
 
 namespace snapgraph {
 
 // Protobuf's JSON mapping.
 
-// The most memory that JsonToWire() takes for a byte of JSON.
-inline constexpr size_t kJsonGrowth = 8;
+// The memory that JsonToWire() takes for each byte of JSON, and beside that for each value.
+inline constexpr size_t kJsonByteCost = 4;
+inline constexpr size_t kJsonValueCost = 56;
 
 // The message in protobuf's wire format, so that its memory can be counted before it is parsed.
-// A field that the type lacks is INVALID_ARGUMENT: a misspelt filter must not go unnoticed.
+// It first asks `hold` for its own. A field that the type lacks is INVALID_ARGUMENT: a misspelt
+// filter must not go unnoticed.
 absl::StatusOr<std::string> JsonToWire(const google::protobuf::Descriptor& type,
-                                       std::string_view json);
+                                       std::string_view json,
+                                       absl::FunctionRef<absl::Status(size_t)> hold,
+                                       const Cancellation& cancellation);
 
 absl::StatusOr<std::string> MessageToJson(const google::protobuf::Message& message);
 

@@ -142,6 +142,9 @@ class Api {
                     InvalidArgument("send the file itself and not a form, as curl -T FILE does"),
                     415);
 
+    if (!connection.header("content-range").empty())
+      return Refuse(connection, method,
+                    InvalidArgument("an upload cannot be resumed; send the whole file"));
     const auto header =
         route->Header(rest.substr(0, rest.size() - suffix.size()), QueryOf(connection));
     if (!header.ok()) return Refuse(connection, method, header.status());

@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "base/status.h"
 #include "server/backups/backup_manager.h"
+#include "server/cluster/pins.h"
 
 namespace snapgraph {
 namespace {
@@ -22,8 +23,13 @@ absl::StatusOr<Backup> BackUpOnItsPool(Engine& engine, const Cancellation& cance
 
 }  // namespace
 
-absl::StatusOr<PurgeReport> PurgeErasedData(Engine& engine, std::string_view graph,
+absl::StatusOr<PurgeReport> PurgeErasedData(Engine& engine, std::string_view graph, bool unpin,
                                             const Cancellation& cancellation) {
+  SG_RETURN_IF_ERROR(engine.store().CheckNameWasUsed(graph));
+  if (unpin) {
+    for (const HeldRevision& held : PinnedRevisions(engine))
+      SG_RETURN_IF_ERROR(UnpinRevision(engine, held.id));
+  }
   PurgeReport report;
   Cluster* const cluster = engine.cluster();
   if (cluster == nullptr) {
@@ -32,7 +38,6 @@ absl::StatusOr<PurgeReport> PurgeErasedData(Engine& engine, std::string_view gra
     return report;
   }
 
-  SG_RETURN_IF_ERROR(engine.store().CheckNameWasUsed(graph));
   SG_ASSIGN_OR_RETURN(report.servers, cluster->Purge(graph, cancellation));
   if (engine.backups() != nullptr) {
     const absl::StatusOr<Backup> backup = BackUpOnItsPool(engine, cancellation);

@@ -18,7 +18,7 @@ struct PurgeReport {
 
 // Returns once no file of a server that can be reached holds anything that was removed from the
 // graph; see Store::Purge(). In a cluster with backups, it then makes one and trims the log.
-absl::StatusOr<PurgeReport> PurgeErasedData(Engine& engine, std::string_view graph,
+absl::StatusOr<PurgeReport> PurgeErasedData(Engine& engine, std::string_view graph, bool unpin,
                                             const Cancellation& cancellation);
 
 }  // namespace snapgraph

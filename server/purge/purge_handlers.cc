@@ -8,7 +8,7 @@ Work PurgeGraph(Engine& engine, const v1::PurgeGraphRequest& request,
                 v1::PurgeGraphResponse& reply) {
   return [&engine, &request, &reply](const Cancellation& cancellation) -> absl::Status {
     SG_ASSIGN_OR_RETURN(const PurgeReport report,
-                        PurgeErasedData(engine, request.graph(), cancellation));
+                        PurgeErasedData(engine, request.graph(), request.unpin(), cancellation));
     reply.mutable_purged_servers()->Assign(report.servers.purged.begin(),
                                            report.servers.purged.end());
     reply.mutable_pending_servers()->Assign(report.servers.pending.begin(),

@@ -100,6 +100,7 @@ def test_it_names_the_leases_that_it_waits_for_or_ends_them(tmp_path):
         waited = server.run("purge", "shop", "--timeout", 0.5)
         assert waited.returncode != 0
         assert f"other@1; 'snapgraph unpin {lease['lease']}'" in waited.stderr
+        assert server.run("purge", "shpo", "--unpin").returncode != 0
         assert client.pins() == [snapgraph.Lease(lease["lease"], "other@1", 1)]
 
         server.json("purge", "shop", "--unpin")

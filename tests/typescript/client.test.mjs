@@ -7,7 +7,7 @@ import { test } from "node:test";
 
 import { createClient as createConnectClient } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
-import { Code, createClient, reasonOf, Snapgraph } from "snapgraph";
+import { Code, createClient, reasonOf, Snapgraph, toJson, valuesOf } from "snapgraph";
 
 const url = process.env.URL;
 const token = "admin-0123456789abcdef";
@@ -87,7 +87,9 @@ test("reads and attributes are repeated, and other changes are not", async () =>
     losing(1).client.pageRank({ graph, seeds: [{ node: "customer:1" }] }),
   );
   assert.equal(results[0].node, "customer:1");
-  const attributes = await losing(1).client.importAttributesFile(graph, "id,a\nproduct:new,1");
+  const attributes = await losing(1).client.importAttributesFile(graph, "id,a\nproduct:new,1", {
+    requestId: undefined,
+  });
   assert.equal(attributes.nodesAdded, 1n);
   for (const change of [
     (each) => each.createGraph({ graph: "once" }),
@@ -123,6 +125,52 @@ test("a stream is uploaded, and a job is awaited", async () => {
   assert.equal(imported.graph.edges, 57n);
   const { reply } = await client.awaitJob(await client.evaluate({ graph: "streamed" }));
   assert.equal(reply.value.methods.at(-1).method, "best_sellers");
+});
+
+test("a request that would be sent as something else is refused", async () => {
+  const query = { seeds: [{ node: "customer:1" }] };
+  const edge = { source: "customer:1", target: "product:map", time: new Date() };
+  for (const [call, message] of [
+    [
+      () => client.recommend({ graph, query, options: { filtr: "a" } }),
+      /options has no field filtr/,
+    ],
+    [() => client.recommend({ graph, query, options: { fields: "title" } }), /must be an array/],
+    [() => client.trending({ graph, parameters: { name: "garden" } }), /must be an object/],
+    [() => client.write({ graph, mutations: [{ change: { setEdge: edge } }] }), /case, value/],
+    [
+      () => client.write({ graph, mutations: [{ change: { case: "setEdge", value: edge } }] }),
+      /Date/,
+    ],
+    [() => all(client.listNodes({ graph, node: "a" })), /no field node/],
+  ]) {
+    await assert.rejects(call, { code: Code.InvalidArgument, message });
+  }
+});
+
+test("replies become plain JSON and plain values", async () => {
+  await client.importAttributesFile(graph, await readFile("examples/products.csv"), {
+    kind: "product",
+  });
+  const [reply] = await all(
+    client.listNodes({ graph, nodes: ["product:map"], fields: ["title", "category"] }),
+  );
+  assert.deepEqual(valuesOf(reply.nodes[0].fields), { title: "Trail map", category: ["camping"] });
+  assert.equal(JSON.parse(JSON.stringify(toJson(reply))).nodes[0].fields.title.text, "Trail map");
+});
+
+test("a stream that is left early is closed", async () => {
+  const signals = [];
+  const watching = (target, init) => (signals.push(init.signal), fetch(target, init));
+  const replies = createClient({ url, token, fetch: watching }).embedAll({
+    graph,
+    options: { dim: 65536n },
+  });
+  for await (const reply of replies) if (reply.total > reply.embeddings.length) break;
+  assert.deepEqual(
+    signals.map(({ aborted }) => aborted),
+    [true],
+  );
 });
 
 test("a token does not leave the machine unencrypted", () => {

@@ -103,7 +103,8 @@ def test_a_dropped_file_is_asked_about_and_imported(start, visit):
     }"""
     page.dispatch_event(".drop", "drop", {"dataTransfer": page.evaluate_handle(make, text)})
     expect(page.get_by_text("is the column 'quantity' a weight?")).to_be_visible()
-    press(page, "--unweighted")
+    page.get_by_label("Source").select_option("2")
+    page.get_by_label("Target").select_option("3")
     page.get_by_label("kinds", exact=True).fill("customer,product")
     page.keyboard.press("Tab")
     expect(card(page, "Import")).to_contain_text("18 nodes of the kind product")
@@ -112,9 +113,11 @@ def test_a_dropped_file_is_asked_about_and_imported(start, visit):
     expect(card(page, "Stored graphs")).to_contain_text("my-sales")
 
     page.set_input_files("input[type=file]", ROOT / "examples/products.csv")
-    page.get_by_role("combobox").select_option("my-sales")
-    press(page, "Import")
+    page.get_by_role("combobox").first.select_option("my-sales")
     press(page, "--kind product")
+    expect(page.get_by_text("This would set the attributes of 18 nodes")).to_be_visible()
+    assert server.json("info", "my-sales")[0]["revision"] == 1
+    press(page, "Import")
     expect(page.get_by_text("Set the attributes of 18 nodes")).to_be_visible()
     [info] = server.json("info", "my-sales")
     assert (info["weighted"], info["timed"]) == (False, True)
@@ -149,6 +152,8 @@ def test_a_visit_and_a_filter_change_the_list_and_the_link_but_not_the_store(ser
     expect(titles(page)).to_have_text(expected)
     press(page, "Clear")
     expect(titles(page)).to_have_text(recommended(shop, ["customer:1"], filter="price < 20"))
+    page.go_back()
+    expect(titles(page)).to_have_text(expected)
     assert shop.info().revision == revision
 
     press(page, "Evaluate against best sellers")

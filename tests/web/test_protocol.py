@@ -4,10 +4,12 @@ import contextlib
 import gzip
 import http.client
 import json
+import re
 import signal
 import socket
 import ssl
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -65,6 +67,7 @@ def open_calls(server):
         ("{'graph': 'ring'}", "line 1, column 2"),
         ('{"graph": "ring"} {}', "end of input"),
         ("[]", "one object"),
+        ('{"graph": "ring", "node": "n1", "graph": "other"}', "same key twice"),
         ('{"seeds": ' + "[" * 1_000_000, "32 deep"),
         (b'{"graph": "\xff"}', "UTF-8"),
         ('{"graph": "\\ud800"}', "surrogate"),
@@ -112,6 +115,8 @@ def test_what_is_not_a_call_gets_the_status_for_it(address):
         ("POST", call, {**JSON, "Cookie": "c" * 33_000}, 431),
         ("POST", call, {**JSON, "Transfer-Encoding": "gzip"}, 400),
         ("POST", call, {**JSON, "Content-Length": str(65 << 20)}, 429),
+        ("POST", call, {**JSON, "Transfer-Encoding": "gzip, chunked"}, 400),
+        ("PUT", "/graphs/g", {"Content-Range": "bytes 2-3/4"}, 400),
         ("POST", "/graphs/g", {}, 405),
         ("PUT", "/graphs/g/other", {}, 404),
         ("GET", "/../etc/passwd", {}, 404),
@@ -227,6 +232,11 @@ def test_an_upload_takes_events_and_types(address):
         "/graphs/log/attributes?kind=item&tags=size&tag-separator=|",
         "id,size\na,1|2\n",
     )
+    tried = send(
+        address, "PUT", "/graphs/log/attributes?kind=item&dry-run", "id,n\na,1\nz,2\n"
+    ).json()
+    assert (tried["nodes"], tried["nodesAdded"], "revision" in tried) == ("2", "1", False)
+    assert post(address, "GetGraph", {"graph": "log"}).json()["nodes"] == "3"
     assert reply.json()["fields"] == [{"name": "size", "type": "FIELD_TYPE_TAGS", "nodes": "1"}]
 
 
@@ -345,6 +355,8 @@ def test_slow_clients_are_dropped_and_hold_nothing_afterwards(start):
     slow_body = opened(address, posted("GetGraph", "{ }")[:-1])
     slow_upload = opened(address, head("PUT", "/graphs/slow", "Content-Length: 9") + "a b\n")
     idle = opened(address, head("GET", "/health"))
+    streamed = "Content-Type: application/connect+json", "Content-Length: 9"
+    slow_batch = opened(address, head("POST", path_of("StreamWrites"), *streamed) + "\0\0\0\0\4{")
     slow_scrape = opened(server.metrics_address, "GET /met")
     with opened(address, posted("EmbedAll", ALL_VECTORS)):
         assert b"--idle-seconds" in rest_of(slow_upload)
@@ -353,7 +365,25 @@ def test_slow_clients_are_dropped_and_hold_nothing_afterwards(start):
         assert rest_of(slow_header).startswith(b"HTTP/1.1 408")
         assert rest_of(slow_scrape).startswith(b"HTTP/1.1 408")
         assert b"too slowly" in rest_of(slow_body)
+        assert b"too slowly" in rest_of(slow_batch)
         eventually(lambda: open_calls(server) == 0)
+
+
+def test_large_json_is_counted_before_it_is_converted_and_stops_at_its_deadline(start, address):
+    server = start("--memory-mb", 256)
+    numbers = '{"first": {"values": [' + "0," * 4_000_000 + "0]}}"
+    assert (
+        send(server.http_address, "POST", path_of("CompareSignatures"), numbers, JSON).status == 429
+    )
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    assert int(re.search(r"VmHWM:\s+(\d+)", status)[1]) < 128 * 1024
+    mistakes = '{"mutations": [' + "1," * 4_000_000 + "1]}"
+    assert (
+        send(
+            address, "POST", path_of("Write"), mistakes, {**JSON, "Connect-Timeout-Ms": "200"}
+        ).status
+        == 504
+    )
 
 
 def test_connections_are_limited_together_with_grpcs(start):

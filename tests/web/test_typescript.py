@@ -27,7 +27,6 @@ def test_the_packed_client_passes_its_tests(start, tokens, node_project):
 
 def test_its_types_take_the_manuals_code_and_refuse_a_mistake(node_project):
     (node_project / "node.d.ts").write_text("""
-        declare const process: { env: Record<string, string> };
         declare module "node:fs/promises" { function readFile(path: string): Promise<Uint8Array> }
     """)
     mistake = "// @ts-expect-error\nawait client.recommend({ graf: 'shop' });\n"
@@ -63,7 +62,7 @@ def test_the_recipes_give_the_same_lists_in_each_form(start, node_project):
 
     shell = blocks("recipes.md", "sh")
     script = "".join(blocks("recipes.md", "js"))
-    script += "BigInt.prototype.toJSON = BigInt.prototype.toString;"
+    script += "BigInt.prototype.toJSON = () => null;"
     for name in re.findall(r"const (\w+) = await", script):
         script += f"console.log(JSON.stringify({name}));"
     lists = run(["bash", "-e"], "".join(shell[::2]).replace("snapgraph ", "snapgraph --json "))

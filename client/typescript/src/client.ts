@@ -56,13 +56,42 @@ export interface Client extends Pick<ConnectClient<typeof Snapgraph>, Callable> 
   position: bigint;
 }
 
+type StreamMethod = (request: unknown, call?: CallOptions) => AsyncIterable<unknown>;
+
+/** Connect leaves a stream open when its loop is left early, and it would hold a slot on the server. */
+function closingStreams(methods: object): object {
+  const streams = Snapgraph.methods.filter(({ methodKind }) => methodKind === "server_streaming");
+  const entries = streams.map(({ localName }): [string, StreamMethod] => [
+    localName,
+    async function* (request, call) {
+      const stop = new AbortController();
+      const abort = (): void => stop.abort(call?.signal?.reason);
+      call?.signal?.addEventListener("abort", abort);
+      if (call?.signal?.aborted) abort();
+      try {
+        const method = (methods as Record<string, StreamMethod>)[localName] as StreamMethod;
+        yield* method(request, { ...call, signal: stop.signal });
+      } finally {
+        call?.signal?.removeEventListener("abort", abort);
+        stop.abort();
+      }
+    },
+  ]);
+  return Object.fromEntries(entries);
+}
+
 export function createClient(options: ClientOptions): Client {
-  const servers = new Servers(options);
+  const { process } = globalThis as { process?: { env?: Record<string, string> } };
+  const servers = new Servers({
+    ...options,
+    token: options.token ?? process?.env?.SNAPGRAPH_TOKEN,
+  });
   const fetch = options.fetch ?? ((...call) => globalThis.fetch(...call));
   const methods = createConnectClient(Snapgraph, createTransport(servers, fetch));
   const pathOf = (graph: string): string => `/graphs/${encodeURIComponent(graph)}`;
   return {
     ...methods,
+    ...closingStreams(methods),
 
     importFile: (graph, contents, file = {}, call) =>
       upload(
@@ -87,7 +116,7 @@ export function createClient(options: ClientOptions): Client {
           reply: ImportAttributesResponseSchema,
           repeat: "safe",
           contents,
-          options: { requestId: nanoid(), ...file },
+          options: { ...file, requestId: file.requestId || nanoid() },
         },
         call,
       ),

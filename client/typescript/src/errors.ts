@@ -12,7 +12,15 @@ export function asCallError(thrown: unknown, url: string): ConnectError {
   if (error.code !== Code.Unknown || !(error.cause instanceof TypeError)) return error;
   const cause = error.cause.cause ?? error.cause;
   const detail = cause instanceof Error && cause.message ? cause.message : error.rawMessage;
-  return new ConnectError(`cannot reach ${url}: ${detail}`, Code.Unavailable, {}, [], cause);
+  // Another attempt would take as long.
+  if (/^UND_ERR_(HEADERS|BODY)_TIMEOUT$/.test(String((cause as { code?: unknown }).code))) {
+    const remedy = "start a job, or pass a fetch without that limit";
+    return new ConnectError(
+      `Node's fetch waits for 5 minutes at most; ${remedy}`,
+      Code.DeadlineExceeded,
+    );
+  }
+  return new ConnectError(`the call to ${url} failed: ${detail}`, Code.Unavailable, {}, [], cause);
 }
 
 /** Whether the call surely had no effect, so that any call may be sent again. */

@@ -1,9 +1,9 @@
-export { toJson } from "@bufbuild/protobuf";
 export { timestampDate, timestampFromDate } from "@bufbuild/protobuf/wkt";
 export { Code, ConnectError } from "@connectrpc/connect";
 
 export { type Client, createClient } from "./client.js";
 export { reasonOf } from "./errors.js";
+export { type PlainValue, toJson, valuesOf } from "./messages.js";
 export type { ClientOptions } from "./options.js";
 export type { FileContents, FileOptions } from "./uploads.js";
 

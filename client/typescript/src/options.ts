@@ -1,6 +1,7 @@
 export interface ClientOptions {
   /** The server's --http address, as in "http://127.0.0.1:8080"; or those of a cluster's servers. */
   url: string | readonly string[];
+  /** Default: SNAPGRAPH_TOKEN in the environment. */
   token?: string | undefined;
   /** Send the token to another machine without TLS, as within a service mesh. */
   plaintext?: boolean | undefined;

@@ -6,6 +6,7 @@ import { nanoid } from "nanoid";
 
 import { asCallError } from "./errors.js";
 import { Snapgraph } from "./gen/snapgraph/v1/snapgraph_pb.js";
+import { checkRequest } from "./messages.js";
 import type { Call, Servers } from "./servers.js";
 
 function repeatOf(method: DescMethod): Call["repeat"] {
@@ -29,6 +30,7 @@ export function createTransport(servers: Servers, fetch?: typeof globalThis.fetc
   const to = (url: string): Transport => transports.get(url) as Transport;
   return {
     async unary(method, signal, timeoutMs, header, input, values) {
+      checkRequest(method.input, input);
       const request = withRequestId(method, input);
       const response = await servers.run(
         { repeat: repeatOf(method), signal, timeoutMs, header },
@@ -41,6 +43,7 @@ export function createTransport(servers: Servers, fetch?: typeof globalThis.fetc
 
     async stream(method, signal, timeoutMs, header, input, values) {
       const request = await input[Symbol.asyncIterator]().next();
+      checkRequest(method.input, request.value);
       const again: typeof input = {
         [Symbol.asyncIterator]: () => ({ next: () => Promise.resolve(request) }),
       };

@@ -32,16 +32,11 @@ void PrintClusterPurge(const std::string& graph, const v1::PurgeGraphResponse& r
   }
 }
 
-absl::Status AttendToLeases(const Client& client, bool unpin) {
+absl::Status NameLeases(const Client& client) {
   SG_ASSIGN_OR_RETURN(const std::vector<v1::Lease> leases, client.ListLeases());
-  for (const v1::Lease& lease : leases) {
-    if (unpin) {
-      SG_RETURN_IF_ERROR(client.UnpinGraph(lease.id()));
-    } else {
-      absl::FPrintF(stderr, "Waiting for the lease on %s; 'snapgraph unpin %d' ends it\n",
-                    lease.graph(), lease.id());
-    }
-  }
+  for (const v1::Lease& lease : leases)
+    absl::FPrintF(stderr, "Waiting for the lease on %s; 'snapgraph unpin %d' ends it\n",
+                  lease.graph(), lease.id());
   return absl::OkStatus();
 }
 
@@ -53,9 +48,9 @@ Action DeclarePurge(CLI::App& command) {
   const auto unpin = std::make_shared<bool>();
   command.add_flag("--unpin", *unpin, "End the leases of all graphs, instead of waiting for them");
   return [graph, unpin](const Session& session) -> absl::Status {
-    SG_RETURN_IF_ERROR(AttendToLeases(session.client, *unpin));
+    if (!*unpin) SG_RETURN_IF_ERROR(NameLeases(session.client));
     v1::PurgeGraphResponse report;
-    SG_RETURN_IF_ERROR(session.client.PurgeGraph(*graph, &report));
+    SG_RETURN_IF_ERROR(session.client.PurgeGraph(*graph, &report, *unpin));
     const bool is_cluster = !report.purged_servers().empty();
     if (session.json) {
       Json object = {{"graph", *graph}, {"purged", true}};

@@ -24,7 +24,7 @@ from snapgraph._times import Length, to_duration
 from snapgraph._transport import Transport
 from snapgraph._values import Value
 from snapgraph._vectors import Missing
-from snapgraph.cluster import Purge, end_lease, list_leases
+from snapgraph.cluster import Purge, end_lease
 from snapgraph.errors import (
     FailedPrecondition,
     InvalidArgument,
@@ -148,9 +148,7 @@ class Graph:
 
         It waits for the leases of all graphs, or with `unpin` ends them.
         """
-        for lease in list_leases(self._transport) if unpin else ():
-            end_lease(self._transport, lease.id)
-        request = pb.PurgeGraphRequest(graph=self.name)
+        request = pb.PurgeGraphRequest(graph=self.name, unpin=unpin)
         return Purge.of(self._transport.call("PurgeGraph", request, pb.PurgeGraphResponse))
 
     @contextlib.contextmanager

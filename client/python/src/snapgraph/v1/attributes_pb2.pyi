@@ -54,7 +54,7 @@ class ImportAttributesRequest(_message.Message):
         __slots__ = []
         def __init__(self) -> None: ...
     class Header(_message.Message):
-        __slots__ = ["columns", "decimal", "encoding", "graph", "keep", "key", "kind", "name", "names", "request_id", "separator", "skip", "tag_separator", "types"]
+        __slots__ = ["columns", "decimal", "dry_run", "encoding", "graph", "keep", "key", "kind", "name", "names", "request_id", "separator", "skip", "tag_separator", "types"]
         class TypesEntry(_message.Message):
             __slots__ = ["key", "value"]
             KEY_FIELD_NUMBER: _ClassVar[int]
@@ -64,6 +64,7 @@ class ImportAttributesRequest(_message.Message):
             def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[FieldType, str]] = ...) -> None: ...
         COLUMNS_FIELD_NUMBER: _ClassVar[int]
         DECIMAL_FIELD_NUMBER: _ClassVar[int]
+        DRY_RUN_FIELD_NUMBER: _ClassVar[int]
         ENCODING_FIELD_NUMBER: _ClassVar[int]
         GRAPH_FIELD_NUMBER: _ClassVar[int]
         KEEP_FIELD_NUMBER: _ClassVar[int]
@@ -78,6 +79,7 @@ class ImportAttributesRequest(_message.Message):
         TYPES_FIELD_NUMBER: _ClassVar[int]
         columns: _containers.RepeatedScalarFieldContainer[str]
         decimal: str
+        dry_run: bool
         encoding: str
         graph: str
         keep: str
@@ -90,7 +92,7 @@ class ImportAttributesRequest(_message.Message):
         skip: int
         tag_separator: str
         types: _containers.ScalarMap[str, FieldType]
-        def __init__(self, graph: _Optional[str] = ..., kind: _Optional[str] = ..., name: _Optional[str] = ..., key: _Optional[str] = ..., columns: _Optional[_Iterable[str]] = ..., types: _Optional[_Mapping[str, FieldType]] = ..., names: _Optional[_Iterable[str]] = ..., separator: _Optional[str] = ..., encoding: _Optional[str] = ..., skip: _Optional[int] = ..., decimal: _Optional[str] = ..., tag_separator: _Optional[str] = ..., keep: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
+        def __init__(self, graph: _Optional[str] = ..., kind: _Optional[str] = ..., name: _Optional[str] = ..., key: _Optional[str] = ..., columns: _Optional[_Iterable[str]] = ..., types: _Optional[_Mapping[str, FieldType]] = ..., names: _Optional[_Iterable[str]] = ..., separator: _Optional[str] = ..., encoding: _Optional[str] = ..., skip: _Optional[int] = ..., decimal: _Optional[str] = ..., tag_separator: _Optional[str] = ..., keep: _Optional[str] = ..., request_id: _Optional[str] = ..., dry_run: bool = ...) -> None: ...
     COMMIT_FIELD_NUMBER: _ClassVar[int]
     DATA_FIELD_NUMBER: _ClassVar[int]
     HEADER_FIELD_NUMBER: _ClassVar[int]

@@ -45,10 +45,12 @@ class Mutation(_message.Message):
     def __init__(self, set_edge: _Optional[_Union[Mutation.Edge, _Mapping]] = ..., add_to_edge: _Optional[_Union[Mutation.Edge, _Mapping]] = ..., remove_edge: _Optional[_Union[Mutation.Edge, _Mapping]] = ..., add_node: _Optional[str] = ..., remove_node: _Optional[str] = ..., hide_node: _Optional[str] = ..., unhide_node: _Optional[str] = ..., set_attributes: _Optional[_Union[_attributes_pb2.NodeAttributes, _Mapping]] = ..., add_tags: _Optional[_Union[_attributes_pb2.NodeAttributes, _Mapping]] = ..., remove_tags: _Optional[_Union[_attributes_pb2.NodeAttributes, _Mapping]] = ...) -> None: ...
 
 class PurgeGraphRequest(_message.Message):
-    __slots__ = ["graph"]
+    __slots__ = ["graph", "unpin"]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
+    UNPIN_FIELD_NUMBER: _ClassVar[int]
     graph: str
-    def __init__(self, graph: _Optional[str] = ...) -> None: ...
+    unpin: bool
+    def __init__(self, graph: _Optional[str] = ..., unpin: bool = ...) -> None: ...
 
 class PurgeGraphResponse(_message.Message):
     __slots__ = ["backup", "log_end", "log_start", "pending_servers", "purged_servers"]
