@@ -1,5 +1,7 @@
 snapgraph_library(algorithms
   SOURCES
+    communities/cluster_quality.cc
+    communities/leiden.cc
     embedding/buckets.cc
     embedding/links.cc
     embedding/snap_embed.cc
@@ -23,11 +25,13 @@ snapgraph_library(algorithms
     pagerank/ranking.cc
     points/approximate_neighbors.cc
     points/exact_neighbors.cc
+    points/hnsw.cc
     points/imd.cc
     recommend/damping.cc
     recommend/next_item_weights.cc
     recommend/tag_taste.cc
     spectral/distance.cc
+    spectral/drift.cc
     spectral/exact/exact_spectrum.cc
     spectral/exact/interpolated_spectrum.cc
     spectral/exact/resampled_spectrum.cc

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+import analysis
 import catalogue_tables
 import cluster_speed
 import descriptor_speed
@@ -12,9 +13,11 @@ import greedy_clients
 import http_speed
 import import_speed
 import learned
+import libraries
 import locality
 import next_item_tables
 import overload
+import python_overhead
 import quality_tables
 import serving
 import write_speed
@@ -42,6 +45,14 @@ BENCHMARKS = {
     "cost-of-times": next_item_tables.cost_of_times,
     "catalogue-speed": catalogue_tables.catalogue_speed,
     "training-speed": learned.training_speed,
+    "index-speed": analysis.index_speed,
+    "python-overhead": python_overhead.python_overhead,
+    "beside-libraries": libraries.beside_libraries,
+    "communities": analysis.communities,
+    "live-similarity": analysis.live_similarity,
+    "link-scores": analysis.link_scores,
+    "vector-search": analysis.vector_search,
+    "imd-interval": analysis.imd_interval,
     "locality": locality.locality,
     "embedding-quality": quality_tables.embedding_quality,
     "link-quality": quality_tables.link_quality,

@@ -28,6 +28,8 @@ FEATURES = tuple(
         "features",
         "models",
         "embed",
+        "similar",
+        "communities",
         "recommend",
         "evaluate",
         "backups",

@@ -16,8 +16,10 @@ snapgraph_library(engine
     backups/backup_manager.cc
     cluster/members.cc
     cluster/pins.cc
+    communities/local_community.cc
     embed/embedder.cc
     embed/link_scorer.cc
+    embed/vector_cache.cc
     evaluate/experiment.cc
     evaluate/known_tags.cc
     evaluate/quality.cc
@@ -36,7 +38,6 @@ snapgraph_library(engine
     imports/parser_thread.cc
     models/frede_trainer.cc
     models/models.cc
-    models/nearest_nodes.cc
     models/trainers.cc
     models/training.cc
     purge/purge.cc
@@ -63,12 +64,17 @@ snapgraph_library(engine
     runtime/feeds/event_parser.cc
     runtime/feeds/feed_reader.cc
     runtime/feeds/feed_runner.cc
+    runtime/idle_cache.cc
     runtime/jobs.cc
     runtime/publish_requests.cc
     runtime/write_queue.cc
     signatures/descriptors.cc
     signatures/inline_data.cc
     signatures/kept_signatures.cc
+    signatures/parts.cc
+    similar/live_search.cc
+    similar/model_index.cc
+    similar/nearest_nodes.cc
     writes/writes.cc
   PUBLIC snapgraph::algorithms snapgraph::formats snapgraph::kafka snapgraph::storage
          absl::flat_hash_set
@@ -89,6 +95,7 @@ snapgraph_library(rpc
     calls/call.cc
     calls/method_call.cc
     cluster/cluster_handlers.cc
+    communities/community_handlers.cc
     embed/embed_handlers.cc
     embed/embed_messages.cc
     evaluate/evaluate_handlers.cc
@@ -112,10 +119,12 @@ snapgraph_library(rpc
     net/acceptor.cc
     net/tls.cc
     purge/purge_handlers.cc
+    recommend/page_rank_handlers.cc
     recommend/recommend_handlers.cc
     recommend/recommend_messages.cc
     signatures/signature_handlers.cc
     signatures/signature_messages.cc
+    similar/similar_handlers.cc
     writes/write_handlers.cc
   PUBLIC snapgraph::engine absl::flat_hash_map
   PRIVATE snapgraph::proto snapgraph_health_proto absl::hash absl::strings OpenSSL::SSL gRPC::grpc

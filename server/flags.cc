@@ -80,6 +80,11 @@ void AddStoreFlags(CLI::App& app, Settings& settings) {
   app.add_option("--restore", settings.restore,
                  "Restore the backup of this number, or 'latest', into --data, and exit")
       ->needs(backups);
+  app.add_flag("--temporary", settings.is_temporary,
+               "Begin with an empty --data, and delete it at the end")
+      ->excludes("--restore");
+  app.add_option("--parent", settings.parent,
+                 "Stop once this process, which starts the server, has ended");
   app.add_flag("--read-only", engine.store.read_only, "Serve the store without changing it");
   app.add_flag("--direct-reads", engine.store.direct_reads,
                "Read the store past the kernel's page cache");
@@ -95,7 +100,8 @@ void AddNetworkFlags(CLI::App& app, ServerOptions& server) {
            help)
         ->default_str(address.value_or("off"));
   };
-  app.add_option("--listen", server.listen, "HOST:PORT for gRPC; port 0 picks a free one")
+  app.add_option("--listen", server.listen,
+                 "HOST:PORT or unix:PATH for gRPC; port 0 picks a free one")
       ->capture_default_str();
   add_address("--http", server.http, "HOST:PORT for JSON over HTTP and the console");
   app.add_option("--http-hosts", server.origins.hosts, "More names that clients may call it by")

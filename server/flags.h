@@ -26,6 +26,8 @@ struct Settings {
   ServerOptions server;
   KafkaFlags kafka;
   bool leave_cluster = false;
+  bool is_temporary = false;
+  std::optional<int> parent;           // A process id.
   std::chrono::seconds drain{0};       // From reporting unready to refusing calls.
   std::optional<std::string> restore;  // A backup's id, or "latest".
 };

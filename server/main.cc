@@ -2,9 +2,11 @@
 
 #include <malloc.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <csignal>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <variant>
@@ -73,9 +75,10 @@ absl::StatusOr<Ending> ServeStore(const EngineOptions& options, const Settings& 
   bool is_ready = cluster == nullptr;
   LogState(is_ready ? "ready" : "joining", *server, settings);
 
-  const timespec pause =
-      cluster == nullptr ? timespec{.tv_sec = 5} : timespec{.tv_nsec = 20'000'000};
-  while (true) {
+  const timespec pause = cluster != nullptr ? timespec{.tv_nsec = 20'000'000}
+                         : settings.parent  ? timespec{.tv_nsec = 250'000'000}
+                                            : timespec{.tv_sec = 5};
+  while (!settings.parent || getppid() == *settings.parent) {
     const int signal = sigtimedwait(&signals, nullptr, &pause);
     if (signal == SIGTERM || signal == SIGINT) break;
     if (signal == SIGHUP) ReloadTokens(*server);
@@ -117,6 +120,17 @@ absl::Status Serve(const Settings& settings) {
   return absl::OkStatus();
 }
 
+absl::Status ServeTemporarily(const Settings& settings) {
+  const std::filesystem::path& directory = settings.engine.store.directory;
+  std::error_code error;
+  if (std::filesystem::exists(directory, error) && !std::filesystem::is_empty(directory, error))
+    return InvalidArgument(
+        "--temporary would delete what is in --data; give it an empty directory");
+  absl::Status status = Serve(settings);
+  std::filesystem::remove_all(directory, error);
+  return status;
+}
+
 int Main(int argc, char** argv) {
   ConserveAddressSpace();
   RaiseOpenFileLimit();
@@ -126,6 +140,7 @@ int Main(int argc, char** argv) {
   umask(umask(0) | S_IRWXO);  // The files would let other users past the tokens.
   const absl::Status status = settings.restore         ? Restore(settings)
                               : settings.leave_cluster ? LeaveCluster(settings)
+                              : settings.is_temporary  ? ServeTemporarily(settings)
                                                        : Serve(settings);
   if (!status.ok()) {
     Log(Severity::kError, settings.restore ? "restore_failed" : "start_failed",

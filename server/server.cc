@@ -24,6 +24,8 @@ constexpr size_t kSideConnections = 128;
 
 // A library might take a bare port to mean every interface.
 absl::Status CheckAddress(const std::string& address) {
+  if (address.starts_with(kUnixScheme) && address.size() > kUnixScheme.size())
+    return absl::OkStatus();
   const size_t colon = address.rfind(':');
   uint32_t port = 0;
   if (colon == 0 || colon == std::string::npos ||

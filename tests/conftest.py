@@ -36,6 +36,13 @@ def client(server):
 
 
 @pytest.fixture
+def programs_on_path(monkeypatch):
+    """For snapgraph.local(), here and in the programs that a test starts."""
+    monkeypatch.setenv("PATH", f"{BUILD / 'bin'}:{os.environ['PATH']}")
+    monkeypatch.setenv("PYTHONPATH", str(Path(snapgraph.__file__).parents[1]))
+
+
+@pytest.fixture
 def load(server):
     """Imports text as the graph `g`, and returns the import's summary."""
 

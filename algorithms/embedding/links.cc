@@ -4,7 +4,6 @@
 #include <cmath>
 
 namespace snapgraph {
-namespace {
 
 double Dot(std::span<const float> a, std::span<const float> b) {
   double sum = 0;
@@ -12,11 +11,8 @@ double Dot(std::span<const float> a, std::span<const float> b) {
   return sum;
 }
 
-}  // namespace
-
-LinkScores ScoreLink(std::span<const float> a, std::span<const float> b) {
-  const double dot = Dot(a, b);
-  const double lengths = std::sqrt(Dot(a, a) * Dot(b, b));
+LinkScores LinkScores::Of(double dot, double a_squared_length, double b_squared_length) {
+  const double lengths = std::sqrt(a_squared_length * b_squared_length);
   return {dot, lengths == 0 ? 0 : std::clamp(dot / lengths, -1.0, 1.0)};
 }
 

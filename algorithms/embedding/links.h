@@ -18,12 +18,15 @@ enum class EdgeOperator {
   kL2,           // (a - b)^2
 };
 
+// Summed in order, in double.
+double Dot(std::span<const float> a, std::span<const float> b);
+
 struct LinkScores {
+  static LinkScores Of(double dot, double a_squared_length, double b_squared_length);
+
   double dot = 0;
   double cosine = 0;  // 0 if either vector is zero.
 };
-
-LinkScores ScoreLink(std::span<const float> a, std::span<const float> b);
 
 std::vector<float> EdgeVector(std::span<const float> a, std::span<const float> b, EdgeOperator op);
 

@@ -5,7 +5,10 @@
 
 #include <Eigen/Core>
 #include <algorithm>
+#include <atomic>
 
+#include "algorithms/embedding/links.h"
+#include "algorithms/points/hnsw.h"
 #include "algorithms/points/neighbor_search.h"
 
 namespace snapgraph {
@@ -58,6 +61,42 @@ absl::StatusOr<std::vector<NodeId>> ApproximateNeighbors(Points points, size_t k
     return context.Reach(0.7 + 0.3 * share(i));
   }));
   return neighbors;
+}
+
+absl::StatusOr<std::vector<HnswLinks>> BuildHnsw(const NodeVectors& vectors, size_t size,
+                                                 bool one_thread, const WorkContext& context) {
+  EuclideanSpace space(vectors.dim());  // Among vectors of length 1, it orders as the cosine does.
+  hnswlib::HierarchicalNSW<float> index(&space, size, kHnswLinks, /*ef_construction=*/100);
+  std::atomic<size_t> done = 0;
+  const auto add = [&](size_t i) {
+    // A graph's order keeps neighbours together, and an index that is built in it has few long
+    // links.
+    constexpr uint64_t kLargePrime = 4'294'967'311;
+    const size_t place = i * (kLargePrime % size) % size;
+    std::vector<float> unit(vectors[place].begin(), vectors[place].end());
+    Normalize(unit);
+    if (!IsZero(unit)) index.addPoint(unit.data(), place);
+    return context.Reach(static_cast<double>(++done) / static_cast<double>(size));
+  };
+  // The first are added alone, since hnswlib's threads race for the entry point.
+  const size_t alone = one_thread ? size : std::min<size_t>(size, 1000);
+  for (size_t i = 0; i < alone; ++i) SG_RETURN_IF_ERROR(add(i));
+  SG_RETURN_IF_ERROR(
+      context.pool.ParallelFor(size - alone, [&](size_t i) { return add(alone + i); }));
+
+  std::vector<HnswLinks> all(size);
+  for (hnswlib::tableint id = 0; id < index.cur_element_count; ++id) {
+    HnswLinks& links = all[index.getExternalLabel(id)];
+    for (int level = 0; level <= index.element_levels_[id]; ++level) {
+      hnswlib::linklistsizeint* const list = index.get_linklist_at_level(id, level);
+      const uint32_t count = index.getListCount(list);
+      links.reserve(links.size() + count + 1);
+      links.push_back(count);
+      for (uint32_t k = 1; k <= count; ++k)
+        links.push_back(static_cast<uint32_t>(index.getExternalLabel(list[k])));
+    }
+  }
+  return all;
 }
 
 }  // namespace snapgraph

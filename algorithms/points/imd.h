@@ -23,6 +23,7 @@ struct ImdOptions {
   int64_t neighbors = 5;                          // 1 to 100.
   NeighborSearch search = NeighborSearch::kAuto;  // Exact while that takes seconds.
   SignatureOptions signature;
+  bool resamples = true;  // Whether a heat trace gets its sampling errors.
 };
 
 // The signature of the graph that joins each point to its nearest, where an edge is kept if either

@@ -24,6 +24,15 @@ absl::Status CheckMetric(Metric metric, Descriptor descriptor);
 // INVALID_ARGUMENT unless the two have the same descriptor and times, and the metric suits them.
 absl::StatusOr<Distance> SignatureDistance(const Signature& a, const Signature& b, Metric metric);
 
+struct DistanceInterval {
+  double low = 0;
+  double high = 0;
+};
+
+// Where the distance between the two distributions' mean signatures lies, about 95% of the time.
+// Both must have sampling errors, and SignatureDistance() must take them.
+DistanceInterval SamplingInterval(const Signature& a, const Signature& b, Metric metric);
+
 }  // namespace snapgraph
 
 #endif  // SNAPGRAPH_ALGORITHMS_SPECTRAL_DISTANCE_H_

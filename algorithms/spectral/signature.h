@@ -30,6 +30,9 @@ struct Signature {
   uint64_t probes = 0;
   uint64_t steps = 0;
   bool missed_tolerance = false;
+
+  // For a point cloud: each value's standard deviation among samples like it. May be empty.
+  std::vector<double> sampling_errors;
 };
 
 // Lets several machines share one signature's probes. Each runs some, and one is given them all,

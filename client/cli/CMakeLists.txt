@@ -6,7 +6,6 @@ snapgraph_program(snapgraph
     commands/attributes/set.cc
     commands/backups.cc
     commands/cluster.cc
-    commands/pins.cc
     commands/embed/embed.cc
     commands/embed/link.cc
     commands/graphs/catalog.cc
@@ -15,10 +14,12 @@ snapgraph_program(snapgraph
     commands/graphs/neighbors.cc
     commands/health.cc
     commands/job.cc
+    commands/models/communities.cc
     commands/models/features.cc
     commands/models/model.cc
     commands/models/similar.cc
     commands/models/train.cc
+    commands/pins.cc
     commands/recommend/evaluate.cc
     commands/recommend/pagerank.cc
     commands/recommend/recommend.cc
@@ -26,6 +27,7 @@ snapgraph_program(snapgraph
     commands/signatures/collection.cc
     commands/signatures/descriptor.cc
     commands/signatures/imd.cc
+    commands/signatures/parts.cc
     commands/writes/batch_sender.cc
     commands/writes/edges.cc
     commands/writes/feeds.cc

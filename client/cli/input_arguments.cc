@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_split.h"
 #include "client/cli/arguments.h"
+#include "client/cli/command.h"
 #include "formats/graphs/kind_prefixer.h"
 #include "formats/tables/key_list.h"
 
@@ -82,6 +83,22 @@ absl::StatusOr<std::vector<std::string>> KeyArguments::ReadAll() const {
     return absl::OkStatus();
   }));
   return all;
+}
+
+absl::Status KeyArguments::SendInBatches(google::protobuf::RepeatedPtrField<std::string>& batch,
+                                         int most, absl::FunctionRef<absl::Status()> send) const {
+  size_t bytes = 0;
+  SG_RETURN_IF_ERROR(ForEach([&](std::string_view key) -> absl::Status {
+    if (batch.size() == most || bytes > kRequestBytes) {
+      SG_RETURN_IF_ERROR(send());
+      batch.Clear();
+      bytes = 0;
+    }
+    batch.Add()->assign(key);
+    bytes += key.size();
+    return absl::OkStatus();
+  }));
+  return send();
 }
 
 void PairArguments::AddTo(CLI::App& command) {

@@ -17,6 +17,7 @@
 #include "base/text.h"
 #include "formats/graphs/edge_lists/edge_layout.h"
 #include "formats/tables/table_sample.h"
+#include "google/protobuf/repeated_ptr_field.h"
 
 namespace snapgraph::cli {
 
@@ -67,6 +68,10 @@ struct KeyArguments {
   // INVALID_ARGUMENT unless just one of the two is given.
   absl::Status ForEach(absl::FunctionRef<absl::Status(std::string_view)> visit) const;
   absl::StatusOr<std::vector<std::string>> ReadAll() const;
+
+  // Fills `batch` with up to `most` keys that fit a request, and calls `send`, as often as need be.
+  absl::Status SendInBatches(google::protobuf::RepeatedPtrField<std::string>& batch, int most,
+                             absl::FunctionRef<absl::Status()> send) const;
 
   std::vector<std::string> keys;
   std::optional<std::string> each;

@@ -98,6 +98,20 @@ absl::StatusOr<v1::PageRankResponse> Client::PageRank(const v1::PageRankRequest&
   return all;
 }
 
+absl::Status Client::BatchPageRank(const v1::BatchPageRankRequest& request,
+                                   Sink<v1::PageRanks> sink) const {
+  return connection_->Stream(&Stub::BatchPageRank, request, sink);
+}
+
+absl::StatusOr<v1::Community> Client::FindCommunity(const v1::FindCommunityRequest& request) const {
+  return connection_->Call(&Stub::FindCommunity, request);
+}
+
+absl::Status Client::DescribeParts(const v1::DescribePartsRequest& request,
+                                   Sink<v1::Signatures> sink) const {
+  return connection_->Stream(&Stub::DescribeParts, request, sink);
+}
+
 absl::StatusOr<v1::EmbedResponse> Client::Embed(const v1::EmbedRequest& request) const {
   return connection_->Call(&Stub::Embed, request);
 }

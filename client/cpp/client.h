@@ -97,6 +97,9 @@ class Client {
   absl::StatusOr<v1::Job> Tune(const v1::TuneRequest& request) const;
   // All results, in one message.
   absl::StatusOr<v1::PageRankResponse> PageRank(const v1::PageRankRequest& request) const;
+  absl::Status BatchPageRank(const v1::BatchPageRankRequest& request,
+                             Sink<v1::PageRanks> sink) const;
+  absl::StatusOr<v1::Community> FindCommunity(const v1::FindCommunityRequest& request) const;
 
   absl::StatusOr<v1::EmbedResponse> Embed(const v1::EmbedRequest& request) const;
   absl::Status BatchEmbed(const v1::BatchEmbedRequest& request, Sink<v1::Embeddings> sink) const;
@@ -114,6 +117,9 @@ class Client {
       const v1::CompareSignaturesRequest& request) const;
   absl::Status DescribeCollection(const v1::DescribeCollectionRequest& request,
                                   Sink<v1::Signatures> sink) const;
+
+  absl::Status DescribeParts(const v1::DescribePartsRequest& request,
+                             Sink<v1::Signatures> sink) const;
 
   // `values` are the header's points, one after another.
   absl::StatusOr<v1::Signature> DescribePoints(const v1::DescribePointsRequest::Header& header,

@@ -154,6 +154,9 @@ class Client::Connection {
     if constexpr (std::is_same_v<Request, v1::ListNodesRequest>) {
       if (request.nodes().empty()) return true;
     }
+    if constexpr (std::is_same_v<Request, v1::BatchPageRankRequest>) {
+      if (request.all()) return true;
+    }
     return std::is_same_v<Request, v1::ExportGraphRequest> ||
            std::is_same_v<Request, v1::EmbedAllRequest> || request.ByteSizeLong() > 4096;
   }

@@ -10,6 +10,7 @@
 #include "server/attributes/attribute_handlers.h"
 #include "server/backups/backup_handlers.h"
 #include "server/cluster/cluster_handlers.h"
+#include "server/communities/community_handlers.h"
 #include "server/embed/embed_handlers.h"
 #include "server/evaluate/evaluate_handlers.h"
 #include "server/features/feature_handlers.h"
@@ -19,8 +20,10 @@
 #include "server/jobs/job_handlers.h"
 #include "server/models/model_handlers.h"
 #include "server/purge/purge_handlers.h"
+#include "server/recommend/page_rank_handlers.h"
 #include "server/recommend/recommend_handlers.h"
 #include "server/signatures/signature_handlers.h"
+#include "server/similar/similar_handlers.h"
 #include "server/writes/write_handlers.h"
 
 namespace snapgraph {
@@ -146,6 +149,8 @@ std::vector<Method> ListMethods() {
       {"Evaluate", kStartJob, &Engine::writes, Unary(h::Evaluate)},
       {"Tune", kWrite, &Engine::writes, Unary(h::Tune)},
       {"PageRank", kRead, &Engine::queries, Stream(h::PageRank)},
+      {"BatchPageRank", kRead, &Engine::queries, Stream(h::BatchPageRank)},
+      {"FindCommunity", kRead, &Engine::queries, Unary(h::FindCommunity)},
       {"Embed", kRead, &Engine::queries, Unary(h::Embed)},
       {"BatchEmbed", kRead, &Engine::queries, Stream(h::BatchEmbed)},
       {"EmbedAll", kRead, &Engine::heavy, Stream(h::EmbedAll)},
@@ -156,8 +161,9 @@ std::vector<Method> ListMethods() {
       {"FindNearestGraphs", kRead, &Engine::heavy, Unary(h::FindNearestGraphs)},
       {"MeasureDrift", kRead, &Engine::heavy, Unary(h::MeasureDrift)},
       {"DescribeCollection", kRead, &Engine::heavy, Stream(h::DescribeCollection)},
+      {"DescribeParts", kRead, &Engine::heavy, Stream(h::DescribeParts)},
       {"DescribePoints", kRead, &Engine::heavy, Upload(h::DescribePoints)},
-      {"CompareSignatures", kRead, &Engine::queries, OnPool(h::CompareSignatures)},
+      {"CompareSignatures", kRead, &Engine::heavy, OnPool(h::CompareSignatures)},
 
       {"TrainModel", kWrite, &Engine::writes, Unary(h::TrainModel)},
       {"PublishModel", kWrite, &Engine::publishes, Unary(h::PublishModel)},

@@ -65,6 +65,7 @@ Watchdog::Watchdog(Admission& admission, Engine& engine)
     : admission_(admission), engine_(engine), thread_([this](const std::stop_token& stop) {
         for (; !stop.stop_requested(); std::this_thread::sleep_for(kTick)) {
           engine_.store().leases().Expire();
+          engine_.model_indexes().Trim();
           CancelIdleCalls();
           CancelOldSnapshots();
         }

@@ -17,23 +17,9 @@
 namespace snapgraph::handlers {
 namespace {
 
-absl::StatusOr<Embedder> Prepare(Engine& engine, std::string_view graph,
-                                 const v1::EmbedOptions& message) {
-  if (!message.model().empty()) {
-    SG_RETURN_IF_ERROR(CheckOnly(message, {"model", "assignment"}, "a trained model"));
-    SG_ASSIGN_OR_RETURN(ModelView model, ModelView::Pin(engine.store(), graph, message.model()));
-    return Embedder::Prepare(std::move(model), message.assignment());
-  }
-  if (message.assignment())
-    return InvalidArgument("an assignment comes from a DMoN model; name one");
-  SG_ASSIGN_OR_RETURN(const EmbedOptions options, ConvertEmbedOptions(engine, message));
-  return Embedder::Prepare(engine.store(), graph, options,
-                           message.has_scale() ? std::optional(message.scale()) : std::nullopt);
-}
-
 // A run is short, so that other calls get their turn on the pool between two of them.
-size_t RunLength(size_t vectors_each, const Embedder& embedder, const WorkerPool& pool) {
-  const size_t bytes_each = vectors_each * (embedder.options().dim * sizeof(float) + kMaxKeyBytes);
+size_t RunLength(const Embedder& embedder, const WorkerPool& pool) {
+  const size_t bytes_each = embedder.options().dim * sizeof(float) + kMaxKeyBytes;
   return std::min(kMessageBytes / bytes_each, 64 * pool.threads());
 }
 
@@ -42,7 +28,7 @@ size_t RunLength(size_t vectors_each, const Embedder& embedder, const WorkerPool
 template <class CountNodes, class EmbedRun>
 Producer<v1::Embeddings> StreamEmbeddings(Embedder embedder, const WorkerPool& pool,
                                           CountNodes count_nodes, EmbedRun embed) {
-  const size_t run = RunLength(1, embedder, pool);
+  const size_t run = RunLength(embedder, pool);
   return [embedder = std::move(embedder), count_nodes, embed = std::move(embed), run,
           total = size_t{0},
           next = size_t{0}](const Cancellation& cancellation,
@@ -70,7 +56,8 @@ absl::StatusOr<Work> Embed(Engine& engine, const v1::EmbedRequest& request,
   SeedKeys seeds =
       request.seeds().empty() ? SeedKeys{{request.node()}, {1}} : ConvertSeeds(request.seeds());
   SG_RETURN_IF_ERROR(seeds.Validate());
-  SG_ASSIGN_OR_RETURN(Embedder embedder, Prepare(engine, request.graph(), request.options()));
+  SG_ASSIGN_OR_RETURN(Embedder embedder,
+                      PrepareEmbedder(engine, request.graph(), request.options()));
   return [&request, &reply, seeds = std::move(seeds),
           embedder = std::move(embedder)](const Cancellation& cancellation) -> absl::Status {
     SG_ASSIGN_OR_RETURN(SeedsEmbedding mixed, embedder.EmbedSeeds(seeds, cancellation));
@@ -88,7 +75,8 @@ absl::StatusOr<Producer<v1::Embeddings>> BatchEmbed(Engine& engine,
   SG_RETURN_IF_ERROR(CheckRange("the number of nodes", total, 0, 1'000'000));
   std::vector<std::string_view> keys = ConvertKeys(request.nodes());
   SG_RETURN_IF_ERROR(CheckKeyLengths(keys));
-  SG_ASSIGN_OR_RETURN(Embedder prepared, Prepare(engine, request.graph(), request.options()));
+  SG_ASSIGN_OR_RETURN(Embedder prepared,
+                      PrepareEmbedder(engine, request.graph(), request.options()));
   auto embed = [keys = std::move(keys), &engine](const Embedder& embedder, size_t first,
                                                  size_t count, const Cancellation& cancellation) {
     return embedder.EmbedKeys(std::span(keys).subspan(first, count), engine.current_queries(),
@@ -100,7 +88,8 @@ absl::StatusOr<Producer<v1::Embeddings>> BatchEmbed(Engine& engine,
 
 absl::StatusOr<Producer<v1::Embeddings>> EmbedAll(Engine& engine,
                                                   const v1::EmbedAllRequest& request) {
-  SG_ASSIGN_OR_RETURN(Embedder prepared, Prepare(engine, request.graph(), request.options()));
+  SG_ASSIGN_OR_RETURN(Embedder prepared,
+                      PrepareEmbedder(engine, request.graph(), request.options()));
   SG_ASSIGN_OR_RETURN(const NodeFilter filter,
                       NodeFilter::For(prepared.snapshot(), ConvertFilter(request)));
   WorkerPool& pool = engine.heavy();
@@ -127,30 +116,37 @@ absl::StatusOr<Producer<v1::Links>> ScoreLinks(Engine& engine,
   std::vector<std::string_view> targets = ConvertKeys(request.targets());
   SG_RETURN_IF_ERROR(CheckKeyLengths(sources));
   SG_RETURN_IF_ERROR(CheckKeyLengths(targets));
-  SG_ASSIGN_OR_RETURN(const LinkOptions options, ConvertLinkOptions(request));
-  SG_ASSIGN_OR_RETURN(Embedder embedder, Prepare(engine, request.graph(), request.options()));
-  return [&engine,
-          scorer = std::make_shared<LinkScorer>(std::move(embedder), options,
-                                                engine.link_cache_memory()),
-          sources = std::move(sources), targets = std::move(targets),
-          next = size_t{0}](const Cancellation& cancellation,
-                            v1::Links& reply) mutable -> absl::StatusOr<Progress> {
-    WorkerPool& pool = engine.current_queries();
-    const size_t count = std::min(RunLength(2, scorer->embedder(), pool), sources.size() - next);
-    SG_ASSIGN_OR_RETURN(const auto links,
-                        scorer->Score(std::span(sources).subspan(next, count),
-                                      std::span(targets).subspan(next, count), pool, cancellation));
-    FillRevisionAndSpace(scorer->embedder(), reply);
-    for (const std::optional<Link>& link : links) {
-      v1::Link& message = *reply.add_links();
-      message.set_newer_than_model(scorer->IsNewerThanModel(sources[next]) ||
-                                   scorer->IsNewerThanModel(targets[next]));
-      message.mutable_source()->assign(sources[next]);
-      message.mutable_target()->assign(targets[next++]);
-      FillLink(link, message);
-    }
-    return next < sources.size() ? Progress::kMore : Progress::kDone;
-  };
+  SG_ASSIGN_OR_RETURN(const std::optional<EdgeOperator> edge_operator,
+                      ConvertEdgeOperator(request.edge_operator()));
+  SG_ASSIGN_OR_RETURN(Embedder embedder,
+                      PrepareEmbedder(engine, request.graph(), request.options()));
+  if (request.normalize()) embedder.Normalize(/*is_own_space=*/request.options().normalize());
+  return
+      [&engine, as_table = request.table(),
+       scorer = std::make_shared<LinkScorer>(std::move(embedder), edge_operator,
+                                             engine.link_cache_memory()),
+       sources = std::move(sources), targets = std::move(targets), next = size_t{0}](
+          const Cancellation& cancellation, v1::Links& reply) mutable -> absl::StatusOr<Progress> {
+        WorkerPool& pool = engine.current_queries();
+        const size_t pair_bytes =
+            scorer->vector_length() * sizeof(float) + (as_table ? 256 : 2 * kMaxKeyBytes);
+        const size_t count =
+            std::min(std::max<size_t>(kMessageBytes / pair_bytes, 1), sources.size() - next);
+        SG_ASSIGN_OR_RETURN(const std::vector<Link> links,
+                            scorer->Score(std::span(sources).subspan(next, count),
+                                          std::span(targets).subspan(next, count),
+                                          RunLength(scorer->embedder(), pool), pool, cancellation));
+        FillRevisionAndSpace(scorer->embedder(), reply);
+        if (as_table) FillLinkTable(links, scorer->vector_length(), *reply.mutable_table());
+        for (size_t i = 0; !as_table && i < links.size(); ++i) {
+          v1::Link& message = *reply.add_links();
+          message.mutable_source()->assign(sources[next + i]);
+          message.mutable_target()->assign(targets[next + i]);
+          FillLink(links[i], message);
+        }
+        next += links.size();
+        return next < sources.size() ? Progress::kMore : Progress::kDone;
+      };
 }
 
 }  // namespace snapgraph::handlers

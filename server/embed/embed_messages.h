@@ -13,11 +13,13 @@
 
 namespace snapgraph::handlers {
 
-absl::StatusOr<EmbedOptions> ConvertEmbedOptions(Engine& engine, const v1::EmbedOptions& message);
-absl::StatusOr<LinkOptions> ConvertLinkOptions(const v1::ScoreLinksRequest& request);
+absl::StatusOr<Embedder> PrepareEmbedder(Engine& engine, std::string_view graph,
+                                         const v1::EmbedOptions& message);
+absl::StatusOr<std::optional<EdgeOperator>> ConvertEdgeOperator(v1::EdgeOperator edge_operator);
 
 void FillEmbedding(NodeEmbedding result, v1::Embedding& message);
-void FillLink(const std::optional<Link>& link, v1::Link& message);
+void FillLink(const Link& link, v1::Link& message);
+void FillLinkTable(std::span<const Link> links, size_t vector_length, v1::LinkTable& table);
 
 template <class Reply>
 void FillRevisionAndSpace(const Embedder& embedder, Reply& reply) {

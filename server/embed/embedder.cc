@@ -1,8 +1,10 @@
 #include "server/embed/embedder.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
+#include "algorithms/embedding/links.h"
 #include "algorithms/learned/dmon/dmon.h"
 #include "base/text.h"
 #include "server/runtime/query_memory.h"
@@ -23,18 +25,28 @@ absl::StatusOr<Embedder> Embedder::Prepare(const Store& store, std::string_view 
 absl::StatusOr<Embedder> Embedder::Prepare(ModelView model, bool assignment) {
   const ModelInfo& info = model.info();
   if (assignment && info.clusters == 0) {
-    return InvalidArgument("the model %s is of %s, and only DMoN's have clusters",
+    return InvalidArgument("the model %s is of %s, and only DMoN's and Leiden's have clusters",
                            Quoted(info.name), info.method);
   }
+  if (!assignment) SG_RETURN_IF_ERROR(model.CheckHasVectors());
   Embedder embedder(
       model.snapshot(),
-      {.dim = static_cast<int64_t>(assignment ? info.clusters : info.dim), .scale = 0});
+      {.dim = static_cast<int64_t>(assignment && !info.is_partition() ? info.clusters : info.dim),
+       .scale = 0});
   embedder.model_ = std::move(model);
   embedder.assignment_ = assignment;
   return embedder;
 }
 
 uint64_t Embedder::Fingerprint() const {
+  return is_own_space_ ? SplitMix64(RawFingerprint()) : RawFingerprint();
+}
+
+void Embedder::Finish(NodeEmbedding& result) const {
+  if (normalizes_ && result.embedding) snapgraph::Normalize(result.embedding->vector);
+}
+
+uint64_t Embedder::RawFingerprint() const {
   if (!model_) {
     // An undirected graph is walked both ways. With a pinned scale it has the fingerprint of kOut
     // all the same, because users have stored that.
@@ -47,10 +59,16 @@ uint64_t Embedder::Fingerprint() const {
 }
 
 void Embedder::TakeFromModel(std::span<const float> row, NodeEmbedding& result) const {
+  if (model_->info().is_partition()) {
+    result.embedding.emplace();
+    result.cluster = std::bit_cast<uint32_t>(row[0]);
+    return;
+  }
   const std::span<const float> assignment = row.subspan(model_->info().dim);
   const std::span<const float> vector = assignment_ ? assignment : row.first(model_->info().dim);
   result.embedding = Embedding{{vector.begin(), vector.end()}};
   if (!assignment.empty()) result.cluster = ClusterOf(assignment);
+  Finish(result);
 }
 
 // Requires the result's key.
@@ -66,6 +84,7 @@ absl::Status Embedder::EmbedNode(Reader& reader, NodeId id, NodeEmbedding& resul
   const Seed seed{id};
   SG_ASSIGN_OR_RETURN(result.embedding,
                       SnapEmbed(reader, {&seed, 1}, options_, cancellation, *ScratchLease()));
+  Finish(result);
   return absl::OkStatus();
 }
 
@@ -73,12 +92,15 @@ absl::StatusOr<SeedsEmbedding> Embedder::MixSeeds(const SeedKeys& seeds,
                                                   const Cancellation& cancellation) const {
   SG_ASSIGN_OR_RETURN(const auto ids, FindKeys(seeds.keys, Reader(*snapshot_), cancellation));
   const double unit = std::ranges::max(seeds.weights);
-  std::vector<double> sums(model_->info().dim + model_->info().clusters);
+  if (ids.size() > 1) SG_RETURN_IF_ERROR(model_->CheckHasVectors());
+  std::vector<double> sums(model_->info().row_floats());
+  std::vector<float> last;
   std::vector<bool> known(ids.size());
   double total = 0;
   SG_RETURN_IF_ERROR(model_->Get(seeds.keys, [&](size_t i, std::span<const float> row) {
     if (!ids[i]) return;
     known[i] = true;
+    if (ids.size() == 1) last.assign(row.begin(), row.end());
     total += seeds.weights[i] / unit;
     for (size_t k = 0; k < sums.size(); ++k) sums[k] += seeds.weights[i] / unit * row[k];
   }));
@@ -92,7 +114,7 @@ absl::StatusOr<SeedsEmbedding> Embedder::MixSeeds(const SeedKeys& seeds,
   std::vector<float> mean(sums.size());
   std::ranges::transform(sums, mean.begin(),
                          [&](double sum) { return static_cast<float>(sum / total); });
-  TakeFromModel(mean, mixed.result);
+  TakeFromModel(ids.size() == 1 ? last : mean, mixed.result);
   return mixed;
 }
 
@@ -104,7 +126,9 @@ absl::StatusOr<SeedsEmbedding> Embedder::EmbedSeeds(const SeedKeys& seeds,
   if (found.known.empty()) return NoSuchNode(graph(), found.unknown[0]);
   SG_ASSIGN_OR_RETURN(Embedding embedding,
                       SnapEmbed(reader, found.known, options_, cancellation, *ScratchLease()));
-  return SeedsEmbedding{{.embedding = std::move(embedding)}, std::move(found.unknown)};
+  SeedsEmbedding embedded{{.embedding = std::move(embedding)}, std::move(found.unknown)};
+  Finish(embedded.result);
+  return embedded;
 }
 
 absl::StatusOr<std::vector<NodeEmbedding>> Embedder::EmbedKeys(

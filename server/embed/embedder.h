@@ -21,7 +21,7 @@ struct NodeEmbedding {
   std::string key;
   std::optional<Embedding> embedding;  // Absent if the graph or the model has no such node.
   bool newer_than_model = false;
-  std::optional<uint32_t> cluster;  // From a DMoN model.
+  std::optional<uint32_t> cluster;  // From a DMoN or a Leiden model.
 };
 
 struct SeedsEmbedding {
@@ -38,6 +38,12 @@ class Embedder {
 
   // With `assignment`, a DMoN model's vectors are its soft assignments, and not its hidden ones.
   static absl::StatusOr<Embedder> Prepare(ModelView model, bool assignment);
+
+  // Each vector is then scaled to length 1. With `is_own_space`, the fingerprint says so.
+  void Normalize(bool is_own_space) {
+    normalizes_ = true;
+    is_own_space_ = is_own_space;
+  }
 
   uint64_t Fingerprint() const;
   const Snapshot& snapshot() const { return *snapshot_; }
@@ -58,6 +64,9 @@ class Embedder {
                                                         const Cancellation& cancellation) const;
 
  private:
+  uint64_t RawFingerprint() const;
+  void Finish(NodeEmbedding& result) const;
+
   Embedder(std::shared_ptr<const Snapshot> snapshot, const EmbedOptions& options)
       : snapshot_(std::move(snapshot)), options_(options) {}
 
@@ -71,6 +80,8 @@ class Embedder {
   EmbedOptions options_;
   std::optional<ModelView> model_;
   bool assignment_ = false;
+  bool normalizes_ = false;
+  bool is_own_space_ = false;
 };
 
 }  // namespace snapgraph

@@ -1,48 +1,59 @@
 #include "server/embed/link_scorer.h"
 
+#include <algorithm>
+#include <array>
+
+#include "absl/container/flat_hash_set.h"
+
 namespace snapgraph {
 
-absl::StatusOr<std::vector<std::optional<Link>>> LinkScorer::Score(
-    std::span<const std::string_view> sources, std::span<const std::string_view> targets,
-    WorkerPool& pool, const Cancellation& cancellation) {
-  std::vector<std::string_view> missing;
-  for (const auto keys : {sources, targets}) {
-    for (const std::string_view key : keys) {
-      if (vectors_.try_emplace(key).second) missing.push_back(key);
+size_t LinkScorer::vector_length() const {
+  if (!edge_operator_) return 0;
+  return embedder().options().dim * (edge_operator_ == EdgeOperator::kConcatenate ? 2 : 1);
+}
+
+absl::StatusOr<std::vector<Link>> LinkScorer::Score(std::span<const std::string_view> sources,
+                                                    std::span<const std::string_view> targets,
+                                                    size_t new_vectors, WorkerPool& pool,
+                                                    const Cancellation& cancellation) {
+  const Snapshot& snapshot = embedder().snapshot();
+  std::vector<std::array<std::optional<NodeId>, 2>> pairs;
+  std::vector<NodeId> ids;
+  absl::flat_hash_set<NodeId> missing;
+  for (const Reader reader(snapshot);
+       pairs.size() < sources.size() && missing.size() < new_vectors;) {
+    if (pairs.size() % 256 == 0) SG_RETURN_IF_ERROR(cancellation.Check());
+    SG_ASSIGN_OR_RETURN(const std::optional<NodeId> source, reader.Find(sources[pairs.size()]));
+    SG_ASSIGN_OR_RETURN(const std::optional<NodeId> target, reader.Find(targets[pairs.size()]));
+    for (const std::optional<NodeId>& id : pairs.emplace_back(std::array{source, target})) {
+      if (id) ids.push_back(*id);
+      if (id && !vectors_.Has(*id)) missing.insert(*id);
     }
   }
-  absl::StatusOr<std::vector<NodeEmbedding>> answers =
-      embedder_.EmbedKeys(missing, pool, cancellation);
-  if (!answers.ok()) {
-    // Otherwise the next call would take these keys for unknown ones.
-    for (const std::string_view key : missing) vectors_.erase(key);
-    return answers.status();
-  }
-  std::vector<NodeEmbedding>& embedded = *answers;
-  for (size_t i = 0; i < missing.size(); ++i) {
-    if (embedded[i].newer_than_model) newer_.insert(missing[i]);
-    if (!embedded[i].embedding) continue;
-    std::vector<float>& vector = vectors_[missing[i]] = std::move(embedded[i].embedding->vector);
-    if (options_.normalize) Normalize(vector);
-  }
+  SG_RETURN_IF_ERROR(vectors_.Fetch(ids, pool, cancellation));
 
-  std::vector<std::optional<Link>> links(sources.size());
-  for (size_t i = 0; i < links.size(); ++i) {
-    const std::vector<float>& source = vectors_.at(sources[i]);
-    const std::vector<float>& target = vectors_.at(targets[i]);
-    if (source.empty() || target.empty()) continue;
-    links[i] = {ScoreLink(source, target)};
-    if (options_.edge_operator)
-      links[i]->vector = EdgeVector(source, target, *options_.edge_operator);
-  }
-
-  constexpr size_t kKeptBytes = size_t{64} << 20;
-  constexpr size_t kEntryBytes = 96;
-  const size_t bytes = vectors_.size() * (embedder_.options().dim * sizeof(float) + kEntryBytes);
-  if (bytes > kKeptBytes || !memory_.GrowTo(bytes).ok()) {
-    vectors_.clear();
-    memory_.ShrinkTo(0);
-  }
+  constexpr size_t kTurn = 128;
+  std::vector<Link> links(pairs.size());
+  SG_RETURN_IF_ERROR(
+      pool.ParallelFor((pairs.size() + kTurn - 1) / kTurn, [&](size_t turn) -> absl::Status {
+        Reader reader(snapshot, WalkDirection::kBoth);
+        std::vector<NodeId> common;
+        for (size_t i = turn * kTurn; i < std::min((turn + 1) * kTurn, pairs.size()); ++i) {
+          const auto& [source, target] = pairs[i];
+          Link& link = links[i];
+          link.newer_than_model =
+              (source && !vectors_[*source].found) || (target && !vectors_[*target].found);
+          link.found = source && target && !link.newer_than_model;
+          if (!link.found) continue;
+          SG_RETURN_IF_ERROR(cancellation.Check());
+          link.scores = ScoreLink(vectors_[*source], vectors_[*target]);
+          SG_ASSIGN_OR_RETURN(link.overlap, OverlapOf(reader, *source, *target, common));
+          if (edge_operator_)
+            link.vector =
+                EdgeVector(vectors_[*source].vector, vectors_[*target].vector, *edge_operator_);
+        }
+        return absl::OkStatus();
+      }));
   return links;
 }
 

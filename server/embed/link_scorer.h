@@ -7,48 +7,40 @@
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
-#include "absl/container/flat_hash_set.h"
-#include "algorithms/embedding/links.h"
-#include "server/embed/embedder.h"
+#include "algorithms/embedding/overlap.h"
+#include "server/embed/vector_cache.h"
 
 namespace snapgraph {
 
-struct LinkOptions {
-  std::optional<EdgeOperator> edge_operator;  // Absent for scores only.
-  bool normalize = false;
-};
-
 struct Link {
+  bool found = false;
+  bool newer_than_model = false;
   LinkScores scores;
+  Overlap overlap;
   std::vector<float> vector;
 };
 
 // Scores pairs of nodes. A list of pairs names the same nodes again and again, so it keeps their
-// vectors while `cache` has room. One thread at a time. The keys' text must outlive it.
+// vectors while `cache` has room. One thread at a time.
 class LinkScorer {
  public:
-  LinkScorer(Embedder embedder, const LinkOptions& options, MemoryBudget& cache)
-      : embedder_(std::move(embedder)), options_(options), memory_(&cache) {}
+  // Without an operator it gives scores only.
+  LinkScorer(Embedder embedder, std::optional<EdgeOperator> edge_operator, MemoryBudget& cache)
+      : vectors_(std::move(embedder), cache), edge_operator_(edge_operator) {}
 
-  const Embedder& embedder() const { return embedder_; }
+  const Embedder& embedder() const { return vectors_.embedder(); }
+  size_t vector_length() const;
 
-  // One link for each source and its target; absent if the graph lacks either. A call that failed
-  // may be repeated.
-  absl::StatusOr<std::vector<std::optional<Link>>> Score(std::span<const std::string_view> sources,
-                                                         std::span<const std::string_view> targets,
-                                                         WorkerPool& pool,
-                                                         const Cancellation& cancellation);
-
-  // For a key of the last call.
-  bool IsNewerThanModel(std::string_view key) const { return newer_.contains(key); }
+  // The links of the first sources and their targets: at least one pair's, and otherwise as many as
+  // take up to `new_vectors` that it lacks. A call that failed may be repeated.
+  absl::StatusOr<std::vector<Link>> Score(std::span<const std::string_view> sources,
+                                          std::span<const std::string_view> targets,
+                                          size_t new_vectors, WorkerPool& pool,
+                                          const Cancellation& cancellation);
 
  private:
-  Embedder embedder_;
-  LinkOptions options_;
-  MemoryReservation memory_;
-  absl::flat_hash_map<std::string_view, std::vector<float>> vectors_;  // Empty for an unknown key.
-  absl::flat_hash_set<std::string_view> newer_;
+  VectorCache vectors_;
+  const std::optional<EdgeOperator> edge_operator_;
 };
 
 }  // namespace snapgraph

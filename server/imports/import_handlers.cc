@@ -95,14 +95,23 @@ class ImportCall {
       SG_RETURN_IF_ERROR(importer_->AddField(ToField(field)));
     for (const v1::NodeAttributes& node : batch.attributes())
       SG_RETURN_IF_ERROR(importer_->AddAttributes({node.node(), ToAttributes(node.fields())}));
+    if (!batch.source_numbers().empty() || !batch.target_numbers().empty()) {
+      SG_RETURN_IF_ERROR(
+          ConvertNumberedEdges(batch, options_, [&](auto edges) { return AddEdges(edges); }));
+      return CheckKinds(batch);
+    }
     SG_ASSIGN_OR_RETURN(const std::vector<KeyedEdge> edges,
                         ConvertEdges(batch, options_.timed, importer_->event_types()));
+    SG_RETURN_IF_ERROR(AddEdges(edges));
+    return CheckKinds(batch);
+  }
+
+  absl::Status AddEdges(std::span<const KeyedEdge> edges) {
     if (numbering_) {
       for (const KeyedEdge& edge : edges)
         numbering_->AddEdge(edge.source, edge.target, edge.weight);
     }
-    SG_RETURN_IF_ERROR(importer_->Add(edges));
-    return CheckKinds(batch);
+    return importer_->Add(edges);
   }
 
   absl::Status ApplyFileTraits(const GraphTraits& traits) {

@@ -1,6 +1,8 @@
 #include "server/imports/import_messages.h"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 
 #include "base/text.h"
 #include "formats/tables/table_sample.h"
@@ -70,6 +72,47 @@ absl::StatusOr<std::vector<KeyedEdge>> ConvertEdges(const ImportRequest::Edges& 
       converted.back().weight = 1;
   }
   return converted;
+}
+
+absl::Status ConvertNumberedEdges(const ImportRequest::Edges& edges, const ImportOptions& options,
+                                  absl::FunctionRef<absl::Status(std::span<const KeyedEdge>)> add) {
+  const int count = edges.source_numbers_size();
+  if (edges.target_numbers_size() != count ||
+      (!edges.weights().empty() && edges.weights_size() != count))
+    return InvalidArgument(
+        "a batch has %d source numbers, %d target numbers and %d weights; send as many of each, or "
+        "no weights",
+        count, edges.target_numbers_size(), edges.weights_size());
+  if (!edges.sources().empty() || !edges.targets().empty() || !edges.times().empty() ||
+      !edges.events().empty() || options.timed ||
+      (!options.kinds.empty() && options.kinds.size() != 2))
+    return InvalidArgument(
+        "numbers take the place of sources and targets, in a graph without times that has two "
+        "kinds or none");
+  std::array<std::string, 2> prefixes;
+  for (size_t side = 0; side < options.kinds.size(); ++side)
+    prefixes[side] = options.kinds[side] + ":";
+
+  constexpr int kSlice = 8192;
+  constexpr size_t kMostDigits = 20;
+  std::string text(kSlice * (prefixes[0].size() + prefixes[1].size() + 2 * kMostDigits), '\0');
+  std::vector<KeyedEdge> slice;
+  for (int first = 0; first < count; first += kSlice) {
+    char* end = text.data();
+    const auto key = [&](const std::string& prefix, int64_t number) {
+      const char* const begin = end;
+      end = std::ranges::copy(prefix, end).out;
+      end = std::to_chars(end, end + kMostDigits, number).ptr;
+      return std::string_view(begin, end);
+    };
+    slice.clear();
+    for (int i = first; i < std::min(first + kSlice, count); ++i)
+      slice.push_back({key(prefixes[0], edges.source_numbers(i)),
+                       key(prefixes[1], edges.target_numbers(i)),
+                       edges.weights().empty() ? 1 : edges.weights(i)});
+    SG_RETURN_IF_ERROR(add(slice));
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<GraphFileOptions> ConvertFile(const ImportRequest::Header& header) {

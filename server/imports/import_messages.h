@@ -29,6 +29,10 @@ absl::StatusOr<GraphFileOptions> ConvertFile(const ImportRequest::Header& header
 absl::StatusOr<std::vector<KeyedEdge>> ConvertEdges(const ImportRequest::Edges& edges, bool timed,
                                                     EventTypes& event_types);
 
+// For a batch with source_numbers. The keys are valid during each call of `add`.
+absl::Status ConvertNumberedEdges(const ImportRequest::Edges& edges, const ImportOptions& options,
+                                  absl::FunctionRef<absl::Status(std::span<const KeyedEdge>)> add);
+
 void FillImport(const ImportResult& result, v1::ImportGraphResponse& reply);
 // Adds one more file's.
 void FillReport(const GraphFileReport& report, v1::ImportGraphResponse& reply);

@@ -86,7 +86,7 @@ absl::StatusOr<ModelInfo> MergeFrede(Training& training, const FredeRequest& req
   const NodeVectors vectors = merged.Vectors();
   ModelInfo info = DescribeFrede(request, merged.state(), vectors);
   info.revision = parts[0].info().revision;
-  return training.Publish(std::move(info), keys, vectors, nullptr, context.cancellation);
+  return training.Publish(std::move(info), keys, vectors, nullptr, context);
 }
 
 absl::StatusOr<ModelInfo> RunFrede(Training& training, const FredeRequest& request,
@@ -100,10 +100,11 @@ absl::StatusOr<ModelInfo> RunFrede(Training& training, const FredeRequest& reque
                                        ? Frede(keys.size(), request.options)
                                        : RestoreFrede(earlier[0], request.options, keys));
   earlier.clear();
-  const auto publish = [&] {
+  const auto publish = [&](bool is_final) {
     const NodeVectors vectors = frede.Vectors();
-    return training.Publish(DescribeFrede(request, frede.state(), vectors), keys, vectors, nullptr,
-                            context.cancellation);
+    ModelInfo info = DescribeFrede(request, frede.state(), vectors);
+    return is_final ? training.Publish(std::move(info), keys, vectors, nullptr, context)
+                    : training.PublishEarly(std::move(info), keys, vectors, context);
   };
   Clock::time_point published = Clock::now();
   SG_RETURN_IF_ERROR(frede.Train(graph, request.goal, context, [&]() -> absl::Status {
@@ -111,12 +112,12 @@ absl::StatusOr<ModelInfo> RunFrede(Training& training, const FredeRequest& reque
     const double seconds = std::chrono::duration<double>(Clock::now() - published).count();
     const bool is_due = request.checkpoint_seconds && seconds >= *request.checkpoint_seconds;
     if (asked == inbox->answered && !is_due) return absl::OkStatus();
-    SG_RETURN_IF_ERROR(publish().status());
+    SG_RETURN_IF_ERROR(publish(/*is_final=*/false).status());
     published = Clock::now();
     inbox->answered = asked;
     return absl::OkStatus();
   }));
-  SG_ASSIGN_OR_RETURN(ModelInfo info, publish());
+  SG_ASSIGN_OR_RETURN(ModelInfo info, publish(/*is_final=*/true));
   inbox->answered = std::numeric_limits<uint64_t>::max();
   return info;
 }
@@ -159,11 +160,13 @@ absl::StatusOr<Training::Method> PlanFrede(const Training& training, FredeReques
       CheckRange("checkpoint_seconds", request.checkpoint_seconds.value_or(0), 0, 1e9));
   const uint64_t memory =
       FredeMemory(nodes, training.arcs(), request.options, engine.heavy().threads());
-  return Training::Method{memory, [request, models = std::move(parts)](
-                                      Training& own, const WorkContext& context) mutable {
-                            return (request.merge.empty() ? RunFrede : MergeFrede)(
-                                own, request, std::move(models), context);
-                          }};
+  return Training::Method{
+      memory,
+      [request, models = std::move(parts)](Training& own, const WorkContext& context) mutable {
+        return (request.merge.empty() ? RunFrede : MergeFrede)(own, request, std::move(models),
+                                                               context);
+      },
+      static_cast<uint64_t>(request.options.dim)};
 }
 
 }  // namespace snapgraph

@@ -14,8 +14,6 @@ absl::Status GetModel(Engine& engine, const v1::GetModelRequest& request, v1::Mo
 absl::Status ListModels(Engine& engine, const v1::ListModelsRequest& request,
                         v1::ListModelsResponse& reply);
 Work DropModel(Engine& engine, const v1::DropModelRequest& request, v1::Model& reply);
-absl::StatusOr<Producer<v1::FindNearestNodesResponse>> FindNearestNodes(
-    Engine& engine, const v1::FindNearestNodesRequest& request);
 
 }  // namespace snapgraph::handlers
 

@@ -76,6 +76,13 @@ absl::StatusOr<Planner> ConvertDmon(const v1::TrainOptions& message) {
   return [options](const Training& training) { return PlanDmon(training, options); };
 }
 
+absl::StatusOr<Planner> ConvertLeiden(const v1::TrainOptions& message) {
+  SG_RETURN_IF_ERROR(CheckOnly(message, {"method", "seed", "resolution"}, "Leiden"));
+  LeidenOptions options{.seed = message.seed()};
+  if (message.has_resolution()) options.resolution = message.resolution();
+  return [options](const Training& training) { return PlanLeiden(training, options); };
+}
+
 }  // namespace
 
 absl::StatusOr<Planner> ConvertMethod(const v1::TrainOptions& message) {
@@ -87,8 +94,13 @@ absl::StatusOr<Planner> ConvertMethod(const v1::TrainOptions& message) {
       return ConvertFrede(message);
     case v1::TRAIN_METHOD_DMON:
       return ConvertDmon(message);
+    case v1::TRAIN_METHOD_LEIDEN:
+      return ConvertLeiden(message);
+    case v1::TRAIN_METHOD_INDEX:
+      SG_RETURN_IF_ERROR(CheckOnly(message, {"method", "one_thread"}, "an index"));
+      return PlanIndex;
     default:
-      return InvalidArgument("name a method to train: verse, fverse, frede or dmon");
+      return InvalidArgument("name a method to train: verse, fverse, frede, dmon or leiden");
   }
 }
 
@@ -100,6 +112,7 @@ void FillModel(std::string_view graph, const ModelInfo& info, v1::Model& model) 
   model.set_nodes(info.nodes);
   model.set_dim(info.dim);
   model.set_clusters(info.clusters);
+  model.set_indexed(info.index_places > 0);
   model.mutable_parameters()->insert(info.parameters.begin(), info.parameters.end());
   model.mutable_metrics()->insert(info.metrics.begin(), info.metrics.end());
   FillTime(info.time, *model.mutable_create_time());

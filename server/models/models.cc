@@ -1,5 +1,6 @@
 #include "server/models/models.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "base/newer_than_model.h"
@@ -28,6 +29,7 @@ std::string ModelInfo::Encode() const {
   record.set_revision(revision);
   record.set_dim(dim);
   record.set_clusters(clusters);
+  record.set_index_places(index_places);
   for (const auto& [key, value] : parameters) {
     records::Model::Parameter& parameter = *record.add_parameters();
     parameter.set_name(key);
@@ -50,6 +52,7 @@ absl::StatusOr<ModelInfo> ModelInfo::Of(const NodeColumn& column) {
                  .dim = record.dim(),
                  .clusters = record.clusters(),
                  .state = {record.state().begin(), record.state().end()},
+                 .index_places = record.index_places(),
                  .time = column.time,
                  .name = column.name,
                  .nodes = column.rows,
@@ -70,10 +73,12 @@ absl::StatusOr<ModelView> ModelView::Pin(const Store& store, std::string_view gr
 }
 
 absl::Status ModelView::Decode(std::string_view bytes, std::vector<float>& row) const {
-  if (bytes.size() != (info_.dim + info_.clusters) * sizeof(float))
+  row.resize(info_.row_floats());
+  const size_t size = row.size() * sizeof(float);
+  if (info_.index_places > 0 ? bytes.size() <= size || bytes.size() % sizeof(uint32_t) != 0
+                             : bytes.size() != size)
     return Damaged("a model's vector has a wrong length");
-  row.resize(info_.dim + info_.clusters);
-  std::memcpy(row.data(), bytes.data(), bytes.size());
+  std::memcpy(row.data(), bytes.data(), size);
   return absl::OkStatus();
 }
 
@@ -89,12 +94,27 @@ absl::Status ModelView::Get(std::span<const std::string_view> keys,
 
 absl::Status ModelView::Scan(
     absl::FunctionRef<absl::Status(std::string_view, std::span<const float>)> visit) const {
+  return ScanWithIndex([&](std::string_view key, std::span<const float> row,
+                           std::span<const uint32_t>) { return visit(key, row); });
+}
+
+absl::Status ModelView::CheckHasVectors() const {
+  if (!info_.is_partition()) return absl::OkStatus();
+  return InvalidArgument("the model %s has communities and no vectors; list its clusters",
+                         Quoted(info_.name));
+}
+
+absl::Status ModelView::ScanWithIndex(IndexVisitor visit) const {
   std::vector<float> row;
+  std::vector<uint32_t> rest;
   uint64_t rows = 0;
   SG_RETURN_IF_ERROR(view_.Scan([&](std::string_view key, std::string_view bytes) {
     SG_RETURN_IF_ERROR(Decode(bytes, row));
     ++rows;
-    return visit(key, row);
+    bytes.remove_prefix(row.size() * sizeof(float));
+    rest.resize(bytes.size() / sizeof(uint32_t));
+    std::ranges::copy(bytes, reinterpret_cast<char*>(rest.data()));
+    return visit(key, row, rest);
   }));
   // Only a later revision can have removed rows.
   if (rows < info_.nodes && snapshot()->record.structure_revision == info_.revision)

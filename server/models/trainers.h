@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "algorithms/communities/leiden.h"
 #include "algorithms/learned/dmon/dmon.h"
 #include "algorithms/learned/frede/frede.h"
 #include "algorithms/learned/verse/verse.h"
@@ -18,6 +19,11 @@ namespace snapgraph {
 
 absl::StatusOr<Training::Method> PlanVerse(const Training& training, const VerseOptions& options);
 absl::StatusOr<Training::Method> PlanDmon(const Training& training, const DmonOptions& options);
+
+absl::StatusOr<Training::Method> PlanLeiden(const Training& training, const LeidenOptions& options);
+
+// Publishes the training's model again as it is, so that it gets an index.
+absl::StatusOr<Training::Method> PlanIndex(const Training& training);
 
 struct FredeRequest {
   FredeOptions options;  // To resume or merge, the models' own count instead.

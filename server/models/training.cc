@@ -1,8 +1,10 @@
 #include "server/models/training.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
+#include "algorithms/points/hnsw.h"
 #include "base/text.h"
 #include "server/graphs/validation.h"
 #include "storage/rows/reader.h"
@@ -10,6 +12,11 @@
 
 namespace snapgraph {
 namespace {
+
+template <class Range>
+void AppendBytes(const Range& values, std::string& out) {
+  out.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(values[0]));
+}
 
 // From a sample.
 absl::StatusOr<uint64_t> MeanKeyBytes(const Snapshot& snapshot) {
@@ -50,6 +57,8 @@ absl::StatusOr<Jobs::State> Training::Start(std::shared_ptr<Training> training, 
   record.revision = training->graph_.revision;
   record.memory =
       method.memory + training->graph_bytes() + (kKeyOverhead + key_bytes) * training->graph_.nodes;
+  if (training->builds_index_ && method.dim > 0)
+    record.memory += HnswBuildMemory(training->graph_.nodes, method.dim);
   SG_RETURN_IF_ERROR(engine.work_memory().CheckFits(record.memory));
   Jobs::Body body =
       [&engine, memory = record.memory, own = std::move(training), run = std::move(method.run),
@@ -84,19 +93,56 @@ absl::StatusOr<std::vector<std::string>> Training::TakeKeys(const Cancellation& 
   return keys;
 }
 
+void Training::SetIndexing(std::optional<bool> wanted, bool one_thread) {
+  constexpr uint64_t kSlowScanNodes = 50'000;
+  builds_index_ = wanted.value_or(graph_.nodes >= kSlowScanNodes);
+  builds_on_one_thread_ = one_thread;
+}
+
 absl::StatusOr<ModelInfo> Training::Publish(ModelInfo info, std::span<const std::string> keys,
                                             const NodeVectors& vectors,
                                             const NodeVectors* assignments,
-                                            const Cancellation& cancellation) {
-  if (info.revision == 0) info.revision = graph_.structure_revision;
+                                            const WorkContext& context) {
   info.dim = vectors.dim();
   info.clusters = assignments == nullptr ? 0 : assignments->dim();
+  std::vector<HnswLinks> links;
+  if (builds_index_ && !keys.empty()) {
+    SG_ASSIGN_OR_RETURN(links, BuildHnsw(vectors, keys.size(), builds_on_one_thread_, context));
+  }
   const auto encode = [&](size_t node, std::string& out) {
-    for (const NodeVectors* part : {&vectors, assignments}) {
-      if (part != nullptr)
-        out.append(reinterpret_cast<const char*>((*part)[node].data()), (*part)[node].size_bytes());
-    }
+    AppendBytes(vectors[node], out);
+    if (assignments != nullptr) AppendBytes((*assignments)[node], out);
+    if (links.empty()) return;
+    AppendBytes(std::array{static_cast<uint32_t>(node)}, out);
+    AppendBytes(links[node], out);
   };
+  info.index_places = links.size();
+  return Write(std::move(info), keys, encode, context.cancellation);
+}
+
+absl::StatusOr<ModelInfo> Training::PublishEarly(ModelInfo info, std::span<const std::string> keys,
+                                                 const NodeVectors& vectors,
+                                                 const WorkContext& context) {
+  const bool builds_index = std::exchange(builds_index_, false);
+  absl::StatusOr<ModelInfo> published = Publish(std::move(info), keys, vectors, nullptr, context);
+  builds_index_ = builds_index;
+  return published;
+}
+
+absl::StatusOr<ModelInfo> Training::PublishPartition(ModelInfo info,
+                                                     std::span<const std::string> keys,
+                                                     std::span<const uint32_t> communities,
+                                                     const Cancellation& cancellation) {
+  const auto encode = [&](size_t node, std::string& out) {
+    AppendBytes(communities.subspan(node, 1), out);
+  };
+  return Write(std::move(info), keys, encode, cancellation);
+}
+
+absl::StatusOr<ModelInfo> Training::Write(ModelInfo info, std::span<const std::string> keys,
+                                          NodeColumns::Writer::Encoder encode,
+                                          const Cancellation& cancellation) {
+  if (info.revision == 0) info.revision = graph_.structure_revision;
   SG_ASSIGN_OR_RETURN(const auto column,
                       begun_.writer->Publish(model_, info.Encode(), keys, encode, cancellation));
   return ModelInfo::Of(*column);

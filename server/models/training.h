@@ -23,6 +23,7 @@ class Training {
   struct Method {
     uint64_t memory = 0;  // Beside one copy of the graph.
     std::function<absl::StatusOr<ModelInfo>(Training&, const WorkContext&)> run;
+    uint64_t dim = 0;  // Of its vectors, if it has any.
   };
 
   // Pins the graph's current revision. It waits for the graph's lock.
@@ -34,6 +35,9 @@ class Training {
   static absl::StatusOr<Jobs::State> Start(std::shared_ptr<Training> training, JobRecord record,
                                            Method method,
                                            std::function<std::string(const ModelInfo&)> encode);
+
+  // Call it before Start(). By default a large model gets an index.
+  void SetIndexing(std::optional<bool> wanted, bool one_thread);
 
   Engine& engine() const { return engine_; }
   const GraphRecord& graph() const { return graph_; }
@@ -52,9 +56,21 @@ class Training {
   // Replaces the model. Fills in `info`'s shape, and its revision unless that is set.
   absl::StatusOr<ModelInfo> Publish(ModelInfo info, std::span<const std::string> keys,
                                     const NodeVectors& vectors, const NodeVectors* assignments,
-                                    const Cancellation& cancellation);
+                                    const WorkContext& context);
+
+  // Likewise, and without an index, for a model that is still training.
+  absl::StatusOr<ModelInfo> PublishEarly(ModelInfo info, std::span<const std::string> keys,
+                                         const NodeVectors& vectors, const WorkContext& context);
+
+  absl::StatusOr<ModelInfo> PublishPartition(ModelInfo info, std::span<const std::string> keys,
+                                             std::span<const uint32_t> communities,
+                                             const Cancellation& cancellation);
 
  private:
+  absl::StatusOr<ModelInfo> Write(ModelInfo info, std::span<const std::string> keys,
+                                  NodeColumns::Writer::Encoder encode,
+                                  const Cancellation& cancellation);
+
   Training(Engine& engine, std::string_view model, NodeColumns::Begun begun)
       : engine_(engine),
         graph_(begun.snapshot->record),
@@ -67,6 +83,8 @@ class Training {
   const std::string model_;
   NodeColumns::Begun begun_;
   uint64_t estimated_key_bytes_ = 0;  // From a sample, which may be far too low.
+  bool builds_index_ = false;
+  bool builds_on_one_thread_ = false;
   MemoryReservation further_key_memory_;
 };
 

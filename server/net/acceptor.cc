@@ -6,12 +6,14 @@
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 #include <stop_token>
 #include <utility>
 
@@ -34,6 +36,13 @@ uint64_t InodeOf(int descriptor) {
 // The field is at the same offset in an IPv6 address.
 in_port_t& PortOf(sockaddr* address) { return reinterpret_cast<sockaddr_in*>(address)->sin_port; }
 
+int CloseAndFail(int listener) {
+  const int error = errno;
+  close(listener);
+  errno = error;
+  return -1;
+}
+
 // Returns the listening socket, or -1 with errno set. Writes the port that it got into `address`.
 int Bind(addrinfo& address) {
   const int listener = socket(address.ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
@@ -48,10 +57,27 @@ int Bind(addrinfo& address) {
       getsockname(listener, address.ai_addr, &address.ai_addrlen) == 0) {
     return listener;
   }
-  const int error = errno;
-  close(listener);
-  errno = error;
-  return -1;
+  return CloseAndFail(listener);
+}
+
+// Likewise, for a socket that only this user can connect to.
+int BindUnix(const std::string& path) {
+  sockaddr_un address{.sun_family = AF_UNIX};
+  errno = ENAMETOOLONG;
+  if (path.size() >= sizeof address.sun_path) return -1;
+  std::ranges::copy(path, address.sun_path);
+  const auto* const name = reinterpret_cast<const sockaddr*>(&address);
+  const int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+  if (listener < 0) return -1;
+  // A crash leaves the file behind, and nobody listening.
+  if (std::error_code ignored; std::filesystem::is_socket(path, ignored) &&
+                               connect(listener, name, sizeof address) != 0 &&
+                               errno == ECONNREFUSED)
+    unlink(path.c_str());
+  if (bind(listener, name, sizeof address) == 0 && chmod(path.c_str(), S_IRUSR | S_IWUSR) == 0 &&
+      listen(listener, SOMAXCONN) == 0)
+    return listener;
+  return CloseAndFail(listener);
 }
 
 // Either wildcard means every interface, in both versions of IP where the machine has IPv6.
@@ -74,6 +100,13 @@ absl::StatusOr<std::unique_ptr<Acceptor>> Acceptor::Listen(std::string_view flag
                  "cannot listen at %s: %s; stop what is using it, or give %s a free HOST:PORT",
                  Quoted(address), cause, flag);
   };
+  if (address.starts_with(kUnixScheme)) {
+    std::unique_ptr<Acceptor> acceptor(new Acceptor(address, std::move(limit)));
+    const int listener = BindUnix(address.substr(kUnixScheme.size()));
+    if (listener < 0) return failure(std::strerror(errno));
+    acceptor->listeners_ = {listener};
+    return acceptor;
+  }
   const size_t colon = address.rfind(':');
   const addrinfo hints{.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
@@ -102,6 +135,7 @@ Acceptor::~Acceptor() {
   for (const int listener : listeners_) shutdown(listener, SHUT_RDWR);  // Ends the poll().
   if (thread_.joinable()) thread_.join();
   for (const int listener : listeners_) close(listener);
+  if (port_ == 0 && !listeners_.empty()) unlink(host_.substr(kUnixScheme.size()).c_str());
 }
 
 void Acceptor::Start(Handler handler) {

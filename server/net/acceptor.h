@@ -21,6 +21,8 @@ namespace snapgraph {
 // A connection ends when its peer has acknowledged nothing for this long.
 inline constexpr int kSilentPeerMilliseconds = 600'000;
 
+inline constexpr std::string_view kUnixScheme = "unix:";
+
 // Bounds the connections that some acceptors have open together, which gRPC's own listener cannot.
 // The last eighth is kept for hosts that have few. Thread-safe.
 class ConnectionLimit {
@@ -49,7 +51,8 @@ class Acceptor {
   // Takes over a connection's socket, and closes it when the connection ends.
   using Handler = std::function<void(int listener, int connection)>;
 
-  // Binds HOST:PORT. Connections wait in the kernel until Start(). `flag` is for the error.
+  // Binds HOST:PORT or unix:PATH. Connections wait in the kernel until Start(). `flag` is for the
+  // error.
   static absl::StatusOr<std::unique_ptr<Acceptor>> Listen(std::string_view flag,
                                                           const std::string& address,
                                                           std::shared_ptr<ConnectionLimit> limit);
@@ -58,7 +61,7 @@ class Acceptor {
   ~Acceptor();
 
   // With the port that was bound, which matters if 0 was asked for.
-  std::string address() const { return host_ + ":" + std::to_string(port_); }
+  std::string address() const { return port_ == 0 ? host_ : host_ + ":" + std::to_string(port_); }
 
   // Call it once. `handler` runs on the acceptor's thread.
   void Start(Handler handler);
@@ -69,7 +72,7 @@ class Acceptor {
 
   void Accept(int listener, const Handler& handler);
 
-  const std::string host_;
+  const std::string host_;  // Or a Unix socket's whole address, and then the port is 0.
   const std::shared_ptr<ConnectionLimit> limit_;
   std::vector<int> listeners_;  // One for each of the host's addresses.
   int port_ = 0;

@@ -3,12 +3,15 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "algorithms/pagerank/push_options.h"
 #include "base/cancellation.h"
+#include "base/worker_pool.h"
 #include "server/attributes/node_filter.h"
 #include "server/graphs/named_nodes.h"
 #include "server/graphs/node_lookup.h"
@@ -30,7 +33,7 @@ class PageRankQuery {
   // The text that the views refer to must outlive the query.
   struct Request {
     std::string_view graph;
-    SeedKeys seeds;
+    std::optional<SeedKeys> seeds;  // Absent for RunEach().
     PushOptions push;
     int64_t top = 20;
     FilterRequest filter;
@@ -45,7 +48,17 @@ class PageRankQuery {
   // NOT_FOUND if no seed is known.
   absl::StatusOr<Ranking> Run(const Cancellation& cancellation) const;
 
+  // Instead of the request's seeds, each of these by itself. An unknown one is listed as such.
+  absl::StatusOr<std::vector<Ranking>> RunEach(std::span<const std::string> keys, WorkerPool& pool,
+                                               const Cancellation& cancellation) const;
+
+  // The keys of up to `count` nodes from the id `next` on, which it moves past them.
+  absl::StatusOr<std::vector<std::string>> NextKeys(NodeId& next, size_t count) const;
+
  private:
+  absl::StatusOr<Ranking> Rank(Reader& reader, FoundSeeds seeds,
+                               const Cancellation& cancellation) const;
+
   PageRankQuery(std::shared_ptr<const Snapshot> snapshot, Request request, NodeFilter filter)
       : snapshot_(std::move(snapshot)), request_(std::move(request)), filter_(std::move(filter)) {}
 

@@ -12,7 +12,6 @@
 #include "server/api/messages.h"
 #include "server/graphs/graph_messages.h"
 #include "server/recommend/configure.h"
-#include "server/recommend/page_rank.h"
 #include "server/recommend/recommend_messages.h"
 #include "server/recommend/recommender.h"
 #include "server/recommend/trending.h"
@@ -116,38 +115,6 @@ Work ConfigureGraph(Engine& engine, const v1::ConfigureGraphRequest& request, v1
                         Configure(engine.store(), request.graph(), wanted));
     FillGraph(record, reply);
     return absl::OkStatus();
-  };
-}
-
-absl::StatusOr<Producer<v1::PageRankResponse>> PageRank(Engine& engine,
-                                                        const v1::PageRankRequest& request) {
-  PageRankQuery::Request converted{.graph = request.graph(),
-                                   .seeds = ConvertSeeds(request.seeds()),
-                                   .push = ConvertPush(engine, request),
-                                   .filter = ConvertFilter(request),
-                                   .memory = &engine.answer_memory()};
-  SG_ASSIGN_OR_RETURN(converted.direction,
-                      ConvertDirection(request.direction(), WalkDirection::kOut));
-  if (request.has_top()) converted.top = request.top();
-
-  SG_ASSIGN_OR_RETURN(PageRankQuery query,
-                      PageRankQuery::Prepare(engine.store(), std::move(converted)));
-  return [query = std::move(query), answer = std::make_shared<Ranking>(), next = size_t{0}](
-             const Cancellation& cancellation,
-             v1::PageRankResponse& reply) mutable -> absl::StatusOr<Progress> {
-    Ranking& ranking = *answer;
-    if (next == 0) {
-      SG_ASSIGN_OR_RETURN(ranking, query.Run(cancellation));
-      FillKeys(ranking.unknown_seeds, *reply.mutable_unknown_seeds());
-      reply.set_note(ranking.note);
-      SG_RETURN_IF_ERROR(CheckAnswerSize(reply.ByteSizeLong() + kMessageBytes));
-    }
-    reply.set_revision(query.graph().revision);
-    reply.set_error(ranking.error);
-    for (size_t bytes = 0; next < ranking.entries.size() && bytes < kMessageBytes; ++next) {
-      bytes += FillScored(ranking.entries[next], *reply.mutable_results()).ByteSizeLong();
-    }
-    return next < ranking.entries.size() ? Progress::kMore : Progress::kDone;
   };
 }
 

@@ -15,8 +15,6 @@ absl::StatusOr<Producer<v1::Recommendations>> BatchRecommend(
 absl::StatusOr<Work> Trending(Engine& engine, const v1::TrendingRequest& request,
                               v1::TrendingResponse& reply);
 Work ConfigureGraph(Engine& engine, const v1::ConfigureGraphRequest& request, v1::Graph& reply);
-absl::StatusOr<Producer<v1::PageRankResponse>> PageRank(Engine& engine,
-                                                        const v1::PageRankRequest& request);
 
 }  // namespace snapgraph::handlers
 

@@ -17,6 +17,7 @@
 #include "server/runtime/cluster.h"
 #include "server/runtime/expirer.h"
 #include "server/runtime/feeds/feed_runner.h"
+#include "server/runtime/idle_cache.h"
 #include "server/runtime/jobs.h"
 #include "server/runtime/publish_requests.h"
 #include "server/runtime/write_queue.h"
@@ -65,6 +66,7 @@ class Engine {
   uint64_t stream_above_bytes() const { return stream_above_bytes_; }
   Cluster* cluster() { return cluster_.get(); }  // Null for a server that runs alone.
   FeedRunner* feeds() { return feeds_.get(); }   // Null without brokers.
+  IdleCache& model_indexes() { return model_indexes_; }
   Jobs& jobs() { return jobs_; }
   PublishRequests& publish_requests() { return publish_requests_; }
   WriteQueue& write_queue() { return write_queue_; }
@@ -103,6 +105,7 @@ class Engine {
   MemoryBudget link_cache_memory_;
   const uint64_t process_bytes_;
   const uint64_t stream_above_bytes_;
+  IdleCache model_indexes_;
   PushMeter push_meter_;
   std::optional<Backups> backups_;
   PublishRequests publish_requests_;

@@ -111,19 +111,16 @@ absl::StatusOr<NearestGraphs> FindNearestGraphs(Engine& engine, SignatureQuery& 
   return found;
 }
 
-absl::StatusOr<std::vector<Comparison>> MeasureDrift(Engine& engine, const SignatureQuery& query,
-                                                     const Signature& current, Metric metric,
-                                                     uint64_t revision, size_t limit) {
-  std::vector<Comparison> history;
+absl::StatusOr<std::vector<DatedSignature>> EarlierSignatures(Engine& engine,
+                                                              const SignatureQuery& query,
+                                                              uint64_t revision, size_t limit) {
+  std::vector<DatedSignature> history;
   while (history.size() < limit) {
-    SG_ASSIGN_OR_RETURN(const std::optional<DatedSignature> past,
+    SG_ASSIGN_OR_RETURN(std::optional<DatedSignature> past,
                         LatestSignature(engine.store().signature_history(), query.graph(),
                                         query.options(), revision));
     if (!past) break;
-    SG_ASSIGN_OR_RETURN(const Distance distance,
-                        SignatureDistance(current, past->signature, metric));
-    history.push_back({query.graph(), past->revision, past->time, distance});
-    revision = past->revision - 1;
+    revision = history.emplace_back(*std::move(past)).revision - 1;
   }
   return history;
 }

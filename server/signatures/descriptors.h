@@ -73,10 +73,10 @@ absl::StatusOr<NearestGraphs> FindNearestGraphs(Engine& engine, SignatureQuery& 
                                                 Metric metric, size_t top, IfBusy if_busy,
                                                 const WorkContext& context);
 
-// The distances of `current` from up to `limit` kept signatures of its graph, from `revision` back.
-absl::StatusOr<std::vector<Comparison>> MeasureDrift(Engine& engine, const SignatureQuery& query,
-                                                     const Signature& current, Metric metric,
-                                                     uint64_t revision, size_t limit);
+// Up to `limit` kept signatures of the query's graph and options, from `revision` back.
+absl::StatusOr<std::vector<DatedSignature>> EarlierSignatures(Engine& engine,
+                                                              const SignatureQuery& query,
+                                                              uint64_t revision, size_t limit);
 
 }  // namespace snapgraph
 

@@ -9,9 +9,11 @@
 #include <utility>
 #include <vector>
 
+#include "base/events.h"
 #include "server/api/messages.h"
 #include "server/signatures/descriptors.h"
 #include "server/signatures/inline_data.h"
+#include "server/signatures/parts.h"
 #include "server/signatures/signature_messages.h"
 
 namespace snapgraph::handlers {
@@ -28,7 +30,7 @@ JobRecord JobFor(const SignatureQuery& query) {
 }
 
 absl::StatusOr<PointCloud> Begin(Engine& engine, const v1::DescribePointsRequest::Header& header) {
-  ImdOptions options;
+  ImdOptions options{.resamples = !header.no_resampling()};
   if (header.has_neighbors()) options.neighbors = header.neighbors();
   SG_ASSIGN_OR_RETURN(options.search,
                       ConvertEnum("search", header.search(),
@@ -36,6 +38,46 @@ absl::StatusOr<PointCloud> Begin(Engine& engine, const v1::DescribePointsRequest
                                              NeighborSearch::kApproximate}));
   SG_ASSIGN_OR_RETURN(options.signature, ConvertOptions(header.options()));
   return PointCloud::Begin(engine, header.points(), header.dim(), options);
+}
+
+// It takes the signatures out of `series`.
+absl::Status FillSeries(std::span<DatedSignature> series, Metric metric,
+                        Repeated<v1::DriftStep>& messages) {
+  std::vector<Signature> signatures;
+  signatures.reserve(series.size());
+  for (DatedSignature& dated : series) signatures.push_back(std::move(dated.signature));
+  SG_ASSIGN_OR_RETURN(const std::vector<DriftStep> steps, DriftSeries(signatures, metric));
+  for (size_t i = 0; i < steps.size(); ++i) {
+    v1::DriftStep& message = *messages.Add();
+    FillStep(steps[i], message);
+    message.set_revision(series[i + 1].revision);
+    const int64_t time = series[i + 1].time;
+    if (time > 0 && time <= Now() + kDay) FillTime(time, *message.mutable_create_time());
+  }
+  return absl::OkStatus();
+}
+
+// describe(first, count, cancellation) answers the next run, or the start of it.
+template <class Describe>
+Producer<v1::Signatures> StreamSignatures(Engine& engine, const SignatureOptions& options,
+                                          size_t total, Describe describe, uint64_t revision = 0) {
+  const size_t run = std::min(kMessageBytes / (2 * sizeof(double) * options.value_count() + 64),
+                              128 * engine.heavy().threads());
+  return [times = options.times, total, describe = std::move(describe), revision, run,
+          next = size_t{0}](const Cancellation& cancellation,
+                            v1::Signatures& reply) mutable -> absl::StatusOr<Progress> {
+    SG_ASSIGN_OR_RETURN(std::vector<Signature> signatures,
+                        describe(next, std::min(run, total - next), cancellation));
+    reply.mutable_times()->Add(times.begin(), times.end());
+    for (Signature& signature : signatures) {
+      signature.times.clear();
+      v1::Signature& message = *reply.add_signatures();
+      FillSignature(signature, message);
+      message.set_revision(revision);
+    }
+    next += signatures.size();
+    return next < total ? Progress::kMore : Progress::kDone;
+  };
 }
 
 }  // namespace
@@ -118,18 +160,32 @@ absl::StatusOr<Plan<v1::MeasureDriftResponse>> MeasureDrift(
   SG_ASSIGN_OR_RETURN(const Metric metric,
                       ConvertMetric(request.metric(), query.options().descriptor));
   Plan<Reply> plan{JobFor(query)};
-  plan.run = [&engine, query, metric, size, last](IfBusy if_busy, const WorkContext& context,
-                                                  Reply& reply) mutable -> absl::Status {
-    SG_ASSIGN_OR_RETURN(const DatedSignature current, query.Run(if_busy, context));
-    SG_ASSIGN_OR_RETURN(std::vector<Comparison> history,
-                        snapgraph::MeasureDrift(engine, query, current.signature, metric,
-                                                std::min(last, current.revision) - 1, size + 1));
+  if (request.series() && !request.page_token().empty())
+    return InvalidArgument("a series has no further pages");
+  plan.run = [&engine, query, metric, size, last, as_series = request.series()](
+                 IfBusy if_busy, const WorkContext& context, Reply& reply) mutable -> absl::Status {
+    SG_ASSIGN_OR_RETURN(DatedSignature current, query.Run(if_busy, context));
+    SG_ASSIGN_OR_RETURN(const MemoryBudget::Lease lease,
+                        engine.work_memory().Take(24 * (size + 1) * query.options().value_count(),
+                                                  if_busy, context.cancellation));
+    SG_ASSIGN_OR_RETURN(
+        std::vector<DatedSignature> history,
+        EarlierSignatures(engine, query, std::min(last, current.revision) - 1, size + 1));
     reply.set_revision(current.revision);
     if (history.size() > size) {
       history.pop_back();
-      reply.set_next_page_token(std::to_string(history.back().revision));
+      if (!as_series) reply.set_next_page_token(std::to_string(history.back().revision));
     }
-    for (const Comparison& past : history) FillDistance(past, *reply.add_earlier());
+    if (as_series) {
+      std::ranges::reverse(history);
+      history.push_back(std::move(current));
+      return FillSeries(history, metric, *reply.mutable_steps());
+    }
+    for (const DatedSignature& past : history) {
+      SG_ASSIGN_OR_RETURN(const Distance distance,
+                          SignatureDistance(current.signature, past.signature, metric));
+      FillDistance({query.graph(), past.revision, past.time, distance}, *reply.add_earlier());
+    }
     return absl::OkStatus();
   };
   return plan;
@@ -147,23 +203,30 @@ absl::StatusOr<Producer<v1::Signatures>> DescribeCollection(
     if (const absl::Status status = graphs.back().Validate(); !status.ok())
       return InvalidArgument("graph %d: %s", graphs.size(), status.message());
   }
-  const size_t run = std::min(kMessageBytes / (2 * sizeof(double) * options.value_count() + 64),
-                              128 * engine.heavy().threads());
-  return [&engine, graphs = std::move(graphs), options, run, next = size_t{0}](
-             const Cancellation& cancellation,
-             v1::Signatures& reply) mutable -> absl::StatusOr<Progress> {
-    SG_ASSIGN_OR_RETURN(
-        std::vector<Signature> signatures,
-        DescribeInline(engine, std::span(graphs).subspan(next, std::min(run, graphs.size() - next)),
-                       next + 1, options, cancellation));
-    reply.mutable_times()->Add(options.times.begin(), options.times.end());
-    for (Signature& signature : signatures) {
-      signature.times.clear();
-      FillSignature(signature, *reply.add_signatures());
-    }
-    next += signatures.size();
-    return next < graphs.size() ? Progress::kMore : Progress::kDone;
+  const size_t total = graphs.size();
+  return StreamSignatures(engine, options, total,
+                          [&engine, options, all = std::move(graphs)](
+                              size_t first, size_t count, const Cancellation& cancellation) {
+                            return DescribeInline(engine, std::span(all).subspan(first, count),
+                                                  first + 1, options, cancellation);
+                          });
+}
+
+absl::StatusOr<Producer<v1::Signatures>> DescribeParts(Engine& engine,
+                                                       const v1::DescribePartsRequest& request) {
+  SG_RETURN_IF_ERROR(CheckRange("the number of parts", request.parts_size(), 0, 100'000));
+  SG_ASSIGN_OR_RETURN(SignatureOptions options, ConvertOptions(request.options()));
+  SG_ASSIGN_OR_RETURN(options, options.Resolve());
+  SG_ASSIGN_OR_RETURN(const GraphParts graph,
+                      GraphParts::Prepare(engine, request.graph(), request.hops()));
+  const auto describe = [&request, graph, options](size_t first, size_t count,
+                                                   const Cancellation& cancellation) {
+    std::vector<std::vector<std::string_view>> parts(count);
+    for (size_t i = 0; i < count; ++i)
+      parts[i] = ConvertKeys(request.parts(static_cast<int>(first + i)).nodes());
+    return graph.Describe(parts, first + 1, options, cancellation);
   };
+  return StreamSignatures(engine, options, request.parts_size(), describe, graph.revision());
 }
 
 Consumer<v1::DescribePointsRequest> DescribePoints(Engine& engine, v1::Signature& reply) {
@@ -183,18 +246,43 @@ Consumer<v1::DescribePointsRequest> DescribePoints(Engine& engine, v1::Signature
     if (!cloud->complete()) return Progress::kMore;
     SG_ASSIGN_OR_RETURN(const Signature signature, cloud->Describe({engine.heavy(), cancellation}));
     FillSignature(signature, reply);
+    reply.set_of_points(true);
     return Progress::kDone;
   };
 }
 
 absl::Status CompareSignatures(Engine& /*engine*/, const v1::CompareSignaturesRequest& request,
                                v1::CompareSignaturesResponse& reply) {
-  SG_ASSIGN_OR_RETURN(const Signature first, ConvertSignature(request.first()));
-  SG_ASSIGN_OR_RETURN(const Signature second, ConvertSignature(request.second()));
-  SG_ASSIGN_OR_RETURN(const Metric metric, ConvertMetric(request.metric(), first.descriptor));
+  const bool is_series = !request.series().empty();
+  if (is_series && (request.has_first() || request.has_second()))
+    return InvalidArgument("give two signatures or a series, not both");
+  if (is_series)
+    SG_RETURN_IF_ERROR(CheckRange("the length of a series", request.series_size(), 2, 10'000));
+  std::vector<const v1::Signature*> messages = {&request.first(), &request.second()};
+  if (is_series) messages.assign(request.series().pointer_begin(), request.series().pointer_end());
+  std::vector<DatedSignature> all;
+  for (const v1::Signature* message : messages) {
+    SG_ASSIGN_OR_RETURN(Signature signature, ConvertSignature(*message));
+    all.push_back(
+        {std::move(signature), message->revision(), ToMilliseconds(message->create_time())});
+  }
+  const Signature& first = all[0].signature;
+  const Signature& second = all[1].signature;
+  const bool defaults_to_imd = request.metric() == v1::METRIC_UNSPECIFIED &&
+                               first.descriptor == Descriptor::kHeat &&
+                               std::ranges::all_of(messages, &v1::Signature::of_points);
+  SG_ASSIGN_OR_RETURN(
+      const Metric metric,
+      ConvertMetric(defaults_to_imd ? v1::METRIC_IMD : request.metric(), first.descriptor));
+  if (is_series) return FillSeries(all, metric, *reply.mutable_steps());
+
   SG_ASSIGN_OR_RETURN(const Distance distance, SignatureDistance(first, second, metric));
   reply.set_distance(distance.value);
   reply.set_error(distance.error);
+  if (first.sampling_errors.empty() || second.sampling_errors.empty()) return absl::OkStatus();
+  const auto [low, high] = SamplingInterval(first, second, metric);
+  reply.set_low(low);
+  reply.set_high(high);
   return absl::OkStatus();
 }
 

@@ -20,6 +20,8 @@ absl::StatusOr<Plan<v1::MeasureDriftResponse>> MeasureDrift(Engine& engine,
 // Of data that comes with the request.
 absl::StatusOr<Producer<v1::Signatures>> DescribeCollection(
     Engine& engine, const v1::DescribeCollectionRequest& request);
+absl::StatusOr<Producer<v1::Signatures>> DescribeParts(Engine& engine,
+                                                       const v1::DescribePartsRequest& request);
 Consumer<v1::DescribePointsRequest> DescribePoints(Engine& engine, v1::Signature& reply);
 absl::Status CompareSignatures(Engine& engine, const v1::CompareSignaturesRequest& request,
                                v1::CompareSignaturesResponse& reply);

@@ -79,6 +79,12 @@ absl::StatusOr<Signature> ConvertSignature(const v1::Signature& message) {
     SG_RETURN_IF_ERROR(CheckRange("a value", value, -1e200, 1e200));
   for (const double error : signature.errors)
     SG_RETURN_IF_ERROR(CheckRange("an error", error, 0, 1e200));
+  signature.sampling_errors = {message.sampling_errors().begin(), message.sampling_errors().end()};
+  if (!signature.sampling_errors.empty() &&
+      signature.sampling_errors.size() != signature.values.size())
+    return InvalidArgument("a signature has a sampling error for each value, or none");
+  for (const double error : signature.sampling_errors)
+    SG_RETURN_IF_ERROR(CheckRange("a sampling error", error, 0, 1e200));
   return signature;
 }
 
@@ -88,6 +94,8 @@ void FillSignature(const Signature& signature, v1::Signature& message) {
   message.mutable_times()->Add(signature.times.begin(), signature.times.end());
   message.mutable_values()->Add(signature.values.begin(), signature.values.end());
   message.mutable_errors()->Add(signature.errors.begin(), signature.errors.end());
+  message.mutable_sampling_errors()->Add(signature.sampling_errors.begin(),
+                                         signature.sampling_errors.end());
   message.set_sampled_nodes(signature.sampled_nodes);
   message.set_probes(signature.probes);
   message.set_steps(signature.steps);
@@ -119,6 +127,13 @@ void FillProbes(const std::vector<Recurrence>& probes, v1::Signature& message) {
     result.mutable_diagonal()->Assign(probe.diagonal.begin(), probe.diagonal.end());
     result.mutable_off_diagonal()->Assign(probe.off_diagonal.begin(), probe.off_diagonal.end());
   }
+}
+
+void FillStep(const DriftStep& step, v1::DriftStep& message) {
+  message.set_distance(step.distance.value);
+  message.set_error(step.distance.error);
+  message.set_from_first(step.from_first);
+  message.set_anomaly(step.anomaly);
 }
 
 void FillDistance(const Comparison& comparison, v1::GraphDistance& message) {

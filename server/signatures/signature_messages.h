@@ -3,6 +3,7 @@
 #ifndef SNAPGRAPH_SERVER_SIGNATURES_SIGNATURE_MESSAGES_H_
 #define SNAPGRAPH_SERVER_SIGNATURES_SIGNATURE_MESSAGES_H_
 
+#include "algorithms/spectral/drift.h"
 #include "server/signatures/descriptors.h"
 #include "snapgraph/v1/signatures.pb.h"
 
@@ -16,6 +17,7 @@ absl::StatusOr<Signature> ConvertSignature(const v1::Signature& message);
 void FillSignature(const Signature& signature, v1::Signature& message);
 void FillSignature(const DatedSignature& dated, v1::Signature& message);
 void FillProbes(const std::vector<Recurrence>& probes, v1::Signature& message);
+void FillStep(const DriftStep& step, v1::DriftStep& message);
 void FillDistance(const Comparison& comparison, v1::GraphDistance& message);
 
 }  // namespace snapgraph::handlers

@@ -3,9 +3,11 @@
 import gzip
 from itertools import islice
 
+import networkx as nx
 import numpy as np
 import pytest
 
+import analysis_quality
 import model_quality
 import spectral
 from quality import micro_f1, most_popular_scores, recommendation_scores, vector_micro_f1
@@ -203,3 +205,17 @@ def test_every_plain_graph_imports_with_no_question(server, data):
     assert paths
     for path in paths:
         assert server.json("import", "g", path, "--dry-run")[0]["notes"] == []
+
+
+@pytest.mark.parametrize("name", ["pubmed", "musae-facebook"])
+def test_similar_finds_nine_of_the_exact_ten(client, data, name):
+    graph = client.load("similar", data / "graphs" / name / "edges.tsv.gz", replace=True)
+    assert analysis_quality.similar_recall(graph, 100) >= 0.9
+
+
+@pytest.mark.parametrize("name", ["cora", "hep-th", "power-grid", "ppi", "ego-facebook"])
+def test_communities_reach_louvains_modularity(client, data, reference, name):
+    source = analysis_quality.to_networkx(data / "graphs" / name / "edges.tsv.gz", reference)
+    ours = client.load("parted", source, replace=True).communities().members()
+    theirs = nx.community.louvain_communities(source, seed=0)
+    assert nx.community.modularity(source, ours) > nx.community.modularity(source, theirs) - 0.01

@@ -34,7 +34,7 @@ def test_the_messages_are_those_of_the_proto_file(tmp_path):
 
 
 def test_every_method_of_the_service_is_called():
-    source = "".join(path.read_text() for path in (PACKAGE / "src/snapgraph").glob("*.py"))
+    source = "".join(path.read_text() for path in (PACKAGE / "src/snapgraph").rglob("*.py"))
     methods = pb.DESCRIPTOR.services_by_name["Snapgraph"].methods_by_name
     by_kind = {kind.title().replace("_", "") for kind in snapgraph.jobs.RESULTS}
     between_servers = {"CopyStore"}
@@ -110,3 +110,33 @@ def test_the_example_classifies(server):
         sys.executable, ROOT / "examples/classify_graphs.py", server.address, env=environment
     )
     assert float(output.split()[-1]) > 0.9
+
+
+def test_the_wheels_are_all_that_a_notebook_needs(tmp_path):
+    """In a fresh environment, with the newest releases of what the client depends on."""
+    wheels = run(ROOT / "scripts/wheels", tmp_path / "wheels").split()
+    (client,) = (wheel for wheel in wheels if "none-any" in wheel)
+    (server,) = set(wheels) - {client}
+    assert f"snapgraph_server-{PROJECT['version']}-" in server
+    run(sys.executable, "-m", "venv", tmp_path / "venv")
+    programs = tmp_path / "venv/bin"
+    more = ["networkx", "pandas", "nbclient", "ipykernel"]
+    run(
+        programs / "pip",
+        "install",
+        "--quiet",
+        "--no-compile",
+        f"{client}[plot,sklearn]",
+        server,
+        *more,
+    )
+
+    (binary,) = (tmp_path / "venv").rglob("snapgraph_server/bin/snapgraphd")
+    system = set(re.findall(r"(\S+)\.so\S* => /(?:usr/)?lib", run("ldd", binary)))
+    of_python = {"libc", "libm", "libresolv", "libstdc++", "libgcc_s", "libz", "libexpat"}
+    assert "libc" in system
+    assert system <= of_python
+    assert run(programs / "snapgraph", "--version").strip() == PROJECT["version"]
+    shutil.copy(ROOT / "examples/tour.ipynb", tmp_path)
+    environment = {"PATH": f"{programs}:/usr/bin", "HOME": str(tmp_path)}
+    run(programs / "jupyter-execute", "tour.ipynb", cwd=tmp_path, env=environment)

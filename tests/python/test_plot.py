@@ -65,3 +65,28 @@ def test_groups_are_matched_by_node(client, form):
     del groups[7]
     with pytest.raises(snapgraph.InvalidArgument, match="nothing for the node '7'"):
         plot.embeddings(vectors, groups=form(groups))
+
+
+def test_39_classes_are_told_apart_and_fit_the_figure():
+    groups = np.arange(780) % 39
+    vectors = np.random.default_rng(0).normal(size=(39, 8))[groups]
+    ax = plot.embeddings(vectors, groups=groups)
+    ax.figure.canvas.draw()
+    legend = ax.get_legend()
+    assert [text.get_text() for text in legend.get_texts()] == list(map(str, range(39)))
+    looks = {
+        (*dots.get_facecolor()[0], len(dots.get_paths()[0].vertices)) for dots in ax.collections
+    }
+    assert len(looks) == 39
+    assert all(ax.figure.bbox.contains(*corner) for corner in legend.get_window_extent().corners())
+
+
+def test_collections_and_series_are_drawn(client):
+    found = client.describe_collection([(i, i + 1) for i in range(n)] for n in [*range(30, 39), 2])
+    assert len(plot.signatures(list(found)).lines) == 10
+    first, _ = plot.signatures(found, groups=["long"] * 9 + ["short"]).lines
+    assert np.allclose(first.get_ydata(), found.values[:9].mean(axis=0))
+    assert len(plot.embeddings(found).collections[0].get_offsets()) == 10
+    series = client.drift_series(found)
+    usual, unusual = plot.drift(series).containers
+    assert (len(usual), [bar.get_height() for bar in unusual]) == (8, [series.distances[-1]])

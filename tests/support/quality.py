@@ -7,6 +7,7 @@ from pathlib import Path
 from types import ModuleType
 
 import numpy as np
+from numpy.typing import NDArray
 
 from harness import Server
 
@@ -79,14 +80,12 @@ def most_popular_scores(folder: Path, reference: ModuleType) -> Scores:
     return mean_scores(rankings, tests, reference)
 
 
-def link_prediction_auc(server: Server, edges: Path, reference: ModuleType, *flags: str) -> float:
-    """Percent. A fifth of the edges is held out, beside as many random pairs that are no edges. A
-    logistic regression learns from the Hadamard vectors of half of these, and scores the rest."""
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.metrics import roc_auc_score
-
-    random = np.random.default_rng(0)
-    rows = [(a, b) for a, b in random.permutation(reference.read_rows(edges))]
+def hold_out_links(
+    server: Server, edges: Path, reference: ModuleType, random: np.random.Generator
+) -> tuple[list[tuple[str, str]], NDArray[np.bool_]]:
+    """Imports four fifths of the edges as `links`. Returns the others, and as many random pairs
+    that are no edges, with whether each is an edge."""
+    rows = [(a, b) for a, b, *_ in random.permutation(reference.read_rows(edges))]
     held_out = len(rows) // 5
     # Weight 0 keeps the nodes of an edge that is held out.
     text = "".join(f"{a}\t{b}\t{int(i >= held_out)}\n" for i, (a, b) in enumerate(rows))
@@ -100,6 +99,17 @@ def link_prediction_auc(server: Server, edges: Path, reference: ModuleType, *fla
         if a != b and frozenset((a, b)) not in taken:
             taken.add(frozenset((a, b)))
             pairs.append((a, b))
+    return pairs, np.arange(len(pairs)) < held_out
+
+
+def link_prediction_auc(server: Server, edges: Path, reference: ModuleType, *flags: str) -> float:
+    """Percent. A logistic regression learns from the Hadamard vectors of half of the pairs that are
+    held out, and scores the rest."""
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.metrics import roc_auc_score
+
+    random = np.random.default_rng(0)
+    pairs, labels = hold_out_links(server, edges, reference, random)
     with tempfile.TemporaryDirectory() as directory:
         out = Path(directory, "x.npy")
         text = "".join(f"{a}\t{b}\n" for a, b in pairs)
@@ -107,7 +117,6 @@ def link_prediction_auc(server: Server, edges: Path, reference: ModuleType, *fla
             "link", "links", "-", "--operator", "hadamard", "--out", out, *flags, stdin=text
         )
         vectors = np.load(out).astype(np.float64)
-    labels = np.arange(len(pairs)) < held_out
     train, test = np.split(random.permutation(len(pairs)), 2)
     model = LogisticRegression(solver="newton-cholesky").fit(vectors[train], labels[train])
     return 100 * float(roc_auc_score(labels[test], model.decision_function(vectors[test])))

@@ -68,6 +68,8 @@ WALK = [
     ("BatchRecommend", {**SHOP, "queries": [QUERY] * 3000}),
     ("Trending", SHOP),
     ("PageRank", {**SHOP, **QUERY}),
+    ("BatchPageRank", {**CLUB, "nodes": ["1", "none"]}),
+    ("FindCommunity", {**CLUB, "seeds": [{"node": "1"}]}),
     ("Embed", {**CLUB, "node": "1"}),
     ("BatchEmbed", {**CLUB, "nodes": ["1", "none"] * 600}),
     ("EmbedAll", CLUB),
@@ -76,6 +78,7 @@ WALK = [
     ("CompareGraphs", {"first": "shop", "second": "club"}),
     ("FindNearestGraphs", CLUB),
     ("MeasureDrift", CLUB),
+    ("DescribeParts", {**CLUB, "parts": [{"nodes": ["1"]}], "hops": 1}),
     ("DescribeCollection", {"graphs": [{"nodes": 3, "sources": [0], "targets": [1]}]}),
     (
         "DescribePoints",

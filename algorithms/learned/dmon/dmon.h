@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "algorithms/communities/cluster_quality.h"
 #include "algorithms/learned/node_vectors.h"
 #include "base/status.h"
 #include "base/work_context.h"
@@ -34,15 +35,6 @@ struct Feature {
   uint32_t index = 0;
   float value = 0;
 };
-
-struct ClusterQuality {
-  double modularity = 0;
-  double conductance = 0;  // The clusters' mean, by volume: the share of the weight that is cut.
-  size_t clusters = 0;     // Those that are not empty.
-};
-
-// `graph` is undirected and has an edge.
-ClusterQuality MeasureClusters(const CsrGraph& graph, std::span<const uint32_t> cluster_of);
 
 // The index of the largest assignment. Ties go to the lowest index.
 uint32_t ClusterOf(std::span<const float> assignment);

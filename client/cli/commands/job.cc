@@ -54,22 +54,28 @@ absl::StatusOr<v1::Job> Watch(const Session& session, uint64_t id) {
   });
 }
 
-absl::Status AwaitResult(const Session& session, uint64_t id) {
-  SG_ASSIGN_OR_RETURN(const v1::Job job, Watch(session, id));
-  if (job.error_code() != 0)
-    return Error(static_cast<absl::StatusCode>(job.error_code()), "job %d: %s", id,
-                 job.error_message());
-  if (job.result().has_train_model()) PrintModels({&job.result().train_model(), 1}, session.json);
-  if (job.result().has_evaluate()) PrintEvaluation(job.result().evaluate(), session.json);
-  if (job.result().has_tune()) PrintTuning(job.result().tune(), session.json);
-  PrintResult(job.result(), job.graph(), session.json);
+absl::StatusOr<v1::Job> AwaitSuccess(const Session& session, uint64_t id) {
+  SG_ASSIGN_OR_RETURN(v1::Job job, Watch(session, id));
+  if (job.error_code() == 0) return job;
+  return Error(static_cast<absl::StatusCode>(job.error_code()), "job %d: %s", id,
+               job.error_message());
+}
+
+absl::Status PrintOutcome(const absl::StatusOr<v1::Job>& job, bool json) {
+  SG_RETURN_IF_ERROR(job.status());
+  const v1::JobResult& result = job->result();
+  if (result.has_train_model()) PrintModels({&result.train_model(), 1}, json);
+  if (result.has_evaluate()) PrintEvaluation(result.evaluate(), json);
+  if (result.has_tune()) PrintTuning(result.tune(), json);
+  PrintResult(result, job->graph(), json);
   return absl::OkStatus();
 }
 
-absl::Status AwaitOrCancel(const Session& session, uint64_t id) {
-  absl::Status status = AwaitResult(session, id);
-  if (absl::IsDeadlineExceeded(status)) SG_RETURN_IF_ERROR(session.client.CancelJob(id).status());
-  return status;
+absl::StatusOr<v1::Job> AwaitOrCancel(const Session& session, uint64_t id) {
+  absl::StatusOr<v1::Job> job = AwaitSuccess(session, id);
+  if (absl::IsDeadlineExceeded(job.status()))
+    SG_RETURN_IF_ERROR(session.client.CancelJob(id).status());
+  return job;
 }
 
 std::shared_ptr<v1::GetJobRequest> AddJobArgument(CLI::App& command) {
@@ -86,14 +92,22 @@ absl::Status FollowJob(const Session& session, const v1::Job& job, bool detach,
     PrintJobs({&job, 1}, session.json);
     return absl::OkStatus();
   }
+  return PrintOutcome(FinishJob(session, job, restart), session.json);
+}
+
+absl::StatusOr<v1::Job> FinishJob(const Session& session, const v1::Job& job,
+                                  absl::FunctionRef<absl::StatusOr<v1::Job>()> restart) {
   std::signal(SIGINT, [](int) {
     interrupted = 1;
     std::signal(SIGINT, SIG_DFL);
   });
-  absl::Status status = AwaitOrCancel(session, job.id());
-  if (!absl::IsAborted(status) || !session.client.is_cluster() || interrupted != 0) return status;
-  SG_ASSIGN_OR_RETURN(const v1::Job again, restart());
-  return AwaitOrCancel(session, again.id());
+  absl::StatusOr<v1::Job> ended = AwaitOrCancel(session, job.id());
+  if (absl::IsAborted(ended.status()) && session.client.is_cluster() && interrupted == 0) {
+    SG_ASSIGN_OR_RETURN(const v1::Job again, restart());
+    ended = AwaitOrCancel(session, again.id());
+  }
+  std::signal(SIGINT, SIG_DFL);
+  return ended;
 }
 
 Action DeclareJobs(CLI::App& /*command*/) {
@@ -106,7 +120,7 @@ Action DeclareJobs(CLI::App& /*command*/) {
 
 Action DeclareJob(CLI::App& command) {
   return [job = AddJobArgument(command)](const Session& session) {
-    return AwaitResult(session, job->id());
+    return PrintOutcome(AwaitSuccess(session, job->id()), session.json);
   };
 }
 

@@ -12,6 +12,10 @@ namespace snapgraph::cli {
 absl::Status FollowJob(const Session& session, const v1::Job& job, bool detach,
                        absl::FunctionRef<absl::StatusOr<v1::Job>()> restart);
 
+// The same without `detach`, but it returns the job that succeeded and prints nothing.
+absl::StatusOr<v1::Job> FinishJob(const Session& session, const v1::Job& job,
+                                  absl::FunctionRef<absl::StatusOr<v1::Job>()> restart);
+
 }  // namespace snapgraph::cli
 
 #endif  // SNAPGRAPH_CLIENT_CLI_COMMANDS_JOB_H_

@@ -118,7 +118,7 @@ void PrintSignature(const v1::Signature& signature, Json context, bool json) {
 }
 
 void PrintDistance(double distance, double error, const v1::Signature& first,
-                   const v1::Signature& second, bool json) {
+                   const v1::Signature& second, bool json, const Json& more) {
   WarnOfTolerance(first.missed_tolerance() ? first : second);
   if (!json) {
     return PrintTable({{"distance", "error"},
@@ -128,6 +128,7 @@ void PrintDistance(double distance, double error, const v1::Signature& first,
                  {"error", error},
                  {"methods", Json::array({MethodName(first), MethodName(second)})}};
   if (first.revision() != 0) object["revisions"] = {first.revision(), second.revision()};
+  object.update(more);
   PrintLine(object.dump());
 }
 

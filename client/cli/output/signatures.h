@@ -18,8 +18,9 @@ Json ToJson(const v1::Signature& signature);
 // `context` comes first in the JSON object. The text has a small curve.
 void PrintSignature(const v1::Signature& signature, Json context, bool json);
 
+// `more` is added to the JSON object.
 void PrintDistance(double distance, double error, const v1::Signature& first,
-                   const v1::Signature& second, bool json);
+                   const v1::Signature& second, bool json, const Json& more = Json::object());
 
 void PrintDistances(const google::protobuf::RepeatedPtrField<v1::GraphDistance>& others,
                     Json context, bool json);

@@ -5,6 +5,10 @@
 namespace snapgraph {
 namespace {
 
+LinkScores ScoreLink(std::span<const float> a, std::span<const float> b) {
+  return LinkScores::Of(Dot(a, b), Dot(a, a), Dot(b, b));
+}
+
 using testing::ElementsAre;
 
 TEST(Links, FollowTheirFormulas) {

@@ -61,11 +61,10 @@ std::string Answers(const Store& store, const std::string& graph, const Model& m
     if (!model.rows.contains(key)) continue;
     vectors["with another: " + key] =
         Must(embedder.EmbedSeeds(seeds, never)).result.embedding->vector;
-    Print(
-        Must(
-            Must(PageRankQuery::Prepare(store, {.graph = graph, .seeds = {{key}, {1}}})).Run(never))
-            .entries,
-        out);
+    Print(Must(Must(PageRankQuery::Prepare(store, {.graph = graph, .seeds = SeedKeys{{key}, {1}}}))
+                   .Run(never))
+              .entries,
+          out);
   }
   for (const auto& [key, vector] : vectors) {
     out += key;

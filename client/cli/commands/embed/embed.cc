@@ -33,18 +33,8 @@ Request NewRequest(const EmbedArguments& arguments) {
 absl::Status EmbedEach(const Client& client, const EmbedArguments& arguments,
                        Client::Sink<v1::Embeddings> sink) {
   auto request = NewRequest<v1::BatchEmbedRequest>(arguments);
-  size_t bytes = 0;
-  SG_RETURN_IF_ERROR(arguments.nodes.ForEach([&](std::string_view key) -> absl::Status {
-    if (request.nodes_size() == 1'000'000 || bytes > kRequestBytes) {
-      SG_RETURN_IF_ERROR(client.BatchEmbed(request, sink));
-      request.clear_nodes();
-      bytes = 0;
-    }
-    request.add_nodes()->assign(key);
-    bytes += key.size();
-    return absl::OkStatus();
-  }));
-  return client.BatchEmbed(request, sink);
+  return arguments.nodes.SendInBatches(*request.mutable_nodes(), 1'000'000,
+                                       [&] { return client.BatchEmbed(request, sink); });
 }
 
 absl::Status EmbedSeparately(const Client& client, const EmbedArguments& arguments,
@@ -129,6 +119,8 @@ Action DeclareEmbed(CLI::App& command) {
   AddWeights(command, arguments->weights);
   command.add_option("--out", arguments->out, VectorOutput::kOutHelp);
   AddEmbedOptions(command, arguments->options);
+  AddFlag(command, "--normalize", arguments->options, &v1::EmbedOptions::set_normalize,
+          "Scale each vector to length 1");
   return [arguments](const Session& session) { return Embed(session, *arguments); };
 }
 
@@ -147,7 +139,7 @@ Action DeclareClusters(CLI::App& command) {
   const auto arguments = std::make_shared<EmbedArguments>(EmbedArguments{.clusters = true});
   arguments->options.set_assignment(true);
   AddGraph(command, arguments->graph);
-  AddModel(command, *arguments->options.mutable_model(), "A DMoN model")->required();
+  AddModel(command, *arguments->options.mutable_model(), "A DMoN or a Leiden model")->required();
   arguments->nodes.AddTo(command, "NODE", "The nodes' keys [all]", "A file of keys, one a line");
   command.add_option("--out", arguments->out, VectorOutput::kOutHelp);
   return [arguments](const Session& session) {

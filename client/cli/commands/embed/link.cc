@@ -25,9 +25,16 @@ absl::Status Report(const v1::Link& link, VectorOutput& output) {
     output.AddMissing(keys, std::move(fields), link.newer_than_model());
     return absl::OkStatus();
   }
-  fields.update({{"dot", link.dot()}, {"cosine", link.cosine()}});
-  return output.Add(keys, absl::StrFormat("dot %.6g\tcosine %.6g", link.dot(), link.cosine()),
-                    std::move(fields), link.vector());
+  fields.update({{"dot", link.dot()},
+                 {"cosine", link.cosine()},
+                 {"common_neighbors", link.common_neighbors()},
+                 {"adamic_adar", link.adamic_adar()},
+                 {"degree_product", link.degree_product()}});
+  std::string notes = absl::StrFormat("dot %.6g\tcosine %.6g", link.dot(), link.cosine());
+  if (link.vector().empty())
+    absl::StrAppendFormat(&notes, "\tcommon %d\tadamic-adar %.6g\tdegree-product %.0f",
+                          link.common_neighbors(), link.adamic_adar(), link.degree_product());
+  return output.Add(keys, notes, std::move(fields), link.vector());
 }
 
 absl::Status Link(const Session& session, LinkArguments& arguments) {

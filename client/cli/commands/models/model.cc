@@ -34,8 +34,9 @@ void PrintModels(std::span<const v1::Model> models, bool json) {
                                                         model.parameters().end());
     const std::map<std::string, double> metrics(model.metrics().begin(), model.metrics().end());
     const std::string published = FormatTime(model.create_time());
-    table.push_back({model.name(), model.method(), absl::StrCat(model.revision()),
-                     absl::StrCat(model.nodes()), absl::StrCat(model.dim()), published,
+    table.push_back({model.name(), model.method() + (model.indexed() ? ", indexed" : ""),
+                     absl::StrCat(model.revision()), absl::StrCat(model.nodes()),
+                     absl::StrCat(model.dim()), published,
                      absl::StrJoin(metrics, ", ", absl::PairFormatter(" "))});
     if (!json) continue;
     PrintLine(Json{{"graph", model.graph()},
@@ -45,6 +46,7 @@ void PrintModels(std::span<const v1::Model> models, bool json) {
                    {"nodes", model.nodes()},
                    {"dim", model.dim()},
                    {"clusters", model.clusters()},
+                   {"indexed", model.indexed()},
                    {"parameters", parameters},
                    {"metrics", metrics},
                    {"published", published}}

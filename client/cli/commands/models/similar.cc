@@ -16,9 +16,13 @@ struct SimilarArguments {
 absl::Status FindSimilar(const Session& session, SimilarArguments& arguments) {
   constexpr int kMostNodes = 1000;
   v1::FindNearestNodesRequest& request = arguments.request;
+  request.set_model(request.options().model());
+  request.mutable_options()->clear_model();
+  bool is_approximate = false;
   MissingKeys missing;
   std::vector<std::vector<std::string>> table = {{"node", "neighbour", "cosine"}};
   const auto receive = [&](const v1::FindNearestNodesResponse& part) {
+    is_approximate |= part.approximate();
     for (const auto& answer : part.answers()) {
       if (!answer.found()) missing.Add(answer.node(), answer.newer_than_model());
       if (session.json) {
@@ -26,6 +30,7 @@ absl::Status FindSimilar(const Session& session, SimilarArguments& arguments) {
                        {"found", answer.found()},
                        {"newer_than_model", answer.newer_than_model()},
                        {"results", ToJson(answer.results())},
+                       {"approximate", part.approximate()},
                        {"revision", part.revision()}}
                       .dump());
         continue;
@@ -35,16 +40,12 @@ absl::Status FindSimilar(const Session& session, SimilarArguments& arguments) {
     }
     return absl::OkStatus();
   };
-  SG_RETURN_IF_ERROR(arguments.nodes.ForEach([&](std::string_view key) -> absl::Status {
-    if (request.nodes_size() == kMostNodes) {
-      SG_RETURN_IF_ERROR(session.client.FindNearestNodes(request, receive));
-      request.clear_nodes();
-    }
-    request.add_nodes()->assign(key);
-    return absl::OkStatus();
+  SG_RETURN_IF_ERROR(arguments.nodes.SendInBatches(*request.mutable_nodes(), kMostNodes, [&] {
+    return session.client.FindNearestNodes(request, receive);
   }));
-  SG_RETURN_IF_ERROR(session.client.FindNearestNodes(request, receive));
   if (table.size() > 1) PrintTable(table);
+  if (table.size() > 1 && is_approximate)
+    absl::FPrintF(stderr, "This search is approximate, and may have missed a nearer node.\n");
   return missing.Check(request.graph());
 }
 
@@ -55,7 +56,11 @@ Action DeclareSimilar(CLI::App& command) {
   v1::FindNearestNodesRequest& request = arguments->request;
   AddGraph(command, *request.mutable_graph());
   arguments->nodes.AddTo(command, "NODE", "The nodes' keys", "A file of keys, one a line");
-  AddModel(command, *request.mutable_model(), "The model's name")->required();
+  AddEmbedOptions(command, *request.mutable_options());
+  AddField(command, "--candidates", request, &v1::FindNearestNodesRequest::set_candidates,
+           "How many an approximate search keeps; more miss less [300]");
+  AddFlag(command, "--exact", request, &v1::FindNearestNodesRequest::set_exact,
+          "Compare with all of the model's vectors, even if it has an index");
   AddField(command, "--top", request, &v1::FindNearestNodesRequest::set_top,
            "How many nodes to list for each [10]");
   AddFilterOptions(command, request);

@@ -3,6 +3,18 @@
 #include "client/cli/commands/job.h"
 
 namespace snapgraph::cli {
+namespace {
+
+Action Trains(const std::shared_ptr<v1::TrainModelRequest>& request,
+              const std::shared_ptr<bool>& detach) {
+  return [request, detach](const Session& session) -> absl::Status {
+    const auto begin = [&] { return session.client.TrainModel(*request); };
+    SG_ASSIGN_OR_RETURN(const v1::Job job, begin());
+    return FollowJob(session, job, *detach, begin);
+  };
+}
+
+}  // namespace
 
 Action DeclareTrain(CLI::App& command) {
   using Options = v1::TrainOptions;
@@ -14,13 +26,17 @@ Action DeclareTrain(CLI::App& command) {
             {{"verse", v1::TRAIN_METHOD_VERSE},
              {"fverse", v1::TRAIN_METHOD_FVERSE},
              {"frede", v1::TRAIN_METHOD_FREDE},
-             {"dmon", v1::TRAIN_METHOD_DMON}},
+             {"dmon", v1::TRAIN_METHOD_DMON},
+             {"leiden", v1::TRAIN_METHOD_LEIDEN}},
             "What to train")
       ->required();
   AddModel(command, *request->mutable_model(),
            "The model's name; one that has it is replaced on success")
       ->required();
   command.add_flag("--detach", *detach, "Print the job, and do not wait for it");
+  command.add_flag_function(
+      "--index,!--no-index", [request](int64_t sign) { request->set_index(sign > 0); },
+      "Whether to build an index for similar [from 50,000 nodes on]");
   AddField(command, "--dim", options, &Options::set_dim, "The vectors' length [128; dmon 512]");
   AddField(command, "--seed", options, &Options::set_seed, "Seeds all that is random [0]");
   AddField(command, "--alpha", options, &Options::set_alpha, "The chance that a walk stops [0.15]");
@@ -65,15 +81,21 @@ Action DeclareTrain(CLI::App& command) {
   AddField(command, "--dropout", options, &Options::set_dropout,
            "The share of the hidden values that each epoch drops [0.5]");
   AddField(command, "--resolution", options, &Options::set_resolution,
-           "Lower makes larger clusters [1]");
+           "Also for leiden: lower makes larger clusters [1]");
   AddField(command, "--collapse", options, &Options::set_collapse,
            "Higher evens out the clusters' sizes [0.25]");
   command.option_defaults()->group("Options");
-  return [request, detach](const Session& session) -> absl::Status {
-    const auto begin = [&] { return session.client.TrainModel(*request); };
-    SG_ASSIGN_OR_RETURN(const v1::Job job, begin());
-    return FollowJob(session, job, *detach, begin);
-  };
+  return Trains(request, detach);
+}
+
+Action DeclareIndex(CLI::App& command) {
+  const auto request = std::make_shared<v1::TrainModelRequest>();
+  const auto detach = std::make_shared<bool>();
+  request->mutable_options()->set_method(v1::TRAIN_METHOD_INDEX);
+  AddGraph(command, *request->mutable_graph());
+  AddModel(command, *request->mutable_model(), "The model's name")->required();
+  command.add_flag("--detach", *detach, "Print the job, and do not wait for it");
+  return Trains(request, detach);
 }
 
 }  // namespace snapgraph::cli

@@ -69,8 +69,31 @@ struct DriftArguments {
   std::optional<uint64_t> since;
 };
 
+absl::Status PrintSeries(const Session& session, const v1::MeasureDriftRequest& request) {
+  SG_ASSIGN_OR_RETURN(const v1::MeasureDriftResponse reply, session.client.MeasureDrift(request));
+  std::vector<std::vector<std::string>> table = {
+      {"revision", "computed", "step", "from the first", "anomaly"}};
+  for (const v1::DriftStep& step : reply.steps()) {
+    const std::string computed = FormatTime(step.create_time());
+    table.push_back(
+        {std::to_string(step.revision()), computed, absl::StrFormat("%.4g", step.distance()),
+         absl::StrFormat("%.4g", step.from_first()), absl::StrFormat("%.1f", step.anomaly())});
+    if (session.json)
+      PrintLine(Json{{"revision", step.revision()},
+                     {"computed", computed},
+                     {"distance", step.distance()},
+                     {"error", step.error()},
+                     {"from_first", step.from_first()},
+                     {"anomaly", step.anomaly()}}
+                    .dump());
+  }
+  if (!session.json) PrintTable(table);
+  return absl::OkStatus();
+}
+
 absl::Status Drift(const Session& session, DriftArguments arguments) {
   auto& [request, since] = arguments;
+  if (request.series()) return PrintSeries(session, request);
   v1::MeasureDriftResponse all;
   do {
     SG_ASSIGN_OR_RETURN(const v1::MeasureDriftResponse page, session.client.MeasureDrift(request));
@@ -139,8 +162,10 @@ Action DeclareNearest(CLI::App& command) {
 Action DeclareDrift(CLI::App& command) {
   const auto arguments = std::make_shared<DriftArguments>();
   AddGraph(command, *arguments->request.mutable_graph());
-  AddField(command, "--since", *arguments, &DriftArguments::set_since,
-           "Only this earlier revision");
+  AddFlag(command, "--series", arguments->request, &v1::MeasureDriftRequest::set_series,
+          "List each step between two signatures, with how unusual it is");
+  AddField(command, "--since", *arguments, &DriftArguments::set_since, "Only this earlier revision")
+      ->excludes("--series");
   AddSignatureOptions(command, *arguments->request.mutable_options());
   AddMetric(command, arguments->request);
   return [arguments](const Session& session) { return Drift(session, *arguments); };

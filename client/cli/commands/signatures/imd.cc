@@ -52,7 +52,14 @@ absl::Status Imd(const Session& session, const ImdArguments& arguments) {
   request.set_metric(v1::METRIC_IMD);
   SG_ASSIGN_OR_RETURN(const v1::CompareSignaturesResponse reply,
                       session.client.CompareSignatures(request));
-  PrintDistance(reply.distance(), reply.error(), request.first(), request.second(), session.json);
+  Json interval = Json::object();
+  if (reply.has_low()) interval = {{"low", reply.low()}, {"high", reply.high()}};
+  PrintDistance(reply.distance(), reply.error(), request.first(), request.second(), session.json,
+                interval);
+  if (reply.has_low() && !session.json)
+    absl::PrintF("Between their distributions it is %.3g to %.3g (95%%, by resampling)%s\n",
+                 reply.low(), reply.high(),
+                 reply.low() == 0 ? ", so they may be samples of one." : ".");
   return absl::OkStatus();
 }
 
@@ -74,6 +81,8 @@ Action DeclareImd(CLI::App& command) {
              {"exact", Request::SEARCH_EXACT},
              {"approximate", Request::SEARCH_APPROXIMATE}},
             "auto is exact while that takes seconds [auto]");
+  AddFlag(command, "--no-resampling", header, &Request::Header::set_no_resampling,
+          "Leave out the interval, to save time");
   AddSignatureOptions(command, *header.mutable_options());
   command.option_defaults()->group("Layout (worked out unless given)");
   AddTextOptions(command, file);

@@ -1,6 +1,9 @@
-"""The client of Snapgraph. Start with Client; snapgraph.plot draws, and snapgraph.spark scales."""
+"""The client of Snapgraph. Start with local(), or with a Client of a running server.
 
-from snapgraph.client import Client
+snapgraph.plot draws, snapgraph.sklearn has transformers, and snapgraph.spark scales.
+"""
+
+from snapgraph.client import Client, local
 from snapgraph.cluster import Lease, Member, Purge
 from snapgraph.errors import (
     Aborted,
@@ -30,29 +33,32 @@ from snapgraph.graph import Graph
 from snapgraph.graph_data import GraphData
 from snapgraph.jobs import Job, JobInfo
 from snapgraph.model import Model
+from snapgraph.node_tables import Clusters, Embeddings, Links, PageRanks
 from snapgraph.results import (
     AttributeSummary,
     Backup,
     Changes,
-    Clusters,
-    Comparison,
-    Embeddings,
+    Community,
     FeatureSummary,
     Field,
-    GraphDistance,
     GraphInfo,
     ImportSummary,
-    Links,
     ModelInfo,
-    NearestGraphs,
     Neighbors,
     Ranking,
     Recommendation,
     Scored,
+    Similar,
+)
+from snapgraph.search import Search, hsverse
+from snapgraph.signatures import (
+    Comparison,
+    DriftSeries,
+    GraphDistance,
+    NearestGraphs,
     Signature,
     Signatures,
 )
-from snapgraph.search import Search, hsverse
 from snapgraph.writes import Batch
 
 __all__ = [
@@ -66,9 +72,11 @@ __all__ = [
     "Changes",
     "Client",
     "Clusters",
+    "Community",
     "Comparison",
     "DataLoss",
     "DeadlineExceeded",
+    "DriftSeries",
     "Embeddings",
     "Evaluation",
     "FailedPrecondition",
@@ -96,6 +104,7 @@ __all__ = [
     "NewerThanModel",
     "NodeNotFound",
     "NotFound",
+    "PageRanks",
     "PermissionDenied",
     "Purge",
     "Quality",
@@ -107,9 +116,11 @@ __all__ = [
     "Search",
     "Signature",
     "Signatures",
+    "Similar",
     "SnapgraphError",
     "Tuning",
     "Unauthenticated",
     "Unavailable",
     "hsverse",
+    "local",
 ]

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from snapgraph._imports import in_python_words, is_parquet, printable
-from snapgraph._keys import chunks, to_key
+from snapgraph._key_text import to_key
+from snapgraph._keys import chunks
 from snapgraph._transport import Transport
 from snapgraph._values import to_plain
 from snapgraph.errors import InvalidArgument

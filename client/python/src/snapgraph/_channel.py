@@ -15,10 +15,6 @@ from snapgraph.errors import InvalidArgument
 File: TypeAlias = str | os.PathLike[str] | None
 
 
-def _environment(name: str) -> str | None:
-    return os.environ.get(f"SNAPGRAPH_{name.upper()}") or None
-
-
 def is_loopback(address: str) -> bool:
     if address.startswith("unix:"):
         return True
@@ -43,21 +39,31 @@ class Endpoint:
     cert_file: File
     key_file: File
     plaintext: bool | None
+    reads_environment: bool = True
+
+    def _environment(self, name: str) -> str | None:
+        return (self.reads_environment and os.environ.get(f"SNAPGRAPH_{name.upper()}")) or None
 
     def open(self) -> tuple[Any, str, list[tuple[str, str]]]:
         """The channel, its address, and the metadata for each call."""
-        address = self.address or _environment("server") or "127.0.0.1:50051"
+        address = self.address or self._environment("server") or "127.0.0.1:50051"
         token = self._read_token()
         files = [
-            getattr(self, name) or _environment(name)
+            getattr(self, name) or self._environment(name)
             for name in ("ca_file", "key_file", "cert_file")
         ]
         tls, plaintext = self.tls, self.plaintext
         if tls is None:
-            tls = (_environment("tls") or "0").lower() not in ("0", "f", "false", "n", "no")
+            tls = (self._environment("tls") or "0").lower() not in ("0", "f", "false", "n", "no")
         if plaintext is None:
-            plaintext = (_environment("plaintext") or "").lower() in ("1", "t", "true", "y", "yes")
-        options = [
+            plaintext = (self._environment("plaintext") or "").lower() in (
+                "1",
+                "t",
+                "true",
+                "y",
+                "yes",
+            )
+        options: list[tuple[str, int | str]] = [
             # gRPC would send even loopback calls, unencrypted, through $http_proxy.
             ("grpc.enable_http_proxy", 0),
             ("grpc.initial_reconnect_backoff_ms", 100),
@@ -70,6 +76,8 @@ class Endpoint:
             ("grpc.http2.ping_timeout_ms", 10_000),  # Its name in newer versions of gRPC.
             ("grpc.http2.max_pings_without_data", 0),  # No limit, for long calls.
         ]
+        if address.startswith("unix:"):  # gRPC would send the path as the host's name.
+            options.append(("grpc.default_authority", "localhost"))
         if tls or any(files):
             if bool(files[1]) != bool(files[2]):
                 raise InvalidArgument("mutual TLS needs both cert_file and key_file")
@@ -88,7 +96,7 @@ class Endpoint:
     def _read_token(self) -> str:
         token, file = self.token, self.token_file
         if token is None and file is None:
-            token, file = _environment("token"), _environment("token_file")
+            token, file = self._environment("token"), self._environment("token_file")
         if not token and not file:
             return ""
         token = (token or Path(file or "").expanduser().read_text("utf-8-sig")).strip()

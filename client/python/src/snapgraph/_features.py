@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from snapgraph._keys import Key, chunks, refuse_masked, to_key, to_keys
+from snapgraph._key_text import Key, to_key
+from snapgraph._keys import chunks, refuse_masked, to_keys
 from snapgraph._transport import Transport
 from snapgraph.errors import InvalidArgument
 from snapgraph.results import FeatureSummary

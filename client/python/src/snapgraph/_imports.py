@@ -202,7 +202,11 @@ def _source_messages(
     empty = True
     title = f"Importing {header.graph}"
     for batch in progress.track(
-        source.batches(), lambda part: len(part.sources), title, source.count, " edges"
+        source.import_batches(),
+        lambda part: len(part.sources) + len(part.source_numbers),
+        title,
+        source.count,
+        " edges",
     ):
         batch.allow_keys_without_kind = source.is_export
         yield Request(edges=batch)

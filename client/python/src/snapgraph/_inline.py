@@ -1,23 +1,28 @@
-"""Data that comes with a request and is not stored: collections of graphs, and point clouds."""
+"""Signatures that are not stored: of collections of graphs, of parts, and of point clouds."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
 import numpy as np
+from google.protobuf.message import Message
 
-from snapgraph import _sources
+from snapgraph import _packed, _sources
 from snapgraph._keys import chunks, refuse_masked, to_weights
 from snapgraph._progress import Progress
 from snapgraph._transport import Transport
 from snapgraph.errors import InvalidArgument
 from snapgraph.graph_data import GraphData
-from snapgraph.options import SourceOptions
-from snapgraph.results import Floats, Signature, Signatures
+from snapgraph.options import Duplicates, SourceOptions
+from snapgraph.results import Floats
+from snapgraph.signatures import Signature, Signatures
 from snapgraph.v1 import snapgraph_pb2 as pb
 
 
-def _inline(number: int, graph: Any, options: SourceOptions) -> pb.InlineGraph:
+def _inline(
+    number: int, graph: Any, options: SourceOptions, duplicates: Duplicates
+) -> pb.InlineGraph:
     try:
         source = _sources.read(graph, {"time": "none"} if isinstance(graph, GraphData) else options)
         edges = list(source.edges)
@@ -27,6 +32,11 @@ def _inline(number: int, graph: Any, options: SourceOptions) -> pb.InlineGraph:
         if not keys:
             raise InvalidArgument("it has no nodes")
         ids = {key: i for i, key in enumerate(keys)}
+        if duplicates == "sum":
+            sums: defaultdict[tuple[str, ...], float] = defaultdict(float)
+            for edge, weight in zip(edges, to_weights([edge[2] for edge in edges]), strict=True):
+                sums[tuple(sorted(edge[:2]))] += weight
+            edges = [(*ends, weight) for ends, weight in sums.items()]
         return pb.InlineGraph(
             nodes=len(ids),
             sources=[ids[edge[0]] for edge in edges],
@@ -42,10 +52,28 @@ def describe_collection(
     progress: Progress,
     graphs: Iterable[Any],
     unweighted: bool,
+    duplicates: Duplicates,
     options: pb.SignatureOptions,
 ) -> Signatures:
+    if duplicates not in ("max", "sum"):
+        raise InvalidArgument(f"duplicates is 'max' or 'sum', not {duplicates!r}")
     reading: SourceOptions = {"directed": False, "unweighted": unweighted}
-    messages = [_inline(number, graph, reading) for number, graph in enumerate(graphs)]
+    messages = [_inline(number, graph, reading, duplicates) for number, graph in enumerate(graphs)]
+    request = pb.DescribeCollectionRequest(options=options)
+    return describe_each(
+        transport, progress, "DescribeCollection", request, request.graphs, messages
+    )
+
+
+def describe_each(
+    transport: Transport,
+    progress: Progress,
+    method: str,
+    request: Message,
+    field: Any,
+    messages: Sequence[Message],
+) -> Signatures:
+    """Sends `messages` in the request's repeated `field`, in as many calls as it takes."""
     signatures = Signatures()
 
     def gather(parts: Iterator[pb.Signatures]) -> Signatures:
@@ -56,9 +84,10 @@ def describe_collection(
         return gathered
 
     with progress.bar("Describing", len(messages), " graphs") as bar:
-        for chunk in chunks(messages, 100_000, pb.InlineGraph.ByteSize):
-            request = pb.DescribeCollectionRequest(graphs=chunk, options=options)
-            signatures += transport.stream("DescribeCollection", request, pb.Signatures, gather)
+        for chunk in chunks(messages, 100_000, lambda message: int(message.ByteSize())):
+            del field[:]
+            field.extend(chunk)
+            signatures += transport.stream(method, request, pb.Signatures, gather)
     return signatures
 
 
@@ -97,8 +126,10 @@ def describe_points(
 
     def messages() -> Iterator[pb.DescribePointsRequest]:
         yield pb.DescribePointsRequest(header=header)
-        pieces = (values[start : start + step].tolist() for start in range(0, len(values), step))
+        pieces = (values[start : start + step] for start in range(0, len(values), step))
         for piece in progress.track(pieces, len, "Sending", len(values), " numbers"):
-            yield pb.DescribePointsRequest(values=pb.DescribePointsRequest.Values(values=piece))
+            message = pb.DescribePointsRequest()
+            _packed.extend(message.values, "values", piece)
+            yield message
 
     return Signature.of(transport.upload("DescribePoints", messages, pb.Signature))

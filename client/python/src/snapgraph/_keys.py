@@ -1,21 +1,18 @@
 """Node keys and weights, from what Python programs hold."""
 
 import numbers
-import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
+from snapgraph._key_text import Key, to_any_key, to_key
 from snapgraph.errors import InvalidArgument
 from snapgraph.results import Scored
 from snapgraph.v1 import snapgraph_pb2 as pb
 
 T = TypeVar("T")
-
-Key: TypeAlias = str | int | np.integer[Any] | uuid.UUID
-"""A node. Whatever is not text stands for its text: 7 is "7"."""
 
 Seeds: TypeAlias = Key | Iterable[Key] | Mapping[Any, float] | Scored
 """One node, several of equal weight, or nodes with their weights."""
@@ -24,46 +21,50 @@ Seeds: TypeAlias = Key | Iterable[Key] | Mapping[Any, float] | Scored
 REQUEST_BYTES = 32 << 20
 
 
-def to_key(node: object) -> str:
-    if isinstance(node, str):
-        return node if type(node) is str else str.__str__(node)
-    if isinstance(node, int | np.integer) and not isinstance(node, bool):
-        return str(int(node))
-    if isinstance(node, Decimal) and node.is_finite() and node == node.to_integral_value():
-        return str(int(node))  # As databases give whole numbers.
-    if isinstance(node, uuid.UUID):
-        return str(node)
-    if isinstance(node, float | np.floating):
-        # pandas and NumPy turn whole numbers into floats, which is harmless while they stay exact.
-        if float(node).is_integer() and abs(np.spacing(node)) <= 1:
-            return str(int(node))
-        raise InvalidArgument(
-            f"{node} is no exact whole number, so it cannot be a node; drop rows with missing ids, "
-            "and read ids as text or as integers"
-        )
-    raise TypeError(f"a node is a str, an int or a UUID, and {node!r:.100} is not")
-
-
 def is_one_key(nodes: object) -> bool:
     return isinstance(nodes, str | bytes) or not isinstance(nodes, Iterable)
 
 
-def to_keys(nodes: Any) -> list[str]:
+def to_keys(nodes: Any, convert: Callable[[object], str] = to_key) -> list[str]:
     if getattr(nodes, "ndim", 1) > 1:
         raise TypeError("these nodes are a table; pass one of its columns")
     if isinstance(nodes, Scored):
         return nodes.nodes
-    return [to_key(nodes)] if is_one_key(nodes) else [to_key(node) for node in nodes]
+    if is_one_key(nodes):
+        return [convert(nodes)]
+    if type(nodes) is np.ndarray and nodes.dtype.kind in "iuU":
+        nodes = nodes.tolist()
+    listed = list(nodes)
+    return list(map(str if set(map(type, listed)) <= {str, int} else convert, listed))
+
+
+def asked_keys(nodes: Any) -> list[str]:
+    """For a query, which may name whatever loads as a node."""
+    return to_keys(nodes, to_any_key)
 
 
 def to_seeds(seeds: Any) -> list[pb.Seed]:
     if isinstance(seeds, Mapping | Scored):
-        return [pb.Seed(node=to_key(node), weight=weight) for node, weight in dict(seeds).items()]
+        return [
+            pb.Seed(node=to_any_key(node), weight=weight) for node, weight in dict(seeds).items()
+        ]
     if hasattr(seeds, "to_dict") and getattr(seeds, "ndim", 0) == 1 and seeds.dtype.kind in "iuf":
         raise TypeError(
             "a Series of numbers may be nodes or their weights; pass its tolist() or its to_dict()"
         )
-    return [pb.Seed(node=key) for key in to_keys(seeds)]
+    return [pb.Seed(node=key) for key in asked_keys(seeds)]
+
+
+def to_weighted_seeds(seeds: Seeds, weights: Iterable[float] | None) -> list[pb.Seed]:
+    messages = to_seeds(seeds)
+    if weights is None:
+        return messages
+    given = list(weights)
+    if len(given) != len(messages) or any(seed.HasField("weight") for seed in messages):
+        raise InvalidArgument("weights has one number for each key in a list of seeds")
+    return [
+        pb.Seed(node=seed.node, weight=weight) for seed, weight in zip(messages, given, strict=True)
+    ]
 
 
 def with_kind(kinds: Sequence[str], side: int, key: str) -> str:
@@ -80,6 +81,11 @@ def pair_with_kinds(kinds: Sequence[str], source: str, target: str) -> tuple[str
 
 
 def to_weights(values: Sequence[Any] | np.ndarray[Any, Any]) -> list[float]:
+    weights: list[float] = to_weight_array(values).tolist()
+    return weights
+
+
+def to_weight_array(values: Sequence[Any] | np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
     """Refuses a weight that is negative, or that would round to 0 or infinity as a float32."""
     array = np.asarray(values)
     if array.dtype.kind not in "biuf":
@@ -97,8 +103,7 @@ def to_weights(values: Sequence[Any] | np.ndarray[Any, Any]) -> list[float]:
             f"the weight {array[~fits][0]} is negative, missing or beyond a float32; correct it, "
             "or pass unweighted=True"
         )
-    weights: list[float] = array.tolist()
-    return weights
+    return array
 
 
 def refuse_masked(data: object, what: str) -> None:

@@ -22,6 +22,12 @@ class Session:
         self.is_cluster: bool | None = None  # Until a server has answered.
         self.advance(position)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_lock"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.Lock())
+
     def advance(self, position: int) -> None:
         if not isinstance(position, int) or position < 0:
             raise InvalidArgument(f"a position is a whole number from a client, not {position!r}")

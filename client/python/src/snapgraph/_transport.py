@@ -7,8 +7,9 @@ import random
 import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import grpc
 from google.protobuf.descriptor_pb2 import MethodOptions
@@ -93,6 +94,10 @@ class _RequestQueue:
 
 
 class Transport:
+    """A pickle of it has no token. A copy of what holds it shares it."""
+
+    _REMEDY = "start snapgraphd, or check the address and TLS"
+
     def __init__(
         self, endpoint: Endpoint, timeout: float | None, patience: float | None, session: Session
     ) -> None:
@@ -103,6 +108,13 @@ class Transport:
         self.session = session
         self._closed = False
         self._process: int | None = None  # The one that first made a call.
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        endpoint = replace(self.endpoint, address=self.address, token=None)
+        return Transport, (endpoint, self.timeout, self.patience, self.session)
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self
 
     def close(self) -> None:
         self._closed = True
@@ -290,8 +302,7 @@ class Transport:
             reason = dict(error.trailing_metadata() or ()).get("snapgraph-reason", "")
             message = error.details()
             if error.code() == grpc.StatusCode.UNAVAILABLE and not reason:
-                remedy = "start snapgraphd, or check the address and TLS"
-                message = f"no server answers at {self.address}; {remedy} ({message})"
+                message = f"no server answers at {self.address}; {self._REMEDY} ({message})"
             # Short of memory for arriving messages, gRPC drops any connection's calls. It cancels
             # those that arrive as a server stops.
             if (error.code() == grpc.StatusCode.RESOURCE_EXHAUSTED and "RST_STREAM" in message) or (

@@ -5,28 +5,19 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from snapgraph._keys import chunks, key_bytes
+from snapgraph import _packed
+from snapgraph._keys import REQUEST_BYTES, chunks, key_bytes
 from snapgraph._progress import Progress
 from snapgraph._transport import Transport
 from snapgraph.errors import Aborted, InvalidArgument, NewerThanModel, NodeNotFound
-from snapgraph.results import Embeddings, Floats, Links
+from snapgraph.node_tables import Embeddings, Links
+from snapgraph.results import Floats
 from snapgraph.v1 import snapgraph_pb2 as pb
 
 Missing: TypeAlias = Literal["raise", "nan"]
 _MOST_KEYS = 1_000_000
-
-
-def take_vector(message: pb.Embedding | pb.Link) -> Floats:
-    """Clears the message's other fields. Its bytes then end in the floats, which NumPy reads many
-    times as fast as Python would list them."""
-    count = len(message.vector)
-    for field, _ in message.ListFields():
-        if field.name != "vector":
-            message.ClearField(field.name)
-    message.DiscardUnknownFields()
-    data = message.SerializeToString()
-    return np.frombuffer(data, "<f4", count, len(data) - 4 * count)
 
 
 def missing_node_error(
@@ -41,21 +32,26 @@ def missing_node_error(
     )
 
 
+def check_missing(missing: Missing) -> None:
+    if missing not in ("raise", "nan"):
+        raise InvalidArgument(f"missing is 'raise' or 'nan', not {missing!r}")
+
+
 class _Table:
     """Rows that several calls fill in, which must all be of one space."""
 
-    def __init__(self, graph: str, missing: Missing) -> None:
-        if missing not in ("raise", "nan"):
-            raise InvalidArgument(f"missing is 'raise' or 'nan', not {missing!r}")
+    def __init__(self, graph: str, missing: Missing, numbers: int) -> None:
+        check_missing(missing)
         self._graph = graph
         self._missing = missing
+        self._numbers = numbers
         self.space = pb.EmbeddingSpace()
         self.revision = 0
 
     def begin(self, part: pb.Embeddings | pb.Links, rows: int, width: int, *, anew: bool) -> None:
         if anew:
             self.vectors: Floats = np.empty((rows, width), np.float32)
-            self.numbers = np.full((2, rows), np.nan)
+            self.numbers = np.full((self._numbers, rows), np.nan)
             self.found, self.newer = np.zeros((2, rows), np.bool_)
         elif part.space.fingerprint != self.space.fingerprint:
             raise Aborted(
@@ -65,24 +61,14 @@ class _Table:
         self.space.CopyFrom(part.space)
         self.revision = part.revision
 
-    def keep_found(self) -> None:
-        rows = self.found
+    def select(self, rows: NDArray[Any]) -> None:
         self.vectors, self.numbers = self.vectors[rows], self.numbers[:, rows]
-        self.found, self.newer = rows[rows], self.newer[rows]
+        self.found, self.newer = self.found[rows], self.newer[rows]
 
-    def put(
-        self, row: int, message: pb.Embedding | pb.Link, keys: tuple[str, ...], *numbers: float
-    ) -> None:
-        self.found[row], self.newer[row] = message.found, message.newer_than_model
-        if message.found:
-            self.numbers[: len(numbers), row] = numbers
-            self.vectors[row] = take_vector(message)
-        elif self._missing == "nan":
-            self.vectors[row] = self.numbers[:, row] = np.nan
-        else:
-            raise missing_node_error(
-                self._graph, keys, message.newer_than_model, ", or pass missing='nan'"
-            )
+    def lacks(self, row: int, *keys: str) -> None:
+        if self._missing == "raise":
+            raise missing_node_error(self._graph, keys, self.newer[row], ", or pass missing='nan'")
+        self.vectors[row] = self.numbers[:, row] = np.nan
 
 
 def embed(
@@ -93,10 +79,13 @@ def embed(
     options: pb.EmbedOptions,
     missing: Missing,
     chosen: pb.EmbedAllRequest | None = None,
-) -> Embeddings:
-    """Without keys, it embeds all nodes, or those of `chosen`'s kinds and filter."""
-    table = _Table(graph, "nan" if keys is None else missing)
-    nodes = keys or []
+) -> tuple[Embeddings, NDArray[Any]]:
+    """The vectors, and each node's cluster in the model if that has any.
+
+    Without keys, it embeds all nodes, or those of `chosen`'s kinds and filter.
+    """
+    table = _Table(graph, "nan" if keys is None else missing, 2)
+    nodes = list(dict.fromkeys(keys or ()))
     done = 0
 
     def gather(parts: Iterator[pb.Embeddings]) -> int:
@@ -106,10 +95,21 @@ def embed(
                 nodes[:] = [""] * part.total
                 bar.total = part.total
             table.begin(part, len(nodes), part.space.dim, anew=row == 0)
-            for embedding in part.embeddings:
-                nodes[row] = embedding.node
-                table.put(row, embedding, (embedding.node,), embedding.residual)
-                row += 1
+            listed = list(part.embeddings)
+            rows = slice(row, row + len(listed))
+            nodes[rows] = [each.node for each in listed]
+            table.found[rows] = [each.found for each in listed]
+            if part.space.dim:
+                table.numbers[0, rows] = [each.residual for each in listed]
+            if options.assignment:
+                table.numbers[1, rows] = [each.cluster for each in listed]
+            for place, each in enumerate(listed, row):
+                if not each.found:
+                    table.newer[place] = each.newer_than_model
+                    table.lacks(place, each.node)
+                elif table.vectors.size:
+                    table.vectors[place] = _packed.take(each, "vector")
+            row = rows.stop
             bar.update(row - bar.n)
         return row
 
@@ -119,13 +119,17 @@ def embed(
             whole.MergeFrom(chosen or pb.EmbedAllRequest())
             transport.stream("EmbedAll", whole, pb.Embeddings, gather)
         else:
-            for chunk in list(chunks(keys, _MOST_KEYS, key_bytes)) or [[]]:
+            for chunk in list(chunks(nodes, _MOST_KEYS, key_bytes)) or [[]]:
                 request = pb.BatchEmbedRequest(graph=graph, nodes=chunk, options=options)
                 done = transport.stream("BatchEmbed", request, pb.Embeddings, gather)
     if keys is None and not table.found.all():  # "All" are then the model's.
         nodes = list(itertools.compress(nodes, table.found))
-        table.keep_found()
-    return Embeddings(
+        table.select(table.found)
+    elif keys and len(nodes) < len(keys):
+        rows = {key: row for row, key in enumerate(nodes)}
+        table.select(np.array([rows[key] for key in keys]))
+        nodes = keys
+    embeddings = Embeddings(
         nodes,
         table.vectors,
         table.found,
@@ -135,44 +139,56 @@ def embed(
         table.space.fingerprint,
         table.newer,
     )
+    return embeddings, table.numbers[1]
 
 
 def score_links(
     transport: Transport,
     progress: Progress,
     request: pb.ScoreLinksRequest,
-    pairs: list[Any],
+    sources: list[str],
+    targets: list[str],
     missing: Missing,
 ) -> Links:
-    table = _Table(request.graph, missing)
+    table = _Table(request.graph, missing, len(Links.SCORES))
     lengths = {pb.EDGE_OPERATOR_UNSPECIFIED: 0, pb.EDGE_OPERATOR_CONCATENATE: 2}.get(
         request.edge_operator, 1
     )
-    done = 0
+    request.table = True
 
-    def gather(parts: Iterator[pb.Links]) -> int:
-        row = done
+    def gather(parts: Iterator[pb.Links]) -> None:
+        row = first
         for part in parts:
-            table.begin(part, len(pairs), lengths * part.space.dim, anew=row == 0)
-            for link in part.links:
-                table.put(row, link, (link.source, link.target), link.dot, link.cosine)
-                row += 1
+            width = lengths * part.space.dim
+            table.begin(part, len(sources), width, anew=row == 0)
+            rows = slice(row, row + len(part.table.scores) // len(Links.SCORES))
+            table.newer[[row + place for place in part.table.newer_than_model]] = True
+            table.vectors[rows] = _packed.take(part.table, "vectors").reshape(
+                rows.stop - row, width
+            )
+            table.numbers[:, rows] = (
+                _packed.take(part.table, "scores").reshape(-1, len(Links.SCORES)).T
+            )
+            table.found[rows] = ~np.isnan(table.numbers[0, rows])
+            for absent in row + np.flatnonzero(~table.found[rows]):
+                table.lacks(absent, sources[absent], targets[absent])
+            row = rows.stop
             bar.update(row - bar.n)
-        return row
 
-    with progress.bar("Scoring", len(pairs), " pairs") as bar:
-        for chunk in list(
-            chunks(pairs, _MOST_KEYS, lambda pair: key_bytes(pair[0]) + key_bytes(pair[1]))
-        ) or [[]]:
-            request.sources[:] = [pair[0] for pair in chunk]
-            request.targets[:] = [pair[1] for pair in chunk]
-            done = transport.stream("ScoreLinks", request, pb.Links, gather)
+    longest = max(map(len, itertools.chain(sources, targets)), default=0)
+    step = max(1, min(_MOST_KEYS, REQUEST_BYTES // (2 * (4 * longest + 3))))
+    with progress.bar("Scoring", len(sources), " pairs") as bar:
+        for first in range(0, len(sources) or 1, step):
+            request.sources[:] = sources[first : first + step]
+            request.targets[:] = targets[first : first + step]
+            transport.stream("ScoreLinks", request, pb.Links, gather)
     return Links(
-        table.numbers[0],
-        table.numbers[1],
-        table.vectors,
-        table.found,
-        table.revision,
-        table.space.scale,
-        table.space.fingerprint,
+        sources,
+        targets,
+        **dict(zip(Links.SCORES, table.numbers, strict=True)),
+        vectors=table.vectors,
+        found=table.found,
+        revision=table.revision,
+        scale=table.space.scale,
+        fingerprint=table.space.fingerprint,
     )

@@ -4,27 +4,31 @@ import logging
 import sys
 import warnings
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any, Literal, Self, Unpack
 
 from snapgraph import _imports, _inline
 from snapgraph._channel import Endpoint, File
+from snapgraph._private_server import PrivateServer, PrivateTransport
 from snapgraph._progress import Progress
 from snapgraph._session import Session
 from snapgraph._transport import Transport
 from snapgraph.cluster import Lease, Member, end_lease, list_leases
-from snapgraph.errors import AlreadyExists, ImportNote
+from snapgraph.errors import AlreadyExists, ImportNote, InvalidArgument
 from snapgraph.graph import Graph
 from snapgraph.jobs import Job, JobInfo
-from snapgraph.options import Metric, SignatureOptions, SourceOptions, fill
-from snapgraph.results import Backup, Comparison, GraphInfo, ImportSummary, Signature, Signatures
+from snapgraph.options import Duplicates, Metric, SignatureOptions, SourceOptions, fill
+from snapgraph.results import Backup, GraphInfo, ImportSummary
+from snapgraph.signatures import Comparison, DriftSeries, Signature, Signatures
 from snapgraph.v1 import snapgraph_pb2 as pb
 
-Duplicates = Literal["max", "sum"]
 Search = Literal["auto", "exact", "approximate"]
 
 
 class Client:
     """A connection to a server, or to several. Threads may share it.
+
+    It and its graphs can be pickled. A pickle has no token, but does have `token_file`'s path.
 
     `timeout` is each call's deadline, in seconds. While no server answers, or it is busy, a call is
     tried again for `patience` seconds, where that is safe: by default 5, or 30 in a cluster.
@@ -220,14 +224,21 @@ class Client:
         graphs: Iterable[Any],
         *,
         unweighted: bool = False,
+        duplicates: Duplicates = "max",
         **options: Unpack[SignatureOptions],
     ) -> Signatures:
         """Signatures of many small graphs, each anything but a file that load() takes.
 
-        They are read as undirected, and nothing is stored.
+        They are read as undirected, and nothing is stored. A pair that is listed twice, in either
+        order, keeps its largest weight or their sum.
         """
         return _inline.describe_collection(
-            self._transport, self._progress, graphs, unweighted, fill(pb.SignatureOptions, options)
+            self._transport,
+            self._progress,
+            graphs,
+            unweighted,
+            duplicates,
+            fill(pb.SignatureOptions, options),
         )
 
     def describe_points(
@@ -236,13 +247,18 @@ class Client:
         *,
         neighbors: int | None = None,
         search: Search | None = None,
+        resample: bool = True,
         **options: Unpack[SignatureOptions],
     ) -> Signature:
-        """The signature of a point cloud's neighbour graph. `points` has a row for each."""
+        """The signature of a point cloud's neighbour graph. `points` has a row for each.
+
+        Without `resample` it is quicker, and a comparison has no interval.
+        """
         header = fill(
             pb.DescribePointsRequest.Header,
             neighbors=neighbors,
             search=search,
+            no_resampling=not resample,
             options=fill(pb.SignatureOptions, options),
         )
         return _inline.describe_points(
@@ -256,11 +272,14 @@ class Client:
         *,
         neighbors: int | None = None,
         search: Search | None = None,
+        resample: bool = True,
         **options: Unpack[SignatureOptions],
     ) -> Comparison:
         """The intrinsic distance between two point clouds, of any sizes and dimensions."""
         one, other = (
-            self.describe_points(points, neighbors=neighbors, search=search, **options)
+            self.describe_points(
+                points, neighbors=neighbors, search=search, resample=resample, **options
+            )
             for points in (first, second)
         )
         return self.compare_signatures(one, other, metric="imd")
@@ -268,6 +287,7 @@ class Client:
     def compare_signatures(
         self, first: Signature, second: Signature, *, metric: Metric | None = None
     ) -> Comparison:
+        """By default by IMD's metric for two point clouds' heat traces, and else the Euclidean."""
         request = fill(
             pb.CompareSignaturesRequest,
             first=first.message(),
@@ -275,4 +295,47 @@ class Client:
             metric=metric,
         )
         reply = self._transport.call("CompareSignatures", request, pb.CompareSignaturesResponse)
-        return Comparison(reply.distance, reply.error, first, second)
+        interval = (reply.low, reply.high) if reply.HasField("low") else None
+        return Comparison(reply.distance, reply.error, first, second, interval)
+
+    def drift_series(
+        self, signatures: Iterable[Signature], *, metric: Metric | None = None
+    ) -> DriftSeries:
+        """The steps along 2 to 10,000 signatures of one thing over time, oldest first."""
+        series = [signature.message() for signature in signatures]
+        if len(series) < 2:
+            raise InvalidArgument("a series has two signatures or more")
+        request = fill(pb.CompareSignaturesRequest, series=series, metric=metric)
+        reply = self._transport.call("CompareSignatures", request, pb.CompareSignaturesResponse)
+        return DriftSeries.of(reply.steps)
+
+
+def local(
+    directory: File = None,
+    *,
+    timeout: float | None = None,
+    progress: bool | None = None,
+    threads: int | None = None,
+    memory_mb: int | None = None,
+    cache_mb: int | None = None,
+    backups: File = None,
+) -> Client:
+    """Starts a server that no other user can reach, and returns a client of it.
+
+    It keeps its graphs in `directory`, or in a temporary one that goes when it stops. It stops once
+    all its clients are closed or forgotten, and with this program, even if that crashes. Calls with
+    one directory share one server. The last four arguments are snapgraphd's flags.
+    """
+
+    def absolute(path: File) -> Path | None:
+        return None if path is None else Path(path).expanduser().resolve()
+
+    given = {"threads": threads, "memory_mb": memory_mb, "cache_mb": cache_mb}
+    flags = {**given, "backups": absolute(backups)}
+    server = PrivateServer.on(
+        absolute(directory), {name: value for name, value in flags.items() if value is not None}
+    )
+    client = object.__new__(Client)
+    client._transport = PrivateTransport(server.socket, server.directory, server.flags, timeout)
+    client._progress = Progress(progress)
+    return client

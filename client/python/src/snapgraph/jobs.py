@@ -14,7 +14,8 @@ from snapgraph._transport import Transport, error_for
 from snapgraph.errors import Aborted, DeadlineExceeded
 from snapgraph.evaluation import Evaluation, Tuning
 from snapgraph.options import choice_of, fill
-from snapgraph.results import Comparison, ModelInfo, NearestGraphs, Signature, time_of
+from snapgraph.results import ModelInfo, time_of
+from snapgraph.signatures import Comparison, NearestGraphs, Signature
 from snapgraph.v1 import snapgraph_pb2 as pb
 
 T = TypeVar("T")
@@ -112,7 +113,7 @@ class Job(Generic[T]):
                     )
                 bar.update(job.progress - bar.n)
                 time.sleep(pause)
-                pause = min(2 * pause, 0.1)
+                pause = min(1.1 * pause, 0.1)
         if job.error_code != 0:
             raise error_for(job.error_code, f"job {self.id}: {job.error_message}")
         result: T = RESULTS[job.kind].of(getattr(job.result, job.kind))

@@ -15,9 +15,10 @@ from snapgraph.errors import InvalidArgument
 M = TypeVar("M", bound=Message)
 
 Names: TypeAlias = str | Sequence[str]
+Duplicates: TypeAlias = Literal["max", "sum"]
 Direction: TypeAlias = Literal["out", "in", "both"]
 Metric: TypeAlias = Literal["euclidean", "gromov-wasserstein", "imd"]
-TrainMethod: TypeAlias = Literal["verse", "fverse", "frede", "dmon"]
+TrainMethod: TypeAlias = Literal["verse", "fverse", "frede", "dmon", "leiden"]
 EdgeOperator: TypeAlias = Literal["average", "concatenate", "hadamard", "l1", "l2"]
 
 
@@ -59,7 +60,9 @@ class SourceOptions(TypedDict, total=False):
     keys_from: str
 
 
-class EmbedOptions(TypedDict, total=False):
+class SpaceOptions(TypedDict, total=False):
+    """Of SnapEmbed's vectors."""
+
     dim: int
     alpha: float
     epsilon: float
@@ -67,8 +70,15 @@ class EmbedOptions(TypedDict, total=False):
     hash_seed: int
     settled_only: bool
     direction: Direction
+
+
+class VectorOptions(SpaceOptions, total=False):
     model: str
     assignment: bool
+
+
+class EmbedOptions(VectorOptions, total=False):
+    normalize: bool
 
 
 class TrainOptions(TypedDict, total=False):
@@ -121,6 +131,23 @@ class FilterOptions(TypedDict, total=False):
     kind: Names | None
     filter: str | None
     parameters: Mapping[str, Any] | None
+
+
+class SimilarOptions(FilterOptions, total=False):
+    top: int | None
+    candidates: int | None
+    """How many an approximate search weighs for each node. More take longer, and miss less."""
+
+
+class LiveSimilarOptions(SimilarOptions, SpaceOptions):
+    pass
+
+
+class PageRankOptions(FilterOptions, total=False):
+    top: int | None
+    alpha: float | None
+    epsilon: float | None
+    direction: Direction | None
 
 
 class ListOptions(FilterOptions, total=False):

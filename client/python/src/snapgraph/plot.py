@@ -4,30 +4,50 @@ Each function draws on `ax`, or on a new figure, and returns the axes. Names are
 and never read as TeX.
 """
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from snapgraph._keys import to_key, to_keys
+from snapgraph._key_text import to_any_key
+from snapgraph._keys import asked_keys
 from snapgraph.errors import InvalidArgument
-from snapgraph.results import Embeddings, Signature, Signatures
+from snapgraph.node_tables import Embeddings
+from snapgraph.signatures import DriftSeries, Signature, Signatures
 
 try:
-    from matplotlib import pyplot
+    from matplotlib import colormaps, pyplot
 except ModuleNotFoundError as error:
     error.add_note("Plots need the extra: pip install 'snapgraph[plot]'")
     raise
 
 _LITERAL = {"parse_math": False, "usetex": False}
 _MOST_NAMES = 40  # More would cover each other.
+_LEGEND_ROWS = 20
+# Strong colours first, and then their pale partners.
+_COLOURS = [*colormaps["tab20"].colors[::2], *colormaps["tab20"].colors[1::2]]
 
 
-def _axes(ax: Any) -> Any:
-    return pyplot.subplots(layout="constrained")[1] if ax is None else ax
+def _axes(ax: Any, names: int = 0) -> Any:
+    """A new figure is wider by each column of a legend with so many names."""
+    if ax is not None:
+        return ax
+    width, height = pyplot.rcParams["figure.figsize"]
+    columns = -(-min(names, 3 * _LEGEND_ROWS) // _LEGEND_ROWS)
+    return pyplot.subplots(layout="constrained", figsize=(width + columns, height))[1]
+
+
+def _in_order(names: Iterable[str]) -> list[str]:
+    """Each once, with 2 before 10."""
+    return sorted(set(names), key=lambda name: re.sub(r"\d+", lambda m: m[0].zfill(20), name))
 
 
 def _legend(ax: Any, handles: list[Any], names: Iterable[Any], scale: float = 1) -> None:
+    if len(handles) > 3 * _LEGEND_ROWS:  # It would crowd out the picture.
+        return
     # Set afterwards, since matplotlib drops a label that starts with an underscore.
     legend = ax.legend(
         handles,
@@ -36,6 +56,10 @@ def _legend(ax: Any, handles: list[Any], names: Iterable[Any], scale: float = 1)
         bbox_to_anchor=(1, 1),
         frameon=False,
         markerscale=scale,
+        ncols=-(-len(handles) // _LEGEND_ROWS),
+        fontsize="small",
+        labelspacing=0.4,
+        columnspacing=0.8,
     )
     for text, name in zip(legend.get_texts(), names, strict=True):
         text.set(text=str(name), **_LITERAL)
@@ -49,9 +73,9 @@ def _check_count(what: str, items: Sequence[Any] | None, count: int) -> None:
 def _by_row(what: str, items: Any, nodes: Any, count: int) -> Sequence[Any] | None:
     """A dict or a Series is matched to `nodes`, if those are known. A list is by row."""
     if nodes is not None and hasattr(items, "items"):
-        by_key = {to_key(node): item for node, item in items.items()}
+        by_key = {to_any_key(node): item for node, item in items.items()}
         try:
-            return [by_key[key] for key in to_keys(nodes)]
+            return [by_key[key] for key in asked_keys(nodes)]
         except KeyError as error:
             raise InvalidArgument(
                 f"{what} has nothing for the node {error}; add it, or pass a list, by row"
@@ -83,33 +107,84 @@ def _annotate(ax: Any, points: Any, labels: Any) -> None:
             )
 
 
-def signatures(named: Signature | Mapping[Any, Signature], *, ax: Any = None) -> Any:
-    """Each signature as a curve, in a band of two errors; or as a point, if it is one number."""
-    by_name = {"": named} if isinstance(named, Signature) else named
+def _name_groups(ax: Any, points: Any, names: Any) -> None:
+    """Writes names at their groups' medians, the largest first, but never one over another."""
+    near = 0.04 * np.ptp(points, axis=0)
+    written = np.empty((0, 2))
+    for name, _ in Counter(names).most_common():
+        middle = np.median(points[names == name], axis=0)
+        if not (np.abs(written - middle) <= near).all(axis=1).any():
+            written = np.vstack([written, middle])
+            box = {"boxstyle": "round,pad=0.15", "facecolor": "white", "alpha": 0.7, "linewidth": 0}
+            ax.text(*middle, name, ha="center", va="center", size="small", bbox=box, **_LITERAL)
+
+
+def _by_group(listed: Sequence[Signature], groups: Sequence[Any]) -> dict[str, Signature]:
+    """Each group's mean, with half of its standard deviation for an error."""
+    _check_count("groups", groups, len(listed))
+    names = np.array([str(group) for group in groups], object)
+    if len({(each.descriptor, each.times.tobytes()) for each in listed}) != 1:
+        raise InvalidArgument("give one or more signatures, all of one descriptor and its times")
+    values = Signatures(listed).values
+    return {
+        name: replace(
+            listed[0],
+            values=values[names == name].mean(axis=0),
+            errors=values[names == name].std(axis=0) / 2,
+        )
+        for name in _in_order(names)
+    }
+
+
+def signatures(
+    named: Signature | Sequence[Signature] | Mapping[Any, Signature],
+    *,
+    groups: Sequence[Any] | None = None,
+    ax: Any = None,
+) -> Any:
+    """Each signature as a curve, in a band of two errors; or as a point, if it is one number.
+
+    With `groups`, one for each signature, it draws each group's mean in a band of one standard
+    deviation.
+    """
+    by_name: Mapping[Any, Signature] = (
+        named
+        if isinstance(named, Mapping)
+        else ({"": named} if isinstance(named, Signature) else dict(enumerate(named)))
+    )
+    if groups is not None:
+        by_name = _by_group(list(by_name.values()), groups)
     if len({signature.descriptor for signature in by_name.values()}) != 1:
         raise InvalidArgument("give one or more signatures, all of one descriptor")
-    ax = _axes(ax)
+    ax = _axes(ax, len(by_name) if len(by_name) > 1 else 0)
     first = next(iter(by_name.values()))
     if len(first.values) == 1:
         values, errors = (
             [getattr(each, part)[0] for each in by_name.values()] for part in ("values", "errors")
         )
         ax.errorbar(values, range(len(values)), xerr=2 * np.array(errors), fmt="o", capsize=4)
-        ax.set_yticks(range(len(values)), [str(name) for name in by_name], **_LITERAL)
+        shown = slice(None, None, -(-len(values) // _MOST_NAMES))
+        ax.set_yticks(range(len(values))[shown], list(map(str, by_name))[shown], **_LITERAL)
         ax.set(xlabel=first.descriptor, ylim=(len(values) - 0.5, -0.5))
         return ax
     lines = []
-    for signature in by_name.values():
+    for i, signature in enumerate(by_name.values()):
         places = signature.times if signature.times.size else np.arange(signature.values.size)
         order = np.argsort(places)
         times, curve, spread = places[order], signature.values[order], 2 * signature.errors[order]
-        lines += ax.plot(times, curve)
+        lines += ax.plot(
+            times,
+            curve,
+            color=_COLOURS[i % len(_COLOURS)],
+            linestyle=["-", "--", ":"][i // len(_COLOURS) % 3],
+            linewidth=1.5 if len(by_name) <= _MOST_NAMES else 0.4,
+        )
         ax.fill_between(
             times,
             curve - spread,
             curve + spread,
             color=lines[-1].get_color(),
-            alpha=0.25,
+            alpha=min(0.25, 1 / len(by_name)),
             linewidth=0,
         )
     logarithmic = first.descriptor == "heat" and first.times.min() > 0
@@ -156,8 +231,9 @@ def embeddings(
 ) -> Any:
     """Vectors on their two principal components, coloured by group.
 
-    `vectors` is a matrix or an Embeddings, whose nodes are the labels if they are few. They are
-    scaled to length 1 unless `normalize` is False, and rows with a NaN or a mask are left out.
+    `vectors` is a matrix, a list of signatures, or an Embeddings, whose nodes are the labels if
+    they are few. They are scaled to length 1 unless `normalize` is False or they are signatures.
+    Rows with a NaN or a mask are left out. Beyond ten groups, their names are also written on them.
     `labels` and `groups` are lists in the order of the rows, or a dict or a Series by node.
     """
     nodes = vectors.index if hasattr(vectors, "columns") else None
@@ -165,6 +241,8 @@ def embeddings(
         nodes, vectors = vectors.nodes, vectors.vectors
         if labels is None and len(nodes) <= _MOST_NAMES:
             labels = nodes
+    if isinstance(vectors, list) and vectors and isinstance(vectors[0], Signature):
+        vectors, normalize = Signatures(vectors).values, False
     matrix = np.array(vectors, np.float64)
     if isinstance(vectors, np.ma.MaskedArray):
         matrix[vectors.mask] = np.nan
@@ -181,19 +259,27 @@ def embeddings(
     points = matrix @ directions[:2].T
     shares = spreads**2 / max(float(np.sum(spreads**2)), 1e-300)
 
-    ax = _axes(ax)
     names = np.array(
         [""] * len(kept) if groups is None else [str(group) for group in groups], object
     )
     names = names if groups is None else names[kept]
-    distinct = sorted(set(names))
+    distinct = _in_order(names)
+    ax = _axes(ax, 0 if groups is None else len(distinct))
     size = np.clip(20_000 / len(kept), 1, 36)
     dots = [
-        ax.scatter(*points[names == name].T, s=size, marker="os^D"[i // 10 % 4], linewidths=0)
+        ax.scatter(
+            *points[names == name].T,
+            s=size,
+            color=_COLOURS[i % len(_COLOURS)],
+            marker="o^sD"[i // len(_COLOURS) % 4],
+            linewidths=0,
+        )
         for i, name in enumerate(distinct)
     ]
     if groups is not None:
         _legend(ax, dots, distinct, np.sqrt(36 / size))
+    if labels is None and 10 < len(distinct) <= 3 * _LEGEND_ROWS:
+        _name_groups(ax, points, names)
     if labels is not None:
         _annotate(ax, points, np.array([str(label) for label in labels], object)[kept])
     ax.margins(0.1)
@@ -201,4 +287,32 @@ def embeddings(
         xlabel=f"first component ({shares[0]:.0%} of the variance)",
         ylabel=f"second component ({shares[1]:.0%})",
     )
+    return ax
+
+
+def drift(series: DriftSeries, labels: Sequence[Any] | None = None, *, ax: Any = None) -> Any:
+    """Each step's distance as a bar, in red if it is unusual, and the distance from the start.
+
+    `labels` has one for each step, such as its date; by default its revision, or its number.
+    """
+    if len(series) == 0:
+        raise InvalidArgument("the series has no step yet; describe the graph after it has changed")
+    _check_count("labels", labels, len(series))
+    ax = _axes(ax)
+    places = np.arange(len(series))
+    unusual = series.anomalies > series.UNUSUAL
+    for chosen, colour, name in [(~unusual, "tab:blue", "step"), (unusual, "tab:red", "unusual")]:
+        if chosen.any():
+            errors = series.errors[chosen] if series.errors.any() else None
+            ax.bar(places[chosen], series.distances[chosen], yerr=errors, color=colour, label=name)
+    ax.plot(places, series.from_first, color="tab:gray", marker=".", label="from the first")
+    numbers = series.revisions if series.revisions.all() else places + 1
+    names = [str(label) for label in (numbers if labels is None else labels)]
+    shown = slice(None, None, -(-len(series) // 12))
+    slant = {"rotation": 45, "ha": "right"} if max(map(len, names)) > 4 else {}
+    ax.set_xticks(places[shown], names[shown], **slant, **_LITERAL)
+    ax.set(ylabel="distance", ylim=(0, None))
+    if labels is None:
+        ax.set_xlabel("revision" if series.revisions.all() else "step")
+    ax.legend(frameon=False)
     return ax

@@ -1,15 +1,17 @@
 """What calls return. The .proto files document each field of the same name."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from typing import Any, Self, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
+from snapgraph._key_text import Key, to_any_key
 from snapgraph._values import Value, from_messages
-from snapgraph.options import choice_of, fill
+from snapgraph.options import choice_of
 from snapgraph.v1 import snapgraph_pb2 as pb
 
 Floats: TypeAlias = NDArray[np.float32]
@@ -21,6 +23,34 @@ def time_of(message: Any, name: str) -> datetime | None:
     return (
         getattr(message, name).ToDatetime().replace(tzinfo=UTC) if message.HasField(name) else None
     )
+
+
+def frame_of(*arguments: Any, **options: Any) -> Any:
+    import pandas
+
+    return pandas.DataFrame(*arguments, **options)
+
+
+class ByNode:
+    """A result with an entry for each of its nodes."""
+
+    nodes: list[str]
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {node: place for place, node in enumerate(self.nodes)}
+
+    def _place(self, node: Key) -> int:
+        return self._places[to_any_key(node)]
+
+    def _frame(self, columns: Any) -> Any:
+        return frame_of(columns, index=self.nodes).rename_axis("node")
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def __contains__(self, node: Key) -> bool:
+        return to_any_key(node) in self._places
 
 
 def fields_of(messages: Iterable[Any]) -> dict[str, dict[str, Value]]:
@@ -176,8 +206,11 @@ class Changes:
 
 
 @dataclass(frozen=True, eq=False)
-class Scored:
-    """Nodes with a number each. It iterates as (node, score), so dict() takes it."""
+class Scored(ByNode):
+    """Nodes with a number each. It iterates as (node, score), so dict() takes it.
+
+    An integer in brackets is a place, and text is a key. score() takes any node.
+    """
 
     nodes: list[str]
     scores: Doubles
@@ -188,15 +221,43 @@ class Scored:
     def __iter__(self) -> Iterator[tuple[str, float]]:
         return zip(self.nodes, self.scores.tolist(), strict=True)
 
-    def __len__(self) -> int:
-        return len(self.nodes)
+    def __contains__(self, entry: Any) -> bool:
+        return super().__contains__(entry) or entry in iter(self)
 
+    @overload
+    def __getitem__(self, place: str) -> float: ...
     @overload
     def __getitem__(self, place: int) -> tuple[str, float]: ...
     @overload
     def __getitem__(self, place: slice) -> list[tuple[str, float]]: ...
-    def __getitem__(self, place: int | slice) -> tuple[str, float] | list[tuple[str, float]]:
-        return list(self)[place]
+    def __getitem__(self, place: Any) -> Any:
+        return self.score(place) if isinstance(place, str | tuple) else list(self)[place]
+
+    def score(self, node: Key) -> float:
+        """Raises KeyError if the node is not listed."""
+        return float(self.scores[self._place(node)])
+
+    def to_pandas(self) -> Any:
+        """Indexed by node, with the score and any fields."""
+        fields = self._frame([self.fields.get(node, {}) for node in self.nodes])
+        return self._frame({"score": self.scores}).join(fields, rsuffix="_field")
+
+
+@dataclass(frozen=True, eq=False)
+class Similar(Scored):
+    """The scores are cosines, best first."""
+
+    approximate: bool
+    """Whether a nearer node may have been missed."""
+
+
+@dataclass(frozen=True, eq=False)
+class Community(Scored):
+    """The seeds, and then the others by falling PageRank over their edges' weight."""
+
+    conductance: float
+    """The share of its nodes' edge weight that leaves it."""
+    unknown_seeds: list[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -290,6 +351,7 @@ class ModelInfo:
     parameters: dict[str, str]
     metrics: dict[str, float]
     published: datetime | None
+    indexed: bool = False
 
     @classmethod
     def of(cls, model: pb.Model) -> Self:
@@ -304,6 +366,7 @@ class ModelInfo:
             dict(sorted(model.parameters.items())),
             dict(sorted(model.metrics.items())),
             time_of(model, "create_time"),
+            model.indexed,
         )
 
 
@@ -315,153 +378,3 @@ class FeatureSummary:
     values: int
     unknown: int
     """The rows that were passed over, since the graph lacks their nodes."""
-
-
-@dataclass(frozen=True, eq=False)
-class Clusters:
-    """Entry i belongs to `nodes[i]`."""
-
-    nodes: list[str] = field(repr=False)
-    labels: NDArray[np.intp]
-    assignments: Floats
-    """A row for each node, which sums to 1 and is largest at its label."""
-
-
-@dataclass(frozen=True, eq=False)
-class Embeddings:
-    """Row i of `vectors` belongs to `nodes[i]`, and is NaN where `found` is False."""
-
-    nodes: list[str] = field(repr=False)
-    vectors: Floats
-    found: NDArray[np.bool_]
-    residuals: Doubles
-    revision: int
-    scale: float
-    fingerprint: str
-    """Vectors are comparable when this is equal."""
-    newer_than_model: NDArray[np.bool_]
-    """Where `found` is False because the node came after the model."""
-
-
-@dataclass(frozen=True, eq=False)
-class Links:
-    """One entry for each pair, in the order asked; NaN where `found` is False."""
-
-    dot: Doubles
-    cosine: Doubles
-    vectors: Floats
-    """Without an operator it has no columns."""
-    found: NDArray[np.bool_]
-    revision: int
-    scale: float
-    fingerprint: str
-
-
-@dataclass(frozen=True, eq=False)
-class Signature:
-    """The truth is within two errors of each value about 95% of the time, or more."""
-
-    descriptor: str
-    method: str
-    times: Doubles = field(repr=False)
-    values: Doubles = field(repr=False)
-    errors: Doubles = field(repr=False)
-    revision: int
-    sampled_nodes: int
-    probes: int
-    steps: int
-    missed_tolerance: bool
-    cached: bool
-    computed: datetime | None
-
-    @classmethod
-    def of(cls, reply: pb.Signature) -> Self:
-        return cls(
-            choice_of(reply, "descriptor_type"),
-            choice_of(reply, "method"),
-            np.array(reply.times[:], np.float64),
-            np.array(reply.values[:], np.float64),
-            np.array(reply.errors[:], np.float64),
-            reply.revision,
-            reply.sampled_nodes,
-            reply.probes,
-            reply.steps,
-            reply.missed_tolerance,
-            reply.cached,
-            time_of(reply, "create_time"),
-        )
-
-    def message(self) -> pb.Signature:
-        return fill(
-            pb.Signature,
-            descriptor=self.descriptor,
-            times=self.times,
-            values=self.values,
-            errors=self.errors,
-        )
-
-
-class Signatures(list[Signature]):
-    """The signatures of a collection, in its order."""
-
-    def __getitem__(self, place: Any) -> Any:
-        found = super().__getitem__(place)
-        return Signatures(found) if isinstance(place, slice) else found
-
-    @property
-    def values(self) -> Doubles:
-        """A row for each graph, as scikit-learn takes features."""
-        return np.array([signature.values for signature in self], np.float64)
-
-    def distances(self) -> Doubles:
-        """The Euclidean distance between every two."""
-        values = self.values
-        return np.array([np.linalg.norm(values - row, axis=1) for row in values], np.float64)
-
-    def add(self, replies: Sequence[pb.Signature], times: Sequence[float]) -> None:
-        shared = np.array(times[:], np.float64)
-        self.extend(replace(Signature.of(reply), times=shared) for reply in replies)
-
-
-@dataclass(frozen=True)
-class Comparison:
-    distance: float
-    error: float
-    """The most that the distance moves if every value is off by its error."""
-    first: Signature
-    second: Signature
-
-    @classmethod
-    def of(cls, reply: pb.CompareGraphsResponse) -> Self:
-        return cls(
-            reply.distance, reply.error, Signature.of(reply.first), Signature.of(reply.second)
-        )
-
-
-@dataclass(frozen=True)
-class GraphDistance:
-    graph: str
-    revision: int
-    distance: float
-    error: float
-    computed: datetime | None
-
-    @classmethod
-    def of(cls, reply: pb.GraphDistance) -> Self:
-        return cls(
-            reply.graph, reply.revision, reply.distance, reply.error, time_of(reply, "create_time")
-        )
-
-
-@dataclass(frozen=True)
-class NearestGraphs:
-    graphs: list[GraphDistance]
-    """Nearest first."""
-    skipped: dict[str, str]
-    """Graphs that could not be compared, and why."""
-    revision: int
-
-    @classmethod
-    def of(cls, reply: pb.FindNearestGraphsResponse) -> Self:
-        skipped = {entry.graph: entry.reason for entry in reply.skipped}
-        return cls([GraphDistance.of(graph) for graph in reply.graphs], skipped, reply.revision)

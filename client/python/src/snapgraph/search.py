@@ -9,7 +9,8 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from snapgraph._keys import is_one_key, to_key
+from snapgraph._key_text import to_key
+from snapgraph._keys import is_one_key
 from snapgraph.errors import InvalidArgument, ModelNotFound
 from snapgraph.graph import Graph
 from snapgraph.options import TrainOptions

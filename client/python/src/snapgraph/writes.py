@@ -9,7 +9,8 @@ from itertools import zip_longest
 from typing import Any, Self, TypeAlias, Unpack
 
 from snapgraph import _imports, _sources
-from snapgraph._keys import Key, chunks, to_key, to_keys
+from snapgraph._key_text import Key, to_key
+from snapgraph._keys import chunks, to_keys
 from snapgraph._progress import Progress
 from snapgraph._times import timestamp
 from snapgraph._transport import Transport

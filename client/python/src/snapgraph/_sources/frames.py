@@ -9,7 +9,7 @@ import numpy as np
 from snapgraph._keys import to_keys
 from snapgraph._sources.event_columns import times_of
 from snapgraph._sources.frame_columns import FrameColumns
-from snapgraph._sources.source import SLICE, Edge, Source, two_kinds, with_kinds
+from snapgraph._sources.source import SLICE, Edge, Source, as_numbers, two_kinds, with_kinds
 from snapgraph.errors import InvalidArgument
 from snapgraph.options import SourceOptions
 
@@ -46,8 +46,8 @@ def read_frame(frame: Any, options: SourceOptions, *, has_event_types: bool) -> 
             part = without_bad_rows(frame.iloc[start : start + SLICE])
             count = len(part)
             fields: list[list[Any]] = [
-                _keys_of(part[columns.source]),
-                _keys_of(part[columns.target]),
+                to_keys(part[columns.source].to_numpy()),
+                to_keys(part[columns.target].to_numpy()),
                 [1] * count if columns.weight is None else part[columns.weight].tolist(),
             ]
             if timed:
@@ -55,7 +55,9 @@ def read_frame(frame: Any, options: SourceOptions, *, has_event_types: bool) -> 
                     [None] * count
                     if columns.time is None
                     else times_of(part[columns.time]).astype(np.int64).tolist(),
-                    [""] * count if columns.event is None else _keys_of(part[columns.event]),
+                    [""] * count
+                    if columns.event is None
+                    else to_keys(part[columns.event].to_numpy()),
                 ]
             yield from zip(*fields, strict=True)
 
@@ -70,6 +72,9 @@ def read_frame(frame: Any, options: SourceOptions, *, has_event_types: bool) -> 
         timed=timed,
         notes=columns.notes,
     )
+    if not timed:
+        labels = [columns.source, columns.target, columns.weight]
+        source.numbers = as_numbers([frame[each].to_numpy() for each in labels if each is not None])
     return source
 
 
@@ -107,8 +112,3 @@ def _lacks_id(column: Any) -> Any:
     if marked.any() and texts[~marked].str.isdigit().mean() >= 0.9:
         return marked | (texts == "")
     return missing | texts.isin(["", "\\N"])
-
-
-def _keys_of(column: Any) -> list[str]:
-    values = column.to_numpy()
-    return list(map(str, values.tolist())) if values.dtype.kind in "iu" else to_keys(values)

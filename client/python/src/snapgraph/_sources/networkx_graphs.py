@@ -2,26 +2,18 @@
 
 from typing import Any
 
-import numpy as np
-
-from snapgraph._keys import to_key, with_kind
+from snapgraph._key_text import to_any_key
+from snapgraph._keys import with_kind
 from snapgraph._sources.source import Source, distinct, two_kinds
 from snapgraph.errors import InvalidArgument
 from snapgraph.options import SourceOptions
-
-
-def _networkx_key(node: Any) -> str:
-    if isinstance(node, tuple):
-        return str(tuple(part.item() if isinstance(part, np.generic) else part for part in node))
-    is_fraction = isinstance(node, float | np.floating) and not float(node).is_integer()
-    return str(node) if is_fraction or isinstance(node, bool) else to_key(node)
 
 
 def read_networkx(graph: Any, options: SourceOptions) -> Source:
     kinds = two_kinds(options)
 
     def key_of(node: Any, side: Any) -> str:
-        key = _networkx_key(node)
+        key = to_any_key(node)
         if not kinds or key.startswith(tuple(f"{kind}:" for kind in kinds)):
             return key
         if side not in (0, 1):

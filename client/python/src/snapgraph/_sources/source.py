@@ -4,7 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from snapgraph._keys import chunks, key_bytes, pair_with_kinds, to_weights
+import numpy as np
+from numpy.typing import NDArray
+
+from snapgraph import _packed
+from snapgraph._keys import chunks, key_bytes, pair_with_kinds, to_weight_array, to_weights
 from snapgraph._values import to_messages
 from snapgraph.errors import InvalidArgument
 from snapgraph.options import SourceOptions
@@ -37,6 +41,21 @@ class Source:
     notes: Sequence[str] = ()  # What was passed over, with the argument that would read it.
     skipped: dict[str, int] = field(default_factory=dict)  # By cause, once the edges are read.
     skipped_examples: list[str] = field(default_factory=list)
+    numbers: Sequence[NDArray[Any]] = ()  # The same edges as columns, if the keys are integers.
+
+    def import_batches(self) -> Iterator[pb.ImportGraphRequest.Edges]:
+        """As batches(), but perhaps with numbers for keys, which only an import takes."""
+        if not self.numbers:
+            yield from self.batches()
+            return
+        for start in range(0, len(self.numbers[0]), SLICE):
+            sources, targets, *weights = (column[start : start + SLICE] for column in self.numbers)
+            batch = pb.ImportGraphRequest.Edges()
+            _packed.extend(batch, "source_numbers", sources)
+            _packed.extend(batch, "target_numbers", targets)
+            if weights:
+                _packed.extend(batch, "weights", to_weight_array(weights[0]))
+            yield batch
 
     def batches(self, most: int = 20_000) -> Iterator[pb.ImportGraphRequest.Edges]:
         room = 1 << 20
@@ -64,6 +83,15 @@ class Source:
                 events=events if any(events) else (),
                 weights_are_final=self.is_export,
             )
+
+
+def as_numbers(columns: Sequence[NDArray[Any]]) -> Sequence[NDArray[Any]]:
+    """The sources, the targets and any weights, if they can be Source.numbers as they are."""
+    keys_fit = all(
+        np.can_cast(keys.dtype, np.int64) and keys.dtype.kind != "b" for keys in columns[:2]
+    )
+    weights_fit = all(each.dtype.kind in "iuf" and (each >= 0).all() for each in columns[2:])
+    return columns if keys_fit and weights_fit else ()
 
 
 def two_kinds(options: SourceOptions) -> tuple[str, ...]:

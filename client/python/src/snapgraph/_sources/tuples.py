@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from snapgraph._keys import to_key
-from snapgraph._sources.source import SLICE, Edge, Source, two_kinds, with_kinds
+from snapgraph._key_text import to_key
+from snapgraph._sources.source import SLICE, Edge, Source, as_numbers, two_kinds, with_kinds
 from snapgraph._times import to_milliseconds
 from snapgraph.errors import InvalidArgument
 from snapgraph.options import SourceOptions
@@ -104,7 +104,7 @@ def read_tuples(rows: Any, options: SourceOptions, *, fewest_keys: int) -> Sourc
     layout = "source and target" if unweighted else "source, target and any weight"
     layout += ", with times" if timed else ""
     count = len(rows) if isinstance(rows, Sequence | np.ndarray) else None
-    return Source(
+    source = Source(
         "tuples",
         layout,
         with_kinds(_refuse_edge_keys(edges(), fewest_keys), kinds),
@@ -114,3 +114,8 @@ def read_tuples(rows: Any, options: SourceOptions, *, fewest_keys: int) -> Sourc
         kinds_unknown=options.get("kinds") is None,
         timed=timed,
     )
+    if type(rows) is np.ndarray and not timed:
+        source.numbers = as_numbers(list(rows.T[: 2 if unweighted else 3]))
+        if len(source.numbers) == 3:
+            list(_refuse_edge_keys(map(tuple, rows[:SLICE].tolist()), fewest_keys))
+    return source

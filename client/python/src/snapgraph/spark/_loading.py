@@ -15,10 +15,10 @@ import pyarrow as pa
 
 from snapgraph import _sources
 from snapgraph._sources.frame_columns import FrameColumns
-from snapgraph.client import Client, Duplicates
+from snapgraph.client import Client
 from snapgraph.errors import InvalidArgument, NotFound
 from snapgraph.graph import Graph
-from snapgraph.options import SourceOptions
+from snapgraph.options import Duplicates, SourceOptions
 from snapgraph.v1 import snapgraph_pb2 as pb
 
 

@@ -17,7 +17,7 @@ from snapgraph._times import Length
 from snapgraph.errors import InvalidArgument
 from snapgraph.graph import Graph
 from snapgraph.options import EmbedOptions, RecommendOptions, SignatureOptions, fill
-from snapgraph.results import Signature
+from snapgraph.signatures import Signature
 from snapgraph.spark import _tasks
 from snapgraph.v1 import snapgraph_pb2 as pb
 

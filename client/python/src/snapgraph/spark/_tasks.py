@@ -9,7 +9,8 @@ import numpy as np
 import pyarrow as pa
 
 from snapgraph._channel import Endpoint
-from snapgraph._keys import is_one_key, to_key
+from snapgraph._key_text import to_key
+from snapgraph._keys import is_one_key
 from snapgraph._progress import Progress
 from snapgraph._session import Session
 from snapgraph._transport import Transport

@@ -46,7 +46,7 @@ class EmbedAllRequest(_message.Message):
     def __init__(self, graph: _Optional[str] = ..., options: _Optional[_Union[EmbedOptions, _Mapping]] = ..., kind: _Optional[str] = ..., filter: _Optional[str] = ..., parameters: _Optional[_Mapping[str, _attributes_pb2.AttributeValue]] = ...) -> None: ...
 
 class EmbedOptions(_message.Message):
-    __slots__ = ["alpha", "assignment", "dim", "direction", "epsilon", "hash_seed", "model", "scale", "settled_only"]
+    __slots__ = ["alpha", "assignment", "dim", "direction", "epsilon", "hash_seed", "model", "normalize", "scale", "settled_only"]
     ALPHA_FIELD_NUMBER: _ClassVar[int]
     ASSIGNMENT_FIELD_NUMBER: _ClassVar[int]
     DIM_FIELD_NUMBER: _ClassVar[int]
@@ -54,6 +54,7 @@ class EmbedOptions(_message.Message):
     EPSILON_FIELD_NUMBER: _ClassVar[int]
     HASH_SEED_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
+    NORMALIZE_FIELD_NUMBER: _ClassVar[int]
     SCALE_FIELD_NUMBER: _ClassVar[int]
     SETTLED_ONLY_FIELD_NUMBER: _ClassVar[int]
     alpha: float
@@ -63,9 +64,10 @@ class EmbedOptions(_message.Message):
     epsilon: float
     hash_seed: int
     model: str
+    normalize: bool
     scale: float
     settled_only: bool
-    def __init__(self, dim: _Optional[int] = ..., alpha: _Optional[float] = ..., epsilon: _Optional[float] = ..., hash_seed: _Optional[int] = ..., scale: _Optional[float] = ..., settled_only: bool = ..., model: _Optional[str] = ..., assignment: bool = ..., direction: _Optional[_Union[_nodes_pb2.Direction, str]] = ...) -> None: ...
+    def __init__(self, dim: _Optional[int] = ..., alpha: _Optional[float] = ..., epsilon: _Optional[float] = ..., hash_seed: _Optional[int] = ..., scale: _Optional[float] = ..., settled_only: bool = ..., model: _Optional[str] = ..., assignment: bool = ..., direction: _Optional[_Union[_nodes_pb2.Direction, str]] = ..., normalize: bool = ...) -> None: ...
 
 class EmbedRequest(_message.Message):
     __slots__ = ["graph", "node", "options", "seeds"]
@@ -130,48 +132,68 @@ class Embeddings(_message.Message):
     def __init__(self, revision: _Optional[int] = ..., space: _Optional[_Union[EmbeddingSpace, _Mapping]] = ..., embeddings: _Optional[_Iterable[_Union[Embedding, _Mapping]]] = ..., total: _Optional[int] = ...) -> None: ...
 
 class Link(_message.Message):
-    __slots__ = ["cosine", "dot", "found", "newer_than_model", "source", "target", "vector"]
+    __slots__ = ["adamic_adar", "common_neighbors", "cosine", "degree_product", "dot", "found", "newer_than_model", "source", "target", "vector"]
+    ADAMIC_ADAR_FIELD_NUMBER: _ClassVar[int]
+    COMMON_NEIGHBORS_FIELD_NUMBER: _ClassVar[int]
     COSINE_FIELD_NUMBER: _ClassVar[int]
+    DEGREE_PRODUCT_FIELD_NUMBER: _ClassVar[int]
     DOT_FIELD_NUMBER: _ClassVar[int]
     FOUND_FIELD_NUMBER: _ClassVar[int]
     NEWER_THAN_MODEL_FIELD_NUMBER: _ClassVar[int]
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     TARGET_FIELD_NUMBER: _ClassVar[int]
     VECTOR_FIELD_NUMBER: _ClassVar[int]
+    adamic_adar: float
+    common_neighbors: int
     cosine: float
+    degree_product: float
     dot: float
     found: bool
     newer_than_model: bool
     source: str
     target: str
     vector: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ..., found: bool = ..., dot: _Optional[float] = ..., cosine: _Optional[float] = ..., vector: _Optional[_Iterable[float]] = ..., newer_than_model: bool = ...) -> None: ...
+    def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ..., found: bool = ..., dot: _Optional[float] = ..., cosine: _Optional[float] = ..., vector: _Optional[_Iterable[float]] = ..., newer_than_model: bool = ..., common_neighbors: _Optional[int] = ..., adamic_adar: _Optional[float] = ..., degree_product: _Optional[float] = ...) -> None: ...
+
+class LinkTable(_message.Message):
+    __slots__ = ["newer_than_model", "scores", "vectors"]
+    NEWER_THAN_MODEL_FIELD_NUMBER: _ClassVar[int]
+    SCORES_FIELD_NUMBER: _ClassVar[int]
+    VECTORS_FIELD_NUMBER: _ClassVar[int]
+    newer_than_model: _containers.RepeatedScalarFieldContainer[int]
+    scores: _containers.RepeatedScalarFieldContainer[float]
+    vectors: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, scores: _Optional[_Iterable[float]] = ..., vectors: _Optional[_Iterable[float]] = ..., newer_than_model: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class Links(_message.Message):
-    __slots__ = ["links", "revision", "space"]
+    __slots__ = ["links", "revision", "space", "table"]
     LINKS_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     SPACE_FIELD_NUMBER: _ClassVar[int]
+    TABLE_FIELD_NUMBER: _ClassVar[int]
     links: _containers.RepeatedCompositeFieldContainer[Link]
     revision: int
     space: EmbeddingSpace
-    def __init__(self, revision: _Optional[int] = ..., space: _Optional[_Union[EmbeddingSpace, _Mapping]] = ..., links: _Optional[_Iterable[_Union[Link, _Mapping]]] = ...) -> None: ...
+    table: LinkTable
+    def __init__(self, revision: _Optional[int] = ..., space: _Optional[_Union[EmbeddingSpace, _Mapping]] = ..., links: _Optional[_Iterable[_Union[Link, _Mapping]]] = ..., table: _Optional[_Union[LinkTable, _Mapping]] = ...) -> None: ...
 
 class ScoreLinksRequest(_message.Message):
-    __slots__ = ["edge_operator", "graph", "normalize", "options", "sources", "targets"]
+    __slots__ = ["edge_operator", "graph", "normalize", "options", "sources", "table", "targets"]
     EDGE_OPERATOR_FIELD_NUMBER: _ClassVar[int]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
     NORMALIZE_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
     SOURCES_FIELD_NUMBER: _ClassVar[int]
+    TABLE_FIELD_NUMBER: _ClassVar[int]
     TARGETS_FIELD_NUMBER: _ClassVar[int]
     edge_operator: EdgeOperator
     graph: str
     normalize: bool
     options: EmbedOptions
     sources: _containers.RepeatedScalarFieldContainer[str]
+    table: bool
     targets: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, graph: _Optional[str] = ..., sources: _Optional[_Iterable[str]] = ..., targets: _Optional[_Iterable[str]] = ..., options: _Optional[_Union[EmbedOptions, _Mapping]] = ..., edge_operator: _Optional[_Union[EdgeOperator, str]] = ..., normalize: bool = ...) -> None: ...
+    def __init__(self, graph: _Optional[str] = ..., sources: _Optional[_Iterable[str]] = ..., targets: _Optional[_Iterable[str]] = ..., options: _Optional[_Union[EmbedOptions, _Mapping]] = ..., edge_operator: _Optional[_Union[EdgeOperator, str]] = ..., normalize: bool = ..., table: bool = ...) -> None: ...
 
 class EdgeOperator(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = []

@@ -168,7 +168,7 @@ class ImportGraphRequest(_message.Message):
         __slots__ = []
         def __init__(self) -> None: ...
     class Edges(_message.Message):
-        __slots__ = ["allow_keys_without_kind", "attributes", "empty_fields", "events", "hidden", "nodes", "sources", "targets", "times", "weights", "weights_are_final"]
+        __slots__ = ["allow_keys_without_kind", "attributes", "empty_fields", "events", "hidden", "nodes", "source_numbers", "sources", "target_numbers", "targets", "times", "weights", "weights_are_final"]
         ALLOW_KEYS_WITHOUT_KIND_FIELD_NUMBER: _ClassVar[int]
         ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
         EMPTY_FIELDS_FIELD_NUMBER: _ClassVar[int]
@@ -176,7 +176,9 @@ class ImportGraphRequest(_message.Message):
         HIDDEN_FIELD_NUMBER: _ClassVar[int]
         NODES_FIELD_NUMBER: _ClassVar[int]
         SOURCES_FIELD_NUMBER: _ClassVar[int]
+        SOURCE_NUMBERS_FIELD_NUMBER: _ClassVar[int]
         TARGETS_FIELD_NUMBER: _ClassVar[int]
+        TARGET_NUMBERS_FIELD_NUMBER: _ClassVar[int]
         TIMES_FIELD_NUMBER: _ClassVar[int]
         WEIGHTS_ARE_FINAL_FIELD_NUMBER: _ClassVar[int]
         WEIGHTS_FIELD_NUMBER: _ClassVar[int]
@@ -186,12 +188,14 @@ class ImportGraphRequest(_message.Message):
         events: _containers.RepeatedScalarFieldContainer[str]
         hidden: _containers.RepeatedScalarFieldContainer[str]
         nodes: _containers.RepeatedScalarFieldContainer[str]
+        source_numbers: _containers.RepeatedScalarFieldContainer[int]
         sources: _containers.RepeatedScalarFieldContainer[str]
+        target_numbers: _containers.RepeatedScalarFieldContainer[int]
         targets: _containers.RepeatedScalarFieldContainer[str]
         times: _containers.RepeatedScalarFieldContainer[int]
         weights: _containers.RepeatedScalarFieldContainer[float]
         weights_are_final: bool
-        def __init__(self, sources: _Optional[_Iterable[str]] = ..., targets: _Optional[_Iterable[str]] = ..., weights: _Optional[_Iterable[float]] = ..., nodes: _Optional[_Iterable[str]] = ..., hidden: _Optional[_Iterable[str]] = ..., allow_keys_without_kind: bool = ..., times: _Optional[_Iterable[int]] = ..., events: _Optional[_Iterable[str]] = ..., weights_are_final: bool = ..., attributes: _Optional[_Iterable[_Union[_attributes_pb2.NodeAttributes, _Mapping]]] = ..., empty_fields: _Optional[_Iterable[_Union[_attributes_pb2.Field, _Mapping]]] = ...) -> None: ...
+        def __init__(self, sources: _Optional[_Iterable[str]] = ..., targets: _Optional[_Iterable[str]] = ..., weights: _Optional[_Iterable[float]] = ..., nodes: _Optional[_Iterable[str]] = ..., hidden: _Optional[_Iterable[str]] = ..., allow_keys_without_kind: bool = ..., times: _Optional[_Iterable[int]] = ..., events: _Optional[_Iterable[str]] = ..., weights_are_final: bool = ..., attributes: _Optional[_Iterable[_Union[_attributes_pb2.NodeAttributes, _Mapping]]] = ..., empty_fields: _Optional[_Iterable[_Union[_attributes_pb2.Field, _Mapping]]] = ..., source_numbers: _Optional[_Iterable[int]] = ..., target_numbers: _Optional[_Iterable[int]] = ...) -> None: ...
     class File(_message.Message):
         __slots__ = ["columns", "comments", "dates", "decimal", "encoding", "event", "format", "header", "keys_from", "name", "no_kinds", "one_of_several", "separator", "skip", "skip_bad_rows", "time", "undirected", "unweighted", "weight_from"]
         COLUMNS_FIELD_NUMBER: _ClassVar[int]

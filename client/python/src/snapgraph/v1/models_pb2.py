@@ -13,10 +13,11 @@ _sym_db = _symbol_database.Default()
 
 from snapgraph.v1 import attributes_pb2 as snapgraph_dot_v1_dot_attributes__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
+from snapgraph.v1 import embed_pb2 as snapgraph_dot_v1_dot_embed__pb2
 from snapgraph.v1 import nodes_pb2 as snapgraph_dot_v1_dot_nodes__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19snapgraph/v1/models.proto\x12\x0csnapgraph.v1\x1a\x1dsnapgraph/v1/attributes.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18snapgraph/v1/nodes.proto\"\xb8\x05\n\x0cTrainOptions\x12)\n\x06method\x18\x01 \x01(\x0e\x32\x19.snapgraph.v1.TrainMethod\x12\x10\n\x03\x64im\x18\x02 \x01(\x03H\x00\x88\x01\x01\x12\x11\n\x04seed\x18\x03 \x01(\x04H\x01\x88\x01\x01\x12\x12\n\x05\x61lpha\x18\x04 \x01(\x01H\x02\x88\x01\x01\x12\x11\n\x04rate\x18\x05 \x01(\x01H\x03\x88\x01\x01\x12\x13\n\x06\x65pochs\x18\x06 \x01(\x03H\x04\x88\x01\x01\x12\x30\n\nsimilarity\x18\x07 \x01(\x0e\x32\x1c.snapgraph.v1.NodeSimilarity\x12\x12\n\x05order\x18\x08 \x01(\x03H\x05\x88\x01\x01\x12\x14\n\x07samples\x18\t \x01(\x03H\x06\x88\x01\x01\x12\x16\n\tnegatives\x18\n \x01(\x03H\x07\x88\x01\x01\x12\x12\n\none_thread\x18\x0b \x01(\x08\x12\x11\n\x04rows\x18\x0c \x01(\x01H\x08\x88\x01\x01\x12\x13\n\x06shards\x18\r \x01(\x03H\t\x88\x01\x01\x12\x12\n\x05shard\x18\x0e \x01(\x03H\n\x88\x01\x01\x12\x1f\n\x12\x63heckpoint_seconds\x18\x0f \x01(\x01H\x0b\x88\x01\x01\x12\x0e\n\x06resume\x18\x10 \x01(\x08\x12\r\n\x05merge\x18\x11 \x03(\t\x12\x15\n\x08\x63lusters\x18\x12 \x01(\x03H\x0c\x88\x01\x01\x12\x14\n\x07\x64ropout\x18\x13 \x01(\x01H\r\x88\x01\x01\x12\x17\n\nresolution\x18\x14 \x01(\x01H\x0e\x88\x01\x01\x12\x15\n\x08\x63ollapse\x18\x15 \x01(\x01H\x0f\x88\x01\x01\x42\x06\n\x04_dimB\x07\n\x05_seedB\x08\n\x06_alphaB\x07\n\x05_rateB\t\n\x07_epochsB\x08\n\x06_orderB\n\n\x08_samplesB\x0c\n\n_negativesB\x07\n\x05_rowsB\t\n\x07_shardsB\x08\n\x06_shardB\x15\n\x13_checkpoint_secondsB\x0b\n\t_clustersB\n\n\x08_dropoutB\r\n\x0b_resolutionB\x0b\n\t_collapse\"\xf4\x02\n\x05Model\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06method\x18\x03 \x01(\t\x12\x10\n\x08revision\x18\x04 \x01(\x04\x12\r\n\x05nodes\x18\x05 \x01(\x04\x12\x0b\n\x03\x64im\x18\x06 \x01(\x04\x12\x10\n\x08\x63lusters\x18\x07 \x01(\x04\x12\x37\n\nparameters\x18\x08 \x03(\x0b\x32#.snapgraph.v1.Model.ParametersEntry\x12\x31\n\x07metrics\x18\t \x03(\x0b\x32 .snapgraph.v1.Model.MetricsEntry\x12/\n\x0b\x63reate_time\x18\n \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x1a\x31\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a.\n\x0cMetricsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"^\n\x11TrainModelRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12+\n\x07options\x18\x03 \x01(\x0b\x32\x1a.snapgraph.v1.TrainOptions\"3\n\x13PublishModelRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"/\n\x0fGetModelRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"0\n\x10\x44ropModelRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"\"\n\x11ListModelsRequest\x12\r\n\x05graph\x18\x01 \x01(\t\"9\n\x12ListModelsResponse\x12#\n\x06models\x18\x01 \x03(\x0b\x32\x13.snapgraph.v1.Model\"\x9a\x02\n\x17\x46indNearestNodesRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\r\n\x05nodes\x18\x03 \x03(\t\x12\x10\n\x03top\x18\x04 \x01(\x03H\x00\x88\x01\x01\x12\x0c\n\x04kind\x18\x05 \x01(\t\x12\x0e\n\x06\x66ilter\x18\x06 \x01(\t\x12I\n\nparameters\x18\x07 \x03(\x0b\x32\x35.snapgraph.v1.FindNearestNodesRequest.ParametersEntry\x1aO\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12+\n\x05value\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.AttributeValue:\x02\x38\x01\x42\x06\n\x04_top\"\xd8\x01\n\x18\x46indNearestNodesResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12>\n\x07\x61nswers\x18\x02 \x03(\x0b\x32-.snapgraph.v1.FindNearestNodesResponse.Answer\x1aj\n\x06\x41nswer\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\r\n\x05\x66ound\x18\x02 \x01(\x08\x12\x18\n\x10newer_than_model\x18\x03 \x01(\x08\x12)\n\x07results\x18\x04 \x03(\x0b\x32\x18.snapgraph.v1.ScoredNode\"\xa7\x02\n\x15ImportFeaturesRequest\x12\x0f\n\x05graph\x18\x01 \x01(\tH\x00\x12\x38\n\x04rows\x18\x02 \x01(\x0b\x32(.snapgraph.v1.ImportFeaturesRequest.RowsH\x00\x12<\n\x06\x63ommit\x18\x03 \x01(\x0b\x32*.snapgraph.v1.ImportFeaturesRequest.CommitH\x00\x1a\x34\n\x03Row\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\x0f\n\x07indices\x18\x02 \x03(\r\x12\x0e\n\x06values\x18\x03 \x03(\x02\x1a=\n\x04Rows\x12\x35\n\x04rows\x18\x01 \x03(\x0b\x32\'.snapgraph.v1.ImportFeaturesRequest.Row\x1a\x08\n\x06\x43ommitB\x06\n\x04part\"\x88\x01\n\x16ImportFeaturesResponse\x12\r\n\x05nodes\x18\x01 \x01(\x04\x12\x15\n\rnodes_without\x18\x02 \x01(\x04\x12\x10\n\x08\x66\x65\x61tures\x18\x03 \x01(\x04\x12\x0e\n\x06values\x18\x04 \x01(\x04\x12\x0f\n\x07unknown\x18\x05 \x01(\x04\x12\x15\n\rfirst_unknown\x18\x06 \x01(\t\"$\n\x13\x44ropFeaturesRequest\x12\r\n\x05graph\x18\x01 \x01(\t\"\'\n\x14\x44ropFeaturesResponse\x12\x0f\n\x07\x64ropped\x18\x01 \x01(\x08*\x8b\x01\n\x0bTrainMethod\x12\x1c\n\x18TRAIN_METHOD_UNSPECIFIED\x10\x00\x12\x16\n\x12TRAIN_METHOD_VERSE\x10\x01\x12\x17\n\x13TRAIN_METHOD_FVERSE\x10\x02\x12\x16\n\x12TRAIN_METHOD_FREDE\x10\x03\x12\x15\n\x11TRAIN_METHOD_DMON\x10\x04*\x8b\x01\n\x0eNodeSimilarity\x12\x1f\n\x1bNODE_SIMILARITY_UNSPECIFIED\x10\x00\x12\x1c\n\x18NODE_SIMILARITY_PAGERANK\x10\x01\x12\x1d\n\x19NODE_SIMILARITY_ADJACENCY\x10\x02\x12\x1b\n\x17NODE_SIMILARITY_SIMRANK\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19snapgraph/v1/models.proto\x12\x0csnapgraph.v1\x1a\x1dsnapgraph/v1/attributes.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18snapgraph/v1/embed.proto\x1a\x18snapgraph/v1/nodes.proto\"\xb8\x05\n\x0cTrainOptions\x12)\n\x06method\x18\x01 \x01(\x0e\x32\x19.snapgraph.v1.TrainMethod\x12\x10\n\x03\x64im\x18\x02 \x01(\x03H\x00\x88\x01\x01\x12\x11\n\x04seed\x18\x03 \x01(\x04H\x01\x88\x01\x01\x12\x12\n\x05\x61lpha\x18\x04 \x01(\x01H\x02\x88\x01\x01\x12\x11\n\x04rate\x18\x05 \x01(\x01H\x03\x88\x01\x01\x12\x13\n\x06\x65pochs\x18\x06 \x01(\x03H\x04\x88\x01\x01\x12\x30\n\nsimilarity\x18\x07 \x01(\x0e\x32\x1c.snapgraph.v1.NodeSimilarity\x12\x12\n\x05order\x18\x08 \x01(\x03H\x05\x88\x01\x01\x12\x14\n\x07samples\x18\t \x01(\x03H\x06\x88\x01\x01\x12\x16\n\tnegatives\x18\n \x01(\x03H\x07\x88\x01\x01\x12\x12\n\none_thread\x18\x0b \x01(\x08\x12\x11\n\x04rows\x18\x0c \x01(\x01H\x08\x88\x01\x01\x12\x13\n\x06shards\x18\r \x01(\x03H\t\x88\x01\x01\x12\x12\n\x05shard\x18\x0e \x01(\x03H\n\x88\x01\x01\x12\x1f\n\x12\x63heckpoint_seconds\x18\x0f \x01(\x01H\x0b\x88\x01\x01\x12\x0e\n\x06resume\x18\x10 \x01(\x08\x12\r\n\x05merge\x18\x11 \x03(\t\x12\x15\n\x08\x63lusters\x18\x12 \x01(\x03H\x0c\x88\x01\x01\x12\x14\n\x07\x64ropout\x18\x13 \x01(\x01H\r\x88\x01\x01\x12\x17\n\nresolution\x18\x14 \x01(\x01H\x0e\x88\x01\x01\x12\x15\n\x08\x63ollapse\x18\x15 \x01(\x01H\x0f\x88\x01\x01\x42\x06\n\x04_dimB\x07\n\x05_seedB\x08\n\x06_alphaB\x07\n\x05_rateB\t\n\x07_epochsB\x08\n\x06_orderB\n\n\x08_samplesB\x0c\n\n_negativesB\x07\n\x05_rowsB\t\n\x07_shardsB\x08\n\x06_shardB\x15\n\x13_checkpoint_secondsB\x0b\n\t_clustersB\n\n\x08_dropoutB\r\n\x0b_resolutionB\x0b\n\t_collapse\"\x85\x03\n\x05Model\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06method\x18\x03 \x01(\t\x12\x10\n\x08revision\x18\x04 \x01(\x04\x12\r\n\x05nodes\x18\x05 \x01(\x04\x12\x0b\n\x03\x64im\x18\x06 \x01(\x04\x12\x10\n\x08\x63lusters\x18\x07 \x01(\x04\x12\x37\n\nparameters\x18\x08 \x03(\x0b\x32#.snapgraph.v1.Model.ParametersEntry\x12\x31\n\x07metrics\x18\t \x03(\x0b\x32 .snapgraph.v1.Model.MetricsEntry\x12/\n\x0b\x63reate_time\x18\n \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07indexed\x18\x0b \x01(\x08\x1a\x31\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a.\n\x0cMetricsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"|\n\x11TrainModelRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12+\n\x07options\x18\x03 \x01(\x0b\x32\x1a.snapgraph.v1.TrainOptions\x12\x12\n\x05index\x18\x04 \x01(\x08H\x00\x88\x01\x01\x42\x08\n\x06_index\"3\n\x13PublishModelRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"/\n\x0fGetModelRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"0\n\x10\x44ropModelRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\"\"\n\x11ListModelsRequest\x12\r\n\x05graph\x18\x01 \x01(\t\"9\n\x12ListModelsResponse\x12#\n\x06models\x18\x01 \x03(\x0b\x32\x13.snapgraph.v1.Model\"\xfe\x02\n\x17\x46indNearestNodesRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\r\n\x05nodes\x18\x03 \x03(\t\x12\x10\n\x03top\x18\x04 \x01(\x03H\x00\x88\x01\x01\x12\x0c\n\x04kind\x18\x05 \x01(\t\x12\x0e\n\x06\x66ilter\x18\x06 \x01(\t\x12I\n\nparameters\x18\x07 \x03(\x0b\x32\x35.snapgraph.v1.FindNearestNodesRequest.ParametersEntry\x12\r\n\x05\x65xact\x18\x08 \x01(\x08\x12\x17\n\ncandidates\x18\t \x01(\x03H\x01\x88\x01\x01\x12+\n\x07options\x18\n \x01(\x0b\x32\x1a.snapgraph.v1.EmbedOptions\x1aO\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12+\n\x05value\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.AttributeValue:\x02\x38\x01\x42\x06\n\x04_topB\r\n\x0b_candidates\"\xed\x01\n\x18\x46indNearestNodesResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12>\n\x07\x61nswers\x18\x02 \x03(\x0b\x32-.snapgraph.v1.FindNearestNodesResponse.Answer\x12\x13\n\x0b\x61pproximate\x18\x03 \x01(\x08\x1aj\n\x06\x41nswer\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\r\n\x05\x66ound\x18\x02 \x01(\x08\x12\x18\n\x10newer_than_model\x18\x03 \x01(\x08\x12)\n\x07results\x18\x04 \x03(\x0b\x32\x18.snapgraph.v1.ScoredNode\"\xa7\x02\n\x15ImportFeaturesRequest\x12\x0f\n\x05graph\x18\x01 \x01(\tH\x00\x12\x38\n\x04rows\x18\x02 \x01(\x0b\x32(.snapgraph.v1.ImportFeaturesRequest.RowsH\x00\x12<\n\x06\x63ommit\x18\x03 \x01(\x0b\x32*.snapgraph.v1.ImportFeaturesRequest.CommitH\x00\x1a\x34\n\x03Row\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\x0f\n\x07indices\x18\x02 \x03(\r\x12\x0e\n\x06values\x18\x03 \x03(\x02\x1a=\n\x04Rows\x12\x35\n\x04rows\x18\x01 \x03(\x0b\x32\'.snapgraph.v1.ImportFeaturesRequest.Row\x1a\x08\n\x06\x43ommitB\x06\n\x04part\"\x88\x01\n\x16ImportFeaturesResponse\x12\r\n\x05nodes\x18\x01 \x01(\x04\x12\x15\n\rnodes_without\x18\x02 \x01(\x04\x12\x10\n\x08\x66\x65\x61tures\x18\x03 \x01(\x04\x12\x0e\n\x06values\x18\x04 \x01(\x04\x12\x0f\n\x07unknown\x18\x05 \x01(\x04\x12\x15\n\rfirst_unknown\x18\x06 \x01(\t\"$\n\x13\x44ropFeaturesRequest\x12\r\n\x05graph\x18\x01 \x01(\t\"\'\n\x14\x44ropFeaturesResponse\x12\x0f\n\x07\x64ropped\x18\x01 \x01(\x08*\xbc\x01\n\x0bTrainMethod\x12\x1c\n\x18TRAIN_METHOD_UNSPECIFIED\x10\x00\x12\x16\n\x12TRAIN_METHOD_VERSE\x10\x01\x12\x17\n\x13TRAIN_METHOD_FVERSE\x10\x02\x12\x16\n\x12TRAIN_METHOD_FREDE\x10\x03\x12\x15\n\x11TRAIN_METHOD_DMON\x10\x04\x12\x17\n\x13TRAIN_METHOD_LEIDEN\x10\x05\x12\x16\n\x12TRAIN_METHOD_INDEX\x10\x06*\x8b\x01\n\x0eNodeSimilarity\x12\x1f\n\x1bNODE_SIMILARITY_UNSPECIFIED\x10\x00\x12\x1c\n\x18NODE_SIMILARITY_PAGERANK\x10\x01\x12\x1d\n\x19NODE_SIMILARITY_ADJACENCY\x10\x02\x12\x1b\n\x17NODE_SIMILARITY_SIMRANK\x10\x03\x62\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'snapgraph.v1.models_pb2', globals())
@@ -29,50 +30,50 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _MODEL_METRICSENTRY._serialized_options = b'8\001'
   _FINDNEARESTNODESREQUEST_PARAMETERSENTRY._options = None
   _FINDNEARESTNODESREQUEST_PARAMETERSENTRY._serialized_options = b'8\001'
-  _TRAINMETHOD._serialized_start=2571
-  _TRAINMETHOD._serialized_end=2710
-  _NODESIMILARITY._serialized_start=2713
-  _NODESIMILARITY._serialized_end=2852
-  _TRAINOPTIONS._serialized_start=134
-  _TRAINOPTIONS._serialized_end=830
-  _MODEL._serialized_start=833
-  _MODEL._serialized_end=1205
-  _MODEL_PARAMETERSENTRY._serialized_start=1108
-  _MODEL_PARAMETERSENTRY._serialized_end=1157
-  _MODEL_METRICSENTRY._serialized_start=1159
-  _MODEL_METRICSENTRY._serialized_end=1205
-  _TRAINMODELREQUEST._serialized_start=1207
-  _TRAINMODELREQUEST._serialized_end=1301
-  _PUBLISHMODELREQUEST._serialized_start=1303
-  _PUBLISHMODELREQUEST._serialized_end=1354
-  _GETMODELREQUEST._serialized_start=1356
-  _GETMODELREQUEST._serialized_end=1403
-  _DROPMODELREQUEST._serialized_start=1405
-  _DROPMODELREQUEST._serialized_end=1453
-  _LISTMODELSREQUEST._serialized_start=1455
-  _LISTMODELSREQUEST._serialized_end=1489
-  _LISTMODELSRESPONSE._serialized_start=1491
-  _LISTMODELSRESPONSE._serialized_end=1548
-  _FINDNEARESTNODESREQUEST._serialized_start=1551
-  _FINDNEARESTNODESREQUEST._serialized_end=1833
-  _FINDNEARESTNODESREQUEST_PARAMETERSENTRY._serialized_start=1746
-  _FINDNEARESTNODESREQUEST_PARAMETERSENTRY._serialized_end=1825
-  _FINDNEARESTNODESRESPONSE._serialized_start=1836
-  _FINDNEARESTNODESRESPONSE._serialized_end=2052
-  _FINDNEARESTNODESRESPONSE_ANSWER._serialized_start=1946
-  _FINDNEARESTNODESRESPONSE_ANSWER._serialized_end=2052
-  _IMPORTFEATURESREQUEST._serialized_start=2055
-  _IMPORTFEATURESREQUEST._serialized_end=2350
-  _IMPORTFEATURESREQUEST_ROW._serialized_start=2217
-  _IMPORTFEATURESREQUEST_ROW._serialized_end=2269
-  _IMPORTFEATURESREQUEST_ROWS._serialized_start=2271
-  _IMPORTFEATURESREQUEST_ROWS._serialized_end=2332
-  _IMPORTFEATURESREQUEST_COMMIT._serialized_start=2334
-  _IMPORTFEATURESREQUEST_COMMIT._serialized_end=2342
-  _IMPORTFEATURESRESPONSE._serialized_start=2353
-  _IMPORTFEATURESRESPONSE._serialized_end=2489
-  _DROPFEATURESREQUEST._serialized_start=2491
-  _DROPFEATURESREQUEST._serialized_end=2527
-  _DROPFEATURESRESPONSE._serialized_start=2529
-  _DROPFEATURESRESPONSE._serialized_end=2568
+  _TRAINMETHOD._serialized_start=2765
+  _TRAINMETHOD._serialized_end=2953
+  _NODESIMILARITY._serialized_start=2956
+  _NODESIMILARITY._serialized_end=3095
+  _TRAINOPTIONS._serialized_start=160
+  _TRAINOPTIONS._serialized_end=856
+  _MODEL._serialized_start=859
+  _MODEL._serialized_end=1248
+  _MODEL_PARAMETERSENTRY._serialized_start=1151
+  _MODEL_PARAMETERSENTRY._serialized_end=1200
+  _MODEL_METRICSENTRY._serialized_start=1202
+  _MODEL_METRICSENTRY._serialized_end=1248
+  _TRAINMODELREQUEST._serialized_start=1250
+  _TRAINMODELREQUEST._serialized_end=1374
+  _PUBLISHMODELREQUEST._serialized_start=1376
+  _PUBLISHMODELREQUEST._serialized_end=1427
+  _GETMODELREQUEST._serialized_start=1429
+  _GETMODELREQUEST._serialized_end=1476
+  _DROPMODELREQUEST._serialized_start=1478
+  _DROPMODELREQUEST._serialized_end=1526
+  _LISTMODELSREQUEST._serialized_start=1528
+  _LISTMODELSREQUEST._serialized_end=1562
+  _LISTMODELSRESPONSE._serialized_start=1564
+  _LISTMODELSRESPONSE._serialized_end=1621
+  _FINDNEARESTNODESREQUEST._serialized_start=1624
+  _FINDNEARESTNODESREQUEST._serialized_end=2006
+  _FINDNEARESTNODESREQUEST_PARAMETERSENTRY._serialized_start=1904
+  _FINDNEARESTNODESREQUEST_PARAMETERSENTRY._serialized_end=1983
+  _FINDNEARESTNODESRESPONSE._serialized_start=2009
+  _FINDNEARESTNODESRESPONSE._serialized_end=2246
+  _FINDNEARESTNODESRESPONSE_ANSWER._serialized_start=2140
+  _FINDNEARESTNODESRESPONSE_ANSWER._serialized_end=2246
+  _IMPORTFEATURESREQUEST._serialized_start=2249
+  _IMPORTFEATURESREQUEST._serialized_end=2544
+  _IMPORTFEATURESREQUEST_ROW._serialized_start=2411
+  _IMPORTFEATURESREQUEST_ROW._serialized_end=2463
+  _IMPORTFEATURESREQUEST_ROWS._serialized_start=2465
+  _IMPORTFEATURESREQUEST_ROWS._serialized_end=2526
+  _IMPORTFEATURESREQUEST_COMMIT._serialized_start=2528
+  _IMPORTFEATURESREQUEST_COMMIT._serialized_end=2536
+  _IMPORTFEATURESRESPONSE._serialized_start=2547
+  _IMPORTFEATURESRESPONSE._serialized_end=2683
+  _DROPFEATURESREQUEST._serialized_start=2685
+  _DROPFEATURESREQUEST._serialized_end=2721
+  _DROPFEATURESRESPONSE._serialized_start=2723
+  _DROPFEATURESRESPONSE._serialized_end=2762
 # @@protoc_insertion_point(module_scope)

@@ -1,5 +1,6 @@
 from snapgraph.v1 import attributes_pb2 as _attributes_pb2
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from snapgraph.v1 import embed_pb2 as _embed_pb2
 from snapgraph.v1 import nodes_pb2 as _nodes_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
@@ -15,6 +16,8 @@ NODE_SIMILARITY_UNSPECIFIED: NodeSimilarity
 TRAIN_METHOD_DMON: TrainMethod
 TRAIN_METHOD_FREDE: TrainMethod
 TRAIN_METHOD_FVERSE: TrainMethod
+TRAIN_METHOD_INDEX: TrainMethod
+TRAIN_METHOD_LEIDEN: TrainMethod
 TRAIN_METHOD_UNSPECIFIED: TrainMethod
 TRAIN_METHOD_VERSE: TrainMethod
 
@@ -39,7 +42,7 @@ class DropModelRequest(_message.Message):
     def __init__(self, graph: _Optional[str] = ..., model: _Optional[str] = ...) -> None: ...
 
 class FindNearestNodesRequest(_message.Message):
-    __slots__ = ["filter", "graph", "kind", "model", "nodes", "parameters", "top"]
+    __slots__ = ["candidates", "exact", "filter", "graph", "kind", "model", "nodes", "options", "parameters", "top"]
     class ParametersEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -47,24 +50,30 @@ class FindNearestNodesRequest(_message.Message):
         key: str
         value: _attributes_pb2.AttributeValue
         def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[_attributes_pb2.AttributeValue, _Mapping]] = ...) -> None: ...
+    CANDIDATES_FIELD_NUMBER: _ClassVar[int]
+    EXACT_FIELD_NUMBER: _ClassVar[int]
     FILTER_FIELD_NUMBER: _ClassVar[int]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     NODES_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
     PARAMETERS_FIELD_NUMBER: _ClassVar[int]
     TOP_FIELD_NUMBER: _ClassVar[int]
+    candidates: int
+    exact: bool
     filter: str
     graph: str
     kind: str
     model: str
     nodes: _containers.RepeatedScalarFieldContainer[str]
+    options: _embed_pb2.EmbedOptions
     parameters: _containers.MessageMap[str, _attributes_pb2.AttributeValue]
     top: int
-    def __init__(self, graph: _Optional[str] = ..., model: _Optional[str] = ..., nodes: _Optional[_Iterable[str]] = ..., top: _Optional[int] = ..., kind: _Optional[str] = ..., filter: _Optional[str] = ..., parameters: _Optional[_Mapping[str, _attributes_pb2.AttributeValue]] = ...) -> None: ...
+    def __init__(self, graph: _Optional[str] = ..., model: _Optional[str] = ..., nodes: _Optional[_Iterable[str]] = ..., top: _Optional[int] = ..., kind: _Optional[str] = ..., filter: _Optional[str] = ..., parameters: _Optional[_Mapping[str, _attributes_pb2.AttributeValue]] = ..., exact: bool = ..., candidates: _Optional[int] = ..., options: _Optional[_Union[_embed_pb2.EmbedOptions, _Mapping]] = ...) -> None: ...
 
 class FindNearestNodesResponse(_message.Message):
-    __slots__ = ["answers", "revision"]
+    __slots__ = ["answers", "approximate", "revision"]
     class Answer(_message.Message):
         __slots__ = ["found", "newer_than_model", "node", "results"]
         FOUND_FIELD_NUMBER: _ClassVar[int]
@@ -77,10 +86,12 @@ class FindNearestNodesResponse(_message.Message):
         results: _containers.RepeatedCompositeFieldContainer[_nodes_pb2.ScoredNode]
         def __init__(self, node: _Optional[str] = ..., found: bool = ..., newer_than_model: bool = ..., results: _Optional[_Iterable[_Union[_nodes_pb2.ScoredNode, _Mapping]]] = ...) -> None: ...
     ANSWERS_FIELD_NUMBER: _ClassVar[int]
+    APPROXIMATE_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     answers: _containers.RepeatedCompositeFieldContainer[FindNearestNodesResponse.Answer]
+    approximate: bool
     revision: int
-    def __init__(self, revision: _Optional[int] = ..., answers: _Optional[_Iterable[_Union[FindNearestNodesResponse.Answer, _Mapping]]] = ...) -> None: ...
+    def __init__(self, revision: _Optional[int] = ..., answers: _Optional[_Iterable[_Union[FindNearestNodesResponse.Answer, _Mapping]]] = ..., approximate: bool = ...) -> None: ...
 
 class GetModelRequest(_message.Message):
     __slots__ = ["graph", "model"]
@@ -146,7 +157,7 @@ class ListModelsResponse(_message.Message):
     def __init__(self, models: _Optional[_Iterable[_Union[Model, _Mapping]]] = ...) -> None: ...
 
 class Model(_message.Message):
-    __slots__ = ["clusters", "create_time", "dim", "graph", "method", "metrics", "name", "nodes", "parameters", "revision"]
+    __slots__ = ["clusters", "create_time", "dim", "graph", "indexed", "method", "metrics", "name", "nodes", "parameters", "revision"]
     class MetricsEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -165,6 +176,7 @@ class Model(_message.Message):
     CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
     DIM_FIELD_NUMBER: _ClassVar[int]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
+    INDEXED_FIELD_NUMBER: _ClassVar[int]
     METHOD_FIELD_NUMBER: _ClassVar[int]
     METRICS_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
@@ -175,13 +187,14 @@ class Model(_message.Message):
     create_time: _timestamp_pb2.Timestamp
     dim: int
     graph: str
+    indexed: bool
     method: str
     metrics: _containers.ScalarMap[str, float]
     name: str
     nodes: int
     parameters: _containers.ScalarMap[str, str]
     revision: int
-    def __init__(self, graph: _Optional[str] = ..., name: _Optional[str] = ..., method: _Optional[str] = ..., revision: _Optional[int] = ..., nodes: _Optional[int] = ..., dim: _Optional[int] = ..., clusters: _Optional[int] = ..., parameters: _Optional[_Mapping[str, str]] = ..., metrics: _Optional[_Mapping[str, float]] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    def __init__(self, graph: _Optional[str] = ..., name: _Optional[str] = ..., method: _Optional[str] = ..., revision: _Optional[int] = ..., nodes: _Optional[int] = ..., dim: _Optional[int] = ..., clusters: _Optional[int] = ..., parameters: _Optional[_Mapping[str, str]] = ..., metrics: _Optional[_Mapping[str, float]] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., indexed: bool = ...) -> None: ...
 
 class PublishModelRequest(_message.Message):
     __slots__ = ["graph", "model"]
@@ -192,14 +205,16 @@ class PublishModelRequest(_message.Message):
     def __init__(self, graph: _Optional[str] = ..., model: _Optional[str] = ...) -> None: ...
 
 class TrainModelRequest(_message.Message):
-    __slots__ = ["graph", "model", "options"]
+    __slots__ = ["graph", "index", "model", "options"]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
+    INDEX_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
     graph: str
+    index: bool
     model: str
     options: TrainOptions
-    def __init__(self, graph: _Optional[str] = ..., model: _Optional[str] = ..., options: _Optional[_Union[TrainOptions, _Mapping]] = ...) -> None: ...
+    def __init__(self, graph: _Optional[str] = ..., model: _Optional[str] = ..., options: _Optional[_Union[TrainOptions, _Mapping]] = ..., index: bool = ...) -> None: ...
 
 class TrainOptions(_message.Message):
     __slots__ = ["alpha", "checkpoint_seconds", "clusters", "collapse", "dim", "dropout", "epochs", "merge", "method", "negatives", "one_thread", "order", "rate", "resolution", "resume", "rows", "samples", "seed", "shard", "shards", "similarity"]

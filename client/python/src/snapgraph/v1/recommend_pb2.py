@@ -15,7 +15,7 @@ from snapgraph.v1 import attributes_pb2 as snapgraph_dot_v1_dot_attributes__pb2
 from snapgraph.v1 import nodes_pb2 as snapgraph_dot_v1_dot_nodes__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1csnapgraph/v1/recommend.proto\x12\x0csnapgraph.v1\x1a\x1dsnapgraph/v1/attributes.proto\x1a\x18snapgraph/v1/nodes.proto\"\xfb\x02\n\x0fPageRankRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12!\n\x05seeds\x18\x02 \x03(\x0b\x32\x12.snapgraph.v1.Seed\x12\x12\n\x05\x61lpha\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x14\n\x07\x65psilon\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\x10\n\x03top\x18\x05 \x01(\x03H\x02\x88\x01\x01\x12\x0c\n\x04kind\x18\x06 \x01(\t\x12*\n\tdirection\x18\x07 \x01(\x0e\x32\x17.snapgraph.v1.Direction\x12\x0e\n\x06\x66ilter\x18\x08 \x01(\t\x12\x41\n\nparameters\x18\t \x03(\x0b\x32-.snapgraph.v1.PageRankRequest.ParametersEntry\x1aO\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12+\n\x05value\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.AttributeValue:\x02\x38\x01\x42\x08\n\x06_alphaB\n\n\x08_epsilonB\x06\n\x04_top\"\x83\x01\n\x10PageRankResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12)\n\x07results\x18\x02 \x03(\x0b\x32\x18.snapgraph.v1.ScoredNode\x12\r\n\x05\x65rror\x18\x03 \x01(\x01\x12\x15\n\runknown_seeds\x18\x04 \x03(\t\x12\x0c\n\x04note\x18\x05 \x01(\t\"\xbd\x06\n\x10RecommendOptions\x12\x10\n\x03top\x18\x01 \x01(\x03H\x00\x88\x01\x01\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x14\n\x0cinclude_seen\x18\x03 \x01(\x08\x12\x14\n\x07\x64\x61mping\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\x0f\n\x07reasons\x18\x05 \x01(\x03\x12\x18\n\x10popular_fallback\x18\x06 \x01(\x08\x12\x12\n\x05\x61lpha\x18\x07 \x01(\x01H\x02\x88\x01\x01\x12\x14\n\x07\x65psilon\x18\x08 \x01(\x01H\x03\x88\x01\x01\x12\x15\n\x08max_work\x18\t \x01(\x03H\x04\x88\x01\x01\x12*\n\tdirection\x18\n \x01(\x0e\x32\x17.snapgraph.v1.Direction\x12-\n\x06method\x18\x0b \x01(\x0e\x32\x1d.snapgraph.v1.RecommendMethod\x12\x0f\n\x07session\x18\x0c \x01(\x08\x12>\n\x08settings\x18\r \x03(\x0b\x32,.snapgraph.v1.RecommendOptions.SettingsEntry\x12\x0e\n\x06\x66ilter\x18\x0e \x01(\t\x12\x42\n\nparameters\x18\x0f \x03(\x0b\x32..snapgraph.v1.RecommendOptions.ParametersEntry\x12\x0e\n\x06\x66ields\x18\x10 \x03(\t\x12\x34\n\x03per\x18\x11 \x03(\x0b\x32\'.snapgraph.v1.RecommendOptions.PerEntry\x12#\n\x06\x62oosts\x18\x12 \x03(\x0b\x32\x13.snapgraph.v1.Boost\x12\x0e\n\x06offset\x18\x13 \x01(\x03\x12\x11\n\tnew_share\x18\x14 \x01(\x01\x1a/\n\rSettingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x1aO\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12+\n\x05value\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.AttributeValue:\x02\x38\x01\x1a*\n\x08PerEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\x42\x06\n\x04_topB\n\n\x08_dampingB\x08\n\x06_alphaB\n\n\x08_epsilonB\x0b\n\t_max_work\"q\n\x0eRecommendQuery\x12!\n\x05seeds\x18\x01 \x03(\x0b\x32\x12.snapgraph.v1.Seed\x12\x0f\n\x07\x65xclude\x18\x02 \x03(\t\x12\x12\n\ncandidates\x18\x03 \x03(\t\x12\x17\n\x0fonly_candidates\x18\x04 \x01(\x08\"\xf0\x04\n\x0eRecommendation\x12\x34\n\x07results\x18\x01 \x03(\x0b\x32#.snapgraph.v1.Recommendation.Result\x12\r\n\x05\x66ound\x18\x02 \x01(\x08\x12\x10\n\x08\x66\x61llback\x18\x03 \x01(\x08\x12\x11\n\ttruncated\x18\x04 \x01(\x08\x12\x15\n\runknown_seeds\x18\x05 \x03(\t\x12\x1a\n\x12unknown_candidates\x18\x06 \x03(\t\x12\x0f\n\x07\x65psilon\x18\x07 \x01(\x01\x12\x0c\n\x04work\x18\x08 \x01(\x04\x12\r\n\x05\x65rror\x18\t \x01(\x01\x12\x0c\n\x04note\x18\n \x01(\t\x12\x1e\n\x16unknown_excluded_count\x18\x0b \x01(\r\x12\x18\n\x10unknown_excluded\x18\x0c \x03(\t\x12\x19\n\x11reasons_truncated\x18\r \x01(\x08\x12-\n\x06method\x18\x0e \x01(\x0e\x32\x1d.snapgraph.v1.RecommendMethod\x1a\x80\x02\n\x06Result\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\r\n\x05score\x18\x02 \x01(\x01\x12)\n\x07reasons\x18\x03 \x03(\x0b\x32\x18.snapgraph.v1.ScoredNode\x12\x10\n\x08\x66\x61llback\x18\x04 \x01(\x08\x12?\n\x06\x66ields\x18\x05 \x03(\x0b\x32/.snapgraph.v1.Recommendation.Result.FieldsEntry\x12\x0e\n\x06is_new\x18\x06 \x01(\x08\x1aK\n\x0b\x46ieldsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12+\n\x05value\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.AttributeValue:\x02\x38\x01\"\x7f\n\x10RecommendRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12+\n\x05query\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.RecommendQuery\x12/\n\x07options\x18\x03 \x01(\x0b\x32\x1e.snapgraph.v1.RecommendOptions\"[\n\x11RecommendResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x34\n\x0erecommendation\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.Recommendation\"\x86\x01\n\x15\x42\x61tchRecommendRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12-\n\x07queries\x18\x02 \x03(\x0b\x32\x1c.snapgraph.v1.RecommendQuery\x12/\n\x07options\x18\x03 \x01(\x0b\x32\x1e.snapgraph.v1.RecommendOptions\"Z\n\x0fRecommendations\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x35\n\x0frecommendations\x18\x02 \x03(\x0b\x32\x1c.snapgraph.v1.Recommendation\"\x92\x03\n\x0fTrendingRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x10\n\x03top\x18\x03 \x01(\x03H\x00\x88\x01\x01\x12\x0e\n\x06\x66ilter\x18\x04 \x01(\t\x12\x41\n\nparameters\x18\x05 \x03(\x0b\x32-.snapgraph.v1.TrendingRequest.ParametersEntry\x12\x0e\n\x06\x66ields\x18\x06 \x03(\t\x12\x33\n\x03per\x18\x07 \x03(\x0b\x32&.snapgraph.v1.TrendingRequest.PerEntry\x12#\n\x06\x62oosts\x18\x08 \x03(\x0b\x32\x13.snapgraph.v1.Boost\x12\x0e\n\x06offset\x18\t \x01(\x03\x1aO\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12+\n\x05value\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.AttributeValue:\x02\x38\x01\x1a*\n\x08PerEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\x42\x06\n\x04_top\"O\n\x10TrendingResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12)\n\x07results\x18\x02 \x03(\x0b\x32\x18.snapgraph.v1.ScoredNode*m\n\x0fRecommendMethod\x12 \n\x1cRECOMMEND_METHOD_UNSPECIFIED\x10\x00\x12\x19\n\x15RECOMMEND_METHOD_NEXT\x10\x01\x12\x1d\n\x19RECOMMEND_METHOD_PAGERANK\x10\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1csnapgraph/v1/recommend.proto\x12\x0csnapgraph.v1\x1a\x1dsnapgraph/v1/attributes.proto\x1a\x18snapgraph/v1/nodes.proto\"\xfb\x02\n\x0fPageRankRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12!\n\x05seeds\x18\x02 \x03(\x0b\x32\x12.snapgraph.v1.Seed\x12\x12\n\x05\x61lpha\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x14\n\x07\x65psilon\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\x10\n\x03top\x18\x05 \x01(\x03H\x02\x88\x01\x01\x12\x0c\n\x04kind\x18\x06 \x01(\t\x12*\n\tdirection\x18\x07 \x01(\x0e\x32\x17.snapgraph.v1.Direction\x12\x0e\n\x06\x66ilter\x18\x08 \x01(\t\x12\x41\n\nparameters\x18\t \x03(\x0b\x32-.snapgraph.v1.PageRankRequest.ParametersEntry\x1aO\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12+\n\x05value\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.AttributeValue:\x02\x38\x01\x42\x08\n\x06_alphaB\n\n\x08_epsilonB\x06\n\x04_top\"\x83\x01\n\x10PageRankResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12)\n\x07results\x18\x02 \x03(\x0b\x32\x18.snapgraph.v1.ScoredNode\x12\r\n\x05\x65rror\x18\x03 \x01(\x01\x12\x15\n\runknown_seeds\x18\x04 \x03(\t\x12\x0c\n\x04note\x18\x05 \x01(\t\"\xfe\x02\n\x14\x42\x61tchPageRankRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\r\n\x05nodes\x18\x02 \x03(\t\x12\x0b\n\x03\x61ll\x18\x03 \x01(\x08\x12\x12\n\x05\x61lpha\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\x14\n\x07\x65psilon\x18\x05 \x01(\x01H\x01\x88\x01\x01\x12\x0c\n\x04kind\x18\x06 \x01(\t\x12*\n\tdirection\x18\x07 \x01(\x0e\x32\x17.snapgraph.v1.Direction\x12\x0e\n\x06\x66ilter\x18\x08 \x01(\t\x12\x46\n\nparameters\x18\t \x03(\x0b\x32\x32.snapgraph.v1.BatchPageRankRequest.ParametersEntry\x12\x10\n\x03top\x18\n \x01(\x03H\x02\x88\x01\x01\x1aO\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12+\n\x05value\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.AttributeValue:\x02\x38\x01\x42\x08\n\x06_alphaB\n\n\x08_epsilonB\x06\n\x04_top\"\xa9\x01\n\tPageRanks\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12)\n\x04rows\x18\x02 \x03(\x0b\x32\x1b.snapgraph.v1.PageRanks.Row\x12\r\n\x05total\x18\x03 \x01(\x04\x1aP\n\x03Row\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\r\n\x05\x66ound\x18\x02 \x01(\x08\x12\r\n\x05nodes\x18\x03 \x03(\t\x12\x0e\n\x06scores\x18\x04 \x03(\x01\x12\r\n\x05\x65rror\x18\x05 \x01(\x01\"\xae\x01\n\x14\x46indCommunityRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12!\n\x05seeds\x18\x02 \x03(\x0b\x32\x12.snapgraph.v1.Seed\x12\x12\n\x05\x61lpha\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x14\n\x07\x65psilon\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\x16\n\tmax_nodes\x18\x05 \x01(\x03H\x02\x88\x01\x01\x42\x08\n\x06_alphaB\n\n\x08_epsilonB\x0c\n\n_max_nodes\"t\n\tCommunity\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12)\n\x07results\x18\x02 \x03(\x0b\x32\x18.snapgraph.v1.ScoredNode\x12\x13\n\x0b\x63onductance\x18\x03 \x01(\x01\x12\x15\n\runknown_seeds\x18\x04 \x03(\t\"\xbd\x06\n\x10RecommendOptions\x12\x10\n\x03top\x18\x01 \x01(\x03H\x00\x88\x01\x01\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x14\n\x0cinclude_seen\x18\x03 \x01(\x08\x12\x14\n\x07\x64\x61mping\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\x0f\n\x07reasons\x18\x05 \x01(\x03\x12\x18\n\x10popular_fallback\x18\x06 \x01(\x08\x12\x12\n\x05\x61lpha\x18\x07 \x01(\x01H\x02\x88\x01\x01\x12\x14\n\x07\x65psilon\x18\x08 \x01(\x01H\x03\x88\x01\x01\x12\x15\n\x08max_work\x18\t \x01(\x03H\x04\x88\x01\x01\x12*\n\tdirection\x18\n \x01(\x0e\x32\x17.snapgraph.v1.Direction\x12-\n\x06method\x18\x0b \x01(\x0e\x32\x1d.snapgraph.v1.RecommendMethod\x12\x0f\n\x07session\x18\x0c \x01(\x08\x12>\n\x08settings\x18\r \x03(\x0b\x32,.snapgraph.v1.RecommendOptions.SettingsEntry\x12\x0e\n\x06\x66ilter\x18\x0e \x01(\t\x12\x42\n\nparameters\x18\x0f \x03(\x0b\x32..snapgraph.v1.RecommendOptions.ParametersEntry\x12\x0e\n\x06\x66ields\x18\x10 \x03(\t\x12\x34\n\x03per\x18\x11 \x03(\x0b\x32\'.snapgraph.v1.RecommendOptions.PerEntry\x12#\n\x06\x62oosts\x18\x12 \x03(\x0b\x32\x13.snapgraph.v1.Boost\x12\x0e\n\x06offset\x18\x13 \x01(\x03\x12\x11\n\tnew_share\x18\x14 \x01(\x01\x1a/\n\rSettingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x1aO\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12+\n\x05value\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.AttributeValue:\x02\x38\x01\x1a*\n\x08PerEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\x42\x06\n\x04_topB\n\n\x08_dampingB\x08\n\x06_alphaB\n\n\x08_epsilonB\x0b\n\t_max_work\"q\n\x0eRecommendQuery\x12!\n\x05seeds\x18\x01 \x03(\x0b\x32\x12.snapgraph.v1.Seed\x12\x0f\n\x07\x65xclude\x18\x02 \x03(\t\x12\x12\n\ncandidates\x18\x03 \x03(\t\x12\x17\n\x0fonly_candidates\x18\x04 \x01(\x08\"\xf0\x04\n\x0eRecommendation\x12\x34\n\x07results\x18\x01 \x03(\x0b\x32#.snapgraph.v1.Recommendation.Result\x12\r\n\x05\x66ound\x18\x02 \x01(\x08\x12\x10\n\x08\x66\x61llback\x18\x03 \x01(\x08\x12\x11\n\ttruncated\x18\x04 \x01(\x08\x12\x15\n\runknown_seeds\x18\x05 \x03(\t\x12\x1a\n\x12unknown_candidates\x18\x06 \x03(\t\x12\x0f\n\x07\x65psilon\x18\x07 \x01(\x01\x12\x0c\n\x04work\x18\x08 \x01(\x04\x12\r\n\x05\x65rror\x18\t \x01(\x01\x12\x0c\n\x04note\x18\n \x01(\t\x12\x1e\n\x16unknown_excluded_count\x18\x0b \x01(\r\x12\x18\n\x10unknown_excluded\x18\x0c \x03(\t\x12\x19\n\x11reasons_truncated\x18\r \x01(\x08\x12-\n\x06method\x18\x0e \x01(\x0e\x32\x1d.snapgraph.v1.RecommendMethod\x1a\x80\x02\n\x06Result\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\r\n\x05score\x18\x02 \x01(\x01\x12)\n\x07reasons\x18\x03 \x03(\x0b\x32\x18.snapgraph.v1.ScoredNode\x12\x10\n\x08\x66\x61llback\x18\x04 \x01(\x08\x12?\n\x06\x66ields\x18\x05 \x03(\x0b\x32/.snapgraph.v1.Recommendation.Result.FieldsEntry\x12\x0e\n\x06is_new\x18\x06 \x01(\x08\x1aK\n\x0b\x46ieldsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12+\n\x05value\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.AttributeValue:\x02\x38\x01\"\x7f\n\x10RecommendRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12+\n\x05query\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.RecommendQuery\x12/\n\x07options\x18\x03 \x01(\x0b\x32\x1e.snapgraph.v1.RecommendOptions\"[\n\x11RecommendResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x34\n\x0erecommendation\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.Recommendation\"\x86\x01\n\x15\x42\x61tchRecommendRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12-\n\x07queries\x18\x02 \x03(\x0b\x32\x1c.snapgraph.v1.RecommendQuery\x12/\n\x07options\x18\x03 \x01(\x0b\x32\x1e.snapgraph.v1.RecommendOptions\"Z\n\x0fRecommendations\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12\x35\n\x0frecommendations\x18\x02 \x03(\x0b\x32\x1c.snapgraph.v1.Recommendation\"\x92\x03\n\x0fTrendingRequest\x12\r\n\x05graph\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x10\n\x03top\x18\x03 \x01(\x03H\x00\x88\x01\x01\x12\x0e\n\x06\x66ilter\x18\x04 \x01(\t\x12\x41\n\nparameters\x18\x05 \x03(\x0b\x32-.snapgraph.v1.TrendingRequest.ParametersEntry\x12\x0e\n\x06\x66ields\x18\x06 \x03(\t\x12\x33\n\x03per\x18\x07 \x03(\x0b\x32&.snapgraph.v1.TrendingRequest.PerEntry\x12#\n\x06\x62oosts\x18\x08 \x03(\x0b\x32\x13.snapgraph.v1.Boost\x12\x0e\n\x06offset\x18\t \x01(\x03\x1aO\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12+\n\x05value\x18\x02 \x01(\x0b\x32\x1c.snapgraph.v1.AttributeValue:\x02\x38\x01\x1a*\n\x08PerEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\x42\x06\n\x04_top\"O\n\x10TrendingResponse\x12\x10\n\x08revision\x18\x01 \x01(\x04\x12)\n\x07results\x18\x02 \x03(\x0b\x32\x18.snapgraph.v1.ScoredNode*m\n\x0fRecommendMethod\x12 \n\x1cRECOMMEND_METHOD_UNSPECIFIED\x10\x00\x12\x19\n\x15RECOMMEND_METHOD_NEXT\x10\x01\x12\x1d\n\x19RECOMMEND_METHOD_PAGERANK\x10\x02\x62\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'snapgraph.v1.recommend_pb2', globals())
@@ -24,6 +24,8 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   DESCRIPTOR._options = None
   _PAGERANKREQUEST_PARAMETERSENTRY._options = None
   _PAGERANKREQUEST_PARAMETERSENTRY._serialized_options = b'8\001'
+  _BATCHPAGERANKREQUEST_PARAMETERSENTRY._options = None
+  _BATCHPAGERANKREQUEST_PARAMETERSENTRY._serialized_options = b'8\001'
   _RECOMMENDOPTIONS_SETTINGSENTRY._options = None
   _RECOMMENDOPTIONS_SETTINGSENTRY._serialized_options = b'8\001'
   _RECOMMENDOPTIONS_PARAMETERSENTRY._options = None
@@ -36,44 +38,56 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _TRENDINGREQUEST_PARAMETERSENTRY._serialized_options = b'8\001'
   _TRENDINGREQUEST_PERENTRY._options = None
   _TRENDINGREQUEST_PERENTRY._serialized_options = b'8\001'
-  _RECOMMENDMETHOD._serialized_start=3130
-  _RECOMMENDMETHOD._serialized_end=3239
+  _RECOMMENDMETHOD._serialized_start=3982
+  _RECOMMENDMETHOD._serialized_end=4091
   _PAGERANKREQUEST._serialized_start=104
   _PAGERANKREQUEST._serialized_end=483
   _PAGERANKREQUEST_PARAMETERSENTRY._serialized_start=374
   _PAGERANKREQUEST_PARAMETERSENTRY._serialized_end=453
   _PAGERANKRESPONSE._serialized_start=486
   _PAGERANKRESPONSE._serialized_end=617
-  _RECOMMENDOPTIONS._serialized_start=620
-  _RECOMMENDOPTIONS._serialized_end=1449
-  _RECOMMENDOPTIONS_SETTINGSENTRY._serialized_start=1222
-  _RECOMMENDOPTIONS_SETTINGSENTRY._serialized_end=1269
+  _BATCHPAGERANKREQUEST._serialized_start=620
+  _BATCHPAGERANKREQUEST._serialized_end=1002
+  _BATCHPAGERANKREQUEST_PARAMETERSENTRY._serialized_start=374
+  _BATCHPAGERANKREQUEST_PARAMETERSENTRY._serialized_end=453
+  _PAGERANKS._serialized_start=1005
+  _PAGERANKS._serialized_end=1174
+  _PAGERANKS_ROW._serialized_start=1094
+  _PAGERANKS_ROW._serialized_end=1174
+  _FINDCOMMUNITYREQUEST._serialized_start=1177
+  _FINDCOMMUNITYREQUEST._serialized_end=1351
+  _COMMUNITY._serialized_start=1353
+  _COMMUNITY._serialized_end=1469
+  _RECOMMENDOPTIONS._serialized_start=1472
+  _RECOMMENDOPTIONS._serialized_end=2301
+  _RECOMMENDOPTIONS_SETTINGSENTRY._serialized_start=2074
+  _RECOMMENDOPTIONS_SETTINGSENTRY._serialized_end=2121
   _RECOMMENDOPTIONS_PARAMETERSENTRY._serialized_start=374
   _RECOMMENDOPTIONS_PARAMETERSENTRY._serialized_end=453
-  _RECOMMENDOPTIONS_PERENTRY._serialized_start=1352
-  _RECOMMENDOPTIONS_PERENTRY._serialized_end=1394
-  _RECOMMENDQUERY._serialized_start=1451
-  _RECOMMENDQUERY._serialized_end=1564
-  _RECOMMENDATION._serialized_start=1567
-  _RECOMMENDATION._serialized_end=2191
-  _RECOMMENDATION_RESULT._serialized_start=1935
-  _RECOMMENDATION_RESULT._serialized_end=2191
-  _RECOMMENDATION_RESULT_FIELDSENTRY._serialized_start=2116
-  _RECOMMENDATION_RESULT_FIELDSENTRY._serialized_end=2191
-  _RECOMMENDREQUEST._serialized_start=2193
-  _RECOMMENDREQUEST._serialized_end=2320
-  _RECOMMENDRESPONSE._serialized_start=2322
-  _RECOMMENDRESPONSE._serialized_end=2413
-  _BATCHRECOMMENDREQUEST._serialized_start=2416
-  _BATCHRECOMMENDREQUEST._serialized_end=2550
-  _RECOMMENDATIONS._serialized_start=2552
-  _RECOMMENDATIONS._serialized_end=2642
-  _TRENDINGREQUEST._serialized_start=2645
-  _TRENDINGREQUEST._serialized_end=3047
+  _RECOMMENDOPTIONS_PERENTRY._serialized_start=2204
+  _RECOMMENDOPTIONS_PERENTRY._serialized_end=2246
+  _RECOMMENDQUERY._serialized_start=2303
+  _RECOMMENDQUERY._serialized_end=2416
+  _RECOMMENDATION._serialized_start=2419
+  _RECOMMENDATION._serialized_end=3043
+  _RECOMMENDATION_RESULT._serialized_start=2787
+  _RECOMMENDATION_RESULT._serialized_end=3043
+  _RECOMMENDATION_RESULT_FIELDSENTRY._serialized_start=2968
+  _RECOMMENDATION_RESULT_FIELDSENTRY._serialized_end=3043
+  _RECOMMENDREQUEST._serialized_start=3045
+  _RECOMMENDREQUEST._serialized_end=3172
+  _RECOMMENDRESPONSE._serialized_start=3174
+  _RECOMMENDRESPONSE._serialized_end=3265
+  _BATCHRECOMMENDREQUEST._serialized_start=3268
+  _BATCHRECOMMENDREQUEST._serialized_end=3402
+  _RECOMMENDATIONS._serialized_start=3404
+  _RECOMMENDATIONS._serialized_end=3494
+  _TRENDINGREQUEST._serialized_start=3497
+  _TRENDINGREQUEST._serialized_end=3899
   _TRENDINGREQUEST_PARAMETERSENTRY._serialized_start=374
   _TRENDINGREQUEST_PARAMETERSENTRY._serialized_end=453
-  _TRENDINGREQUEST_PERENTRY._serialized_start=1352
-  _TRENDINGREQUEST_PERENTRY._serialized_end=1394
-  _TRENDINGRESPONSE._serialized_start=3049
-  _TRENDINGRESPONSE._serialized_end=3128
+  _TRENDINGREQUEST_PERENTRY._serialized_start=2204
+  _TRENDINGREQUEST_PERENTRY._serialized_end=2246
+  _TRENDINGRESPONSE._serialized_start=3901
+  _TRENDINGRESPONSE._serialized_end=3980
 # @@protoc_insertion_point(module_scope)

@@ -11,6 +11,37 @@ RECOMMEND_METHOD_NEXT: RecommendMethod
 RECOMMEND_METHOD_PAGERANK: RecommendMethod
 RECOMMEND_METHOD_UNSPECIFIED: RecommendMethod
 
+class BatchPageRankRequest(_message.Message):
+    __slots__ = ["all", "alpha", "direction", "epsilon", "filter", "graph", "kind", "nodes", "parameters", "top"]
+    class ParametersEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: _attributes_pb2.AttributeValue
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[_attributes_pb2.AttributeValue, _Mapping]] = ...) -> None: ...
+    ALL_FIELD_NUMBER: _ClassVar[int]
+    ALPHA_FIELD_NUMBER: _ClassVar[int]
+    DIRECTION_FIELD_NUMBER: _ClassVar[int]
+    EPSILON_FIELD_NUMBER: _ClassVar[int]
+    FILTER_FIELD_NUMBER: _ClassVar[int]
+    GRAPH_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    NODES_FIELD_NUMBER: _ClassVar[int]
+    PARAMETERS_FIELD_NUMBER: _ClassVar[int]
+    TOP_FIELD_NUMBER: _ClassVar[int]
+    all: bool
+    alpha: float
+    direction: _nodes_pb2.Direction
+    epsilon: float
+    filter: str
+    graph: str
+    kind: str
+    nodes: _containers.RepeatedScalarFieldContainer[str]
+    parameters: _containers.MessageMap[str, _attributes_pb2.AttributeValue]
+    top: int
+    def __init__(self, graph: _Optional[str] = ..., nodes: _Optional[_Iterable[str]] = ..., all: bool = ..., alpha: _Optional[float] = ..., epsilon: _Optional[float] = ..., kind: _Optional[str] = ..., direction: _Optional[_Union[_nodes_pb2.Direction, str]] = ..., filter: _Optional[str] = ..., parameters: _Optional[_Mapping[str, _attributes_pb2.AttributeValue]] = ..., top: _Optional[int] = ...) -> None: ...
+
 class BatchRecommendRequest(_message.Message):
     __slots__ = ["graph", "options", "queries"]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
@@ -20,6 +51,32 @@ class BatchRecommendRequest(_message.Message):
     options: RecommendOptions
     queries: _containers.RepeatedCompositeFieldContainer[RecommendQuery]
     def __init__(self, graph: _Optional[str] = ..., queries: _Optional[_Iterable[_Union[RecommendQuery, _Mapping]]] = ..., options: _Optional[_Union[RecommendOptions, _Mapping]] = ...) -> None: ...
+
+class Community(_message.Message):
+    __slots__ = ["conductance", "results", "revision", "unknown_seeds"]
+    CONDUCTANCE_FIELD_NUMBER: _ClassVar[int]
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    UNKNOWN_SEEDS_FIELD_NUMBER: _ClassVar[int]
+    conductance: float
+    results: _containers.RepeatedCompositeFieldContainer[_nodes_pb2.ScoredNode]
+    revision: int
+    unknown_seeds: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, revision: _Optional[int] = ..., results: _Optional[_Iterable[_Union[_nodes_pb2.ScoredNode, _Mapping]]] = ..., conductance: _Optional[float] = ..., unknown_seeds: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class FindCommunityRequest(_message.Message):
+    __slots__ = ["alpha", "epsilon", "graph", "max_nodes", "seeds"]
+    ALPHA_FIELD_NUMBER: _ClassVar[int]
+    EPSILON_FIELD_NUMBER: _ClassVar[int]
+    GRAPH_FIELD_NUMBER: _ClassVar[int]
+    MAX_NODES_FIELD_NUMBER: _ClassVar[int]
+    SEEDS_FIELD_NUMBER: _ClassVar[int]
+    alpha: float
+    epsilon: float
+    graph: str
+    max_nodes: int
+    seeds: _containers.RepeatedCompositeFieldContainer[_nodes_pb2.Seed]
+    def __init__(self, graph: _Optional[str] = ..., seeds: _Optional[_Iterable[_Union[_nodes_pb2.Seed, _Mapping]]] = ..., alpha: _Optional[float] = ..., epsilon: _Optional[float] = ..., max_nodes: _Optional[int] = ...) -> None: ...
 
 class PageRankRequest(_message.Message):
     __slots__ = ["alpha", "direction", "epsilon", "filter", "graph", "kind", "parameters", "seeds", "top"]
@@ -63,6 +120,29 @@ class PageRankResponse(_message.Message):
     revision: int
     unknown_seeds: _containers.RepeatedScalarFieldContainer[str]
     def __init__(self, revision: _Optional[int] = ..., results: _Optional[_Iterable[_Union[_nodes_pb2.ScoredNode, _Mapping]]] = ..., error: _Optional[float] = ..., unknown_seeds: _Optional[_Iterable[str]] = ..., note: _Optional[str] = ...) -> None: ...
+
+class PageRanks(_message.Message):
+    __slots__ = ["revision", "rows", "total"]
+    class Row(_message.Message):
+        __slots__ = ["error", "found", "node", "nodes", "scores"]
+        ERROR_FIELD_NUMBER: _ClassVar[int]
+        FOUND_FIELD_NUMBER: _ClassVar[int]
+        NODES_FIELD_NUMBER: _ClassVar[int]
+        NODE_FIELD_NUMBER: _ClassVar[int]
+        SCORES_FIELD_NUMBER: _ClassVar[int]
+        error: float
+        found: bool
+        node: str
+        nodes: _containers.RepeatedScalarFieldContainer[str]
+        scores: _containers.RepeatedScalarFieldContainer[float]
+        def __init__(self, node: _Optional[str] = ..., found: bool = ..., nodes: _Optional[_Iterable[str]] = ..., scores: _Optional[_Iterable[float]] = ..., error: _Optional[float] = ...) -> None: ...
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    ROWS_FIELD_NUMBER: _ClassVar[int]
+    TOTAL_FIELD_NUMBER: _ClassVar[int]
+    revision: int
+    rows: _containers.RepeatedCompositeFieldContainer[PageRanks.Row]
+    total: int
+    def __init__(self, revision: _Optional[int] = ..., rows: _Optional[_Iterable[_Union[PageRanks.Row, _Mapping]]] = ..., total: _Optional[int] = ...) -> None: ...
 
 class RecommendOptions(_message.Message):
     __slots__ = ["alpha", "boosts", "damping", "direction", "epsilon", "fields", "filter", "include_seen", "kind", "max_work", "method", "new_share", "offset", "parameters", "per", "popular_fallback", "reasons", "session", "settings", "top"]

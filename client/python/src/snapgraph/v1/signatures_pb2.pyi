@@ -59,22 +59,30 @@ class CompareGraphsResponse(_message.Message):
     def __init__(self, distance: _Optional[float] = ..., error: _Optional[float] = ..., first: _Optional[_Union[Signature, _Mapping]] = ..., second: _Optional[_Union[Signature, _Mapping]] = ...) -> None: ...
 
 class CompareSignaturesRequest(_message.Message):
-    __slots__ = ["first", "metric", "second"]
+    __slots__ = ["first", "metric", "second", "series"]
     FIRST_FIELD_NUMBER: _ClassVar[int]
     METRIC_FIELD_NUMBER: _ClassVar[int]
     SECOND_FIELD_NUMBER: _ClassVar[int]
+    SERIES_FIELD_NUMBER: _ClassVar[int]
     first: Signature
     metric: Metric
     second: Signature
-    def __init__(self, first: _Optional[_Union[Signature, _Mapping]] = ..., second: _Optional[_Union[Signature, _Mapping]] = ..., metric: _Optional[_Union[Metric, str]] = ...) -> None: ...
+    series: _containers.RepeatedCompositeFieldContainer[Signature]
+    def __init__(self, first: _Optional[_Union[Signature, _Mapping]] = ..., second: _Optional[_Union[Signature, _Mapping]] = ..., metric: _Optional[_Union[Metric, str]] = ..., series: _Optional[_Iterable[_Union[Signature, _Mapping]]] = ...) -> None: ...
 
 class CompareSignaturesResponse(_message.Message):
-    __slots__ = ["distance", "error"]
+    __slots__ = ["distance", "error", "high", "low", "steps"]
     DISTANCE_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
+    HIGH_FIELD_NUMBER: _ClassVar[int]
+    LOW_FIELD_NUMBER: _ClassVar[int]
+    STEPS_FIELD_NUMBER: _ClassVar[int]
     distance: float
     error: float
-    def __init__(self, distance: _Optional[float] = ..., error: _Optional[float] = ...) -> None: ...
+    high: float
+    low: float
+    steps: _containers.RepeatedCompositeFieldContainer[DriftStep]
+    def __init__(self, distance: _Optional[float] = ..., error: _Optional[float] = ..., low: _Optional[float] = ..., high: _Optional[float] = ..., steps: _Optional[_Iterable[_Union[DriftStep, _Mapping]]] = ...) -> None: ...
 
 class DescribeCollectionRequest(_message.Message):
     __slots__ = ["graphs", "options"]
@@ -102,23 +110,42 @@ class DescribeGraphRequest(_message.Message):
     revision: int
     def __init__(self, graph: _Optional[str] = ..., options: _Optional[_Union[SignatureOptions, _Mapping]] = ..., revision: _Optional[int] = ..., recompute: bool = ..., probe_count: _Optional[int] = ..., first_probe: _Optional[int] = ..., probe_results: _Optional[_Iterable[_Union[Probe, _Mapping]]] = ...) -> None: ...
 
+class DescribePartsRequest(_message.Message):
+    __slots__ = ["graph", "hops", "options", "parts"]
+    class Part(_message.Message):
+        __slots__ = ["nodes"]
+        NODES_FIELD_NUMBER: _ClassVar[int]
+        nodes: _containers.RepeatedScalarFieldContainer[str]
+        def __init__(self, nodes: _Optional[_Iterable[str]] = ...) -> None: ...
+    GRAPH_FIELD_NUMBER: _ClassVar[int]
+    HOPS_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    PARTS_FIELD_NUMBER: _ClassVar[int]
+    graph: str
+    hops: int
+    options: SignatureOptions
+    parts: _containers.RepeatedCompositeFieldContainer[DescribePartsRequest.Part]
+    def __init__(self, graph: _Optional[str] = ..., parts: _Optional[_Iterable[_Union[DescribePartsRequest.Part, _Mapping]]] = ..., hops: _Optional[int] = ..., options: _Optional[_Union[SignatureOptions, _Mapping]] = ...) -> None: ...
+
 class DescribePointsRequest(_message.Message):
     __slots__ = ["header", "values"]
     class Search(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = []
     class Header(_message.Message):
-        __slots__ = ["dim", "neighbors", "options", "points", "search"]
+        __slots__ = ["dim", "neighbors", "no_resampling", "options", "points", "search"]
         DIM_FIELD_NUMBER: _ClassVar[int]
         NEIGHBORS_FIELD_NUMBER: _ClassVar[int]
+        NO_RESAMPLING_FIELD_NUMBER: _ClassVar[int]
         OPTIONS_FIELD_NUMBER: _ClassVar[int]
         POINTS_FIELD_NUMBER: _ClassVar[int]
         SEARCH_FIELD_NUMBER: _ClassVar[int]
         dim: int
         neighbors: int
+        no_resampling: bool
         options: SignatureOptions
         points: int
         search: DescribePointsRequest.Search
-        def __init__(self, points: _Optional[int] = ..., dim: _Optional[int] = ..., neighbors: _Optional[int] = ..., search: _Optional[_Union[DescribePointsRequest.Search, str]] = ..., options: _Optional[_Union[SignatureOptions, _Mapping]] = ...) -> None: ...
+        def __init__(self, points: _Optional[int] = ..., dim: _Optional[int] = ..., neighbors: _Optional[int] = ..., search: _Optional[_Union[DescribePointsRequest.Search, str]] = ..., options: _Optional[_Union[SignatureOptions, _Mapping]] = ..., no_resampling: bool = ...) -> None: ...
     class Values(_message.Message):
         __slots__ = ["values"]
         VALUES_FIELD_NUMBER: _ClassVar[int]
@@ -132,6 +159,22 @@ class DescribePointsRequest(_message.Message):
     header: DescribePointsRequest.Header
     values: DescribePointsRequest.Values
     def __init__(self, header: _Optional[_Union[DescribePointsRequest.Header, _Mapping]] = ..., values: _Optional[_Union[DescribePointsRequest.Values, _Mapping]] = ...) -> None: ...
+
+class DriftStep(_message.Message):
+    __slots__ = ["anomaly", "create_time", "distance", "error", "from_first", "revision"]
+    ANOMALY_FIELD_NUMBER: _ClassVar[int]
+    CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
+    DISTANCE_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    FROM_FIRST_FIELD_NUMBER: _ClassVar[int]
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    anomaly: float
+    create_time: _timestamp_pb2.Timestamp
+    distance: float
+    error: float
+    from_first: float
+    revision: int
+    def __init__(self, revision: _Optional[int] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., distance: _Optional[float] = ..., error: _Optional[float] = ..., from_first: _Optional[float] = ..., anomaly: _Optional[float] = ...) -> None: ...
 
 class FindNearestGraphsRequest(_message.Message):
     __slots__ = ["graph", "metric", "options", "top"]
@@ -189,28 +232,32 @@ class InlineGraph(_message.Message):
     def __init__(self, nodes: _Optional[int] = ..., sources: _Optional[_Iterable[int]] = ..., targets: _Optional[_Iterable[int]] = ..., weights: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class MeasureDriftRequest(_message.Message):
-    __slots__ = ["graph", "metric", "options", "page_size", "page_token"]
+    __slots__ = ["graph", "metric", "options", "page_size", "page_token", "series"]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
     METRIC_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
     PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    SERIES_FIELD_NUMBER: _ClassVar[int]
     graph: str
     metric: Metric
     options: SignatureOptions
     page_size: int
     page_token: str
-    def __init__(self, graph: _Optional[str] = ..., options: _Optional[_Union[SignatureOptions, _Mapping]] = ..., metric: _Optional[_Union[Metric, str]] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+    series: bool
+    def __init__(self, graph: _Optional[str] = ..., options: _Optional[_Union[SignatureOptions, _Mapping]] = ..., metric: _Optional[_Union[Metric, str]] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., series: bool = ...) -> None: ...
 
 class MeasureDriftResponse(_message.Message):
-    __slots__ = ["earlier", "next_page_token", "revision"]
+    __slots__ = ["earlier", "next_page_token", "revision", "steps"]
     EARLIER_FIELD_NUMBER: _ClassVar[int]
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
+    STEPS_FIELD_NUMBER: _ClassVar[int]
     earlier: _containers.RepeatedCompositeFieldContainer[GraphDistance]
     next_page_token: str
     revision: int
-    def __init__(self, revision: _Optional[int] = ..., earlier: _Optional[_Iterable[_Union[GraphDistance, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+    steps: _containers.RepeatedCompositeFieldContainer[DriftStep]
+    def __init__(self, revision: _Optional[int] = ..., earlier: _Optional[_Iterable[_Union[GraphDistance, _Mapping]]] = ..., next_page_token: _Optional[str] = ..., steps: _Optional[_Iterable[_Union[DriftStep, _Mapping]]] = ...) -> None: ...
 
 class Probe(_message.Message):
     __slots__ = ["diagonal", "off_diagonal", "squared_norm"]
@@ -223,17 +270,19 @@ class Probe(_message.Message):
     def __init__(self, squared_norm: _Optional[float] = ..., diagonal: _Optional[_Iterable[float]] = ..., off_diagonal: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class Signature(_message.Message):
-    __slots__ = ["cached", "create_time", "descriptor_type", "errors", "method", "missed_tolerance", "probe_results", "probes", "revision", "sampled_nodes", "steps", "times", "values"]
+    __slots__ = ["cached", "create_time", "descriptor_type", "errors", "method", "missed_tolerance", "of_points", "probe_results", "probes", "revision", "sampled_nodes", "sampling_errors", "steps", "times", "values"]
     CACHED_FIELD_NUMBER: _ClassVar[int]
     CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTOR_TYPE_FIELD_NUMBER: _ClassVar[int]
     ERRORS_FIELD_NUMBER: _ClassVar[int]
     METHOD_FIELD_NUMBER: _ClassVar[int]
     MISSED_TOLERANCE_FIELD_NUMBER: _ClassVar[int]
+    OF_POINTS_FIELD_NUMBER: _ClassVar[int]
     PROBES_FIELD_NUMBER: _ClassVar[int]
     PROBE_RESULTS_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     SAMPLED_NODES_FIELD_NUMBER: _ClassVar[int]
+    SAMPLING_ERRORS_FIELD_NUMBER: _ClassVar[int]
     STEPS_FIELD_NUMBER: _ClassVar[int]
     TIMES_FIELD_NUMBER: _ClassVar[int]
     VALUES_FIELD_NUMBER: _ClassVar[int]
@@ -243,14 +292,16 @@ class Signature(_message.Message):
     errors: _containers.RepeatedScalarFieldContainer[float]
     method: Method
     missed_tolerance: bool
+    of_points: bool
     probe_results: _containers.RepeatedCompositeFieldContainer[Probe]
     probes: int
     revision: int
     sampled_nodes: int
+    sampling_errors: _containers.RepeatedScalarFieldContainer[float]
     steps: int
     times: _containers.RepeatedScalarFieldContainer[float]
     values: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, revision: _Optional[int] = ..., method: _Optional[_Union[Method, str]] = ..., times: _Optional[_Iterable[float]] = ..., values: _Optional[_Iterable[float]] = ..., errors: _Optional[_Iterable[float]] = ..., descriptor_type: _Optional[_Union[DescriptorType, str]] = ..., sampled_nodes: _Optional[int] = ..., probes: _Optional[int] = ..., steps: _Optional[int] = ..., missed_tolerance: bool = ..., cached: bool = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., probe_results: _Optional[_Iterable[_Union[Probe, _Mapping]]] = ...) -> None: ...
+    def __init__(self, revision: _Optional[int] = ..., method: _Optional[_Union[Method, str]] = ..., times: _Optional[_Iterable[float]] = ..., values: _Optional[_Iterable[float]] = ..., errors: _Optional[_Iterable[float]] = ..., descriptor_type: _Optional[_Union[DescriptorType, str]] = ..., sampled_nodes: _Optional[int] = ..., probes: _Optional[int] = ..., steps: _Optional[int] = ..., missed_tolerance: bool = ..., cached: bool = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., probe_results: _Optional[_Iterable[_Union[Probe, _Mapping]]] = ..., of_points: bool = ..., sampling_errors: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class SignatureOptions(_message.Message):
     __slots__ = ["descriptor_type", "ends", "laplacian", "method", "normalization", "probes", "seed", "steps", "times", "tolerance"]

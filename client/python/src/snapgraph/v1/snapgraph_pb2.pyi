@@ -51,6 +51,7 @@ from snapgraph.v1.embed_pb2 import EmbedAllRequest as EmbedAllRequest
 from snapgraph.v1.embed_pb2 import Embeddings as Embeddings
 from snapgraph.v1.embed_pb2 import ScoreLinksRequest as ScoreLinksRequest
 from snapgraph.v1.embed_pb2 import Link as Link
+from snapgraph.v1.embed_pb2 import LinkTable as LinkTable
 from snapgraph.v1.embed_pb2 import Links as Links
 from snapgraph.v1.embed_pb2 import EdgeOperator as EdgeOperator
 from snapgraph.v1.evaluate_pb2 import EvaluationOptions as EvaluationOptions
@@ -107,6 +108,10 @@ from snapgraph.v1.nodes_pb2 import ScoredNode as ScoredNode
 from snapgraph.v1.nodes_pb2 import Direction as Direction
 from snapgraph.v1.recommend_pb2 import PageRankRequest as PageRankRequest
 from snapgraph.v1.recommend_pb2 import PageRankResponse as PageRankResponse
+from snapgraph.v1.recommend_pb2 import BatchPageRankRequest as BatchPageRankRequest
+from snapgraph.v1.recommend_pb2 import PageRanks as PageRanks
+from snapgraph.v1.recommend_pb2 import FindCommunityRequest as FindCommunityRequest
+from snapgraph.v1.recommend_pb2 import Community as Community
 from snapgraph.v1.recommend_pb2 import RecommendOptions as RecommendOptions
 from snapgraph.v1.recommend_pb2 import RecommendQuery as RecommendQuery
 from snapgraph.v1.recommend_pb2 import Recommendation as Recommendation
@@ -125,6 +130,7 @@ from snapgraph.v1.signatures_pb2 import CompareGraphsRequest as CompareGraphsReq
 from snapgraph.v1.signatures_pb2 import CompareGraphsResponse as CompareGraphsResponse
 from snapgraph.v1.signatures_pb2 import CompareSignaturesRequest as CompareSignaturesRequest
 from snapgraph.v1.signatures_pb2 import CompareSignaturesResponse as CompareSignaturesResponse
+from snapgraph.v1.signatures_pb2 import DriftStep as DriftStep
 from snapgraph.v1.signatures_pb2 import GraphDistance as GraphDistance
 from snapgraph.v1.signatures_pb2 import FindNearestGraphsRequest as FindNearestGraphsRequest
 from snapgraph.v1.signatures_pb2 import FindNearestGraphsResponse as FindNearestGraphsResponse
@@ -132,6 +138,7 @@ from snapgraph.v1.signatures_pb2 import MeasureDriftRequest as MeasureDriftReque
 from snapgraph.v1.signatures_pb2 import MeasureDriftResponse as MeasureDriftResponse
 from snapgraph.v1.signatures_pb2 import InlineGraph as InlineGraph
 from snapgraph.v1.signatures_pb2 import DescribeCollectionRequest as DescribeCollectionRequest
+from snapgraph.v1.signatures_pb2 import DescribePartsRequest as DescribePartsRequest
 from snapgraph.v1.signatures_pb2 import Signatures as Signatures
 from snapgraph.v1.signatures_pb2 import DescribePointsRequest as DescribePointsRequest
 from snapgraph.v1.signatures_pb2 import DescriptorType as DescriptorType
@@ -197,5 +204,7 @@ RECOMMEND_METHOD_UNSPECIFIED: _recommend_pb2.RecommendMethod
 TRAIN_METHOD_DMON: _models_pb2.TrainMethod
 TRAIN_METHOD_FREDE: _models_pb2.TrainMethod
 TRAIN_METHOD_FVERSE: _models_pb2.TrainMethod
+TRAIN_METHOD_INDEX: _models_pb2.TrainMethod
+TRAIN_METHOD_LEIDEN: _models_pb2.TrainMethod
 TRAIN_METHOD_UNSPECIFIED: _models_pb2.TrainMethod
 TRAIN_METHOD_VERSE: _models_pb2.TrainMethod

@@ -1,4 +1,4 @@
-#include "server/models/nearest_nodes.h"
+#include "server/similar/nearest_nodes.h"
 
 #include <algorithm>
 #include <tuple>
@@ -93,14 +93,12 @@ class NearestSearch {
 
 }  // namespace
 
-absl::StatusOr<std::vector<NearestNodes>> FindNearestNodes(const ModelView& model,
-                                                           std::span<const std::string_view> keys,
-                                                           size_t top, const NodeFilter& filter,
-                                                           MemoryReservation& memory,
-                                                           const Cancellation& cancellation) {
-  std::vector<NearestNodes> answers(keys.size());
+absl::StatusOr<NodeVectors> LookUpQueries(const ModelView& model, const NearestQuery& query,
+                                          std::vector<NearestNodes>& answers) {
+  const std::span<const std::string_view> keys = query.keys;
+  answers.resize(keys.size());
   SG_ASSIGN_OR_RETURN(const auto ids, Reader(*model.snapshot()).FindAll(keys));
-  SG_RETURN_IF_ERROR(memory.GrowBy(2 * keys.size() * model.info().dim * sizeof(float)));
+  SG_RETURN_IF_ERROR(query.memory.GrowBy(2 * keys.size() * model.info().dim * sizeof(float)));
   NodeVectors queries(keys.size(), model.info().dim);
   SG_RETURN_IF_ERROR(model.Get(keys, [&](size_t i, std::span<const float> row) {
     answers[i].found = ids[i].has_value();
@@ -108,10 +106,18 @@ absl::StatusOr<std::vector<NearestNodes>> FindNearestNodes(const ModelView& mode
   }));
   for (size_t i = 0; i < keys.size(); ++i)
     answers[i].newer_than_model = ids[i] && !answers[i].found;
+  return queries;
+}
+
+absl::StatusOr<std::vector<NearestNodes>> ScanForNearest(const ModelView& model,
+                                                         const NearestQuery& query) {
+  std::vector<NearestNodes> answers;
+  SG_ASSIGN_OR_RETURN(const NodeVectors queries, LookUpQueries(model, query, answers));
   if (std::ranges::none_of(answers, &NearestNodes::found)) return answers;
-  NearestSearch search(*model.snapshot(), queries, keys, top, filter, answers, memory);
+  NearestSearch search(*model.snapshot(), queries, query.keys, query.top, query.filter, answers,
+                       query.memory);
   SG_RETURN_IF_ERROR(model.Scan([&](std::string_view key, std::span<const float> row) {
-    SG_RETURN_IF_ERROR(cancellation.Check());
+    SG_RETURN_IF_ERROR(query.cancellation.Check());
     return search.Add(key, row);
   }));
   SG_RETURN_IF_ERROR(search.Finish());
