@@ -56,7 +56,7 @@ def communities(inputs: Inputs) -> None:
     def row(name: str) -> list[str]:
         source = analysis_quality.to_networkx(inputs.edges(name), inputs.reference)
         graph = client.load(name, source)
-        found = {}
+        found: dict[str, object] = {}
         ours, theirs = medians_in_turn(
             3,
             lambda: found.update(ours=graph.communities().members()),

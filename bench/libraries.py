@@ -34,8 +34,8 @@ def _peer(method: str, graphs: list[nx.Graph]) -> Timed:
         source, out = Path(directory, "graphs"), Path(directory, "out.npy")
         source.write_bytes(pickle.dumps([(len(graph), list(graph.edges)) for graph in graphs]))
         script = Path(__file__).with_name("karateclub_peer.py")
-        command = [BUILD / "karateclub/bin/python", "-I", script]
-        printed = subprocess.check_output([*command, method, source, out])
+        python = BUILD / "karateclub/bin/python"
+        printed = subprocess.check_output([python, "-I", script, method, source, out])
         return np.load(out), float(printed)
 
 

@@ -134,7 +134,7 @@ def test_a_series_marks_the_step_that_stands_out(server, client):
     assert series.distances == pytest.approx(steps)
     assert np.flatnonzero(series.anomalies > series.UNUSUAL).tolist() == [6]
     assert series.to_pandas().equals(client.drift_series(signatures).to_pandas())
-    assert graph.drift_series(steps=3).distances == pytest.approx(steps[-3:])
+    assert graph.drift_series(last=3).distances == pytest.approx(steps[-3:])
     printed = server.json("drift", "drifting", "--series")
     assert [row["anomaly"] for row in printed] == series.anomalies.tolist()
 

@@ -62,7 +62,7 @@ def envelope(message: bytes, flags: int = 0) -> bytes:
 
 def open_envelopes(body: bytes) -> tuple[list[bytes], Any]:
     """A stream's messages, and the JSON that ends it."""
-    messages = []
+    messages: list[Any] = []
     while True:
         flags, size = struct.unpack(">BI", body[:5])
         message, body = body[5 : 5 + size], body[5 + size :]

@@ -35,7 +35,9 @@ def to_keys(nodes: Any, convert: Callable[[object], str] = to_key) -> list[str]:
     if type(nodes) is np.ndarray and nodes.dtype.kind in "iuU":
         nodes = nodes.tolist()
     listed = list(nodes)
-    return list(map(str if set(map(type, listed)) <= {str, int} else convert, listed))
+    if set(map(type, listed)) <= {str, int}:
+        convert = str
+    return list(map(convert, listed))
 
 
 def asked_keys(nodes: Any) -> list[str]:

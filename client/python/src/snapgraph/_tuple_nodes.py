@@ -16,7 +16,7 @@ def as_asked(transport: Transport, graph: str, nodes: Any) -> Any:
         return nodes
     try:
         request = pb.ListNodesRequest(graph=graph, nodes=[key])
-        transport.stream("ListNodes", request, pb.ListNodesResponse, list)
+        transport.stream("ListNodes", request, pb.ListNodesResponse, lambda parts: [*parts])
     except NodeNotFound:
         return nodes
     return key

@@ -330,8 +330,8 @@ def local(
     def absolute(path: File) -> Path | None:
         return None if path is None else Path(path).expanduser().resolve()
 
-    given = {"threads": threads, "memory_mb": memory_mb, "cache_mb": cache_mb}
-    flags = {**given, "backups": absolute(backups)}
+    given: dict[str, object] = {"threads": threads, "memory_mb": memory_mb, "cache_mb": cache_mb}
+    flags: dict[str, object] = {**given, "backups": absolute(backups)}
     server = PrivateServer.on(
         absolute(directory), {name: value for name, value in flags.items() if value is not None}
     )

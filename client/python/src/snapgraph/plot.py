@@ -307,7 +307,7 @@ def drift(series: DriftSeries, labels: Sequence[Any] | None = None, *, ax: Any =
             ax.bar(places[chosen], series.distances[chosen], yerr=errors, color=colour, label=name)
     ax.plot(places, series.from_first, color="tab:gray", marker=".", label="from the first")
     numbers = series.revisions if series.revisions.all() else places + 1
-    names = [str(label) for label in (numbers if labels is None else labels)]
+    names = [str(label) for label in (numbers.tolist() if labels is None else labels)]
     shown = slice(None, None, -(-len(series) // 12))
     slant = {"rotation": 45, "ha": "right"} if max(map(len, names)) > 4 else {}
     ax.set_xticks(places[shown], names[shown], **slant, **_LITERAL)

@@ -70,7 +70,7 @@ class NodeEmbedder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
             X = np.asarray(X)[:, 0]
         elif isinstance(X, tuple):
             X = list(X)
-        options = {**self._options(), "scale": self.scale_}
+        options = self._options() | {"scale": self.scale_}
         return self.graph.embeddings(X, **options).vectors
 
     def _options(self) -> Any:

@@ -146,16 +146,16 @@ class Describer(Handle):
     def drift_series(
         self,
         *,
-        steps: int | None = None,
+        last: int | None = None,
         metric: Metric | None = None,
         **options: Unpack[SignatureOptions],
     ) -> DriftSeries:
-        """The last `steps`, up to 1,000, between the revisions that were described like this."""
+        """The `last` steps, up to 1,000, between the revisions that were described like this."""
         request = fill(
             pb.MeasureDriftRequest,
             graph=self.name,
             series=True,
-            page_size=steps,
+            page_size=last,
             metric=metric,
             options=fill(pb.SignatureOptions, options),
         )
