@@ -126,7 +126,7 @@ def imd_speed(inputs: Inputs) -> None:
             np.save(path, cloud)
         ours, theirs = medians_in_turn(
             3,
-            partial(server.json, "imd", *paths),
+            partial(server.json, "imd", *paths, "--no-resampling"),
             lambda: [spectral.baseline_point_trace(x, inputs.reference) for x in clouds],
         )
     print_table(

@@ -264,7 +264,7 @@ Partition ComponentsBySize(const Level& graph, const Partition& partition) {
         found.push_back(target);
       }
     }
-    components.push_back(std::span(found).subspan(first));
+    components.emplace_back(std::span(found).subspan(first));
   }
   std::ranges::stable_sort(components, std::greater(), &std::span<const uint32_t>::size);
   Partition numbers(graph.size());

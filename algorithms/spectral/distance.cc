@@ -59,6 +59,8 @@ DistanceInterval SamplingInterval(const Signature& a, const Signature& b, Metric
                   std::max(interval.high, weight * (difference + margin))};
     }
   }
+  // The smallest times have almost no weight, and a stray one among them would only lift it off 0.
+  if (interval.low < interval.high / 100) interval.low = 0;
   return interval;
 }
 

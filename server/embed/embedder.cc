@@ -54,8 +54,7 @@ uint64_t Embedder::RawFingerprint() const {
     if (!graph().directed && walked.scale_is_default) walked.direction = WalkDirection::kBoth;
     return walked.Fingerprint();
   }
-  return SplitMix64(SplitMix64(model_->info().time) + 2 * model_->info().id +
-                    (assignment_ ? 1 : 0));
+  return SplitMix64(model_->info().vectors_id + (assignment_ ? 1 : 0));
 }
 
 void Embedder::TakeFromModel(std::span<const float> row, NodeEmbedding& result) const {

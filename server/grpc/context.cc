@@ -1,6 +1,7 @@
 #include "server/grpc/context.h"
 
 #include <grpc/grpc.h>
+#include <grpc/grpc_security.h>
 
 #include <memory>
 #include <string>
@@ -9,8 +10,14 @@
 
 namespace snapgraph {
 
-Flow ConnectionOf(const grpc::CallbackServerContext& context) {
-  return absl::HashOf(context.peer());
+Flow ConnectionOf(grpc::CallbackServerContext& context) {
+  const std::string peer = context.peer();
+  if (!peer.starts_with("unix:")) return absl::HashOf(peer);
+  // Such peers have no names, but a connection's calls share one security context.
+  grpc_auth_context* const security = grpc_call_auth_context(context.c_call());
+  const Flow flow = absl::HashOf(security);
+  grpc_auth_context_release(security);
+  return flow;
 }
 
 std::function<void(const absl::Status&)> CancellerOf(grpc::CallbackServerContext& context) {

@@ -11,7 +11,7 @@
 namespace snapgraph {
 
 // Names the caller's connection.
-Flow ConnectionOf(const grpc::CallbackServerContext& context);
+Flow ConnectionOf(grpc::CallbackServerContext& context);
 
 // For OpenCall::cancel.
 std::function<void(const absl::Status&)> CancellerOf(grpc::CallbackServerContext& context);

@@ -6,6 +6,7 @@
 #include "base/newer_than_model.h"
 #include "base/reason.h"
 #include "base/text.h"
+#include "graph/node.h"
 #include "server/features/features.h"
 #include "server/graphs/validation.h"
 #include "storage/kv/bytes.h"
@@ -30,6 +31,7 @@ std::string ModelInfo::Encode() const {
   record.set_dim(dim);
   record.set_clusters(clusters);
   record.set_index_places(index_places);
+  record.set_vectors_id(vectors_id);
   for (const auto& [key, value] : parameters) {
     records::Model::Parameter& parameter = *record.add_parameters();
     parameter.set_name(key);
@@ -53,10 +55,12 @@ absl::StatusOr<ModelInfo> ModelInfo::Of(const NodeColumn& column) {
                  .clusters = record.clusters(),
                  .state = {record.state().begin(), record.state().end()},
                  .index_places = record.index_places(),
+                 .vectors_id = record.vectors_id(),
                  .time = column.time,
                  .name = column.name,
                  .nodes = column.rows,
                  .id = column.id};
+  if (info.vectors_id == 0) info.vectors_id = SplitMix64(column.time) + 2 * column.id;
   for (const auto& parameter : record.parameters())
     info.parameters[parameter.name()] = parameter.value();
   for (const auto& metric : record.metrics()) info.metrics[metric.name()] = metric.value();

@@ -32,6 +32,7 @@ struct ModelInfo {
   std::map<std::string, double> metrics;
   std::vector<double> state;  // What the method needs to go on.
   uint64_t index_places = 0;  // 0 without an index.
+  uint64_t vectors_id = 0;    // Adding an index keeps it. 0 in a new model draws a new one.
   int64_t time = 0;
   std::string name;
   uint64_t nodes = 0;

@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "base/text.h"
 #include "server/features/features.h"
 
 namespace snapgraph {
@@ -88,6 +89,13 @@ absl::StatusOr<Training::Method> PlanDmon(const Training& training, const DmonOp
 absl::StatusOr<Training::Method> PlanLeiden(const Training& training,
                                             const LeidenOptions& options) {
   SG_RETURN_IF_ERROR(options.Validate());
+  const absl::StatusOr<ModelView> earlier =
+      ModelView::Pin(training.engine().store(), training.graph().name, training.model());
+  if (earlier.ok() && earlier->info().dim > 0)
+    return Error(absl::StatusCode::kAlreadyExists,
+                 "the model %s has vectors, which a partition would replace; drop it, or give "
+                 "another name",
+                 Quoted(training.model()));
   auto run = [options](Training& own, const WorkContext& context) -> absl::StatusOr<ModelInfo> {
     SG_ASSIGN_OR_RETURN(const CsrGraph graph, own.ReadGraph(std::nullopt, context));
     SG_ASSIGN_OR_RETURN(const std::vector<std::string> keys, own.TakeKeys(context.cancellation));
@@ -114,6 +122,7 @@ absl::StatusOr<Training::Method> PlanIndex(const Training& training) {
                         ModelView::Pin(own.engine().store(), own.graph().name, own.model()));
     if (model.info().id != info.id)
       return absl::AbortedError("the model was replaced while this job waited; run it again");
+    own.RequireModel(info.id);
     SG_ASSIGN_OR_RETURN(const std::vector<std::string> nodes, own.TakeKeys(context.cancellation));
     std::vector<std::string> keys;
     NodeVectors vectors(nodes.size(), info.dim);

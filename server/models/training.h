@@ -39,6 +39,9 @@ class Training {
   // Call it before Start(). By default a large model gets an index.
   void SetIndexing(std::optional<bool> wanted, bool one_thread);
 
+  // It then publishes only if the model of its name still has this id.
+  void RequireModel(uint64_t id) { required_model_ = id; }
+
   Engine& engine() const { return engine_; }
   const GraphRecord& graph() const { return graph_; }
   const std::string& model() const { return model_; }
@@ -83,6 +86,7 @@ class Training {
   const std::string model_;
   NodeColumns::Begun begun_;
   uint64_t estimated_key_bytes_ = 0;  // From a sample, which may be far too low.
+  std::optional<uint64_t> required_model_;
   bool builds_index_ = false;
   bool builds_on_one_thread_ = false;
   MemoryReservation further_key_memory_;

@@ -18,7 +18,7 @@ namespace {
 
 template <class Request>
 absl::StatusOr<PageRankQuery> PreparePageRank(Engine& engine, const Request& request,
-                                              std::optional<SeedKeys> seeds) {
+                                              std::optional<SeedKeys>&& seeds) {
   PageRankQuery::Request converted{.graph = request.graph(),
                                    .seeds = std::move(seeds),
                                    .push = ConvertPush(engine, request),

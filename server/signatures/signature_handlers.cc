@@ -236,6 +236,7 @@ Consumer<v1::DescribePointsRequest> DescribePoints(Engine& engine, v1::Signature
     std::optional<PointCloud>& cloud = *held;
     if (request != nullptr && !cloud && request->has_header()) {
       SG_ASSIGN_OR_RETURN(cloud, Begin(engine, request->header()));
+      reply.set_points(request->header().points());
       return Progress::kMore;
     }
     if (request == nullptr || !cloud || !request->has_values()) {
@@ -246,7 +247,6 @@ Consumer<v1::DescribePointsRequest> DescribePoints(Engine& engine, v1::Signature
     if (!cloud->complete()) return Progress::kMore;
     SG_ASSIGN_OR_RETURN(const Signature signature, cloud->Describe({engine.heavy(), cancellation}));
     FillSignature(signature, reply);
-    reply.set_of_points(true);
     return Progress::kDone;
   };
 }
@@ -270,7 +270,7 @@ absl::Status CompareSignatures(Engine& /*engine*/, const v1::CompareSignaturesRe
   const Signature& second = all[1].signature;
   const bool defaults_to_imd = request.metric() == v1::METRIC_UNSPECIFIED &&
                                first.descriptor == Descriptor::kHeat &&
-                               std::ranges::all_of(messages, &v1::Signature::of_points);
+                               std::ranges::all_of(messages, &v1::Signature::points);
   SG_ASSIGN_OR_RETURN(
       const Metric metric,
       ConvertMetric(defaults_to_imd ? v1::METRIC_IMD : request.metric(), first.descriptor));
@@ -280,6 +280,9 @@ absl::Status CompareSignatures(Engine& /*engine*/, const v1::CompareSignaturesRe
   reply.set_distance(distance.value);
   reply.set_error(distance.error);
   if (first.sampling_errors.empty() || second.sampling_errors.empty()) return absl::OkStatus();
+  // The size itself moves a signature, by more than the sampling does.
+  const auto [fewer, more] = std::minmax({request.first().points(), request.second().points()});
+  if (more - fewer > fewer / 10) return absl::OkStatus();
   const auto [low, high] = SamplingInterval(first, second, metric);
   reply.set_low(low);
   reply.set_high(high);

@@ -85,13 +85,20 @@ absl::StatusOr<std::vector<NearestNodes>> ModelIndex::Find(const ModelView& mode
                         NameBest(found[i], std::max<size_t>(found[i].size(), 1), reader,
                                  query.memory, query.cancellation));
     // A node that was erased and added again has its key and perhaps its id, but no vector.
+    bool met_stale = false;
     for (NamedNode& node : named) {
       if (answers[i].best.size() == query.top) break;
       bool has_vector = false;
       SG_RETURN_IF_ERROR(model.Get(std::array{std::string_view(node.key)},
                                    [&](size_t, auto) { has_vector = true; }));
       if (has_vector) answers[i].best.push_back(std::move(node));
+      met_stale |= !has_vector;
     }
+    if (!met_stale || answers[i].best.size() == query.top) continue;
+    NearestQuery alone = query;
+    alone.keys = query.keys.subspan(i, 1);
+    SG_ASSIGN_OR_RETURN(std::vector<NearestNodes> scanned, ScanForNearest(model, alone));
+    answers[i] = std::move(scanned[0]);
   }
   return answers;
 }

@@ -154,8 +154,12 @@ def test_a_request_is_refused_by_what_it_would_take_in_memory(server):
     assert peak_bytes(server) - before < 300 << 20
 
 
-def test_one_connection_leaves_places_for_imports_and_watches_do_not_delay_the_stop(tmp_path):
-    with Server(tmp_path, "--grace-seconds", 600, metrics=True) as server:
+@pytest.mark.parametrize("listen", ["127.0.0.1:0", "unix:{}/socket"])
+def test_one_connection_leaves_places_for_imports_and_watches_do_not_delay_the_stop(
+    tmp_path_factory, listen
+):
+    directory = tmp_path_factory.mktemp("s")  # A socket's path must be short.
+    with Server(directory, "--grace-seconds", 600, listen=listen.format(directory)) as server:
         with Connection(server) as client:
             for i in range(16):
                 client.upload("ImportGraph", [pb.ImportGraphRequest(header={"graph": f"g{i}"})])

@@ -93,6 +93,9 @@ def test_a_partition_is_a_model_that_ignores_the_order_of_the_edges(server, clie
     assert len(graph.communities(resolution=3).members()) > len(found.members())
     with pytest.raises(snapgraph.SnapgraphError, match="vectors"):
         graph.embed(0, model="parts")
+    graph.model("trained").train("frede", dim=4)
+    with pytest.raises(snapgraph.AlreadyExists, match="has vectors"):
+        graph.communities("trained")
 
 
 def test_a_local_community_is_the_planted_one(server, client):
@@ -113,6 +116,7 @@ def test_a_part_has_the_signature_of_its_subgraph(server, client, graph):
     for hops in [1, 2]:
         egos = client.describe_collection(nx.ego_graph(GRAPH, node, hops) for node in [299, 150])
         assert np.allclose(graph.describe_egos([299, 150], hops=hops).values, egos.values)
+    assert list(graph.describe_egos([9, 2]).by_node()) == ["9", "2"]
     (printed,) = server.json("describe-egos", "g", 150, "--hops", 2)
     assert np.allclose(printed["values"], egos.values[1])
     with pytest.raises(snapgraph.NodeNotFound):
@@ -149,3 +153,4 @@ def test_imds_interval_tells_samples_from_distributions(client):
     assert 0 < flat.interval[0] < flat.distance < flat.interval[1]
     clouds = random.normal(size=(2, 300, 3))
     assert client.imd(*clouds, resample=False).interval is None
+    assert client.imd(clouds[0], clouds[1, :200]).interval is None

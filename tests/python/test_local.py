@@ -122,3 +122,12 @@ def test_a_pickle_has_no_token(tmp_path, monkeypatch):
         assert copy.deepcopy(club).info().nodes == 34
         monkeypatch.setenv("SNAPGRAPH_TOKEN", token)
         assert np.array_equal(pickle.loads(pickled)[1].embed(0), club.embed(0))
+
+
+def test_a_server_that_was_killed_leaves_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    with snapgraph.local() as client:
+        assert list(tmp_path.iterdir())
+        client._transport._server._process.kill()
+    assert not list(tmp_path.iterdir())
+    assert not socket_of(client).exists()

@@ -133,7 +133,18 @@ def test_the_wheels_are_all_that_a_notebook_needs(tmp_path):
 
     (binary,) = (tmp_path / "venv").rglob("snapgraph_server/bin/snapgraphd")
     system = set(re.findall(r"(\S+)\.so\S* => /(?:usr/)?lib", run("ldd", binary)))
-    of_python = {"libc", "libm", "libresolv", "libstdc++", "libgcc_s", "libz", "libexpat"}
+    of_python = {
+        "libc",
+        "libm",
+        "libpthread",
+        "libresolv",
+        "librt",
+        "libdl",
+        "libstdc++",
+        "libgcc_s",
+        "libz",
+        "libexpat",
+    }
     assert "libc" in system
     assert system <= of_python
     assert run(programs / "snapgraph", "--version").strip() == PROJECT["version"]

@@ -90,3 +90,26 @@ def test_collections_and_series_are_drawn(client):
     series = client.drift_series(found)
     usual, unusual = plot.drift(series).containers
     assert (len(usual), [bar.get_height() for bar in unusual]) == (8, [series.distances[-1]])
+
+
+def test_groups_of_named_signatures_go_by_name(client):
+    paths = client.describe_collection([(i, i + 1) for i in range(n)] for n in [2, 9])
+    named = dict(zip("ab", paths, strict=True))
+    for groups in [{"b": "long", "a": "short"}, pd.Series({"b": "long", "a": "short"})]:
+        assert np.array_equal(
+            plot.signatures(named, groups=groups).lines[0].get_ydata(), paths[1].values
+        )
+        assert [tick.get_text() for tick in plot.distances(named, groups).get_yticklabels()] == [
+            "short",
+            "long",
+        ]
+    with pytest.raises(snapgraph.InvalidArgument, match="several entries"):
+        plot.embeddings(named, groups=pd.Series([1, 2, 3], ["a", "b", "b"]))
+
+
+def test_very_many_groups_keep_the_largest_and_fractions_get_a_scale():
+    vectors = np.random.default_rng(0).normal(size=(200, 4))
+    legend = plot.embeddings(vectors, groups=[*range(100), *[99] * 100]).get_legend()
+    assert [text.get_text() for text in legend.get_texts()][-2:] == ["99", "others"]
+    ax = plot.embeddings(vectors, groups=vectors[:, 0])
+    assert (ax.get_legend(), len(ax.figure.axes)) == (None, 2)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import snapgraph
-from harness import Server
+from harness import Server, eventually
 
 NODES = 3000
 
@@ -76,3 +76,25 @@ def test_an_index_is_added_later_follows_erases_and_outlasts_a_restart(tmp_path)
     with Server(tmp_path) as server, snapgraph.Client(server.address) as client:
         again = client.graph("g").model("m").similar(0, top=10)
         assert (again.approximate, again.nodes) == (True, found.nodes)
+
+
+def test_nodes_that_were_erased_and_added_again_leave_no_gaps(client):
+    graph = client.load("again", nx.connected_watts_strogatz_graph(1500, 8, 0.1, seed=0))
+    model = graph.model("m")
+    model.train("verse", dim=16, samples=500, index=True)
+    for node in model.similar(0, top=40).nodes:
+        graph.remove_nodes([node])
+        graph.add_nodes([node])
+    assert model.similar(0).nodes == model.similar(0, exact=True).nodes
+
+
+def test_an_index_does_not_bring_back_a_model_that_was_dropped(server, client):
+    graph = client.load("dropped", nx.cycle_graph(20_000))
+    graph.model("m").train("verse", samples=1)
+    (started,) = server.json("index", "dropped", "--model", "m", "--detach")
+    job = client.job(started["job"])
+    eventually(lambda: job.info().progress > 0)
+    graph.model("m").drop()
+    with pytest.raises(snapgraph.NotFound):
+        job.result()
+    assert graph.models() == []

@@ -62,3 +62,14 @@ def test_a_column_of_a_table_is_embedded(client):
     assert np.allclose(features.iloc[:, :4], graph.embed([5, 90], dim=4, normalize=True))
     with pytest.raises(snapgraph.InvalidArgument, match="2 columns"):
         NodeEmbedder(graph).fit_transform(table)
+
+
+def test_a_model_that_was_trained_again_needs_another_fit(client):
+    graph = client.load("modelled", BLOCKS)
+    graph.model("m").train("frede", dim=8)
+    embedder = NodeEmbedder(graph, model="m").fit()
+    graph.model("m").index()
+    assert embedder.transform([0]).shape == (1, 8)
+    graph.model("m").train("frede", dim=8, seed=1)
+    with pytest.raises(snapgraph.FailedPrecondition, match="fit again"):
+        embedder.transform([0])

@@ -56,6 +56,10 @@ absl::Status Imd(const Session& session, const ImdArguments& arguments) {
   if (reply.has_low()) interval = {{"low", reply.low()}, {"high", reply.high()}};
   PrintDistance(reply.distance(), reply.error(), request.first(), request.second(), session.json,
                 interval);
+  if (!reply.has_low() && !header.no_resampling() && !session.json)
+    absl::FPrintF(stderr,
+                  "An interval takes clouds of about equal size, 20 points for each neighbour, "
+                  "and the default options.\n");
   if (reply.has_low() && !session.json)
     absl::PrintF("Between their distributions it is %.3g to %.3g (95%%, by resampling)%s\n",
                  reply.low(), reply.high(),

@@ -57,6 +57,8 @@ def describe_collection(
 ) -> Signatures:
     if duplicates not in ("max", "sum"):
         raise InvalidArgument(f"duplicates is 'max' or 'sum', not {duplicates!r}")
+    if hasattr(graphs, "adj"):
+        raise TypeError("graphs is a list; for one graph, pass [graph]")
     reading: SourceOptions = {"directed": False, "unweighted": unweighted}
     messages = [_inline(number, graph, reading, duplicates) for number, graph in enumerate(graphs)]
     request = pb.DescribeCollectionRequest(options=options)

@@ -41,10 +41,17 @@ def _is_served(path: Path) -> bool:
         return probe.connect_ex(str(path)) == 0 and path.lstat().st_uid == os.geteuid()
 
 
-def _stop(process: "subprocess.Popen[bytes]", log: IO[bytes], owner: int) -> None:
+def _temporary_store(path: Path) -> Path:
+    """For the server whose socket is at `path`."""
+    return Path(tempfile.gettempdir(), path.stem)
+
+
+def _stop(process: "subprocess.Popen[bytes]", log: IO[bytes], owner: int, path: Path) -> None:
     if os.getpid() == owner:  # And not a fork of it.
         process.terminate()
-        process.wait()
+        if process.wait() != 0:  # It could not clean up after itself.
+            path.unlink(missing_ok=True)
+            shutil.rmtree(_temporary_store(path), ignore_errors=True)
     log.close()
 
 
@@ -57,12 +64,11 @@ class PrivateServer:
         # Not in TMPDIR, since a socket's path has at most 107 bytes.
         self.socket = Path(f"/tmp/snapgraph-{secrets.token_hex(12)}.sock")
         command = [_program(), f"--listen=unix:{self.socket}", "--metrics=off"]
-        command += [f"--parent={os.getpid()}"]
+        command += [f"--parent={os.getpid()}", "--grace-seconds=0"]
         command += [f"--{name.replace('_', '-')}={value}" for name, value in flags.items()]
         if directory is None:
             # The server makes it, so that nothing is left if the server does not start.
-            store = Path(tempfile.gettempdir(), self.socket.stem)
-            command += ["--temporary", f"--data={store}"]
+            command += ["--temporary", f"--data={_temporary_store(self.socket)}"]
         else:
             directory.mkdir(mode=0o700, parents=True, exist_ok=True)
             command += [f"--data={directory}"]
@@ -77,7 +83,7 @@ class PrivateServer:
             umask=0o077,
             start_new_session=True,  # Ctrl-C is for the call that runs, and not for the server.
         )
-        weakref.finalize(self, _stop, self._process, log, os.getpid())
+        weakref.finalize(self, _stop, self._process, log, os.getpid(), self.socket)
         while not _is_served(self.socket):
             if self._process.poll() is not None:
                 log.seek(0)
@@ -104,11 +110,6 @@ class PrivateServer:
 class PrivateTransport(Transport):
     """Keeps its server running, if this process started it."""
 
-    _REMEDY = (
-        "the private server has ended; call local() again, with a directory if its graphs should "
-        "outlast it"
-    )
-
     def __init__(
         self, path: Path, directory: Path | None, flags: Mapping[str, object], timeout: float | None
     ) -> None:
@@ -129,6 +130,16 @@ class PrivateTransport(Transport):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return PrivateTransport, self._arguments
+
+    def _explain_silence(self, cause: str) -> str:
+        directory = self._arguments[1]
+        if directory is None:
+            return (
+                "the private server has ended, and its graphs with it; load them again, with "
+                "local(directory) if they should outlast it"
+            )
+        state = "" if directory.is_dir() else ", and that directory is missing"
+        return f"the private server of {directory} has ended{state}; call local() again"
 
     def close(self) -> None:
         super().close()

@@ -96,8 +96,6 @@ class _RequestQueue:
 class Transport:
     """A pickle of it has no token. A copy of what holds it shares it."""
 
-    _REMEDY = "start snapgraphd, or check the address and TLS"
-
     def __init__(
         self, endpoint: Endpoint, timeout: float | None, patience: float | None, session: Session
     ) -> None:
@@ -278,6 +276,10 @@ class Transport:
                 pending.close(cancel=False)
                 pending.call.exception()  # Waits, so that the server counts a call that ended well.
 
+    def _explain_silence(self, cause: str) -> str:
+        remedy = "start snapgraphd, or check the address and TLS"
+        return f"no server answers at {self.address}; {remedy} ({cause})"
+
     def _bind(self, shape: str, method: str, reply: type[Message]) -> Any:
         if self._closed:
             raise errors.FailedPrecondition("the client is closed")
@@ -302,7 +304,7 @@ class Transport:
             reason = dict(error.trailing_metadata() or ()).get("snapgraph-reason", "")
             message = error.details()
             if error.code() == grpc.StatusCode.UNAVAILABLE and not reason:
-                message = f"no server answers at {self.address}; {self._REMEDY} ({message})"
+                message = self._explain_silence(message)
             # Short of memory for arriving messages, gRPC drops any connection's calls. It cancels
             # those that arrive as a server stops.
             if (error.code() == grpc.StatusCode.RESOURCE_EXHAUSTED and "RST_STREAM" in message) or (

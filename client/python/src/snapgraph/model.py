@@ -78,7 +78,10 @@ class Model:
 
     def clusters(self, nodes: Key | Iterable[Key] | None = None) -> Clusters:
         """From a DMoN or a Leiden model; by default for all its nodes, in no set order."""
-        found, labels = self._look_up(nodes, "raise", assignment=True)
+        found, labels = self._look_up(nodes, "nan", assignment=True)
+        for row in np.flatnonzero(~found.found):
+            node, is_newer = found.nodes[row], found.newer_than_model[row]
+            raise _vectors.missing_node_error(self.graph, [node], is_newer)
         modularity = self.info().metrics["modularity"]
         return Clusters(found.nodes, labels.astype(np.intp), found.vectors, modularity)
 

@@ -20,7 +20,7 @@ class Clusters(ByNode):
     assignments: Floats = field(repr=False)
     """From DMoN, a row for each node, which sums to 1 and is largest at its label."""
     modularity: float
-    """Of the model's whole partition."""
+    """Of the model's whole partition, at resolution 1."""
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.nodes)
@@ -120,7 +120,7 @@ class PageRanks(ByNode):
     matrix: Any
     """A scipy.sparse.csr_array."""
     errors: Doubles = field(repr=False)
-    """As Ranking.error; NaN for a node that the graph lacks."""
+    """As Ranking.error, without what `top` cuts off; NaN for a node that the graph lacks."""
     revision: int
 
     def __iter__(self) -> Iterator[str]:

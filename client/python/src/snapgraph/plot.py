@@ -74,6 +74,8 @@ def _by_row(what: str, items: Any, nodes: Any, count: int) -> Sequence[Any] | No
     """A dict or a Series is matched to `nodes`, if those are known. A list is by row."""
     if nodes is not None and hasattr(items, "items"):
         by_key = {to_any_key(node): item for node, item in items.items()}
+        if len(by_key) < len(items):
+            raise InvalidArgument(f"{what} has several entries for one node; keep one of each")
         try:
             return [by_key[key] for key in asked_keys(nodes)]
         except KeyError as error:
@@ -119,9 +121,40 @@ def _name_groups(ax: Any, points: Any, names: Any) -> None:
             ax.text(*middle, name, ha="center", va="center", size="small", bbox=box, **_LITERAL)
 
 
+def _scatter(points: Any, groups: Sequence[Any] | None, ax: Any) -> Any:
+    style = {"s": np.clip(20_000 / len(points), 1, 36), "linewidths": 0}
+    if groups is None:
+        ax = _axes(ax)
+        ax.scatter(*points.T, **style)
+        return ax
+    if any(isinstance(group, float | np.floating) and group % 1 > 0 for group in groups):
+        ax = _axes(ax, 1)
+        ax.figure.colorbar(ax.scatter(*points.T, c=groups, **style), ax=ax)
+        return ax
+    names = np.array([str(group) for group in groups], object)
+    counts = Counter(names)
+    fit = len(counts) <= 3 * _LEGEND_ROWS
+    shown = _in_order(counts if fit else dict(counts.most_common(_LEGEND_ROWS - 1)))
+    named = np.isin(names, shown)
+    ax = _axes(ax, len(shown))
+    rest = [] if fit else [ax.scatter(*points[~named].T, color="0.85", **style)]
+    dots = [
+        ax.scatter(
+            *points[names == name].T,
+            color=_COLOURS[i % len(_COLOURS)],
+            marker="o^s"[i // len(_COLOURS)],
+            **style,
+        )
+        for i, name in enumerate(shown)
+    ]
+    _legend(ax, dots + rest, shown + ["others"] * len(rest), np.sqrt(36 / style["s"]))
+    if len(shown) > 10 and len(points) > _MOST_NAMES:
+        _name_groups(ax, points[named], names[named])
+    return ax
+
+
 def _by_group(listed: Sequence[Signature], groups: Sequence[Any]) -> dict[str, Signature]:
     """Each group's mean, with half of its standard deviation for an error."""
-    _check_count("groups", groups, len(listed))
     names = np.array([str(group) for group in groups], object)
     if len({(each.descriptor, each.times.tobytes()) for each in listed}) != 1:
         raise InvalidArgument("give one or more signatures, all of one descriptor and its times")
@@ -139,7 +172,7 @@ def _by_group(listed: Sequence[Signature], groups: Sequence[Any]) -> dict[str, S
 def signatures(
     named: Signature | Sequence[Signature] | Mapping[Any, Signature],
     *,
-    groups: Sequence[Any] | None = None,
+    groups: Sequence[Any] | Mapping[Any, Any] | None = None,
     ax: Any = None,
 ) -> Any:
     """Each signature as a curve, in a band of two errors; or as a point, if it is one number.
@@ -153,7 +186,9 @@ def signatures(
         else ({"": named} if isinstance(named, Signature) else dict(enumerate(named)))
     )
     if groups is not None:
-        by_name = _by_group(list(by_name.values()), groups)
+        keys = list(named) if isinstance(named, Mapping) else getattr(named, "nodes", None)
+        listed = _by_row("groups", groups, keys, len(by_name))
+        by_name = _by_group(list(by_name.values()), listed or [])
     if len({signature.descriptor for signature in by_name.values()}) != 1:
         raise InvalidArgument("give one or more signatures, all of one descriptor")
     ax = _axes(ax, len(by_name) if len(by_name) > 1 else 0)
@@ -202,19 +237,20 @@ def distances(matrix: Any, labels: Sequence[Any] | None = None, *, ax: Any = Non
     Signatures come as a list, or by name. Equal labels in a row, such as classes, are shown once.
     """
     if isinstance(matrix, Mapping):
-        matrix, labels = list(matrix.values()), list(matrix) if labels is None else labels
+        keys, matrix = list(matrix), list(matrix.values())
+        labels = keys if labels is None else _by_row("labels", labels, keys, len(keys))
     if isinstance(matrix, list) and matrix and isinstance(matrix[0], Signature):
         matrix = Signatures(matrix).distances()
     matrix = np.asarray(matrix, np.float64)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or matrix.size == 0:
         raise InvalidArgument(f"distances are a square matrix, not of shape {matrix.shape}")
-    _check_count("labels", labels, len(matrix))
+    labels = _by_row("labels", labels, None, len(matrix))
     ax = _axes(ax)
     ax.figure.colorbar(ax.imshow(matrix, vmin=0, interpolation="nearest"), ax=ax, label="distance")
     names = [str(label) for label in (range(len(matrix)) if labels is None else labels)]
     starts = [i for i, name in enumerate(names) if i == 0 or name != names[i - 1]]
     middles = (np.array(starts) + np.array([*starts[1:], len(names)]) - 1) / 2
-    shown = slice(None, None, -(-len(starts) // _MOST_NAMES))
+    shown = slice(None, None, -(-len(starts) // _LEGEND_ROWS))
     ticks = middles[shown], [names[start] for start in starts[shown]]
     ax.set_xticks(*ticks, rotation=45, ha="right", rotation_mode="anchor", **_LITERAL)
     ax.set_yticks(*ticks, **_LITERAL)
@@ -234,13 +270,17 @@ def embeddings(
     `vectors` is a matrix, a list of signatures, or an Embeddings, whose nodes are the labels if
     they are few. They are scaled to length 1 unless `normalize` is False or they are signatures.
     Rows with a NaN or a mask are left out. Beyond ten groups, their names are also written on them.
+    Fractions for groups are drawn on a colour scale.
     `labels` and `groups` are lists in the order of the rows, or a dict or a Series by node.
     """
     nodes = vectors.index if hasattr(vectors, "columns") else None
-    if isinstance(vectors, Embeddings):
-        nodes, vectors = vectors.nodes, vectors.vectors
+    if isinstance(vectors, Embeddings | Mapping):
+        nodes = list(vectors)
+        vectors = vectors.vectors if isinstance(vectors, Embeddings) else list(vectors.values())
         if labels is None and len(nodes) <= _MOST_NAMES:
             labels = nodes
+    elif isinstance(vectors, Signatures):
+        nodes = vectors.nodes
     if isinstance(vectors, list) and vectors and isinstance(vectors[0], Signature):
         vectors, normalize = Signatures(vectors).values, False
     matrix = np.array(vectors, np.float64)
@@ -259,27 +299,7 @@ def embeddings(
     points = matrix @ directions[:2].T
     shares = spreads**2 / max(float(np.sum(spreads**2)), 1e-300)
 
-    names = np.array(
-        [""] * len(kept) if groups is None else [str(group) for group in groups], object
-    )
-    names = names if groups is None else names[kept]
-    distinct = _in_order(names)
-    ax = _axes(ax, 0 if groups is None else len(distinct))
-    size = np.clip(20_000 / len(kept), 1, 36)
-    dots = [
-        ax.scatter(
-            *points[names == name].T,
-            s=size,
-            color=_COLOURS[i % len(_COLOURS)],
-            marker="o^sD"[i // len(_COLOURS) % 4],
-            linewidths=0,
-        )
-        for i, name in enumerate(distinct)
-    ]
-    if groups is not None:
-        _legend(ax, dots, distinct, np.sqrt(36 / size))
-    if labels is None and 10 < len(distinct) <= 3 * _LEGEND_ROWS:
-        _name_groups(ax, points, names)
+    ax = _scatter(points, None if groups is None else [groups[row] for row in kept], ax)
     if labels is not None:
         _annotate(ax, points, np.array([str(label) for label in labels], object)[kept])
     ax.margins(0.1)
@@ -295,6 +315,8 @@ def drift(series: DriftSeries, labels: Sequence[Any] | None = None, *, ax: Any =
 
     `labels` has one for each step, such as its date; by default its revision, or its number.
     """
+    if not isinstance(series, DriftSeries):
+        raise TypeError("series is what drift_series() returns")
     if len(series) == 0:
         raise InvalidArgument("the series has no step yet; describe the graph after it has changed")
     _check_count("labels", labels, len(series))

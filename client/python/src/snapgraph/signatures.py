@@ -29,7 +29,8 @@ class Signature:
     missed_tolerance: bool
     cached: bool
     computed: datetime | None
-    of_points: bool = False
+    points: int = 0
+    """If it is of a point cloud."""
     sampling_errors: Doubles = field(repr=False, default_factory=lambda: np.empty(0))
     """For a point cloud, how much each value varies among samples of its distribution."""
 
@@ -48,7 +49,7 @@ class Signature:
             reply.missed_tolerance,
             reply.cached,
             time_of(reply, "create_time"),
-            reply.of_points,
+            reply.points,
             np.array(reply.sampling_errors[:], np.float64),
         )
 
@@ -70,13 +71,16 @@ class Signature:
             values=self.values,
             errors=self.errors,
             revision=self.revision,
-            of_points=self.of_points,
+            points=self.points,
             sampling_errors=self.sampling_errors,
         )
 
 
 class Signatures(list[Signature]):
     """The signatures of a collection, in its order."""
+
+    nodes: list[str] | None = None
+    """For ego networks, their centres."""
 
     def __getitem__(self, place: Any) -> Any:
         found = super().__getitem__(place)
@@ -87,6 +91,11 @@ class Signatures(list[Signature]):
         """A row for each graph, as scikit-learn takes features."""
         return np.array([signature.values for signature in self], np.float64)
 
+    def by_node(self) -> dict[str, Signature]:
+        if self.nodes is None:
+            raise TypeError("only the signatures of ego networks have nodes")
+        return dict(zip(self.nodes, self, strict=True))
+
     def distances(self) -> Doubles:
         """The Euclidean distance between every two."""
         from scipy.spatial.distance import pdist, squareform
@@ -95,7 +104,8 @@ class Signatures(list[Signature]):
 
     def to_pandas(self) -> Any:
         """A row for each graph, and a column for each time."""
-        return frame_of(self.values, columns=self[0].times if self and self[0].times.size else None)
+        times = self[0].times if self and self[0].times.size else None
+        return frame_of(self.values, index=self.nodes, columns=times)
 
     def add(self, replies: Sequence[pb.Signature], times: Sequence[float]) -> None:
         shared = np.array(times[:], np.float64)
@@ -110,8 +120,8 @@ class Comparison:
     first: Signature
     second: Signature
     interval: tuple[float, float] | None = None
-    """For two point clouds: the distance between their distributions is within it about 95% of the
-    time. If it starts at 0, they may be samples of one distribution."""
+    """For two point clouds of about equal size: the distance between their distributions is within
+    it about 95% of the time. If it starts at 0, they may be samples of one distribution."""
 
     @classmethod
     def of(cls, reply: pb.CompareGraphsResponse) -> Self:

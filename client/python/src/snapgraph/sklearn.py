@@ -8,7 +8,7 @@ import numpy as np
 
 from snapgraph._vectors import Missing
 from snapgraph.client import Client, local
-from snapgraph.errors import InvalidArgument
+from snapgraph.errors import FailedPrecondition, InvalidArgument
 from snapgraph.graph import Graph
 from snapgraph.options import Direction, Duplicates
 from snapgraph.results import Doubles, Floats
@@ -59,6 +59,7 @@ class NodeEmbedder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
             raise TypeError('graph is a stored one, as from snapgraph.local().load("name", graph)')
         space = self.graph.embeddings([], **self._options())
         self.scale_ = None if self.model else space.scale
+        self.fingerprint_ = space.fingerprint
         self._n_features_out = space.vectors.shape[1]
         return self
 
@@ -71,7 +72,13 @@ class NodeEmbedder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
         elif isinstance(X, tuple):
             X = list(X)
         options = self._options() | {"scale": self.scale_}
-        return self.graph.embeddings(X, **options).vectors
+        found = self.graph.embeddings(X, **options)
+        if self.model and found.fingerprint != self.fingerprint_:
+            raise FailedPrecondition(
+                f"the model {self.model!r} was trained again, so its vectors are not comparable "
+                "with those of the fit; fit again"
+            )
+        return found.vectors
 
     def _options(self) -> Any:
         options = self.get_params(deep=False)

@@ -67,7 +67,7 @@ class Ranker(Handle):
         skip_unknown: bool = False,
         **options: Unpack[PageRankOptions],
     ) -> PageRanks:
-        """A sparse row of the `top` scores from each of these nodes, or from every node.
+        """A sparse row of the `top` (20) scores from each of these nodes, or from every node.
 
         The columns begin with `columns`, by default the rows' own nodes, and go on with any others
         that were reached. `skip_unknown` gives a node that the graph lacks an empty row.

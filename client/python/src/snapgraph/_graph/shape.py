@@ -81,7 +81,9 @@ class Describer(Handle):
     ) -> Signatures:
         """A signature for each node's ego network: it and the nodes within `hops` edges."""
         keys = asked_keys(self._asked(nodes))
-        return self.describe_parts([[key] for key in keys], hops=hops, **options)
+        signatures = self.describe_parts([[key] for key in keys], hops=hops, **options)
+        signatures.nodes = keys
+        return signatures
 
     def compare(
         self,

@@ -59,8 +59,9 @@ def _stamp(
 def read_tuples(rows: Any, options: SourceOptions, *, fewest_keys: int) -> Source:
     if isinstance(rows, str | bytes | Mapping) or not isinstance(rows, Iterable):
         raise TypeError(
-            f"a {type(rows).__name__} is not a graph; pass (source, target) or (source, target, "
-            "weight) tuples, a DataFrame, a NetworkX graph or a SciPy sparse matrix"
+            f"a {type(rows).__name__} is not a graph's data; pass (source, target) or (source, "
+            "target, weight) tuples, a DataFrame, a NetworkX graph, a SciPy sparse matrix or an "
+            "export()"
         )
     if isinstance(rows, np.ndarray) and (
         rows.ndim != 2

@@ -270,14 +270,14 @@ class Probe(_message.Message):
     def __init__(self, squared_norm: _Optional[float] = ..., diagonal: _Optional[_Iterable[float]] = ..., off_diagonal: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class Signature(_message.Message):
-    __slots__ = ["cached", "create_time", "descriptor_type", "errors", "method", "missed_tolerance", "of_points", "probe_results", "probes", "revision", "sampled_nodes", "sampling_errors", "steps", "times", "values"]
+    __slots__ = ["cached", "create_time", "descriptor_type", "errors", "method", "missed_tolerance", "points", "probe_results", "probes", "revision", "sampled_nodes", "sampling_errors", "steps", "times", "values"]
     CACHED_FIELD_NUMBER: _ClassVar[int]
     CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTOR_TYPE_FIELD_NUMBER: _ClassVar[int]
     ERRORS_FIELD_NUMBER: _ClassVar[int]
     METHOD_FIELD_NUMBER: _ClassVar[int]
     MISSED_TOLERANCE_FIELD_NUMBER: _ClassVar[int]
-    OF_POINTS_FIELD_NUMBER: _ClassVar[int]
+    POINTS_FIELD_NUMBER: _ClassVar[int]
     PROBES_FIELD_NUMBER: _ClassVar[int]
     PROBE_RESULTS_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
@@ -292,7 +292,7 @@ class Signature(_message.Message):
     errors: _containers.RepeatedScalarFieldContainer[float]
     method: Method
     missed_tolerance: bool
-    of_points: bool
+    points: int
     probe_results: _containers.RepeatedCompositeFieldContainer[Probe]
     probes: int
     revision: int
@@ -301,7 +301,7 @@ class Signature(_message.Message):
     steps: int
     times: _containers.RepeatedScalarFieldContainer[float]
     values: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, revision: _Optional[int] = ..., method: _Optional[_Union[Method, str]] = ..., times: _Optional[_Iterable[float]] = ..., values: _Optional[_Iterable[float]] = ..., errors: _Optional[_Iterable[float]] = ..., descriptor_type: _Optional[_Union[DescriptorType, str]] = ..., sampled_nodes: _Optional[int] = ..., probes: _Optional[int] = ..., steps: _Optional[int] = ..., missed_tolerance: bool = ..., cached: bool = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., probe_results: _Optional[_Iterable[_Union[Probe, _Mapping]]] = ..., of_points: bool = ..., sampling_errors: _Optional[_Iterable[float]] = ...) -> None: ...
+    def __init__(self, revision: _Optional[int] = ..., method: _Optional[_Union[Method, str]] = ..., times: _Optional[_Iterable[float]] = ..., values: _Optional[_Iterable[float]] = ..., errors: _Optional[_Iterable[float]] = ..., descriptor_type: _Optional[_Union[DescriptorType, str]] = ..., sampled_nodes: _Optional[int] = ..., probes: _Optional[int] = ..., steps: _Optional[int] = ..., missed_tolerance: bool = ..., cached: bool = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., probe_results: _Optional[_Iterable[_Union[Probe, _Mapping]]] = ..., points: _Optional[int] = ..., sampling_errors: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class SignatureOptions(_message.Message):
     __slots__ = ["descriptor_type", "ends", "laplacian", "method", "normalization", "probes", "seed", "steps", "times", "tolerance"]
