@@ -67,7 +67,8 @@ class PrivateServer:
         command += [f"--parent={os.getpid()}", "--grace-seconds=0"]
         command += [f"--{name.replace('_', '-')}={value}" for name, value in flags.items()]
         if directory is None:
-            # The server makes it, so that nothing is left if the server does not start.
+            # Before its name shows among the processes, where another user could take it.
+            _temporary_store(self.socket).mkdir(mode=0o700)
             command += ["--temporary", f"--data={_temporary_store(self.socket)}"]
         else:
             directory.mkdir(mode=0o700, parents=True, exist_ok=True)
