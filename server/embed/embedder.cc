@@ -134,7 +134,7 @@ absl::StatusOr<std::vector<NodeEmbedding>> Embedder::EmbedKeys(
     std::span<const std::string_view> keys, WorkerPool& pool,
     const Cancellation& cancellation) const {
   std::vector<NodeEmbedding> results(keys.size());
-  SG_RETURN_IF_ERROR(pool.ParallelFor(keys.size(), [&](size_t i) -> absl::Status {
+  SG_RETURN_IF_ERROR(PushEach(pool, keys.size(), [&](size_t i) -> absl::Status {
     results[i].key = keys[i];
     Reader reader(*snapshot_, options_.direction);
     SG_ASSIGN_OR_RETURN(const std::optional<NodeId> id, reader.Find(keys[i]));
@@ -146,7 +146,7 @@ absl::StatusOr<std::vector<NodeEmbedding>> Embedder::EmbedKeys(
 absl::StatusOr<std::vector<NodeEmbedding>> Embedder::EmbedNodes(
     std::span<const NodeId> ids, WorkerPool& pool, const Cancellation& cancellation) const {
   std::vector<NodeEmbedding> results(ids.size());
-  SG_RETURN_IF_ERROR(pool.ParallelFor(ids.size(), [&](size_t i) -> absl::Status {
+  SG_RETURN_IF_ERROR(PushEach(pool, ids.size(), [&](size_t i) -> absl::Status {
     Reader reader(*snapshot_, options_.direction);
     SG_ASSIGN_OR_RETURN(results[i].key, reader.Key(ids[i]));
     return EmbedNode(reader, ids[i], results[i], cancellation);

@@ -28,7 +28,7 @@ absl::StatusOr<Ranking> PageRankQuery::Run(const Cancellation& cancellation) con
 absl::StatusOr<std::vector<Ranking>> PageRankQuery::RunEach(
     std::span<const std::string> keys, WorkerPool& pool, const Cancellation& cancellation) const {
   std::vector<Ranking> rankings(keys.size());
-  SG_RETURN_IF_ERROR(pool.ParallelFor(keys.size(), [&](size_t i) -> absl::Status {
+  SG_RETURN_IF_ERROR(PushEach(pool, keys.size(), [&](size_t i) -> absl::Status {
     Reader reader(*snapshot_, request_.direction);
     SG_ASSIGN_OR_RETURN(const std::optional<NodeId> id, reader.Find(keys[i]));
     if (!id) {

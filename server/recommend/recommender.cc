@@ -89,7 +89,7 @@ absl::StatusOr<std::vector<Recommendation>> Recommender::RecommendMany(
     std::span<const RecommendQuery> queries, WorkerPool& pool,
     const Cancellation& cancellation) const {
   std::vector<Recommendation> answers(queries.size());
-  SG_RETURN_IF_ERROR(pool.ParallelFor(queries.size(), [&](size_t i) -> absl::Status {
+  SG_RETURN_IF_ERROR(PushEach(pool, queries.size(), [&](size_t i) -> absl::Status {
     SG_ASSIGN_OR_RETURN(answers[i], Recommend(queries[i], cancellation));
     return absl::OkStatus();
   }));

@@ -3,10 +3,15 @@
 #ifndef SNAPGRAPH_SERVER_RUNTIME_QUERY_MEMORY_H_
 #define SNAPGRAPH_SERVER_RUNTIME_QUERY_MEMORY_H_
 
+#include <cstddef>
 #include <cstdint>
+#include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "algorithms/pagerank/push_scratch.h"
 #include "base/memory_budget.h"
+#include "base/status.h"
+#include "base/worker_pool.h"
 
 namespace snapgraph {
 
@@ -33,6 +38,23 @@ class ScratchLease {
  private:
   static inline thread_local PushScratch scratch_;
 };
+
+// As ParallelFor(), for steps that each take a push's memory and may be repeated. Steps that are
+// short of it together may fit alone, so the rest then run one at a time.
+inline absl::Status PushEach(WorkerPool& pool, size_t count,
+                             absl::FunctionRef<absl::Status(size_t)> step) {
+  std::vector<uint8_t> is_done(count);
+  absl::Status status = pool.ParallelFor(count, [&](size_t i) -> absl::Status {
+    SG_RETURN_IF_ERROR(step(i));
+    is_done[i] = 1;
+    return absl::OkStatus();
+  });
+  if (!absl::IsUnavailable(status) || count == 1) return status;
+  for (size_t i = 0; i < count; ++i) {
+    if (is_done[i] == 0) SG_RETURN_IF_ERROR(step(i));
+  }
+  return absl::OkStatus();
+}
 
 }  // namespace snapgraph
 

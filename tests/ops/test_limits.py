@@ -170,3 +170,12 @@ def test_every_flag_is_documented_and_can_come_from_the_environment(tmp_path, mo
     monkeypatch.setenv("SNAPGRAPH_THREADS", "many")
     with pytest.raises(RuntimeError, match="--threads: give a whole number"):
         Server(tmp_path)
+
+
+def test_a_batch_is_answered_if_its_pushes_fit_only_one_at_a_time(tmp_path):
+    leaves = range(2, 200_002)
+    edges = "".join(f"0 {leaf}\n1 {leaf}\n{leaf} {7 * leaf % 200_000 + 2}\n" for leaf in leaves)
+    with Server(tmp_path, "--memory-mb", 512, "--threads", 2) as server:
+        server.json("import", "g", "-", "--kinds", "none", stdin=edges)
+        with snapgraph.Client(server.address, patience=30) as client:
+            assert client.graph("g").embeddings(range(5, 15), epsilon=1e-7).found.all()
