@@ -23,10 +23,11 @@ def errors_of(entry: dict[str, str]) -> str:
 
 def main(build: str, *folders: str) -> int:
     prefixes = tuple(str(Path(folder).resolve()) for folder in folders or ["."])
+    generated = f"{Path(build).resolve()}/"
     entries = [
         entry
         for entry in json.loads(Path(build, "compile_commands.json").read_text())
-        if entry["file"].startswith(prefixes) and not entry["file"].endswith(".pb.cc")
+        if entry["file"].startswith(prefixes) and not entry["file"].startswith(generated)
     ]
     failed = not entries
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

@@ -203,7 +203,7 @@ def test_checkpoints_outlast_a_cancel(server):
         ("train bare --model m --method dmon", "import them first"),
         ("train empty --model m --method verse", "no edges"),
         ("publish g --model m", "no FREDE job"),
-        ("clusters g --model m", "only DMoN's have clusters"),
+        ("clusters g --model m", "only DMoN's and Leiden's have clusters"),
         ("embed g 1 --model m --epsilon 0.1", "epsilon"),
         ("similar g 1 --model m --top 501", "top must be between"),
     ],
