@@ -142,13 +142,7 @@ absl::StatusOr<ModelInfo> Training::PublishPartition(ModelInfo info,
 absl::StatusOr<ModelInfo> Training::Write(ModelInfo info, std::span<const std::string> keys,
                                           NodeColumns::Writer::Encoder encode,
                                           const Cancellation& cancellation) {
-  if (required_model_) {
-    SG_ASSIGN_OR_RETURN(const ModelView now, ModelView::Pin(engine_.store(), graph_.name, model_));
-    if (now.info().id != *required_model_)
-      return absl::AbortedError("the model was replaced while this job ran; run it again");
-  } else {
-    info.vectors_id = 0;
-  }
+  if (!keeps_vectors_) info.vectors_id = 0;
   if (info.revision == 0) info.revision = graph_.structure_revision;
   SG_ASSIGN_OR_RETURN(const auto column,
                       begun_.writer->Publish(model_, info.Encode(), keys, encode, cancellation));

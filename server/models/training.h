@@ -40,7 +40,10 @@ class Training {
   void SetIndexing(std::optional<bool> wanted, bool one_thread);
 
   // It then publishes only if the model of its name still has this id.
-  void RequireModel(uint64_t id) { required_model_ = id; }
+  void RequireModel(uint64_t id) {
+    begun_.writer->RequireColumn(id);
+    keeps_vectors_ = true;
+  }
 
   Engine& engine() const { return engine_; }
   const GraphRecord& graph() const { return graph_; }
@@ -86,7 +89,7 @@ class Training {
   const std::string model_;
   NodeColumns::Begun begun_;
   uint64_t estimated_key_bytes_ = 0;  // From a sample, which may be far too low.
-  std::optional<uint64_t> required_model_;
+  bool keeps_vectors_ = false;
   bool builds_index_ = false;
   bool builds_on_one_thread_ = false;
   MemoryReservation further_key_memory_;

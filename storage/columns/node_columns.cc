@@ -106,7 +106,13 @@ absl::StatusOr<std::shared_ptr<const NodeColumn>> NodeColumns::Writer::Publish(
     const std::shared_ptr<const Revision> current = owner_.catalog_.Find(graph_);
     if (current && current->record.import_revision <= change.checked_revision())
       change.set_checked_revision(current->record.revision);
-    return absl::OkStatus();
+    if (!current || !required_column_) return absl::OkStatus();
+    for (const auto& column : current->columns) {
+      if (column->name != name) continue;
+      if (column->id == *required_column_) return absl::OkStatus();
+      return absl::AbortedError("the model was replaced while this job ran; run it again");
+    }
+    return absl::NotFoundError("the model was dropped while this job ran");
   };
   SG_ASSIGN_OR_RETURN(const Committed done, owner_.committer_.Submit(staged, finish, cancellation));
   return done.column;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -31,6 +32,9 @@ class NodeColumns {
                                                               Encoder encode,
                                                               const Cancellation& cancellation);
 
+    // Publish() then fails unless the column that it replaces has this id.
+    void RequireColumn(uint64_t id) { required_column_ = id; }
+
     // The first half of Publish(): writes the rows, and returns the entry that would switch them
     // in.
     absl::StatusOr<StagedEntry> Stage(std::string_view name, std::string about,
@@ -54,6 +58,7 @@ class NodeColumns {
     RemovalWatch removals_;
     std::vector<bool> has_row_;  // For each key that was last staged.
     size_t removals_at_staging_ = 0;
+    std::optional<uint64_t> required_column_;
   };
 
   struct Begun {
