@@ -32,16 +32,12 @@ def missing_node_error(
     )
 
 
-def check_missing(missing: Missing) -> None:
-    if missing not in ("raise", "nan"):
-        raise InvalidArgument(f"missing is 'raise' or 'nan', not {missing!r}")
-
-
 class _Table:
     """Rows that several calls fill in, which must all be of one space."""
 
     def __init__(self, graph: str, missing: Missing, numbers: int) -> None:
-        check_missing(missing)
+        if missing not in ("raise", "nan"):
+            raise InvalidArgument(f"missing is 'raise' or 'nan', not {missing!r}")
         self._graph = graph
         self._missing = missing
         self._numbers = numbers
