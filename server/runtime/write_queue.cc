@@ -72,8 +72,8 @@ void WriteQueue::CommitGroup(const std::string& graph) {
   std::vector<const Batch*> batches;
   std::vector<const Done*> replies;
   for (const Waiter& waiter : group) {
-    if (const absl::Status status = waiter.cancellation->Check(); !status.ok()) {
-      waiter.done(status);
+    if (absl::Status status = waiter.cancellation->Check(); !status.ok()) {
+      waiter.done(std::move(status));
       continue;
     }
     batches.push_back(&waiter.batch);
