@@ -12,9 +12,11 @@ from pathlib import Path
 from types import ModuleType
 
 import generate_graph
+import numpy as np
 from harness import BUILD, Server
 
 GRAPHS = ["blogcatalog", "dblp-2010", "web-cnr-2000", "million"]
+RELEASED = BUILD / "released/build"  # The last release, which scripts/bench builds.
 
 
 @dataclass
@@ -30,7 +32,10 @@ class Inputs:
         if name == "million":
             return edge_file(8_000_000, nodes=1_000_000)
         path = BUILD / f"{name}.tsv"
-        if not path.exists():
+        if not path.exists() and name == "random":
+            pairs = np.random.default_rng(1).integers(0, 1_000_000, (8_000_000, 2))
+            generate_graph.write_pairs(pairs, path)
+        elif not path.exists():
             path.write_bytes(
                 gzip.decompress((self.data / "graphs" / name / "edges.tsv.gz").read_bytes())
             )
@@ -40,7 +45,7 @@ class Inputs:
         """Nodes drawn evenly, whatever their degree."""
         keys = (
             range(1_000_000)
-            if name == "million"
+            if name in ("million", "random")
             else sorted(set(self.edges(name).read_text().split()))
         )
         return [str(keys[i]) for i in random.Random(0).sample(range(len(keys)), count)]

@@ -6,6 +6,7 @@ from pathlib import Path
 import analysis
 import catalogue_tables
 import cluster_speed
+import cold_speed
 import descriptor_speed
 import embedding_speed
 import epsilon_picture
@@ -26,6 +27,7 @@ from harness import load_reference
 
 BENCHMARKS = {
     "embedding-speed": embedding_speed.embedding_speed,
+    "cold-speed": cold_speed.cold_speed,
     "call-costs": serving.call_costs,
     "http-speed": http_speed.http_speed,
     "steady-load": serving.steady_load,

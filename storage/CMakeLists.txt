@@ -33,9 +33,13 @@ snapgraph_library(storage
     buffer/write_back_thread.cc
     buffer/write_buffer.cc
     bulk/arc_sorter.cc
+    bulk/edge_spool.cc
     bulk/graph_builder.cc
     bulk/graph_import.cc
+    bulk/key_numbers.cc
+    bulk/key_spool.cc
     bulk/row_loader.cc
+    bulk/scratch_file.cc
     bulk/shipment.cc
     cache/cached_row.cc
     cache/id_cache.cc
@@ -86,9 +90,11 @@ snapgraph_library(storage
     migration/converted_database.cc
     migration/format1.cc
     migration/formats.cc
+    nodes/key_index.cc
     nodes/node_blocks.cc
     nodes/node_editor.cc
     nodes/node_table.cc
+    rows/cache_refill.cc
     rows/chunks.cc
     rows/reader.cc
     rows/row_codec.cc

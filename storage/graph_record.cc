@@ -90,6 +90,7 @@ records::Graph ToMessage(const GraphRecord& record) {
   message.set_import_revision(record.import_revision);
   message.set_first_revision(record.first_revision);
   message.set_receipt_day(record.receipt_day);
+  message.set_index_buckets(record.index_buckets);
   message.set_directed(record.directed);
   message.set_ids(record.ids);
   message.set_nodes(record.nodes);
@@ -144,6 +145,7 @@ GraphRecord FromMessage(std::string_view name, const records::Graph& message) {
                      .import_revision = message.import_revision(),
                      .first_revision = message.first_revision(),
                      .receipt_day = message.receipt_day(),
+                     .index_buckets = message.index_buckets(),
                      .directed = message.directed(),
                      .ids = message.ids(),
                      .nodes = message.nodes(),

@@ -87,6 +87,7 @@ struct GraphRecord {
   uint64_t import_revision = 0;     // Ids keep their meaning from this one on.
   uint64_t first_revision = 0;      // No earlier one is of this graph.
   uint32_t receipt_day = 0;         // The latest day of any batch, counted from 1970.
+  uint32_t index_buckets = 0;       // Of the keys that it was imported with.
   bool directed = false;
   uint64_t ids = 0;  // The nodes, and the ids that removed ones left vacant.
   uint64_t nodes = 0;

@@ -10,6 +10,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <vector>
 
 #include "base/cancellation.h"
@@ -38,6 +39,7 @@ struct StoreOptions {
   uint64_t max_import_nodes = kMaxNodes;
   bool read_only = false;  // It must exist, and no file of it changes. Results are not kept.
   bool direct_reads = false;
+  bool refills_cache = false;      // In the background, after Open().
   MemoryBudget* memory = nullptr;  // For imports and commits. It must outlive the store.
   StoreClock clock = std::chrono::system_clock::now;
 };
@@ -50,9 +52,8 @@ class Store {
   using Import = GraphImport;
 
   // Opens or creates the store, migrates an older format, replays the log, and erases what a crash
-  // left of imports. Damage to a
-  // graph's data does not stop it: Pin() reports that graph's error, and it can be dropped, or
-  // replaced if its hidden keys and receipts can be read.
+  // left of imports. Damage to a graph's data does not stop it: Pin() reports that graph's error,
+  // and it can be dropped, or replaced if its hidden keys and receipts can be read.
   static absl::StatusOr<std::unique_ptr<Store>> Open(const StoreOptions& options);
 
   // The same on a database of the caller's, instead of the one in `options.directory`.
@@ -141,6 +142,7 @@ class Store {
   WriteBackThread write_back_;
   Committer committer_;
   NodeColumns columns_{*database_, catalog_, generations_, committer_, options_.memory};
+  std::jthread refill_;
 };
 
 }  // namespace snapgraph

@@ -74,6 +74,7 @@ absl::StatusOr<std::unique_ptr<Engine>> Engine::Open(const EngineOptions& option
                             .reclaim = BlockPool::ReleaseFreeBlocks});
   StoreOptions store_options = options.store;
   store_options.memory = memory.get();
+  store_options.refills_cache = true;
   SG_ASSIGN_OR_RETURN(std::unique_ptr<Store> store, Store::Open(store_options));
   std::unique_ptr<Engine> engine(new Engine(options, std::move(memory), std::move(store)));
   SG_ASSIGN_OR_RETURN(const auto membership, ReadMembership(engine->store_->database()));

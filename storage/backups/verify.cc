@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "storage/commit/recovery.h"
 #include "storage/kv/bytes.h"
+#include "storage/nodes/key_index.h"
 #include "storage/rows/chunks.h"
 #include "storage/rows/stored_rows.h"
 #include "storage/rows/timeline_reader.h"
@@ -35,13 +36,7 @@ absl::Status VerifyTimes(const Snapshot& snapshot) {
 }
 
 absl::Status VerifyIndex(const Snapshot& snapshot) {
-  const GenerationId id = snapshot.record.generation;
-  uint64_t entries = 0;
-  SG_RETURN_IF_ERROR(snapshot.view->Scan(Family::kIndex, GenerationRange(id, id + 1),
-                                         [&](std::string_view, std::string_view) {
-                                           ++entries;
-                                           return absl::OkStatus();
-                                         }));
+  SG_ASSIGN_OR_RETURN(const uint64_t entries, CountIndexedKeys(snapshot));
   return entries == snapshot.record.nodes ? absl::OkStatus()
                                           : Damaged("the index disagrees with the nodes");
 }

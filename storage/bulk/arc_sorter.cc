@@ -1,15 +1,11 @@
 #include "storage/bulk/arc_sorter.h"
 
 #include <hwy/contrib/sort/vqsort.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cerrno>
 #include <cstring>
-#include <functional>
-#include <queue>
 
 namespace snapgraph {
 namespace {
@@ -33,10 +29,12 @@ size_t CapacityAfter(size_t capacity, size_t most) {
   return next;
 }
 
-absl::Status SpillFailure() {
-  return Error(errno == ENOSPC ? absl::StatusCode::kResourceExhausted : absl::StatusCode::kInternal,
-               "cannot sort the import on the store's disk: %s; it needs up to 64 bytes an edge",
-               std::strerror(errno));
+// Turns the first `count` arcs from one word each into two.
+void Spread(uint64_t* words, size_t count) {
+  for (size_t i = count; i-- > 0;) {
+    words[2 * i + 1] = words[i];
+    words[2 * i] = kUnitWeight;
+  }
 }
 
 }  // namespace
@@ -44,8 +42,8 @@ absl::Status SpillFailure() {
 ArcSorter::ArcSorter(size_t memory_bytes, std::filesystem::path spill_path)
     : max_capacity_(2 * std::max<size_t>(memory_bytes / sizeof(Arc), 1)),
       capacity_(CapacityAfter(0, max_capacity_)),
-      spill_path_(std::move(spill_path)),
-      words_(MakeZeroedArray<uint64_t>(capacity_)) {}
+      words_(MakeZeroedArray<uint64_t>(capacity_)),
+      file_(std::move(spill_path)) {}
 
 absl::Status ArcSorter::MakeRoom() {
   if (capacity_ == max_capacity_) return Spill();
@@ -58,91 +56,98 @@ absl::Status ArcSorter::MakeRoom() {
 
 absl::Status ArcSorter::Widen() {
   if (2 * used_ >= capacity_) SG_RETURN_IF_ERROR(MakeRoom());
-  for (size_t i = used_; i-- > 0;) {
-    words_[2 * i + 1] = words_[i];
-    words_[2 * i] = kUnitWeight;
-  }
+  Spread(words_.get(), used_);
   used_ *= 2;
   wide_ = true;
   return absl::OkStatus();
 }
 
-void ArcSorter::Sort() {
+void ArcSorter::Sort(std::span<uint64_t> words) const {
   if (wide_) {
-    hwy::Sorter()(reinterpret_cast<hwy::uint128_t*>(words_.get()), used_ / 2, hwy::SortAscending());
+    hwy::Sorter()(reinterpret_cast<hwy::uint128_t*>(words.data()), words.size() / 2,
+                  hwy::SortAscending());
   } else {
-    hwy::Sorter()(words_.get(), used_, hwy::SortAscending());
+    hwy::Sorter()(words.data(), words.size(), hwy::SortAscending());
   }
 }
 
 absl::Status ArcSorter::Spill() {
-  if (!file_) {
-    file_.reset(std::fopen(spill_path_.c_str(), "w+bx"));
-    if (!file_ || unlink(spill_path_.c_str()) != 0) return SpillFailure();
-  }
-  Sort();
-  if (std::fwrite(words_.get(), sizeof(uint64_t), used_, file_.get()) != used_ ||
-      std::fflush(file_.get()) != 0) {
-    return SpillFailure();
-  }
-  const uint64_t begin = runs_.empty() ? 0 : runs_.back().end;
-  runs_.push_back({begin, begin + std::exchange(used_, 0), wide_});
-  return absl::OkStatus();
+  const std::span words(words_.get(), std::exchange(used_, 0));
+  Sort(words);
+  const uint64_t begin = file_.size() / sizeof(uint64_t);
+  runs_.push_back({begin, begin + words.size(), wide_});
+  return file_.Append(std::as_bytes(words));
 }
 
-absl::Status ArcSorter::Drain(Consumer consume) {
-  if (file_) {
-    SG_RETURN_IF_ERROR(Spill());
-    words_.reset();
-    return Merge(consume);
-  }
-  Sort();
-  const ZeroedArray<uint64_t> words = std::move(words_);
+absl::Status ArcSorter::HandOver(std::span<const uint64_t> words, Consumer consume) const {
   std::vector<Arc> batch;
-  for (size_t i = 0; i < used_; i += kBatchWords) {
-    Unpack({&words[i], std::min(kBatchWords, used_ - i)}, wide_, batch);
+  for (size_t i = 0; i < words.size(); i += kBatchWords) {
+    Unpack(words.subspan(i, std::min(kBatchWords, words.size() - i)), wide_, batch);
     SG_RETURN_IF_ERROR(consume(batch));
   }
   return absl::OkStatus();
 }
 
-absl::Status ArcSorter::Refill(Run& run) {
-  std::vector<uint64_t> words(std::min<uint64_t>(kBatchWords, run.end - run.next));
-  if (fseeko(file_.get(), static_cast<off_t>(run.next * sizeof(uint64_t)), SEEK_SET) != 0 ||
-      std::fread(words.data(), sizeof(uint64_t), words.size(), file_.get()) != words.size()) {
-    return absl::InternalError("cannot read back the import's sorted edges");
+absl::Status ArcSorter::Drain(Consumer consume) {
+  if (runs_.empty()) {
+    const ZeroedArray<uint64_t> words = std::move(words_);
+    Sort({words.get(), used_});
+    return HandOver({words.get(), used_}, consume);
   }
-  Unpack(words, run.wide, run.buffer);
-  run.next += words.size();
+  SG_RETURN_IF_ERROR(Spill());
+  words_.reset();
+  SG_RETURN_IF_ERROR(wide_ ? Merge<__uint128_t>(consume) : Merge<uint64_t>(consume));
+  file_.Clear();
+  return absl::OkStatus();
+}
+
+// Reads up to so many words, which is even.
+absl::Status ArcSorter::Refill(Run& run, size_t words) const {
+  const size_t growth = wide_ && !run.wide ? 2 : 1;
+  const size_t count = std::min<uint64_t>(words / growth, run.end - run.next);
+  run.buffer.resize(count * growth);
+  SG_RETURN_IF_ERROR(file_.Read(run.next * sizeof(uint64_t),
+                                std::as_writable_bytes(std::span(run.buffer).first(count))));
+  if (growth == 2) Spread(run.buffer.data(), count);
+  run.next += count;
   run.taken = 0;
   return absl::OkStatus();
 }
 
+// Each round takes from all runs what lies below one bound, and sorts that within the CPU's cache.
+// With SIMD, this is several times as fast as a heap.
+template <class Key>
 absl::Status ArcSorter::Merge(Consumer consume) {
-  using Head = std::pair<__uint128_t, Run*>;
-  std::priority_queue<Head, std::vector<Head>, std::greater<>> heads;
-  const auto advance = [&](Run& run) {
-    if (run.taken == run.buffer.size()) {
-      if (run.next == run.end) return absl::OkStatus();
-      SG_RETURN_IF_ERROR(Refill(run));
-    }
-    heads.emplace(std::bit_cast<__uint128_t>(run.buffer[run.taken++]), &run);
-    return absl::OkStatus();
+  constexpr size_t kWidth = sizeof(Key) / sizeof(uint64_t);
+  constexpr size_t kRoundWords = size_t{1} << 16;
+  const size_t buffer_words = 2 * std::max<size_t>(max_capacity_ / 4 / runs_.size(), 256);
+  const size_t step = kWidth * std::max<size_t>(kRoundWords / kWidth / runs_.size(), 64);
+  const auto key_at = [](const Run& run, size_t word) {
+    Key key = 0;
+    std::memcpy(&key, &run.buffer[word], sizeof key);
+    return key;
   };
-
-  for (Run& run : runs_) SG_RETURN_IF_ERROR(advance(run));
-  std::vector<Arc> batch;
-  while (!heads.empty()) {
-    const auto [bits, run] = heads.top();
-    heads.pop();
-    batch.push_back(std::bit_cast<Arc>(bits));
-    SG_RETURN_IF_ERROR(advance(*run));
-    if (batch.size() == kBatchWords || heads.empty()) {
-      SG_RETURN_IF_ERROR(consume(batch));
-      batch.clear();
+  const auto reach = [&](const Run& run) { return std::min(run.taken + step, run.buffer.size()); };
+  std::vector<uint64_t> round;
+  while (true) {
+    for (Run& run : runs_) {
+      if (run.taken == run.buffer.size()) SG_RETURN_IF_ERROR(Refill(run, buffer_words));
     }
+    std::erase_if(runs_, [](const Run& run) { return run.buffer.empty(); });
+    if (runs_.empty()) return absl::OkStatus();
+
+    Key bound = ~Key{0};
+    for (const Run& run : runs_) bound = std::min(bound, key_at(run, reach(run) - kWidth));
+    round.clear();
+    for (Run& run : runs_) {
+      const size_t first = run.taken;
+      for (const size_t end = reach(run); run.taken < end && key_at(run, run.taken) <= bound;)
+        run.taken += kWidth;
+      round.insert(round.end(), run.buffer.data() + first, run.buffer.data() + run.taken);
+    }
+    Sort(round);
+    SG_RETURN_IF_ERROR(HandOver(round, consume));
   }
-  return absl::OkStatus();
 }
 
 }  // namespace snapgraph

@@ -4,9 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
 #include <filesystem>
-#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
@@ -16,6 +14,7 @@
 #include "base/zeroed_memory.h"
 #include "graph/edge.h"
 #include "graph/node.h"
+#include "storage/bulk/scratch_file.h"
 
 namespace snapgraph {
 
@@ -52,8 +51,8 @@ struct alignas(16) Arc {
 };
 
 // An external merge sort: it holds up to `memory_bytes` of arcs, and beyond that spills sorted runs
-// to one file, which is unlinked as soon as it is open. An arc takes 8 bytes until one comes with
-// a stamp or a weight other than 1, and 16 from then on. One thread at a time.
+// to a file. An arc takes 8 bytes until one comes with a stamp or a weight other than 1, and 16
+// from then on. One thread at a time.
 class ArcSorter {
  public:
   using Consumer = absl::FunctionRef<absl::Status(std::span<const Arc>)>;
@@ -73,33 +72,30 @@ class ArcSorter {
   absl::Status Drain(Consumer consume);
 
  private:
-  struct CloseFile {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-  };
-
   // The unread part of a run in the file, in words.
   struct Run {
     uint64_t next = 0;
     uint64_t end = 0;
     bool wide = false;
-    std::vector<Arc> buffer;
+    std::vector<uint64_t> buffer;  // In the width that the sorter has at the end.
     size_t taken = 0;
   };
 
   absl::Status MakeRoom();
   absl::Status Widen();
-  void Sort();
+  void Sort(std::span<uint64_t> words) const;
+  absl::Status HandOver(std::span<const uint64_t> words, Consumer consume) const;
   absl::Status Spill();
-  absl::Status Refill(Run& run);
+  absl::Status Refill(Run& run, size_t words) const;
+  template <class Key>
   absl::Status Merge(Consumer consume);
 
   const size_t max_capacity_;  // In words, like capacity_ and used_.
   size_t capacity_;
-  const std::filesystem::path spill_path_;
   ZeroedArray<uint64_t> words_;
   size_t used_ = 0;
   bool wide_ = false;
-  std::unique_ptr<std::FILE, CloseFile> file_;
+  ScratchFile file_;
   std::vector<Run> runs_;
 };
 

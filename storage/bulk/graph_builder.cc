@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <future>
 #include <limits>
+#include <numeric>
+#include <string>
 #include <utility>
 
 #include "storage/bulk/row_loader.h"
@@ -60,15 +62,17 @@ GraphBuilder::GraphBuilder(Database& database, const GraphRecord& record, Duplic
       duplicates_(duplicates),
       sort_bytes_(sort_bytes),
       result_{record, NodeTable(record.directed), {}},
+      keys_(database.NewScratchPath()),
+      edges_(database.NewScratchPath()),
       blocks_(database.NewLoader(Family::kNodes)),
       out_arcs_(result_.record.directed ? sort_bytes / 2 : sort_bytes, database.NewScratchPath()),
       in_arcs_(result_.record.directed ? sort_bytes / 2 : 0, database.NewScratchPath()) {}
 
 uint64_t GraphBuilder::Memory(uint64_t new_edges, uint64_t new_nodes) const {
-  constexpr uint64_t kBufferBytes = uint64_t{2} << 20;
-  // When its index of keys doubles. A timed hub's row, which is sorted whole, may name every node.
+  constexpr uint64_t kBufferBytes = uint64_t{3} << 20;
+  // While the nodes are ordered. A timed hub's row, which is sorted whole, may name every node.
   const bool timed = result_.record.timed;
-  const uint64_t node_bytes = timed ? 170 : 86;
+  const uint64_t node_bytes = timed ? 170 : 96;
   const uint64_t arc_bytes = (timed ? 4 : 2) * sizeof(Arc) * (result_.counts.rows + new_edges);
   const uint64_t sorting = std::min<uint64_t>(sort_bytes_, ArcSorter::kGrowth * arc_bytes);
   return sorting + sorting / ArcSorter::kGrowth + kBufferBytes + node_bytes * (nodes() + new_nodes);
@@ -88,7 +92,7 @@ absl::Status GraphBuilder::Add(std::span<const KeyedEdge> edges) {
   NodeId source = 0;
   for (size_t i = 0; i < edges.size(); ++i) {
     for (size_t k = 2 * i + kLookahead; k < std::min(2 * i + kLookahead + 2, digests_.size()); ++k)
-      ids_.prefetch(digests_[k]);
+      numbers_.Prefetch(digests_[k]);
     const KeyedEdge& edge = edges[i];
     if (i == 0 || digests_[2 * i] != digests_[2 * i - 2]) {
       SG_ASSIGN_OR_RETURN(source, Intern(edge.source, digests_[2 * i]));
@@ -99,14 +103,71 @@ absl::Status GraphBuilder::Add(std::span<const KeyedEdge> edges) {
       continue;
     }
     latest_time_ = std::max(latest_time_.value_or(edge.stamp.time()), edge.stamp.time());
-    SG_RETURN_IF_ERROR(AddArcs(out_arcs_, source, target, {edge.weight, edge.stamp}));
-    if (result_.record.directed) {
-      SG_RETURN_IF_ERROR(AddArcs(in_arcs_, target, source, {edge.weight, edge.stamp}));
-    } else if (source != target) {
-      // The sign tells MergeRepeats() that the pair was listed the other way.
-      const float weight = duplicates_ == Duplicates::kSumEachWay ? -edge.weight : edge.weight;
-      SG_RETURN_IF_ERROR(AddArcs(out_arcs_, target, source, {weight, edge.stamp}));
-    }
+    SG_RETURN_IF_ERROR(edges_.Add({source, target}, {edge.weight, edge.stamp}));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status GraphBuilder::AddNodes(std::span<const KeyedNode> nodes) {
+  for (const auto& [key, hidden] : nodes) {
+    SG_ASSIGN_OR_RETURN(const NodeId number,
+                        Intern(key, KeyDigest::Of(key, result_.record.generation)));
+    if (hidden) hidden_[number] = true;
+  }
+  return absl::OkStatus();
+}
+
+inline absl::StatusOr<NodeId> GraphBuilder::Intern(std::string_view key, const KeyDigest& digest) {
+  GraphRecord& record = result_.record;
+  const NodeId number = numbers_.NumberOf(digest);
+  if (number < record.nodes) return number;
+  SG_RETURN_IF_ERROR(CheckRoomForNode(record));
+  record.ids = ++record.nodes;
+  hidden_.push_back(false);
+  SG_RETURN_IF_ERROR(keys_.Add(key));
+  return number;
+}
+
+// The id for each number.
+absl::StatusOr<std::vector<NodeId>> GraphBuilder::ChooseIds(
+    const Cancellation& cancellation) const {
+  constexpr uint64_t kLeastOrdered = 32768;  // A smaller graph fits in any cache.
+  std::vector<NodeId> ids;
+  if (nodes() >= kLeastOrdered) {
+    CommunityOrder order(nodes());
+    SG_RETURN_IF_ERROR(edges_.Replay([&](const EdgeSpool::Block& block) {
+      order.Add(block.ends);
+      return cancellation.Check();
+    }));
+    SG_ASSIGN_OR_RETURN(ids, order.Finish(cancellation));
+  }
+  if (!ids.empty()) return ids;
+  ids.resize(nodes());
+  std::iota(ids.begin(), ids.end(), 0);
+  return ids;
+}
+
+// Writes the index and the blocks of keys, and enters the nodes in the table.
+absl::Status GraphBuilder::WriteKeys(std::span<const NodeId> ids, std::vector<IndexedKey> index,
+                                     const Cancellation& cancellation) {
+  GraphRecord& record = result_.record;
+  for (IndexedKey& key : index) key.id = ids[key.id];
+  SG_RETURN_IF_ERROR(WriteKeyIndex(database_, record, std::exchange(index, {}), cancellation));
+  std::string block;
+  SG_RETURN_IF_ERROR(keys_.Replay(ids, [&](NodeId id, std::string_view key) -> absl::Status {
+    const KindId kind = record.KindOfKey(key);
+    if (kind != 0) ++record.kinds[kind - 1].nodes;
+    result_.nodes.Occupy(id, HashKey(key), kind);
+    AppendText(key, block);
+    if ((id + 1) % kBlockNodes != 0 && id + 1 < ids.size()) return absl::OkStatus();
+    SG_RETURN_IF_ERROR(cancellation.Check());
+    return blocks_->Add(BlockKey(record.generation, BlockKind::kKeys, id / kBlockNodes),
+                        std::exchange(block, {}));
+  }));
+  for (size_t number = 0; number < ids.size(); ++number) {
+    if (!hidden_[number]) continue;
+    result_.nodes.SetHidden(ids[number], true);
+    ++record.hidden;
   }
   return absl::OkStatus();
 }
@@ -120,49 +181,28 @@ inline absl::Status GraphBuilder::AddArcs(ArcSorter& sorter, NodeId source, Node
   return sorter.Add(Arc::Of(source, target, value.weight));
 }
 
-absl::Status GraphBuilder::AddNodes(std::span<const KeyedNode> nodes) {
-  for (const auto& [key, hidden] : nodes) {
-    SG_ASSIGN_OR_RETURN(const NodeId id,
-                        Intern(key, KeyDigest::Of(key, result_.record.generation)));
-    if (!hidden || result_.nodes.hidden(id)) continue;
-    result_.nodes.SetHidden(id, true);
-    ++result_.record.hidden;
-  }
+absl::Status GraphBuilder::SortEdges(std::span<const NodeId> ids,
+                                     const Cancellation& cancellation) {
+  SG_RETURN_IF_ERROR(edges_.Replay([&](EdgeSpool::Block& block) -> absl::Status {
+    SG_RETURN_IF_ERROR(cancellation.Check());
+    SG_RETURN_IF_ERROR(database_.CheckSpace());
+    for (auto& ends : block.ends) ends = {ids[ends[0]], ids[ends[1]]};
+    for (size_t i = 0; i < block.ends.size(); ++i) {
+      const auto [source, target] = block.ends[i];
+      EdgeValue value = block.value(i);
+      SG_RETURN_IF_ERROR(AddArcs(out_arcs_, source, target, value));
+      if (result_.record.directed) {
+        SG_RETURN_IF_ERROR(AddArcs(in_arcs_, target, source, value));
+      } else if (source != target) {
+        // The sign tells MergeRepeats() that the pair was listed the other way.
+        if (duplicates_ == Duplicates::kSumEachWay) value.weight = -value.weight;
+        SG_RETURN_IF_ERROR(AddArcs(out_arcs_, target, source, value));
+      }
+    }
+    return absl::OkStatus();
+  }));
+  edges_.Clear();
   return absl::OkStatus();
-}
-
-absl::StatusOr<NodeId> GraphBuilder::Intern(std::string_view key, const KeyDigest& digest) {
-  GraphRecord& record = result_.record;
-  const auto [entry, is_new] = ids_.try_emplace(digest, static_cast<NodeId>(record.nodes));
-  if (!is_new) return entry->second;
-  SG_RETURN_IF_ERROR(CheckRoomForNode(record));
-  record.ids = ++record.nodes;
-  const KindId kind = record.KindOfKey(key);
-  if (kind != 0) ++record.kinds[kind - 1].nodes;
-  result_.nodes.Occupy(entry->second, HashKey(key), kind);
-  AppendText(key, key_block_);
-  if (record.nodes % kBlockNodes == 0) SG_RETURN_IF_ERROR(WriteKeyBlock());
-  return entry->second;
-}
-
-absl::Status GraphBuilder::WriteKeyBlock() {
-  if (key_block_.empty()) return absl::OkStatus();
-  const auto block = static_cast<uint32_t>((result_.record.nodes - 1) / kBlockNodes);
-  return blocks_->Add(BlockKey(result_.record.generation, BlockKind::kKeys, block),
-                      std::exchange(key_block_, {}));
-}
-
-absl::Status GraphBuilder::WriteIndex(const Cancellation& cancellation) {
-  std::vector<std::pair<KeyDigest, NodeId>> sorted(ids_.begin(), ids_.end());
-  ids_ = {};
-  ids_.rehash(0);
-  std::ranges::sort(sorted);
-  const auto loader = database_.NewLoader(Family::kIndex);
-  for (const auto& [digest, id] : sorted) {
-    if (id % 4096 == 0) SG_RETURN_IF_ERROR(cancellation.Check());
-    SG_RETURN_IF_ERROR(loader->Add(IndexKey(result_.record.generation, digest), EncodeNumber(id)));
-  }
-  return loader->Finish();
 }
 
 absl::Status GraphBuilder::WriteRows(Direction direction, const Cancellation& cancellation) {
@@ -204,17 +244,19 @@ absl::StatusOr<GraphBuilder::Result> GraphBuilder::Finish(const Cancellation& ca
     record.latest_time = latest_time_.value_or(0);
     result_.nodes.SetHeatEpoch(record.heat_epoch());
   }
-  // The index shares nothing with the rows, and takes about as long.
-  std::future<absl::Status> index =
-      std::async(std::launch::async, [&] { return WriteIndex(cancellation); });
+  record.index_buckets = IndexBucketsFor(record.nodes);
+  std::vector<IndexedKey> index = numbers_.TakeSorted();
+  SG_ASSIGN_OR_RETURN(const std::vector<NodeId> ids, ChooseIds(cancellation));
+  std::future<absl::Status> keys = std::async(
+      std::launch::async, [&] { return WriteKeys(ids, std::move(index), cancellation); });
+  SG_RETURN_IF_ERROR(SortEdges(ids, cancellation));
+  SG_RETURN_IF_ERROR(keys.get());
+
   SG_RETURN_IF_ERROR(WriteRows(Direction::kOut, cancellation));
   SG_RETURN_IF_ERROR(WriteRows(Direction::kIn, cancellation));
-
-  SG_RETURN_IF_ERROR(WriteKeyBlock());
   SG_RETURN_IF_ERROR(WriteBlocks(BlockKind::kDegrees, EncodeDegreeBlock));
   if (record.timed) SG_RETURN_IF_ERROR(WriteBlocks(BlockKind::kHeat, EncodeHeatBlock));
   SG_RETURN_IF_ERROR(blocks_->Finish());
-  SG_RETURN_IF_ERROR(index.get());
 
   ImportCounts& counts = result_.counts;
   counts.repeats = counts.rows - counts.zero_weights - record.edges - record.dismissals;

@@ -3,16 +3,17 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
+#include <optional>
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "base/cancellation.h"
 #include "base/status.h"
 #include "storage/bulk/arc_sorter.h"
+#include "storage/bulk/edge_spool.h"
+#include "storage/bulk/key_numbers.h"
+#include "storage/bulk/key_spool.h"
 #include "storage/graph_record.h"
 #include "storage/kv/database.h"
 #include "storage/kv/keys.h"
@@ -46,9 +47,10 @@ struct ImportCounts {
   uint64_t self_loops = 0;
 };
 
-// Writes a graph's data under its generation, where nothing refers to it yet. Edges are sorted in
-// `sort_bytes` of memory; each node takes up to 100 bytes until the end, whatever its key's length.
-// One thread at a time, and no calls after one has failed.
+// Writes a graph's data under its generation, where nothing refers to it yet. It sets the input
+// aside, and at the end numbers the nodes by community and sorts the edges, in `sort_bytes` of
+// memory. Each node takes up to 100 bytes until then, whatever its key's length. One thread at a
+// time, and no calls after one has failed.
 class GraphBuilder {
  public:
   struct Result {
@@ -78,8 +80,10 @@ class GraphBuilder {
 
  private:
   absl::StatusOr<NodeId> Intern(std::string_view key, const KeyDigest& digest);
-  absl::Status WriteKeyBlock();
-  absl::Status WriteIndex(const Cancellation& cancellation);
+  absl::StatusOr<std::vector<NodeId>> ChooseIds(const Cancellation& cancellation) const;
+  absl::Status WriteKeys(std::span<const NodeId> ids, std::vector<IndexedKey> index,
+                         const Cancellation& cancellation);
+  absl::Status SortEdges(std::span<const NodeId> ids, const Cancellation& cancellation);
   absl::Status AddArcs(ArcSorter& sorter, NodeId source, NodeId target, EdgeValue value) const;
   absl::Status WriteRows(Direction direction, const Cancellation& cancellation);
   absl::Status WriteBlocks(BlockKind kind, std::string (*encode)(const NodeTable&, uint32_t));
@@ -88,10 +92,12 @@ class GraphBuilder {
   const Duplicates duplicates_;
   const size_t sort_bytes_;
   Result result_;
-  absl::flat_hash_map<KeyDigest, NodeId, KeyDigest::Hash> ids_;
+  KeyNumbers numbers_;  // These four know the nodes by their numbers, and not by their ids.
+  KeySpool keys_;
+  EdgeSpool edges_;
+  std::vector<bool> hidden_;
   std::vector<KeyDigest> digests_;
   std::optional<int64_t> latest_time_;
-  std::string key_block_;
   std::unique_ptr<Database::Loader> blocks_;
   ArcSorter out_arcs_;
   ArcSorter in_arcs_;  // Directed graphs only.

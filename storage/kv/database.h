@@ -79,8 +79,8 @@ class Database {
                                                       const KeyRange& range) const = 0;
   };
 
-  // Writes one family's new entries straight to table files, bypassing the log and the memtable.
-  // They are durable and visible, to older views too, once Finish() succeeds. One thread at a time.
+  // Writes one family's new entries, straight to table files unless they are few. They are durable
+  // and visible, maybe to older views too, once Finish() succeeds. One thread at a time.
   class Loader {
    public:
     virtual ~Loader() = default;

@@ -77,6 +77,10 @@ std::string IndexKey(GenerationId generation, const KeyDigest& digest) {
   return BigEndian(generation, digest.high, digest.low);
 }
 
+std::string BucketKey(GenerationId generation, uint32_t bucket) {
+  return BigEndian(generation, bucket);
+}
+
 std::string ChunkKey(GenerationId generation, Direction direction, NodeId node, NodeId floor) {
   return floor == 0 ? BigEndian(generation, direction, node)
                     : BigEndian(generation, direction, node, floor);

@@ -69,6 +69,7 @@ uint32_t BlockOfKey(std::string_view key);
 
 // Family::kIndex, for a graph's ids and for a column's rows.
 std::string IndexKey(GenerationId generation, const KeyDigest& digest);
+std::string BucketKey(GenerationId generation, uint32_t bucket);
 
 // Family::kRows. A chunk holds the neighbours from its `floor` up to the next chunk's. A row's
 // first chunk has floor 0, so it can be fetched without a search.

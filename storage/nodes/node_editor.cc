@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "storage/kv/bytes.h"
+#include "storage/nodes/key_index.h"
 #include "storage/rows/reader.h"
 
 namespace snapgraph {
@@ -40,6 +41,7 @@ void NodeEditor::Remove(std::string_view key, NodeId id) {
   if (const KindId kind = next_.nodes.kind(id); kind != 0) --record.kinds[kind - 1].nodes;
   --record.nodes;
   removed_hashes_.emplace_back(id, uint64_t{next_.nodes.info(id).key_hash});
+  removed_digests_.emplace_back(KeyDigest::Of(key, record.generation), id);
   next_.nodes.Vacate(id);
   rebound_[key] = std::nullopt;
   new_keys_[id] = {};
@@ -65,6 +67,10 @@ absl::Status NodeEditor::Finish(ValueChanges& changes, MemoryReservation& memory
     changes.values.back().value = EncodeNumber(*id);
     base_.id_cache.Insert(digest, *id);
   }
+  constexpr uint64_t kBucketBytes = 512;
+  SG_RETURN_IF_ERROR(memory.GrowBy(
+      kBucketBytes * std::min<uint64_t>(removed_digests_.size(), next_.record.index_buckets)));
+  SG_RETURN_IF_ERROR(RemoveFromBuckets(base_, removed_digests_, changes.values));
 
   Reader reader(base_);
   std::string bytes;

@@ -55,6 +55,7 @@ class NodeEditor {
   absl::btree_map<NodeId, std::string_view> new_keys_;  // Empty for an id that is now vacant.
   std::vector<uint32_t> changed_blocks_;                // May hold duplicates.
   std::vector<std::pair<NodeId, uint64_t>> removed_hashes_;
+  std::vector<std::pair<KeyDigest, NodeId>> removed_digests_;
 };
 
 }  // namespace snapgraph

@@ -8,6 +8,7 @@
 #include "storage/cache/cached_row.h"
 #include "storage/kv/bytes.h"
 #include "storage/kv/keys.h"
+#include "storage/nodes/key_index.h"
 #include "storage/nodes/node_blocks.h"
 #include "storage/rows/row_edits.h"
 
@@ -125,8 +126,8 @@ absl::StatusOr<std::vector<std::optional<NodeId>>> Reader::FindAll(
     return hash == HashKey(keys[i]) && (hash != 0 || !nodes_.vacant(static_cast<NodeId>(id)));
   };
   std::vector<std::optional<NodeId>> ids(keys.size());
-  std::vector<std::pair<size_t, KeyDigest>> misses;
-  std::vector<std::string> index_keys;
+  std::vector<size_t> misses;
+  std::vector<KeyDigest> missed_digests;
   // In three passes, so that the cache misses of many keys overlap.
   constexpr size_t kRun = 64;
   std::array<KeyDigest, kRun> digests;
@@ -144,22 +145,19 @@ absl::StatusOr<std::vector<std::optional<NodeId>>> Reader::FindAll(
     for (size_t k = 0, i = first; k < count; ++k, ++i) {
       ids[i] = snapshot_.id_cache.Find(digests[k], [&](NodeId id) { return is_node_of(i, id); });
       if (ids[i]) continue;
-      misses.emplace_back(i, digests[k]);
-      index_keys.push_back(IndexKey(generation, digests[k]));
+      misses.push_back(i);
+      missed_digests.push_back(digests[k]);
     }
   }
   if (misses.empty()) return ids;
 
-  const auto note = [&](size_t miss, std::optional<std::string_view> value) {
-    if (!value) return absl::OkStatus();
-    const auto& [i, digest] = misses[miss];
-    const uint64_t id = ByteReader(*value).Varint();
-    if (!is_node_of(i, id)) return Damaged("the index names the wrong node");
-    ids[i] = static_cast<NodeId>(id);
-    snapshot_.id_cache.Insert(digest, static_cast<NodeId>(id));
-    return absl::OkStatus();
-  };
-  SG_RETURN_IF_ERROR(snapshot_.Get(Family::kIndex, index_keys, note));
+  SG_RETURN_IF_ERROR(SearchKeyIndex(
+      snapshot_, missed_digests,
+      [&](size_t miss, uint64_t id) { return is_node_of(misses[miss], id); },
+      [&](size_t miss, NodeId id) {
+        ids[misses[miss]] = id;
+        snapshot_.id_cache.Insert(missed_digests[miss], id);
+      }));
   return ids;
 }
 

@@ -47,9 +47,13 @@ def generate(nodes: int, edges: int, seed: int = 1) -> NDArray[np.int64]:
 
 
 def write(nodes: int, edges: int, path: Path) -> None:
+    write_pairs(generate(nodes, edges), path)
+
+
+def write_pairs(pairs: NDArray[np.int64], path: Path) -> None:
     partial = path.with_suffix(".partial")
     with partial.open("w") as file:
-        for part in np.array_split(generate(nodes, edges), 1 + edges // 100_000):
+        for part in np.array_split(pairs, 1 + len(pairs) // 100_000):
             file.write("%d\t%d\n" * len(part) % tuple(part.ravel().tolist()))
     partial.rename(path)
 

@@ -28,12 +28,14 @@ class Server:
         launcher: Sequence[str] = (),
         listen: str = "127.0.0.1:0",
         until: str = "ready",
+        build: Path = BUILD,
     ) -> None:
         """`launcher` must exec it. It returns once the server has logged the event `until`."""
         directory.mkdir(exist_ok=True)
+        self.programs = build / "bin"
         self.store = directory / "store"
         self.log = directory / "server.log"
-        command = [str(BUILD / "bin/snapgraphd"), "--data", str(self.store), *map(str, flags)]
+        command = [str(self.programs / "snapgraphd"), "--data", str(self.store), *map(str, flags)]
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [
@@ -57,7 +59,7 @@ class Server:
         self.http_address = ready[4]  # The released server, which some tests run, logs none.
 
     def command(self, *arguments: object) -> list[str]:
-        return [str(BUILD / "bin/snapgraph"), "--server", self.address, *map(str, arguments)]
+        return [str(self.programs / "snapgraph"), "--server", self.address, *map(str, arguments)]
 
     def run(self, *arguments: object, stdin: str = "") -> subprocess.CompletedProcess[str]:
         return subprocess.run(

@@ -68,9 +68,17 @@ class RocksDatabase final : public rocks::TableTarget {
     // Imported files hold one generation each, so unlinking them usually leaves nothing.
     SG_RETURN_IF_ERROR(Explain(rocksdb::DeleteFilesInRange(db_, handle(family), &begin, &end,
                                                            /*include_end=*/false)));
-    SG_ASSIGN_OR_RETURN(const auto leftover, Latest()->First(family, range));
-    if (!leftover) return absl::OkStatus();
+    std::vector<Change> deletions;
+    size_t bytes = 0;
+    const absl::Status scan =
+        Latest()->Scan(family, range, [&](std::string_view key, std::string_view value) {
+          deletions.push_back({family, std::string(key)});
+          bytes += key.size() + value.size();
+          return bytes > rocks::kSmallRangeBytes ? absl::CancelledError() : absl::OkStatus();
+        });
+    if (deletions.empty()) return scan;
     SG_RETURN_IF_ERROR(CheckRoomToFlush());
+    if (scan.ok()) return Write(deletions);
     auto& eraser =
         static_cast<rocks::Eraser&>(*db_->GetOptions(handle(family)).compaction_filter_factory);
     eraser.SetRange(range);

@@ -86,6 +86,13 @@ rocksdb::ColumnFamilyOptions FamilyOptions(Family family,
   } else if (family == Family::kLog) {
     options.compression = rocksdb::kLZ4Compression;
     options.optimize_filters_for_hits = true;  // It is only scanned.
+  } else if (family == Family::kRows) {
+    // A push reads thousands of blocks, for a row or two of each. RocksDB leaves a block as it is
+    // unless that saves an eighth. The index takes about half a percent of the rows' size.
+    options.compression = rocksdb::kLZ4Compression;
+    options.optimize_filters_for_hits = true;
+    table.index_type = rocksdb::BlockBasedTableOptions::kBinarySearch;
+    table.cache_index_and_filter_blocks = table.partition_filters = false;
   } else {
     options.compression = rocksdb::kLZ4Compression;
     options.bottommost_compression = rocksdb::kZSTD;

@@ -52,6 +52,7 @@ class TableFiles {
   std::vector<std::string> paths_;
 };
 
+// Keeps its entries for a plain write while they are few.
 class TableLoader final : public Database::Loader {
  public:
   TableLoader(TableTarget& target, Family family)
@@ -60,12 +61,20 @@ class TableLoader final : public Database::Loader {
         files_(target, LastLevelOptions(target.OptionsOf(family))) {}
 
   absl::Status Add(std::string_view key, std::string_view value) override {
+    bytes_ += key.size() + value.size();
+    if (bytes_ <= kSmallRangeBytes) {
+      changes_.push_back({family_, std::string(key), std::string(value)});
+      return absl::OkStatus();
+    }
+    for (const Database::Change& change : std::exchange(changes_, {}))
+      SG_RETURN_IF_ERROR(files_.Add(change.key, change.value));
     return files_.Add(key, value);
   }
 
   absl::Status Finish() override {
+    if (files_.paths().empty())
+      return changes_.empty() ? absl::OkStatus() : target_.Write(changes_);
     SG_RETURN_IF_ERROR(files_.CloseFile());
-    if (files_.paths().empty()) return absl::OkStatus();
     // Hiding the files would give them a sequence number, which RocksDB then rewrites every file to
     // remove. No older view reads a new generation's keys.
     return target_.Ingest({{family_, files_.paths()}}, /*hide_from_older_views=*/false);
@@ -74,6 +83,8 @@ class TableLoader final : public Database::Loader {
  private:
   TableTarget& target_;
   const Family family_;
+  std::vector<Database::Change> changes_;
+  size_t bytes_ = 0;
   TableFiles files_;
 };
 

@@ -17,6 +17,10 @@ class Status;
 
 namespace snapgraph::rocks {
 
+// So few bytes of keys and values are loaded and erased by plain writes. Every table file slows
+// each later change to the list of files.
+inline constexpr size_t kSmallRangeBytes = size_t{32} << 10;
+
 // A database that takes table files.
 class TableTarget : public Database {
  public:

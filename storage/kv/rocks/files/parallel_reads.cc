@@ -2,13 +2,17 @@
 
 #include <rocksdb/file_system.h>
 
+#include <chrono>
 #include <mutex>
+#include <span>
 #include <utility>
 
 #include "base/worker_pool.h"
 
 namespace snapgraph::rocks {
 namespace {
+
+using Clock = std::chrono::steady_clock;
 
 class ParallelFile final : public rocksdb::FSRandomAccessFileOwnerWrapper {
  public:
@@ -19,20 +23,27 @@ class ParallelFile final : public rocksdb::FSRandomAccessFileOwnerWrapper {
   rocksdb::IOStatus MultiRead(rocksdb::FSReadRequest* requests, size_t count,
                               const rocksdb::IOOptions& options,
                               rocksdb::IODebugContext* debug) override {
-    if (pool_ == nullptr) {
-      // The kernel starts these without waiting. If it will not, the reads still work.
-      for (size_t i = 1; i < count; ++i)
-        target()
-            ->Prefetch(requests[i].offset, requests[i].len, options, debug)
-            .PermitUncheckedError();
-      return target()->MultiRead(requests, count, options, debug);
-    }
     const auto read = [&](size_t i) {
       rocksdb::FSReadRequest& request = requests[i];
       request.status = target()->Read(request.offset, request.len, options, &request.result,
                                       request.scratch, nullptr);
       return absl::OkStatus();
     };
+    if (pool_ == nullptr) {
+      // Asking for cached blocks ahead would double their cost, so that waits for a slow read.
+      constexpr std::chrono::microseconds kSlowRead(25);
+      size_t next = 0;
+      for (auto start = Clock::now(); next < count;) {
+        read(next++).IgnoreError();
+        const auto before = std::exchange(start, Clock::now());
+        if (start - before > kSlowRead) break;
+      }
+      // The kernel starts these without waiting. If it will not, the reads still work.
+      for (const rocksdb::FSReadRequest& request : std::span(requests + next, count - next))
+        target()->Prefetch(request.offset, request.len, options, debug).PermitUncheckedError();
+      for (; next < count; ++next) read(next).IgnoreError();
+      return rocksdb::IOStatus::OK();
+    }
     pool_->ParallelFor(count, read).IgnoreError();  // Each request has its own status.
     return rocksdb::IOStatus::OK();
   }
