@@ -68,6 +68,7 @@ snapgraph_library(storage
     kv/keys.cc
     kv/rocks/database.cc
     kv/rocks/files/checked_tables.cc
+    kv/rocks/files/direct_reads.cc
     kv/rocks/files/directory_lock.cc
     kv/rocks/files/fail_stop.cc
     kv/rocks/files/listing.cc

@@ -21,6 +21,18 @@ inline void AppendVarint(uint64_t value, std::string& out) {
   out += static_cast<char>(value);
 }
 
+// Writes up to 5 bytes, and may overwrite 8. Returns the varint's end. It has no branch, since a
+// row's gaps take 1 to 4 bytes at random.
+inline char* PutVarint32(uint32_t value, char* out) {
+  const uint64_t wide = value;
+  const int more = (std::bit_width(value | 1) - 1) / 7;
+  const uint64_t bytes = (wide & 0x7F) | (wide << 1 & 0x7F00) | (wide << 2 & 0x7F0000) |
+                         (wide << 3 & 0x7F000000) | (wide << 4 & 0x7F00000000) |
+                         (0x80808080 & ((uint64_t{1} << (8 * more)) - 1));
+  std::memcpy(out, &bytes, sizeof bytes);
+  return out + more + 1;
+}
+
 // Maps numbers near 0, of either sign, to small ones for a varint.
 inline uint64_t Zigzag(int64_t value) {
   return static_cast<uint64_t>(value) << 1 ^ static_cast<uint64_t>(value >> 63);
@@ -49,7 +61,7 @@ class ByteReader {
  public:
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
 
-  uint64_t Varint() {
+  [[gnu::always_inline]] uint64_t Varint() {
     // A row's gaps take 1 to 4 bytes at random, so their length must not be a branch.
     if (rest_.size() >= sizeof(uint32_t)) {
       uint32_t word = 0;

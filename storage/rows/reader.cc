@@ -65,6 +65,7 @@ void Reader::UpdateCachedVersions(std::span<const NodeId> nodes, std::span<Row> 
 }
 
 absl::Status Reader::FetchMisses(std::span<const NodeId> nodes, std::span<Row> rows) {
+  std::ranges::sort(misses_, {}, [&](size_t i) { return nodes[i]; });  // Cheaper than by key.
   std::vector<RowId> wanted;
   wanted.reserve(misses_.size());
   for (const size_t i : misses_) wanted.push_back({Direction::kOut, nodes[i]});

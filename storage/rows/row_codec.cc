@@ -55,9 +55,12 @@ void EncodeChunk(NodeId node, const Row& edges, std::string& out) {
   if (stamped) AppendVarint(has_events ? 1 : 0, out);
   AppendVarint(2 * neighbors.size() + (weighted ? 1 : 0), out);
   AppendVarint(Zigzag(int64_t{neighbors[0]} - node), out);
-  for (size_t i = 1; i < neighbors.size(); ++i) {
-    AppendVarint(neighbors[i] - neighbors[i - 1] - 1, out);
-  }
+  const size_t header = out.size();
+  out.resize(header + 5 * neighbors.size());
+  char* end = out.data() + header;
+  for (size_t i = 1; i < neighbors.size(); ++i)
+    end = PutVarint32(neighbors[i] - neighbors[i - 1] - 1, end);
+  out.resize(end - out.data());
   if (weighted)
     out.append(reinterpret_cast<const char*>(edges.weights), edges.weight_span().size_bytes());
   if (stamped) EncodeStamps(stamps, has_events, out);

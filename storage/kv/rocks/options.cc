@@ -91,6 +91,7 @@ rocksdb::ColumnFamilyOptions FamilyOptions(Family family,
     // unless that saves an eighth. The index takes about half a percent of the rows' size.
     options.compression = rocksdb::kLZ4Compression;
     options.optimize_filters_for_hits = true;
+    table.block_restart_interval = 8;
     table.index_type = rocksdb::BlockBasedTableOptions::kBinarySearch;
     table.cache_index_and_filter_blocks = table.partition_filters = false;
   } else {

@@ -33,7 +33,7 @@ class View final : public Database::View {
       std::vector<rocksdb::PinnableSlice> values(batch.size());
       std::vector<rocksdb::Status> statuses(batch.size());
       db_.MultiGet(options, handle(family), batch.size(), slices.data(), values.data(),
-                   statuses.data());
+                   statuses.data(), /*sorted_input=*/std::ranges::is_sorted(batch));
       for (size_t i = 0; i < batch.size(); ++i) {
         if (statuses[i].IsNotFound()) {
           SG_RETURN_IF_ERROR(visit(first + i, std::nullopt));

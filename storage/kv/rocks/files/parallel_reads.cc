@@ -3,11 +3,11 @@
 #include <rocksdb/file_system.h>
 
 #include <chrono>
-#include <mutex>
+#include <optional>
 #include <span>
 #include <utility>
 
-#include "base/worker_pool.h"
+#include "storage/kv/rocks/files/direct_reads.h"
 
 namespace snapgraph::rocks {
 namespace {
@@ -16,40 +16,40 @@ using Clock = std::chrono::steady_clock;
 
 class ParallelFile final : public rocksdb::FSRandomAccessFileOwnerWrapper {
  public:
-  // Only a file that is read directly has a pool.
-  ParallelFile(std::unique_ptr<rocksdb::FSRandomAccessFile> file, WorkerPool* pool)
-      : FSRandomAccessFileOwnerWrapper(std::move(file)), pool_(pool) {}
+  ParallelFile(std::unique_ptr<rocksdb::FSRandomAccessFile> file, const std::string& path)
+      : FSRandomAccessFileOwnerWrapper(std::move(file)) {
+    if (target()->use_direct_io()) direct_.emplace(path);
+  }
 
   rocksdb::IOStatus MultiRead(rocksdb::FSReadRequest* requests, size_t count,
                               const rocksdb::IOOptions& options,
                               rocksdb::IODebugContext* debug) override {
-    const auto read = [&](size_t i) {
-      rocksdb::FSReadRequest& request = requests[i];
-      request.status = target()->Read(request.offset, request.len, options, &request.result,
-                                      request.scratch, nullptr);
-      return absl::OkStatus();
-    };
-    if (pool_ == nullptr) {
-      // Asking for cached blocks ahead would double their cost, so that waits for a slow read.
-      constexpr std::chrono::microseconds kSlowRead(25);
-      size_t next = 0;
-      for (auto start = Clock::now(); next < count;) {
-        read(next++).IgnoreError();
-        const auto before = std::exchange(start, Clock::now());
-        if (start - before > kSlowRead) break;
-      }
-      // The kernel starts these without waiting. If it will not, the reads still work.
-      for (const rocksdb::FSReadRequest& request : std::span(requests + next, count - next))
-        target()->Prefetch(request.offset, request.len, options, debug).PermitUncheckedError();
-      for (; next < count; ++next) read(next).IgnoreError();
-      return rocksdb::IOStatus::OK();
+    constexpr std::chrono::microseconds kSlowRead(25);
+    const std::span all(requests, count);
+    for (rocksdb::FSReadRequest& request : all) {
+      request.result = {};
+      request.status = rocksdb::IOStatus::OK();
     }
-    pool_->ParallelFor(count, read).IgnoreError();  // Each request has its own status.
-    return rocksdb::IOStatus::OK();
+    if (direct_) direct_->Read(all);
+    // Asking for cached blocks ahead would double their cost, so that waits for a slow read.
+    bool may_ask_ahead = !direct_;
+    auto start = Clock::now();
+    for (size_t i = 0; i < count; ++i) {
+      rocksdb::FSReadRequest& request = all[i];
+      if (!request.result.empty()) continue;
+      request.status = target()->Read(request.offset, request.len, options, &request.result,
+                                      request.scratch, debug);
+      const auto before = std::exchange(start, Clock::now());
+      if (start - before < kSlowRead || !std::exchange(may_ask_ahead, false)) continue;
+      // The kernel starts these without waiting. If it will not, the reads still work.
+      for (const rocksdb::FSReadRequest& later : all.subspan(i + 1))
+        target()->Prefetch(later.offset, later.len, options, debug).PermitUncheckedError();
+    }
+    return rocksdb::IOStatus::OK();  // Each request has its own status.
   }
 
  private:
-  WorkerPool* const pool_;
+  std::optional<DirectReader> direct_;
 };
 
 class ParallelFileSystem final : public rocksdb::FileSystemWrapper {
@@ -63,21 +63,9 @@ class ParallelFileSystem final : public rocksdb::FileSystemWrapper {
                                         std::unique_ptr<rocksdb::FSRandomAccessFile>* file,
                                         rocksdb::IODebugContext* debug) override {
     rocksdb::IOStatus status = target()->NewRandomAccessFile(path, options, file, debug);
-    if (status.ok())
-      *file = std::make_unique<ParallelFile>(std::move(*file),
-                                             options.use_direct_reads ? Pool() : nullptr);
+    if (status.ok()) *file = std::make_unique<ParallelFile>(std::move(*file), path);
     return status;
   }
-
- private:
-  WorkerPool* Pool() {
-    const std::lock_guard lock(mutex_);
-    if (!pool_) pool_ = std::make_unique<WorkerPool>(WorkerPool::Options{"read", 8});
-    return pool_.get();
-  }
-
-  std::mutex mutex_;
-  std::unique_ptr<WorkerPool> pool_;
 };
 
 }  // namespace
