@@ -5,6 +5,8 @@ snapgraph_program(http_bench SOURCES http_bench.cc PRIVATE snapgraph::client sna
 snapgraph_program(isolation_bench SOURCES isolation_bench.cc PRIVATE snapgraph::client)
 snapgraph_program(load_bench SOURCES load_bench.cc PRIVATE snapgraph::client absl::strings)
 snapgraph_program(next_item_bench SOURCES next_item_bench.cc PRIVATE snapgraph::engine absl::strings)
+snapgraph_program(push_bench
+  SOURCES push_bench.cc PRIVATE snapgraph::algorithms snapgraph::storage snapgraph::formats)
 snapgraph_program(write_bench SOURCES write_bench.cc PRIVATE snapgraph::client absl::strings)
 
 # NetworKit is not in Debian; scripts/install-tools fetches it.

@@ -12,7 +12,7 @@
 #include "algorithms/embedding/snap_embed.h"
 #include "bench/networkit_peer.h"
 #include "bench/timing.h"
-#include "formats/graphs/edge_lists/edge_list.h"
+#include "bench/plain_graph.h"
 #include "storage/rows/reader.h"
 #include "storage/rows/stored_rows.h"
 #include "storage/store.h"
@@ -24,19 +24,6 @@ constexpr size_t kSeeds = 1000;
 constexpr size_t kRounds = 5;
 constexpr double kLazyAlpha = 0.15;
 constexpr PushOptions kPush{.alpha = 2 * kLazyAlpha / (1 + kLazyAlpha), .epsilon = 1e-5};
-
-// Self-loops are left out. NetworKit counts them twice, which is another PageRank, and in a graph
-// that has any it rescans a row for every degree that it needs.
-absl::Status ImportWithoutLoops(const std::string& path, Store& store) {
-  SG_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path, "UTF-8"));
-  SG_ASSIGN_OR_RETURN(EdgeListReader file, EdgeListReader::Open(lines, {.unweighted = true}));
-  SG_ASSIGN_OR_RETURN(const auto import, store.BeginImport({.name = "bench"}));
-  SG_RETURN_IF_ERROR(file.ReadAll([&](const EdgeRow& row) {
-    const KeyedEdge edge{row.source, row.target};
-    return row.source == row.target ? absl::OkStatus() : import->Add({&edge, 1});
-  }));
-  return import->Commit(Cancellation()).status();
-}
 
 // Both pushes settle at most the true PageRank, and at most epsilon a neighbour less.
 absl::Status CheckSamePageRank(const CsrGraph& graph, const PeerPush& peer, NodeId node) {

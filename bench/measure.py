@@ -18,6 +18,7 @@ import libraries
 import locality
 import next_item_tables
 import overload
+import push_speed
 import python_overhead
 import quality_tables
 import serving
@@ -26,6 +27,7 @@ from common import Inputs
 from harness import load_reference
 
 BENCHMARKS = {
+    "push-speed": push_speed.push_speed,
     "embedding-speed": embedding_speed.embedding_speed,
     "cold-speed": cold_speed.cold_speed,
     "call-costs": serving.call_costs,
