@@ -19,7 +19,7 @@ snapgraph_library(algorithms
     learned/verse/similarity.cc
     learned/verse/verse.cc
     learned/verse/verse_steps.cc
-    pagerank/find_negative.cc
+    pagerank/push_kernels.cc
     pagerank/push_options.cc
     pagerank/push_scratch.cc
     pagerank/ranking.cc
@@ -63,7 +63,7 @@ target_compile_definitions(snapgraph_algorithms PUBLIC
 # Highway includes each of these again by name, and hnswlib's header defines functions.
 set_source_files_properties(
   embedding/buckets.cc learned/layers.cc learned/matrices.cc learned/verse/verse_steps.cc
-  pagerank/find_negative.cc points/approximate_neighbors.cc points/exact_neighbors.cc
+  pagerank/push_kernels.cc points/approximate_neighbors.cc points/exact_neighbors.cc
   spectral/heat_sums.cc spectral/slaq/lanczos_kernels.cc spectral/exact/tridiagonal.cc
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

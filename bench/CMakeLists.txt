@@ -1,6 +1,7 @@
 snapgraph_program(call_bench SOURCES call_bench.cc PRIVATE snapgraph::client snapgraph::engine)
 snapgraph_program(catalogue_bench SOURCES catalogue_bench.cc PRIVATE snapgraph::engine absl::strings)
 snapgraph_program(cluster_bench SOURCES cluster_bench.cc PRIVATE snapgraph::client absl::strings)
+snapgraph_program(generate_edges SOURCES generate_edges.cc PRIVATE snapgraph::graph absl::strings)
 snapgraph_program(http_bench SOURCES http_bench.cc PRIVATE snapgraph::client snapgraph_boost)
 snapgraph_program(isolation_bench SOURCES isolation_bench.cc PRIVATE snapgraph::client)
 snapgraph_program(load_bench SOURCES load_bench.cc PRIVATE snapgraph::client absl::strings)

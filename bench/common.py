@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
-import generate_graph
 import numpy as np
+
+import generate_graph
 from harness import BUILD, Server
 
 GRAPHS = ["blogcatalog", "dblp-2010", "web-cnr-2000", "million"]

@@ -13,6 +13,7 @@ import epsilon_picture
 import greedy_clients
 import http_speed
 import import_speed
+import largest_graph
 import learned
 import libraries
 import locality
@@ -58,6 +59,8 @@ BENCHMARKS = {
     "vector-search": analysis.vector_search,
     "imd-interval": analysis.imd_interval,
     "locality": locality.locality,
+    "largest-import": largest_graph.largest_import,
+    "largest-serving": largest_graph.largest_serving,
     "embedding-quality": quality_tables.embedding_quality,
     "link-quality": quality_tables.link_quality,
     "recommendation-quality": quality_tables.recommendation_quality,

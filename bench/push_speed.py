@@ -19,7 +19,7 @@ def time_in_turn(peer: Path, edges: Path, directory: Path) -> list[tuple[float, 
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
 
         def both(alpha: float) -> tuple[float, float]:
-            assert run.stdin and run.stdout
+            assert run.stdout
             print(alpha, file=run.stdin, flush=True)
             ours, settled = map(float, run.stdout.readline().split())
             files = [str(directory / name) for name in ["edges.txt", "seeds.txt"]]

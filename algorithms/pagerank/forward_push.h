@@ -18,8 +18,8 @@
 #include <utility>
 #include <vector>
 
-#include "algorithms/pagerank/find_negative.h"
 #include "algorithms/pagerank/neighborhood.h"
+#include "algorithms/pagerank/push_kernels.h"
 #include "algorithms/pagerank/push_options.h"
 #include "algorithms/pagerank/push_scratch.h"
 #include "base/cancellation.h"
@@ -34,10 +34,10 @@ class Thresholds {
  public:
   explicit Thresholds(double epsilon)
       : per_neighbor_(static_cast<Mass>(epsilon * kTieMargin * kUnitMass)),
-        max_degree_(kUnitMass / per_neighbor_ + 1) {}
+        max_degree_(static_cast<uint32_t>(std::min<Mass>(kUnitMass / per_neighbor_ + 1, ~0U))) {}
 
   Mass operator()(uint32_t degree) const {
-    return std::min(per_neighbor_ * std::min<Mass>(std::max(degree, 1U), max_degree_), kUnitMass);
+    return per_neighbor_ * std::clamp(degree, 1U, max_degree_);
   }
 
  private:
@@ -46,7 +46,7 @@ class Thresholds {
   static constexpr double kTieMargin = 1 + 0x1p-36;
 
   Mass per_neighbor_;
-  Mass max_degree_;  // Beyond it a threshold would exceed all mass, and could overflow.
+  uint32_t max_degree_;  // Beyond it a threshold would exceed all mass, and could overflow.
 };
 
 template <LocalGraph Graph, class Index>
@@ -149,17 +149,19 @@ class Push {
     Mass* const thresholds = scratch_.thresholds.WithRoomFor(end);
     Mass* const slack = scratch_.slack.WithRoomFor(end);
     std::fill_n(scratch_.settled.WithRoomFor(end) + first, end - first, 0);
-    for (size_t run = first; run < end; run += kRun) {
+    const auto fill_in = [=, threshold = threshold_](size_t local_id, const NodeInfo& info) {
+      slack[local_id] = thresholds[local_id] = threshold(info.degree);
+      key_hashes[local_id] = info.key_hash;
+    };
+    if (graph_.node_count() <= kCachedNodes) {
+      for (size_t i = first; i < end; ++i) fill_in(i, graph_.node(nodes[i]));
+    } else {
       std::array<const NodeInfo*, kRun> infos;
-      const size_t count = std::min(kRun, end - run);
-      for (size_t i = 0; i < count; ++i) {
-        infos[i] = &graph_.node(nodes[run + i]);
-        __builtin_prefetch(infos[i]);
-      }
-      const Thresholds threshold = threshold_;
-      for (size_t i = 0; i < count; ++i) {
-        slack[run + i] = thresholds[run + i] = threshold(infos[i]->degree);
-        key_hashes[run + i] = infos[i]->key_hash;
+      for (size_t run = first; run < end; run += kRun) {
+        const size_t count = std::min(kRun, end - run);
+        for (size_t i = 0; i < count; ++i)
+          __builtin_prefetch(infos[i] = &graph_.node(nodes[run + i]));
+        for (size_t i = 0; i < count; ++i) fill_in(run + i, *infos[i]);
       }
     }
     if constexpr (DirectionalGraph<Graph>) {

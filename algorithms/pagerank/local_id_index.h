@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "algorithms/pagerank/push_kernels.h"
 #include "base/zeroed_memory.h"
 #include "graph/node.h"
 
@@ -18,6 +19,22 @@ namespace snapgraph {
 
 // A push numbers the nodes as it reaches them. 0 stands for a node that it has not reached.
 using LocalId = uint32_t;
+
+// Writes the local ids of some distinct nodes to `out`. Those that have none get the next ones from
+// `end` on, and are listed at those places of `nodes`. Returns the new end.
+template <class Index>
+LocalId NumberOneByOne(Index& index, std::span<const NodeId> ids, LocalId end, NodeId* nodes,
+                       LocalId* out) {
+  // Whether a node is new cannot be predicted, so it is always listed, and counted only if it is.
+  for (const NodeId id : ids) {
+    LocalId& entry = index[id];
+    const LocalId is_new = entry == 0 ? 1 : 0;
+    *out++ = entry |= end & -is_new;
+    nodes[end] = id;
+    end += is_new;
+  }
+  return end;
+}
 
 // An array over all nodes: the fastest, while the graph is small enough for each worker to own one.
 class DenseIndex {
@@ -30,6 +47,14 @@ class DenseIndex {
 
   void MakeRoom(size_t /*nodes*/) {}
   LocalId& operator[](NodeId id) { return local_ids_[id]; }
+
+  // As NumberOneByOne().
+  LocalId Number(std::span<const NodeId> ids, LocalId end, NodeId* nodes, LocalId* out) {
+    const size_t vectored =
+        ids.size() < 16 ? 0 : ids.size() / kNumberedTogether * kNumberedTogether;
+    if (vectored > 0) end = NumberNodes(ids.first(vectored), local_ids_.get(), end, nodes, out);
+    return NumberOneByOne(*this, ids.subspan(vectored), end, nodes, out + vectored);
+  }
 
   // GCC drops a call that only prefetches, unless it is inlined first.
   [[gnu::always_inline]] void Prefetch(NodeId id) const { __builtin_prefetch(&local_ids_[id], 1); }
@@ -64,6 +89,11 @@ class SparseIndex {
       i = (i + 1) & (entries_.size() - 1);
     entries_[i].id = id;
     return entries_[i].local_id;
+  }
+
+  LocalId Number(std::span<const NodeId> ids, LocalId end, NodeId* nodes, LocalId* out) {
+    MakeRoom(end + ids.size());
+    return NumberOneByOne(*this, ids, end, nodes, out);
   }
 
   [[gnu::always_inline]] void Prefetch(NodeId id) const {

@@ -17,6 +17,9 @@ namespace snapgraph::push_internal {
 // rows are then one stride, so that a loop over them ends where the CPU expects it to.
 inline constexpr LocalId kStride = 8;
 
+// The arrays of a graph with so few nodes stay in the CPU's cache, so prefetching only costs.
+inline constexpr size_t kCachedNodes = 32768;
+
 // The part of a graph that one push has reached, numbered afresh. A node's row is read and looked
 // up in the index once; its further pushes touch only a few small arrays, which stay in the CPU's
 // cache.
@@ -88,9 +91,11 @@ class Neighborhood {
     }
     PushScratch::LocalRow* const rows = scratch_.rows.WithRoomFor(row_count_ + local_ids.size());
     scratch_.neighbors.WithRoomFor(neighbor_count_ + edges + kStride * local_ids.size());
+    NodeId* const nodes = scratch_.nodes.WithRoomFor(end_ + edges);
     const LocalId first_new = end_;
+    const bool is_large = graph_.node_count() > kCachedNodes;
     for (size_t i = 0; i < local_ids.size(); ++i) {
-      if (i + 4 < local_ids.size()) PrefetchLocalIds(read_[i + 4].neighbors);
+      if (is_large && i + 4 < local_ids.size()) PrefetchLocalIds(read_[i + 4].neighbors);
       const Row& row = read_[i];
       const size_t count = row.neighbors.size();
       rows[row_count_] = {neighbor_count_, row.weights ? weight_count_ : 0, count, row.strength};
@@ -101,7 +106,7 @@ class Neighborhood {
         weight_count_ += count;
       }
       LocalId* const out = scratch_.neighbors.data() + neighbor_count_;
-      Translate(row.neighbors, out);
+      end_ = index_.Number(row.neighbors, end_, nodes, out);
       for (LocalId pad = 0; pad < kStride; ++pad) out[count + pad] = pad;
       neighbor_count_ += (count + kStride - 1) / kStride * kStride;
     }
@@ -113,23 +118,6 @@ class Neighborhood {
   [[gnu::always_inline]] void PrefetchLocalIds(std::span<const NodeId> ids) const {
     if (ids.empty()) return;
     for (size_t k = 0; k < 16; ++k) index_.Prefetch(ids[std::min(k, ids.size() - 1)]);
-  }
-
-  // Whether a node is new cannot be predicted, so it is always listed, and counted only if it is.
-  void Translate(std::span<const NodeId> ids, LocalId* out) {
-    index_.MakeRoom(end_ + ids.size());
-    NodeId* const nodes = scratch_.nodes.WithRoomFor(end_ + ids.size());
-    LocalId end = end_;
-    for (const NodeId id : ids) {
-      LocalId& entry = index_[id];
-      const LocalId is_new = entry == 0 ? 1 : 0;
-      const LocalId local_id = entry | (end & -is_new);
-      entry = local_id;
-      *out++ = local_id;
-      nodes[end] = id;
-      end += is_new;
-    }
-    end_ = end;
   }
 
   Graph& graph_;

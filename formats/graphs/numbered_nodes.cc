@@ -1,7 +1,5 @@
 #include "formats/graphs/numbered_nodes.h"
 
-#include <charconv>
-
 #include "base/text.h"
 
 namespace snapgraph {
@@ -9,9 +7,12 @@ namespace snapgraph {
 std::optional<uint64_t> ParseCount(std::string_view text) {
   constexpr uint64_t kMost = uint64_t{1} << 60;  // So that a few of them can be added.
   uint64_t count = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
-  if (error != std::errc() || end != text.end() || count > kMost) return std::nullopt;
-  return count;
+  // Each key of an import comes here, and std::from_chars() takes several times as long.
+  for (const char digit : text) {
+    count = 10 * count + (digit - '0');
+    if (digit < '0' || digit > '9' || count > kMost) return std::nullopt;
+  }
+  return text.empty() ? std::nullopt : std::optional(count);
 }
 
 absl::StatusOr<uint64_t> ParseNodeNumber(std::string_view text, uint64_t count) {

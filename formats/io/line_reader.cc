@@ -81,7 +81,8 @@ LineReader::LineReader(LineReader&&) noexcept = default;
 LineReader::~LineReader() = default;
 
 // The line's first `searched` bytes are known not to end it.
-std::optional<std::string_view> LineReader::CutLine(size_t& offset, size_t searched) const {
+[[gnu::always_inline]] inline std::optional<std::string_view> LineReader::CutLine(
+    size_t& offset, size_t searched) const {
   const std::string_view rest = std::string_view(text_).substr(offset);
   const size_t end = std::find_if(rest.begin() + searched, rest.end(),
                                   [](char c) { return c == '\n' || c == '\r'; }) -
@@ -89,9 +90,11 @@ std::optional<std::string_view> LineReader::CutLine(size_t& offset, size_t searc
   // A CR that ends the buffer may be half of a CRLF.
   const bool complete = end + 1 < rest.size() || (end < rest.size() && rest[end] == '\n');
   if (rest.empty() || !(complete || at_end_)) return std::nullopt;
-  offset += std::min(end + (rest.substr(end).starts_with("\r\n") ? 2 : 1), rest.size());
+  const bool is_crlf = end + 1 < rest.size() && rest[end] == '\r' && rest[end + 1] == '\n';
+  offset += std::min(end + (is_crlf ? 2 : 1), rest.size());
   // A byte-order mark may start any line, if files were joined with `cat`.
-  return rest.substr(0, end).substr(rest.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  const bool is_marked = rest[0] == kByteOrderMark[0] && rest.starts_with(kByteOrderMark);
+  return rest.substr(0, end).substr(is_marked ? kByteOrderMark.size() : 0);
 }
 
 absl::Status LineReader::Refill() {

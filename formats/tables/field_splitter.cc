@@ -54,15 +54,18 @@ absl::StatusOr<FieldSplitter::Outcome> FieldSplitter::SplitJoined(std::string_vi
 
 void FieldSplitter::SplitLiterally(std::string_view row) {
   fields_.clear();
-  if (separator_ == kBlanks) {
+  const bool is_one_byte = separator_.size() == 1;  // Text is searched by a slower routine.
+  if (is_one_byte && separator_[0] == kBlanks[0]) {
     for (std::string_view word; !(word = TakeWord(row)).empty();) fields_.push_back(word);
     return;
   }
-  for (size_t end = 0; (end = row.find(separator_)) != std::string_view::npos;) {
-    fields_.push_back(TrimBlanks(row.substr(0, end)));
+  while (true) {
+    const size_t end = is_one_byte ? row.find(separator_[0]) : row.find(separator_);
+    const std::string_view field = TrimBlanks(row.substr(0, end));
+    fields_.emplace_back(field.data(), field.size());
+    if (end == std::string_view::npos) return;
     row.remove_prefix(end + separator_.size());
   }
-  fields_.push_back(TrimBlanks(row));
 }
 
 // Leaves the fields as they are unless it succeeds.

@@ -57,7 +57,8 @@ class ParserThread::Sink final : public GraphSink {
   static constexpr size_t kBatchBytes = size_t{64} << 10;
 
   std::string_view Keep(std::string_view key) {
-    batch_.text.reserve(kBatchBytes + 2 * kMaxKeyBytes);  // So that it never moves.
+    if (batch_.text.empty())
+      batch_.text.reserve(kBatchBytes + 2 * kMaxKeyBytes);  // So that it never moves.
     return {&*batch_.text.insert(batch_.text.end(), key.begin(), key.end()), key.size()};
   }
 

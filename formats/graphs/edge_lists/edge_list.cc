@@ -208,8 +208,8 @@ absl::Status EdgeListReader::SplitRow(std::string_view line, bool may_join) {
 // cell may span lines, and those must not be read as rows.
 absl::Status EdgeListReader::CheckLooseQuote(std::string_view line) {
   constexpr uint64_t kMaxCellLines = 50;
-  if (layout().separator != "\t" || options().separator ||
-      line.find('"') == std::string_view::npos || std::ranges::count(line, '"') % 2 == 0)
+  if (line.find('"') == std::string_view::npos || layout().separator != "\t" ||
+      options().separator || std::ranges::count(line, '"') % 2 == 0)
     return absl::OkStatus();
   const std::vector<std::string_view>& fields = splitter_.fields();
   const uint64_t number = lines_.line_number();

@@ -25,7 +25,8 @@ std::optional<uint64_t> NumberingCheck::IdColumn::Add(std::string_view key) {
   return id;
 }
 
-void NumberingCheck::AddEdge(std::string_view source, std::string_view target, float weight) {
+[[gnu::flatten]] void NumberingCheck::AddEdge(std::string_view source, std::string_view target,
+                                              float weight) {
   constexpr size_t kMaxPairs = 1 << 14;
   const std::optional<uint64_t> from = columns_[0].Add(source);
   const std::optional<uint64_t> to = columns_[1].Add(target);

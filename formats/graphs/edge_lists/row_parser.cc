@@ -23,8 +23,9 @@ bool IsRounded(std::string_view key) {
          IsNumber(key);
 }
 
-absl::Status Because(std::string_view cause, const absl::Status& status) {
-  return status.ok() ? status : WithReason(cause, status);
+[[gnu::always_inline]] inline absl::Status Because(std::string_view cause,
+                                                   const absl::Status& status) {
+  return status.ok() ? absl::OkStatus() : WithReason(cause, status);
 }
 
 }  // namespace
@@ -37,7 +38,8 @@ absl::Status RowParser::CheckId(size_t side, size_t width) const {
   const size_t column = side == 0 ? layout_.source : layout_.target;
   if (column >= width) return absl::OkStatus();  // The row is reported as too short.
   const std::string_view key = Cell(column);
-  if (!key.empty() && (layout_.exported || std::ranges::all_of(key, absl::ascii_isdigit)))
+  if (!key.empty() &&
+      (layout_.exported || std::ranges::all_of(key, [](char c) { return absl::ascii_isdigit(c); })))
     return absl::OkStatus();
   const bool missing = IsMissingCell(key);
   if (missing && (key.empty() || key == "\\N" || layout_.whole_keys[side])) {
