@@ -13,6 +13,7 @@ namespace snapgraph {
 namespace {
 
 thread_local const WorkerPool* pool_of_this_thread = nullptr;
+thread_local void* scratch_of_this_thread = nullptr;
 
 }  // namespace
 
@@ -47,7 +48,8 @@ WorkerPool::WorkerPool(Options options) : options_(std::move(options)) {
 
 WorkerPool::~WorkerPool() {
   {
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
+    helper_left_.wait(lock, [&] { return guests_ == 0; });
     stopping_ = true;
     Wake(threads_.size());
   }
@@ -65,6 +67,16 @@ bool WorkerPool::TrySubmit(Task task, Seconds patience, Flow flow) {
     return false;
   }
   Enqueue(std::move(task), flow);
+  return true;
+}
+
+bool WorkerPool::TryRunHere(absl::FunctionRef<void()> task) {
+  std::unique_lock lock(mutex_);
+  if (queue_.size() > 0 || busy() >= threads() || guests_ >= options_.guests) return false;
+  ++guests_;
+  Run(task, std::chrono::steady_clock::now(), lock);
+  if (--guests_ == 0) helper_left_.notify_all();
+  if (queue_.size() > 0 || timed_sleepers_ == 0) Wake(1);
   return true;
 }
 
@@ -95,6 +107,8 @@ void WorkerPool::Wake(size_t threads) {
 
 bool WorkerPool::OwnsThisThread() const { return pool_of_this_thread == this; }
 
+void* WorkerPool::scratch() { return scratch_of_this_thread; }
+
 WorkerPool::Stats WorkerPool::stats() const {
   const std::lock_guard lock(mutex_);
   Stats stats = stats_;
@@ -102,24 +116,42 @@ WorkerPool::Stats WorkerPool::stats() const {
   return stats;
 }
 
-void WorkerPool::Run(FairQueue::Entry entry, std::unique_lock<std::mutex>& lock) {
-  auto& [task, flow, since] = entry;
+// Unlocks meanwhile. It takes the scratch that is likeliest to be in this core's cache.
+void WorkerPool::RunWithScratch(absl::FunctionRef<void()> work,
+                                std::unique_lock<std::mutex>& lock) {
+  const std::thread::id self = std::this_thread::get_id();
+  std::shared_ptr<void> memory;
+  if (!scratches_.empty()) {
+    auto best = std::ranges::find(scratches_, self, &Scratch::last_user);
+    if (best == scratches_.end()) --best;
+    memory = std::move(best->memory);
+    scratches_.erase(best);
+  }
+  lock.unlock();
+  if (!memory && options_.new_scratch) memory = options_.new_scratch();
+  void* const outer = std::exchange(scratch_of_this_thread, memory.get());
+  work();
+  scratch_of_this_thread = outer;
+  lock.lock();
+  if (memory) scratches_.push_back({std::move(memory), self, std::chrono::steady_clock::now()});
+}
+
+WorkerPool::Seconds WorkerPool::Run(absl::FunctionRef<void()> task,
+                                    std::chrono::steady_clock::time_point since,
+                                    std::unique_lock<std::mutex>& lock) {
   const auto start = std::chrono::steady_clock::now();
   const double wait = Seconds(start - since).count();
   ++stats_.waits[std::ranges::lower_bound(kWaitBounds, wait) - kWaitBounds.begin()];
   stats_.wait_seconds += wait;
   ++stats_.running;
   UpdateHelpersMustLeave();
-  lock.unlock();
-  task();
-  task = nullptr;  // Its captures may do work as they die.
+  RunWithScratch(task, lock);
   const Seconds took = std::chrono::steady_clock::now() - start;
-  lock.lock();
   --stats_.running;
-  queue_.Finish(flow, took);
   UpdateHelpersMustLeave();
   stats_.run_seconds += took.count();
   usual_task_ += (took - usual_task_) / 32;
+  return took;
 }
 
 absl::Status WorkerPool::ParallelFor(size_t count, absl::FunctionRef<absl::Status(size_t)> body) {
@@ -150,45 +182,52 @@ WorkerPool::Loop* WorkerPool::OpenLoop() const {
 void WorkerPool::Help(Loop& loop, std::unique_lock<std::mutex>& lock) {
   ++loop.helpers;
   ++helpers_;
-  lock.unlock();
-  const absl::Status status = loop.Run(helpers_must_leave_);
-  lock.lock();
+  absl::Status status;
+  RunWithScratch([&] { status = loop.Run(helpers_must_leave_); }, lock);
   --helpers_;
   UpdateHelpersMustLeave();
   loop.status.Update(status);
   if (--loop.helpers == 0) helper_left_.notify_all();
 }
 
+void WorkerPool::Sleep(std::condition_variable& woken, std::unique_lock<std::mutex>& lock) {
+  constexpr std::chrono::seconds kIdleAfter(3);
+  sleepers_.push_back(&woken);
+  if (scratches_.empty()) {
+    woken.wait(lock);
+  } else {
+    ++timed_sleepers_;
+    woken.wait_until(lock, scratches_.front().last_used + kIdleAfter);
+    --timed_sleepers_;
+  }
+  std::erase(sleepers_, &woken);  // In case it woke by itself.
+  if (scratches_.empty() ||
+      std::chrono::steady_clock::now() < scratches_.front().last_used + kIdleAfter)
+    return;
+  std::shared_ptr<void> idle = std::move(scratches_.front().memory);
+  scratches_.erase(scratches_.begin());
+  lock.unlock();
+  idle.reset();
+  lock.lock();
+}
+
 void WorkerPool::Work() {
   pthread_setname_np(pthread_self(), options_.name.c_str());
   LowerThreadPriority(options_.niceness);
   pool_of_this_thread = this;
-  if (options_.reset_thread) options_.reset_thread();
-  constexpr std::chrono::seconds kIdleAfter(3);
   std::condition_variable woken;
-  bool has_worked = false;  // Since the last reset.
   std::unique_lock lock(mutex_);
   while (true) {
     if (std::optional<FairQueue::Entry> entry = queue_.Pop(busy() >= threads())) {
-      Run(*std::move(entry), lock);
-      has_worked = true;
+      // The task's captures may do work as they die.
+      const auto run = [&task = entry->task] { std::exchange(task, nullptr)(); };
+      queue_.Finish(entry->flow, Run(run, entry->since, lock));
     } else if (Loop* loop = OpenLoop()) {
       Help(*loop, lock);
-      has_worked = true;
     } else if (stopping_) {
       return;
-    } else if (!has_worked || !options_.reset_thread) {
-      sleepers_.push_back(&woken);
-      woken.wait(lock);
-      std::erase(sleepers_, &woken);  // In case it woke by itself.
     } else {
-      sleepers_.push_back(&woken);
-      const std::cv_status outcome = woken.wait_for(lock, kIdleAfter);
-      if (std::erase(sleepers_, &woken) == 0 || outcome != std::cv_status::timeout) continue;
-      has_worked = false;
-      lock.unlock();
-      options_.reset_thread();
-      lock.lock();
+      Sleep(woken, lock);
     }
   }
 }

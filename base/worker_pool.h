@@ -33,7 +33,9 @@ class WorkerPool {
     // Beyond `threads`, for flows that have no task running. With them, one flow's long tasks do
     // not hold up another's short ones.
     size_t spare_threads = 0;
-    Task reset_thread;  // Runs on a thread at its start, and after a few seconds without work.
+    // Makes working memory, which tasks reuse one at a time. It is freed after a few idle seconds.
+    std::function<std::shared_ptr<void>()> new_scratch;
+    size_t guests = 0;  // How many of the running tasks may be those of TryRunHere().
   };
 
   using Seconds = std::chrono::duration<double>;
@@ -59,6 +61,10 @@ class WorkerPool {
   // the pace of recent tasks this one would wait for longer than `patience`.
   [[nodiscard]] bool TrySubmit(Task task, Seconds patience = Seconds::max(), Flow flow = 0);
 
+  // Runs the task on the calling thread, which saves waking another, if it would have got one of
+  // the pool's at once. Otherwise it returns false.
+  [[nodiscard]] bool TryRunHere(absl::FunctionRef<void()> task);
+
   // Queues the next step of work that was already admitted, whatever the queue's length.
   void Continue(Task task, Flow flow = 0);
 
@@ -70,6 +76,9 @@ class WorkerPool {
 
   bool OwnsThisThread() const;
 
+  // That of the task which is running on this thread, or null.
+  static void* scratch();
+
   Stats stats() const;
   size_t threads() const { return options_.threads; }
   const std::string& name() const { return options_.name; }
@@ -77,11 +86,20 @@ class WorkerPool {
  private:
   struct Loop;
 
+  struct Scratch {
+    std::shared_ptr<void> memory;
+    std::thread::id last_user;
+    std::chrono::steady_clock::time_point last_used;
+  };
+
   size_t busy() const { return stats_.running + helpers_; }
   void Enqueue(Task task, Flow flow);
   void UpdateHelpersMustLeave();
   void Wake(size_t threads);
-  void Run(FairQueue::Entry entry, std::unique_lock<std::mutex>& lock);
+  void RunWithScratch(absl::FunctionRef<void()> work, std::unique_lock<std::mutex>& lock);
+  Seconds Run(absl::FunctionRef<void()> task, std::chrono::steady_clock::time_point since,
+              std::unique_lock<std::mutex>& lock);
+  void Sleep(std::condition_variable& woken, std::unique_lock<std::mutex>& lock);
   void Help(Loop& loop, std::unique_lock<std::mutex>& lock);
   void Work();
   Loop* OpenLoop() const;
@@ -93,6 +111,9 @@ class WorkerPool {
   std::condition_variable helper_left_;
   FairQueue queue_;
   size_t helpers_ = 0;  // Threads that have joined a loop.
+  size_t guests_ = 0;
+  std::vector<Scratch> scratches_;  // The unused ones, from the longest idle on.
+  size_t timed_sleepers_ = 0;       // Those that will wake to free them.
   Stats stats_;
   Seconds usual_task_{0};                         // A moving average.
   std::atomic<bool> helpers_must_leave_ = false;  // Read without the lock.

@@ -13,6 +13,7 @@ import epsilon_picture
 import greedy_clients
 import http_speed
 import import_speed
+import interfaces
 import largest_graph
 import learned
 import libraries
@@ -28,6 +29,7 @@ from common import Inputs
 from harness import load_reference
 
 BENCHMARKS = {
+    "interfaces": interfaces.interfaces,
     "push-speed": push_speed.push_speed,
     "embedding-speed": embedding_speed.embedding_speed,
     "cold-speed": cold_speed.cold_speed,

@@ -12,7 +12,7 @@ from common import GRAPHS, Inputs, print_table, scratch_server
 from harness import BUILD, Server
 
 LIGHT_RATE = 500
-SLOWEST_P99_MS = 25
+SLOWEST_P99_MS = 10
 
 
 def start_load(
@@ -83,8 +83,8 @@ def call_costs(inputs: Inputs) -> None:
 
 def highest_rate(server: Server, method: str, keys: list[str]) -> tuple[float, Any]:
     """By bisection, the most calls a second that all succeed within SLOWEST_P99_MS."""
-    low, high, best = float(LIGHT_RATE), 32.0 * LIGHT_RATE, None
-    for _ in range(5):
+    low, high, best = float(LIGHT_RATE), 64.0 * LIGHT_RATE, None
+    for _ in range(7):
         rate = math.sqrt(low * high)
         ends = ends_of(start_load(server, method, keys, rate=rate, seconds=2))
         if list(ends) == ["OK"] and ends["OK"]["p99_ms"] <= SLOWEST_P99_MS:

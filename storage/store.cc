@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "base/log.h"
-#include "base/machine.h"
 #include "storage/buffer/write_back.h"
 #include "storage/commit/recovery.h"
 #include "storage/kv/bytes.h"
@@ -83,14 +82,11 @@ absl::Status Store::Load() {
       }));
   SG_RETURN_IF_ERROR(generations_.Start());
   if (!database_->read_only()) write_back_.Start();
-  if (!options_.refills_cache) return absl::OkStatus();
-  refill_ = std::jthread([this](const std::stop_token& stop) {
-    Cancellation cancellation;
-    const std::stop_callback on_stop(stop, [&] { cancellation.Cancel(); });
-    LowerThreadPriority(kBackgroundNiceness);
-    RefillCache(catalog_, row_cache_, cancellation);
-  });
   return absl::OkStatus();
+}
+
+void Store::RefillCache(const Cancellation& cancellation) const {
+  snapgraph::RefillCache(catalog_, row_cache_, cancellation);
 }
 
 absl::StatusOr<std::unique_ptr<GraphImport>> Store::BeginImport(ImportOptions options) {

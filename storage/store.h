@@ -10,7 +10,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <thread>
 #include <vector>
 
 #include "base/cancellation.h"
@@ -39,7 +38,7 @@ struct StoreOptions {
   uint64_t max_import_nodes = kMaxNodes;
   bool read_only = false;  // It must exist, and no file of it changes. Results are not kept.
   bool direct_reads = false;
-  bool refills_cache = false;      // In the background, after Open().
+
   MemoryBudget* memory = nullptr;  // For imports and commits. It must outlive the store.
   StoreClock clock = std::chrono::system_clock::now;
 };
@@ -101,6 +100,9 @@ class Store {
   absl::Status KeepSignature(std::string_view graph, std::string_view topic,
                              const SignatureHistory::Item& item);
 
+  // As in rows/cache_refill.h.
+  void RefillCache(const Cancellation& cancellation) const;
+
   // For a cluster: what it passes its entries and builds to.
   Committer& committer() { return committer_; }
   absl::StatusOr<std::unique_ptr<BuildReceiver>> ReceiveBuild(GenerationId id) {
@@ -142,7 +144,6 @@ class Store {
   WriteBackThread write_back_;
   Committer committer_;
   NodeColumns columns_{*database_, catalog_, generations_, committer_, options_.memory};
-  std::jthread refill_;
 };
 
 }  // namespace snapgraph

@@ -44,7 +44,7 @@ snapgraph_test(algorithms/learned
   SOURCES dmon/dmon_test.cc frede/frede_test.cc matrices_test.cc sgr/sgr_test.cc verse/verse_test.cc
   PRIVATE snapgraph::algorithms Eigen3::Eigen hwy::hwy)
 snapgraph_test(storage
-  SOURCES arc_sorter_test.cc leases_test.cc node_table_test.cc row_codec_test.cc node_columns_test.cc
+  SOURCES arc_sorter_test.cc import_order_test.cc leases_test.cc node_table_test.cc row_codec_test.cc node_columns_test.cc
           store_test.cc table_damage_test.cc tag_column_test.cc timed_test.cc write_buffer_test.cc
           write_test.cc)
 snapgraph_test(formats

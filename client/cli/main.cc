@@ -169,6 +169,8 @@ int Main(int argc, char** argv) {
   std::map<const CLI::App*, Action> actions;
   for (const auto& [name, summary, declare] : kCommands) {
     CLI::App* command = app.add_subcommand(name, summary);
+    // To declare every command's options would take longer than most calls.
+    if (std::find(argv + 1, argv + argc, std::string_view(name)) == argv + argc) continue;
     actions[command] = declare(*command);
     options.AddTo(*command);
   }

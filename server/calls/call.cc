@@ -17,6 +17,9 @@ namespace {
 // The longest that one query holds a thread of the pool for quick ones.
 constexpr std::chrono::milliseconds kTimeSlice(5);
 
+// The same for a transport's thread, which other calls wait for.
+constexpr std::chrono::milliseconds kCheapSlice(1);
+
 // A larger request would hold up other connections if the transport's thread parsed it.
 constexpr size_t kQuickParseBytes = size_t{16} << 10;
 
@@ -148,9 +151,14 @@ void Call::Schedule(Work work, std::function<absl::Status()> next) {
     Submit((engine().*method_.pool)(), flow_, [this] { Proceed(RunWork(cancellation_)); });
   } else if (is_slow_ || environment_.hints.IsSlow(query_kind_)) {
     ScheduleSlowQuery();
-  } else {
-    Submit(engine().queries(), connection_, [this] { RunQuery(); });
+  } else if (!is_cheap() || !engine().queries().TryRunHere([this] { RunCheapQuery(); })) {
+    ScheduleQuery();
   }
+}
+
+bool Call::is_cheap() const {
+  return std::holds_alternative<Method::Unary>(method_.handler) &&
+         environment_.hints.IsCheap(query_kind_);
 }
 
 void Call::Submit(WorkerPool& pool, Flow flow, WorkerPool::Task task) {
@@ -164,15 +172,31 @@ void Call::Submit(WorkerPool& pool, Flow flow, WorkerPool::Task task) {
       pool.name()));
 }
 
+void Call::ScheduleQuery() {
+  Submit(engine().queries(), connection_, [this] { RunQuery(); });
+}
+
 void Call::ScheduleSlowQuery() {
   Submit(engine().slow_queries(), flow_, [this] { RunSlowQuery(); });
+}
+
+void Call::RunCheapQuery() {
+  const Cancellation slice(cancellation_, Cancellation::Clock::now() + kCheapSlice);
+  const absl::Status status = RunWork(slice);
+  if (slice.Check().ok() || !cancellation_.Check().ok()) return Proceed(status);
+  environment_.hints.RecordCheap(query_kind_, false);
+  if (!absl::IsDeadlineExceeded(status)) return Proceed(status);
+  reply_->Clear();
+  ScheduleQuery();
 }
 
 void Call::RunQuery() {
   // The queries that were ahead of it in the queue may have shown what it costs.
   if (environment_.hints.IsSlow(query_kind_)) return ScheduleSlowQuery();
-  const Cancellation slice(cancellation_, Cancellation::Clock::now() + kTimeSlice);
+  const auto start = Cancellation::Clock::now();
+  const Cancellation slice(cancellation_, start + kTimeSlice);
   const absl::Status status = RunWork(slice);
+  environment_.hints.RecordCheap(query_kind_, Cancellation::Clock::now() - start < kCheapSlice);
   is_slow_ = !slice.Check().ok() && cancellation_.Check().ok();
   environment_.hints.Record(query_kind_, is_slow_);
   if (!is_slow_ || !absl::IsDeadlineExceeded(status)) return Proceed(status);

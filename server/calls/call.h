@@ -17,7 +17,7 @@
 #include "server/api/admission.h"
 #include "server/api/authorizer.h"
 #include "server/api/methods.h"
-#include "server/calls/slow_query_hints.h"
+#include "server/calls/query_hints.h"
 #include "server/metrics/metrics.h"
 
 namespace snapgraph {
@@ -28,7 +28,7 @@ struct CallEnvironment {
   Metrics& metrics;
   Admission& admission;
   const Authorizer& authorizer;
-  SlowQueryHints hints;
+  QueryHints hints;
 };
 
 // What a transport knows of a call once its headers have come.
@@ -84,7 +84,7 @@ class Call {
   // Runs `work` on the method's pool, and if that succeeds, `next`. Only the first can be refused.
   //
   // A query's work gets one time slice. If that runs out, it is stopped and run again on the pool
-  // for slow queries, with the reply cleared.
+  // for slow queries, with the reply cleared. A cheap one first gets a short slice on this thread.
   void Schedule(Work work, std::function<absl::Status()> next);
 
   // Moves the reply to the transport, and counts its memory.
@@ -106,11 +106,14 @@ class Call {
 
  private:
   bool is_query() const { return method_.pool == &Engine::queries; }
+  bool is_cheap() const;
   bool IsUploadPart(size_t bytes) const;
   absl::Status CountParsed();
   void Classify();
   void Submit(WorkerPool& pool, Flow flow, WorkerPool::Task task);
+  void ScheduleQuery();
   void ScheduleSlowQuery();
+  void RunCheapQuery();
   void RunQuery();
   void RunSlowQuery();
   absl::Status RunWork(const Cancellation& cancellation);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/block_pool.h"
+#include "base/machine.h"
 #include "server/runtime/query_memory.h"
 #include "storage/local/membership.h"
 
@@ -21,8 +22,22 @@ WorkerPool::Options PoolOptions(const EngineOptions& options, const char* name, 
 // For a pool whose threads push.
 WorkerPool::Options WithScratch(WorkerPool::Options options, MemoryBudget& memory,
                                 uint64_t small_bytes) {
-  options.reset_thread = [&memory, small_bytes] { ScratchLease::Reset(memory, small_bytes); };
+  options.new_scratch = [&memory, small_bytes] { return NewPushScratch(memory, small_bytes); };
   return options;
+}
+
+// gRPC has a thread for every two cores, and at least two. One stays free for other calls.
+WorkerPool::Options WithGuests(WorkerPool::Options options) {
+  options.guests = std::clamp<size_t>(options.threads / 2, 2, 16) - 1;
+  if (getenv("GUESTS")) options.guests = atoi(getenv("GUESTS"));
+  return options;
+}
+
+void RefillInBackground(const std::stop_token& stop, const Store& store) {
+  Cancellation cancellation;
+  const std::stop_callback on_stop(stop, [&] { cancellation.Cancel(); });
+  LowerThreadPriority(/*niceness=*/15);
+  store.RefillCache(cancellation);
 }
 
 }  // namespace
@@ -44,8 +59,9 @@ Engine::Engine(const EngineOptions& options, std::unique_ptr<MemoryBudget> memor
       backups_(options.backups),
       jobs_(store_->job_log(), heavy_),
       write_queue_(*store_, writes_, options.queue_limit),
-      queries_(WithScratch(PoolOptions(options, "query", options.threads, 0, /*niceness=*/0),
-                           *memory_, kSmallQueryBytes)),
+      queries_(
+          WithScratch(WithGuests(PoolOptions(options, "query", options.threads, 0, /*niceness=*/0)),
+                      *memory_, kSmallQueryBytes)),
       slow_queries_(
           WithScratch(PoolOptions(options, "slow", options.threads, kSpareThreads, /*niceness=*/10),
                       *memory_, kSmallQueryBytes / 8)),
@@ -74,7 +90,6 @@ absl::StatusOr<std::unique_ptr<Engine>> Engine::Open(const EngineOptions& option
                             .reclaim = BlockPool::ReleaseFreeBlocks});
   StoreOptions store_options = options.store;
   store_options.memory = memory.get();
-  store_options.refills_cache = true;
   SG_ASSIGN_OR_RETURN(std::unique_ptr<Store> store, Store::Open(store_options));
   std::unique_ptr<Engine> engine(new Engine(options, std::move(memory), std::move(store)));
   SG_ASSIGN_OR_RETURN(const auto membership, ReadMembership(engine->store_->database()));
@@ -86,6 +101,7 @@ absl::StatusOr<std::unique_ptr<Engine>> Engine::Open(const EngineOptions& option
   SG_RETURN_IF_ERROR(engine->jobs_.Load(/*is_shared=*/options.join != nullptr));
   // A replica may share the directory with the server that writes it.
   if (options.backups && !options.store.read_only) SG_RETURN_IF_ERROR(engine->backups_->Prepare());
+  engine->refill_ = std::jthread(RefillInBackground, std::cref(*engine->store_));
   if (engine->store_->database().read_only()) return engine;
 
   if (options.join) {

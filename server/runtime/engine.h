@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <thread>
 #include <vector>
 
 #include "algorithms/pagerank/push_options.h"
@@ -123,6 +124,7 @@ class Engine {
   WorkerPool purges_;
   WorkerPool publishes_;
   WorkerPool backup_pool_;
+  std::jthread refill_;
 };
 
 }  // namespace snapgraph

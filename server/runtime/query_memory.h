@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -20,23 +21,25 @@ namespace snapgraph {
 inline constexpr uint64_t kSmallQueryBytes = uint64_t{32} << 20;
 inline constexpr uint64_t kSmallAnswerBytes = uint64_t{64} << 10;
 
-// Lends the calling thread's scratch, which all its requests reuse, for one push and its result.
+// For WorkerPool::Options. The budget must outlive the pool.
+inline std::shared_ptr<void> NewPushScratch(MemoryBudget& budget, uint64_t small_bytes) {
+  return std::make_shared<PushScratch>(
+      PushScratch{.memory = MemoryReservation(&budget, small_bytes),
+                  .dense_memory = MemoryReservation(&budget)});
+}
+
+// Lends the running task's scratch, or outside a pool the thread's, for one push and its result.
 class ScratchLease {
  public:
   ScratchLease() = default;
   ScratchLease(const ScratchLease&) = delete;
-  ~ScratchLease() { scratch_.Trim(); }
+  ~ScratchLease() { (**this).Trim(); }
 
-  // Frees this thread's scratch, and counts the new one against a budget that outlives the thread.
-  static void Reset(MemoryBudget& budget, uint64_t small_bytes) {
-    scratch_ = {.memory = MemoryReservation(&budget, small_bytes),
-                .dense_memory = MemoryReservation(&budget)};
+  PushScratch& operator*() const {
+    if (void* const pooled = WorkerPool::scratch()) return *static_cast<PushScratch*>(pooled);
+    thread_local PushScratch own;
+    return own;
   }
-
-  PushScratch& operator*() const { return scratch_; }
-
- private:
-  static inline thread_local PushScratch scratch_;
 };
 
 // As ParallelFor(), for steps that each take a push's memory and may be repeated. Steps that are

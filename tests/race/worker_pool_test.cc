@@ -29,6 +29,27 @@ TEST(WorkerPool, RefusesNewWorkWhenFullButNotAdmittedWork) {
   EXPECT_EQ(ran, 3);
 }
 
+TEST(WorkerPool, AGuestTakesAFreeThreadsPlaceAndScratch) {
+  std::atomic<int> made = 0;
+  std::latch queued_ran(1);
+  WorkerPool pool(
+      {.threads = 1, .new_scratch = [&] { return std::make_shared<int>(++made); }, .guests = 1});
+  const auto scratch = [] { return *static_cast<int*>(WorkerPool::scratch()); };
+  const std::thread::id caller = std::this_thread::get_id();
+  EXPECT_TRUE(pool.TryRunHere([&] {
+    EXPECT_EQ(std::this_thread::get_id(), caller);
+    EXPECT_EQ(scratch(), 1);
+    EXPECT_FALSE(pool.TryRunHere([] {}));
+    pool.Continue([&] {
+      EXPECT_EQ(scratch(), 1);  // So it has waited for the guest.
+      queued_ran.count_down();
+    });
+  }));
+  queued_ran.wait();
+  EXPECT_EQ(WorkerPool::scratch(), nullptr);
+  EXPECT_FALSE(WorkerPool({.threads = 1}).TryRunHere([] {}));
+}
+
 TEST(WorkerPool, RefusesWorkThatWouldWaitPastItsPatience) {
   constexpr WorkerPool::Seconds kNone(0);
   std::latch started(1);

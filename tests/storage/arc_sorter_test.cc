@@ -13,7 +13,7 @@ namespace {
 TEST(ArcSorter, SortsAlikeInMemoryAndOnDiskAndLeavesNoFile) {
   const TemporaryDirectory directory;
   std::mt19937_64 random(1);
-  for (const size_t count : {0, 1, 64, 65, 40000}) {
+  for (const size_t count : {0, 1, 64, 65, 40000, 150000}) {
     // Weights begin with the first arc, early or late in a run, or never.
     for (const auto& [memory, unweighted] :
          std::vector<std::pair<size_t, size_t>>{{1 << 10, 0},
@@ -46,8 +46,9 @@ TEST(ArcSorter, SortsAlikeInMemoryAndOnDiskAndLeavesNoFile) {
 
 TEST(ArcSorter, ReportsAFileThatItCannotWrite) {
   const TemporaryDirectory directory;
-  ArcSorter sorter(2 * sizeof(Arc), directory.path() / "missing" / "spill");
-  Must(sorter.Add(Arc::Of(0, 1, 2)));
+  constexpr size_t kArcs = 1 << 17;
+  ArcSorter sorter(kArcs * sizeof(Arc), directory.path() / "missing" / "spill");
+  for (size_t i = 1; i < kArcs; ++i) Must(sorter.Add(Arc::Of(0, 1, 2)));
   EXPECT_THAT(sorter.Add(Arc::Of(0, 2, 1)), Fails(absl::StatusCode::kInternal, "cannot sort"));
 }
 
