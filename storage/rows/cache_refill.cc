@@ -55,7 +55,10 @@ absl::Status RefillGraph(const Catalog& catalog, const RingCache& cache, const s
 }  // namespace
 
 void RefillCache(const Catalog& catalog, const RingCache& cache, const Cancellation& cancellation) {
-  const std::vector<GraphRecord> graphs = catalog.List("", std::numeric_limits<size_t>::max());
+  std::vector<GraphRecord> graphs = catalog.List("", std::numeric_limits<size_t>::max());
+  std::erase_if(graphs, [capacity = cache.stats().capacity](const GraphRecord& graph) {
+    return (graph.directed ? 1 : 2) * sizeof(NodeId) * graph.edges > 4 * capacity;
+  });
   for (const ReadNodes read : {CacheTimelines, CacheRows, CacheKeys}) {
     // A query that meets the same error will report it.
     for (const GraphRecord& graph : graphs)

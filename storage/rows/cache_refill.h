@@ -9,7 +9,8 @@ namespace snapgraph {
 
 // Reads the graphs into the cache as queries would, until all are there or the cache is nearly
 // full, so that it displaces nothing. A timed graph's timelines come first. It holds each snapshot
-// for milliseconds, and passes over a graph that it cannot read.
+// for milliseconds, and passes over a graph that it cannot read, or of whose rows the cache would
+// hold under a quarter.
 void RefillCache(const Catalog& catalog, const RingCache& cache, const Cancellation& cancellation);
 
 }  // namespace snapgraph

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "storage/kv/rocks/files/direct_reads.h"
 #include "storage/kv/rocks/options.h"
 #include "storage/kv/rocks/status.h"
 
@@ -32,8 +33,11 @@ class View final : public Database::View {
       const std::vector<rocksdb::Slice> slices(batch.begin(), batch.end());
       std::vector<rocksdb::PinnableSlice> values(batch.size());
       std::vector<rocksdb::Status> statuses(batch.size());
-      db_.MultiGet(options, handle(family), batch.size(), slices.data(), values.data(),
-                   statuses.data(), /*sorted_input=*/std::ranges::is_sorted(batch));
+      DirectReads::Run([&] {
+        for (rocksdb::PinnableSlice& value : values) value.Reset();
+        db_.MultiGet(options, handle(family), batch.size(), slices.data(), values.data(),
+                     statuses.data(), /*sorted_input=*/std::ranges::is_sorted(batch));
+      });
       for (size_t i = 0; i < batch.size(); ++i) {
         if (statuses[i].IsNotFound()) {
           SG_RETURN_IF_ERROR(visit(first + i, std::nullopt));

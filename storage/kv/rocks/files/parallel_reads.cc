@@ -3,7 +3,6 @@
 #include <rocksdb/file_system.h>
 
 #include <chrono>
-#include <optional>
 #include <span>
 #include <utility>
 
@@ -18,7 +17,7 @@ class ParallelFile final : public rocksdb::FSRandomAccessFileOwnerWrapper {
  public:
   ParallelFile(std::unique_ptr<rocksdb::FSRandomAccessFile> file, const std::string& path)
       : FSRandomAccessFileOwnerWrapper(std::move(file)) {
-    if (target()->use_direct_io()) direct_.emplace(path);
+    if (target()->use_direct_io()) direct_ = std::make_shared<DirectFile>(path);
   }
 
   rocksdb::IOStatus MultiRead(rocksdb::FSReadRequest* requests, size_t count,
@@ -26,17 +25,12 @@ class ParallelFile final : public rocksdb::FSRandomAccessFileOwnerWrapper {
                               rocksdb::IODebugContext* debug) override {
     constexpr std::chrono::microseconds kSlowRead(25);
     const std::span all(requests, count);
-    for (rocksdb::FSReadRequest& request : all) {
-      request.result = {};
-      request.status = rocksdb::IOStatus::OK();
-    }
-    if (direct_) direct_->Read(all);
     // Asking for cached blocks ahead would double their cost, so that waits for a slow read.
     bool may_ask_ahead = !direct_;
     auto start = Clock::now();
     for (size_t i = 0; i < count; ++i) {
       rocksdb::FSReadRequest& request = all[i];
-      if (!request.result.empty()) continue;
+      if (direct_ && DirectReads::Answer(direct_, request)) continue;
       request.status = target()->Read(request.offset, request.len, options, &request.result,
                                       request.scratch, debug);
       const auto before = std::exchange(start, Clock::now());
@@ -49,7 +43,7 @@ class ParallelFile final : public rocksdb::FSRandomAccessFileOwnerWrapper {
   }
 
  private:
-  std::optional<DirectReader> direct_;
+  std::shared_ptr<const DirectFile> direct_;
 };
 
 class ParallelFileSystem final : public rocksdb::FileSystemWrapper {

@@ -9,8 +9,8 @@ class FileSystem;
 
 namespace snapgraph::rocks {
 
-// Has the disk work on all the blocks of a MultiGet at once. RocksDB does that itself only with
-// io_uring, which Debian's build lacks and containers forbid.
+// Has the disk work on a MultiGet's blocks at once. RocksDB does that itself only with
+// io_uring, which Debian's build lacks and containers forbid. Direct reads also need DirectReads.
 std::shared_ptr<rocksdb::FileSystem> WithParallelReads(
     const std::shared_ptr<rocksdb::FileSystem>& inner);
 
