@@ -271,18 +271,19 @@ class Push {
     const size_t count = neighborhood_.nodes().size();
     const Mass* const settled = scratch_.settled.data() + kStride;
     Mass* const residuals = scratch_.residuals.WithRoomFor(count);
+    const Mass* const thresholds = scratch_.thresholds.data() + kStride;
+    const Mass* const slack = scratch_.slack.data() + kStride;
     Mass total = 0;
-    bool all_pushed = true;
-    for (size_t i = 0; i < count; ++i) {
-      const size_t local_id = kStride + i;
-      total += residuals[i] =
-          scratch_.thresholds.data()[local_id] - scratch_.slack.data()[local_id];
-      // A node whose shares have all been rounded to 0 has a local id, but was not reached.
-      all_pushed &= settled[i] > 0 || (residuals[i] == 0 && i >= seeds_.size());
-    }
+    for (size_t i = 0; i < count; ++i) total += residuals[i] = thresholds[i] - slack[i];
     SG_ASSIGN_OR_RETURN(const bool enough, control_.is_enough(Result(count, residuals, total)));
+    if (enough) return absl::OkStatus();
+    // A node whose shares have all been rounded to 0 has a local id, but was not reached.
+    size_t pushed = 0;
+    while (pushed < count &&
+           (settled[pushed] > 0 || (residuals[pushed] == 0 && pushed >= seeds_.size())))
+      ++pushed;
     // Once every node has pushed, all their neighbours are among them.
-    if (enough || all_pushed) return absl::OkStatus();
+    if (pushed == count) return absl::OkStatus();
     while (pusher_count_ == 0 && epsilon_ > kLeastEpsilon) {
       epsilon_ = std::max(epsilon_ / 4, kLeastEpsilon);
       threshold_ = Thresholds(epsilon_);

@@ -96,6 +96,7 @@ class Neighborhood {
     const bool is_large = graph_.node_count() > kCachedNodes;
     for (size_t i = 0; i < local_ids.size(); ++i) {
       if (is_large && i + 4 < local_ids.size()) PrefetchLocalIds(read_[i + 4].neighbors);
+      if (i + 1 < local_ids.size()) PrefetchRest(read_[i + 1].neighbors);
       const Row& row = read_[i];
       const size_t count = row.neighbors.size();
       rows[row_count_] = {neighbor_count_, row.weights ? weight_count_ : 0, count, row.strength};
@@ -111,6 +112,11 @@ class Neighborhood {
       neighbor_count_ += (count + kStride - 1) / kStride * kStride;
     }
     std::fill_n(scratch_.row_numbers.WithRoomFor(end_) + first_new, end_ - first_new, 0);
+  }
+
+  // The CPU would find the lines after a row's first only once it had waited for some.
+  [[gnu::always_inline]] static void PrefetchRest(std::span<const NodeId> ids) {
+    for (size_t k = 16; k < std::min<size_t>(ids.size(), 256); k += 16) __builtin_prefetch(&ids[k]);
   }
 
   // Prefetches a row's first 16 index entries. After those, the CPU runs far enough ahead by

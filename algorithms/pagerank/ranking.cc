@@ -37,6 +37,28 @@ void KeepBestByHash(std::vector<ScoredNode>& nodes, size_t count,
   nodes.erase(end, nodes.end());
 }
 
+// Most nodes have never pushed, and are passed over by their residual alone, eight at a time.
+size_t SkipLowScores(const PushResult& push, size_t i, double alpha, double least) {
+  constexpr size_t kRun = 8;
+  least *= 1 - 0x1p-40;  // So that no rounding loses a tie.
+  const auto least_residual = static_cast<Mass>(std::min(2.0, least / alpha) * kUnitMass);
+  for (const size_t end = push.nodes.size(); i < end;) {
+    if (i + kRun <= end) {
+      Mass any = 0;  // Negative if a node has pushed, or has enough residual.
+      for (size_t k = i; k < i + kRun; ++k)
+        any |= -push.settled[k] | (least_residual - 1 - push.residual[k]);
+      if (any >= 0) {
+        i += kRun;
+        continue;
+      }
+    }
+    for (const size_t stop = std::min(i + kRun, end); i < stop; ++i) {
+      if (!(CertainScore(push, i, alpha) < least)) return i;
+    }
+  }
+  return i;
+}
+
 std::vector<ScoredNode> TopScores(const PushResult& push, double alpha, size_t count,
                                   absl::FunctionRef<bool(NodeId)> admits) {
   BestNodes best(count);

@@ -48,6 +48,9 @@ inline double CertainScore(const PushResult& push, size_t i, double alpha) {
   return ToProbability(push.settled[i]) + alpha * ToProbability(push.residual[i]);
 }
 
+// The first node from number `i` on whose certain score may be `least` or more, or else the end.
+size_t SkipLowScores(const PushResult& push, size_t i, double alpha, double least);
+
 // The best nodes of a push by their certain scores, as BestNodes keeps them. Only those that
 // `admits` accepts take part, and scores of 0 are left out.
 std::vector<ScoredNode> TopScores(const PushResult& push, double alpha, size_t count,

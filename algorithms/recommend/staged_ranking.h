@@ -153,14 +153,13 @@ template <class Graph, class Filter>
 absl::Status StagedRanking<Graph, Filter>::AddStage(const PushResult& push) {
   for (size_t i = earlier_.size(); i < ranked_.size(); ++i) earlier_.insert(ranked_[i].node);
   BestNodes best(options_.top - ranked_.size());
-  for (size_t i = 0; i < push.nodes.size(); ++i) {
-    if (i % kScoresPerCheck == 0) SG_RETURN_IF_ERROR(cancellation_.Check());
+  for (size_t i = 0, tried = 0;; ++i) {
+    i = SkipLowScores(push, i, options_.alpha, best.cutoff() / eligible_.most_boost());
+    if (i == push.nodes.size()) break;
+    if (tried++ % kScoresPerCheck == 0) SG_RETURN_IF_ERROR(cancellation_.Check());
     const NodeId id = push.nodes[i];
-    double score = CertainScore(push, i, options_.alpha);
-    if (score * eligible_.most_boost() < best.cutoff() || !eligible_.Admits(id) ||
-        earlier_.contains(id))
-      continue;
-    score *= eligible_.Boost(id);
+    if (!eligible_.Admits(id) || earlier_.contains(id)) continue;
+    double score = CertainScore(push, i, options_.alpha) * eligible_.Boost(id);
     if (options_.damping > 0) {
       SG_ASSIGN_OR_RETURN(score, Damped(id, score, best.cutoff()));
     }

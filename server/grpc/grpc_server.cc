@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/synchronization/mutex.h"
 #include "base/log.h"
 #include "server/api/message_size.h"
 #include "server/grpc/health.h"
@@ -124,6 +125,8 @@ absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(CallEnvironment& e
   State& state = *started->state_;
   started->SetReady(is_ready);
   RouteLibraryLogs();
+  // Debian builds Abseil for debugging, and it would trace each lock that gRPC takes.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
   const auto check = std::bind_front(CheckHeaders, std::cref(environment.authorizer),

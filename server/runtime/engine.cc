@@ -29,7 +29,6 @@ WorkerPool::Options WithScratch(WorkerPool::Options options, MemoryBudget& memor
 // gRPC has a thread for every two cores, and at least two. One stays free for other calls.
 WorkerPool::Options WithGuests(WorkerPool::Options options) {
   options.guests = std::clamp<size_t>(options.threads / 2, 2, 16) - 1;
-  if (getenv("GUESTS")) options.guests = atoi(getenv("GUESTS"));
   return options;
 }
 

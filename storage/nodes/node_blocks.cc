@@ -69,8 +69,13 @@ std::string EncodeDegreeBlock(const NodeTable& nodes, uint32_t block) {
 }
 
 absl::StatusOr<std::string_view> KeyInBlock(std::string_view block, NodeId id) {
-  ByteReader reader(block);
-  for (size_t skipped = 0; skipped < id % kBlockNodes; ++skipped) reader.Text();
+  size_t before = id % kBlockNodes;
+  size_t start = 0;
+  // Most lengths are one byte.
+  for (; before > 0 && start < block.size() && static_cast<uint8_t>(block[start]) < 0x80; --before)
+    start += 1 + static_cast<uint8_t>(block[start]);
+  ByteReader reader(block.substr(std::min(start, block.size())));
+  for (; before > 0; --before) reader.Text();
   const std::string_view key = reader.Text();
   if (!reader.ok()) return Damaged("a block of keys does not decode");
   return key;
