@@ -62,10 +62,10 @@ def edge_file(edges: int, nodes: int | None = None) -> Path:
 
 
 @contextmanager
-def scratch_server(*flags: object, metrics: bool = False) -> Iterator[Server]:
+def scratch_server(*flags: object, metrics: bool = False, build: Path = BUILD) -> Iterator[Server]:
     with (
         tempfile.TemporaryDirectory(dir=BUILD) as directory,
-        Server(Path(directory), *flags, metrics=metrics) as server,
+        Server(Path(directory), *flags, metrics=metrics, build=build) as server,
     ):
         yield server
 

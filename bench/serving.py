@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from common import GRAPHS, Inputs, print_table, scratch_server
+from common import GRAPHS, RELEASED, Inputs, print_table, scratch_server
 from harness import BUILD, Server
 
 LIGHT_RATE = 500
@@ -98,16 +98,19 @@ def steady_load(inputs: Inputs) -> None:
     rows = []
     for name in GRAPHS:
         keys = inputs.some_keys(name, 2000)
-        with scratch_server() as server:
-            server.json("import", "g", inputs.edges(name))
-            server.json("embed", "g", "--each", "-", "--dim", 1, stdin="\n".join(keys))  # Warms it.
+        with scratch_server() as server, scratch_server(build=RELEASED) as released:
+            for each in (server, released):
+                each.json("import", "g", inputs.edges(name))
+                each.json("embed", "g", "--each", "-", "--dim", 1, stdin="\n".join(keys))  # Warm.
             for method in ["embed", "recommend"]:
                 light = ends_of(start_load(server, method, keys, rate=LIGHT_RATE, seconds=4))["OK"]
                 rate, heavy = highest_rate(server, method, keys)
                 first, second = (
                     f"{end['p50_ms']:.2f}; {end['p99_ms']:.2f}" for end in [light, heavy or light]
                 )
-                rows.append([name, method, first, f"{round(rate, -2):,.0f}", second])
+                rates = [rate, highest_rate(released, method, keys)[0]]
+                most, before = (f"{round(each, -2):,.0f}" for each in rates)
+                rows.append([name, method, first, most, second, before])
     print_table(
         [
             "Graph",
@@ -115,6 +118,7 @@ def steady_load(inputs: Inputs) -> None:
             f"p50; p99 at {LIGHT_RATE} a second, ms",
             "Most a second",
             "p50; p99 there, ms",
+            "The last release's most",
         ],
         rows,
     )

@@ -21,6 +21,10 @@ absl::StatusOr<Components> FindComponents(const CsrGraph& graph, const Cancellat
     visit(root);
     for (size_t next = found.starts.back(); next < found.order.size(); ++next) {
       if (next % 65536 == 0) SG_RETURN_IF_ERROR(cancellation.Check());
+      if (next + 16 < found.order.size()) {
+        graph.PrefetchPlace(found.order[next + 16]);
+        __builtin_prefetch(graph.row(found.order[next + 8]).neighbors.data());
+      }
       for (const NodeId neighbor : graph.row(found.order[next]).neighbors) {
         if (found.position[neighbor] == kUnseen) visit(neighbor);
       }

@@ -39,6 +39,12 @@ class CsrGraph {
     return {{neighbors_.data() + begin, degree}, weights_.data() + begin, strengths_[id]};
   }
 
+  // Of what row() itself reads.
+  [[gnu::always_inline]] void PrefetchPlace(NodeId id) const {
+    __builtin_prefetch(&offsets_[id]);
+    __builtin_prefetch(&nodes_[id]);
+  }
+
   absl::Status ReadRows(std::span<const NodeId> nodes, std::span<Row> rows) const {
     for (size_t i = 0; i < nodes.size(); ++i) rows[i] = row(nodes[i]);
     return absl::OkStatus();

@@ -50,8 +50,7 @@ class DenseIndex {
 
   // As NumberOneByOne().
   LocalId Number(std::span<const NodeId> ids, LocalId end, NodeId* nodes, LocalId* out) {
-    const size_t vectored =
-        ids.size() < 16 ? 0 : ids.size() / kNumberedTogether * kNumberedTogether;
+    const size_t vectored = ids.size() / kNumberedTogether * kNumberedTogether;
     if (vectored > 0) end = NumberNodes(ids.first(vectored), local_ids_.get(), end, nodes, out);
     return NumberOneByOne(*this, ids.subspan(vectored), end, nodes, out + vectored);
   }

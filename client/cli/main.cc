@@ -8,6 +8,7 @@
 #include <span>
 #include <utility>
 
+#include "absl/synchronization/mutex.h"
 #include "base/text.h"
 #include "client/cli/arguments.h"
 #include "client/cli/command.h"
@@ -189,15 +190,18 @@ int Main(int argc, char** argv) {
   }
 
   OutputFile::CleanUpOnSignals();
-  absl::Status status = actions[app.get_subcommands()[0]](
-      {Client(options.client), options.json, options.client.timeout});
+  // Debian builds Abseil for debugging, and it would trace each lock that gRPC takes.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  const Session session{Client(options.client), options.json, options.client.timeout};
+  absl::Status status = actions[app.get_subcommands()[0]](session);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     status.Update(absl::DataLossError("cannot write the results; check the free space"));
   }
-  if (status.ok()) return 0;
-  absl::FPrintF(stderr, "snapgraph: %s: %s\n", absl::StatusCodeToString(status.code()),
-                Printable(std::string(status.message())));
-  return 1;
+  if (!status.ok()) {
+    absl::FPrintF(stderr, "snapgraph: %s: %s\n", absl::StatusCodeToString(status.code()),
+                  Printable(std::string(status.message())));
+  }
+  std::quick_exit(status.ok() ? 0 : 1);  // To shut gRPC down takes as long as most calls.
 }
 
 }  // namespace

@@ -46,9 +46,8 @@ class Walks {
             d * d * (d * d + 4 * squares) + 2 * d * mixed + 2 * squares * squares - fourths};
   }
 
-  // The closed walks around triangles and 4-cycles in which `u` has the highest rank.
-  // `paths` has a zero
-  // for each row, before and after, and `ends` has room for one more than the rows.
+  // The closed walks around triangles and 4-cycles in which `u` has the highest rank. `paths` has a
+  // zero for each row, before and after, and `ends` has room for one more than the rows.
   Sums Cycles(size_t u, double* paths, NodeId* ends) const {
     const NodeId top = ranks_[u];
     size_t end_count = 0;

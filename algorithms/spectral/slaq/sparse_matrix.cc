@@ -11,9 +11,8 @@ namespace {
 // Counted in rows plus entries. A stripe takes tens of microseconds.
 constexpr size_t kStripeWork = 32768;
 
-// Appends the nodes, sorted by degree within runs of a few hundred.
-// Neighbours stay close, and a product's
-// loop over a row mostly ends where it did for the row before.
+// Appends the nodes, sorted by degree within runs of a thousand. Neighbours stay close, and a
+// product's loop over a row mostly ends where it did for the row before.
 void AppendByDegree(const CsrGraph& graph, std::span<const NodeId> nodes,
                     std::vector<NodeId>& out) {
   constexpr size_t kWindow = 1024;
@@ -30,20 +29,25 @@ void AppendByDegree(const CsrGraph& graph, std::span<const NodeId> nodes,
 }
 
 // Fills in the arrays that have one item for each row.
-void LayOutRows(const CsrGraph& graph, SparseMatrix& sparse) {
+absl::Status LayOutRows(const CsrGraph& graph, WorkerPool& pool, SparseMatrix& sparse) {
   const size_t rows = sparse.nodes.size();
   sparse.offsets.resize(rows + 1);
   sparse.key_hashes.resize(rows);
   sparse.diagonal.resize(rows);
   sparse.scales.resize(rows);
-  for (size_t i = 0; i < rows; ++i) {
-    const NodeId node = sparse.nodes[i];
-    const Row row = graph.row(node);
-    sparse.key_hashes[i] = graph.node(node).key_hash;
-    sparse.offsets[i + 1] = row.neighbors.size();
-    sparse.diagonal[i] = DiagonalEntry(sparse.matrix, row, node);
-    sparse.scales[i] = row.strength;
-  }
+  SG_RETURN_IF_ERROR(pool.ParallelFor(rows / kStripeWork + 1, [&](size_t part) {
+    for (size_t i = part * kStripeWork; i < std::min((part + 1) * kStripeWork, rows); ++i) {
+      graph.PrefetchPlace(sparse.nodes[std::min(i + 16, rows - 1)]);
+      __builtin_prefetch(graph.row(sparse.nodes[std::min(i + 8, rows - 1)]).neighbors.data());
+      const NodeId node = sparse.nodes[i];
+      const Row row = graph.row(node);
+      sparse.key_hashes[i] = graph.node(node).key_hash;
+      sparse.offsets[i + 1] = row.neighbors.size();
+      sparse.diagonal[i] = DiagonalEntry(sparse.matrix, row, node);
+      sparse.scales[i] = row.strength;
+    }
+    return absl::OkStatus();
+  }));
   sparse.ChooseScale(IsLaplacian(sparse.matrix) ? sparse.diagonal : sparse.scales);
   for (size_t i = 0, work = kStripeWork; i < rows; ++i) {
     if (work >= kStripeWork) {
@@ -58,6 +62,7 @@ void LayOutRows(const CsrGraph& graph, SparseMatrix& sparse) {
   }
   sparse.stripe_starts.push_back(rows);
   sparse.SetNullVectors(sparse.scales);
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -82,11 +87,14 @@ absl::StatusOr<SparseMatrix> MakeSparse(const CsrGraph& graph, Matrix matrix,
   }
   std::vector<NodeId> row_of(graph.node_count());
   for (NodeId i = 0; i < sparse.nodes.size(); ++i) row_of[sparse.nodes[i]] = i;
-  LayOutRows(graph, sparse);
+  SG_RETURN_IF_ERROR(LayOutRows(graph, context.pool, sparse));
   sparse.entries =
       MakeZeroedArray<SparseMatrix::Entry>(sparse.offsets.back() + SparseMatrix::kPadding);
   SG_RETURN_IF_ERROR(context.pool.ParallelFor(sparse.stripes(), [&](size_t stripe) {
     for (size_t i = sparse.stripe_starts[stripe]; i < sparse.stripe_starts[stripe + 1]; ++i) {
+      graph.PrefetchPlace(sparse.nodes[std::min(i + 16, sparse.rows() - 1)]);
+      __builtin_prefetch(
+          graph.row(sparse.nodes[std::min(i + 8, sparse.rows() - 1)]).neighbors.data());
       const Row row = graph.row(sparse.nodes[i]);
       SparseMatrix::Entry* entry = &sparse.entries[sparse.offsets[i]];
       for (size_t k = 0; k < row.neighbors.size(); ++k) {
