@@ -58,6 +58,7 @@ class Shop:
             ],
             "users.txt": self.users,
             "pairs.csv": [",".join(pair) for pair in self.pairs],
+            "events.csv": ["user,item,time"] + [f"{u},{i},1710000000" for u, i in self.pairs],
             "RINGS_A.txt": [
                 f"{start + a}, {start + b}"
                 for start, ring in zip(starts, self.rings, strict=False)
@@ -76,7 +77,7 @@ class Shop:
 def features(client: snapgraph.Client, folder: Path, shop: Shop) -> list[Feature]:
     """The graph g is only read. The graph w is written."""
     g, w, users = client.graph("g"), client.graph("w"), shop.users
-    add = "add w pairs.csv --increment --time 1710000000"
+    add = "add w events.csv --increment --kinds user,item"
     load = "import w log.csv --kinds user,item --force"
     log, verse = folder / "log.csv", g.model("v")
     return [

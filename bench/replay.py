@@ -60,9 +60,11 @@ def record(server: Server, arguments: Sequence[object]) -> list[Call]:
         relay.start()
         try:
             command = [str(server.programs / "snapgraph"), "--server", address]
-            subprocess.run([*command, *map(str, arguments)], check=True, capture_output=True)
+            result = subprocess.run([*command, *map(str, arguments)], capture_output=True)
         finally:
             relay.stop(None)
+    if result.returncode != 0:
+        raise RuntimeError(result.stderr.decode())
     return [call for call in calls if call.requests]
 
 

@@ -161,12 +161,15 @@ TEST_P(Round, ADiskThatFillsInASyncStopsWritesCleanlyAndReadsGoOn) {
   FillTheDisk(2 * GetParam() + 1);
 }
 
+// Too large to be loaded or erased by a plain write.
+std::string LargeValue() { return std::string(40000, 'x'); }
+
 TEST(Disk, WritesResumeAfterAFlushHasFoundItFull) {
   const TemporaryDirectory directory;
   FaultyDisk disk(directory.path());
   const auto database =
       Must(Database::Open(directory.path(), kStoreFormat, {1 << 16}, disk.NewFileSystem()));
-  Must(database->Write({{{Family::kRows, "key", "value"}}}));
+  Must(database->Write({{{Family::kRows, "key", LargeValue()}}}));
   disk.SetFaults({.bytes_left = 100});
   const auto is_full = Fails(absl::StatusCode::kResourceExhausted, "try again");
   EXPECT_THAT(database->Erase(Family::kRows, {"a", "z"}), is_full);
@@ -176,7 +179,7 @@ TEST(Disk, WritesResumeAfterAFlushHasFoundItFull) {
   Must(database->Erase(Family::kRows, {"a", "z"}));
   EXPECT_FALSE(Must(database->Latest()->First(Family::kRows, {"a", "z"})));
   const auto loader = database->NewLoader(Family::kRows);
-  Must(loader->Add("loaded", "value"));
+  Must(loader->Add("loaded", LargeValue()));
   Must(loader->Finish());
 }
 
@@ -186,7 +189,7 @@ TEST(Disk, NoFileChangesAfterTheManifestHasFailed) {
   const auto database =
       Must(Database::Open(directory.path(), kStoreFormat, {1 << 16}, disk.NewFileSystem()));
   const auto loader = database->NewLoader(Family::kRows);
-  Must(loader->Add("key", "value"));
+  Must(loader->Add("key", LargeValue()));
   Must(loader->Finish());
   const auto list = [&] {
     return std::set<fs::path>(fs::directory_iterator(directory.path()), {});

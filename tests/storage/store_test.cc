@@ -85,7 +85,7 @@ class StoreTest : public testing::Test {
     return files;
   }
 
-  const TestGraph large_ = RandomGraph({.nodes = 3000, .edges = 9000, .weighted = true});
+  const TestGraph large_ = RandomGraph({.nodes = 9000, .edges = 20000, .weighted = true});
   const Cancellation never_;
   const TemporaryDirectory directory_;
   std::unique_ptr<Store> store_;

@@ -29,6 +29,7 @@ TEST(TableDamage, AnyChangedByteGivesDataLossOrTheRightValue) {
     const auto database = Must(Database::Open(directory.path(), kStoreFormat, {1 << 16}));
     const auto loader = database->NewLoader(Family::kRows);
     ASSERT_TRUE(loader->Add("key", "value").ok());
+    ASSERT_TRUE(loader->Add("padding", std::string(40000, 'x')).ok());  // Enough for a file.
     ASSERT_TRUE(loader->Finish().ok());
   }
   fs::path table;

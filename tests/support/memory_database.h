@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/random_id.h"
 #include "storage/kv/database.h"
 
 namespace snapgraph {
@@ -33,7 +34,10 @@ class MemoryDatabase final : public Database {
                      const Cancellation& /*cancellation*/) override {
     return absl::OkStatus();
   }
-  std::filesystem::path NewScratchPath() override { return {}; }
+  std::filesystem::path NewScratchPath() override {
+    return std::filesystem::temp_directory_path() /
+           ("snapgraph-scratch-" + std::to_string(RandomId()));
+  }
   uint64_t reads() const override { return 0; }
   bool read_only() const override { return false; }
   Stats stats() const override { return {}; }

@@ -100,6 +100,11 @@ rocksdb::ColumnFamilyOptions FamilyOptions(Family family,
     // Absent keys are rarely asked for, so the last level needs no filter.
     options.optimize_filters_for_hits = true;
   }
+  if (family == Family::kNodes) {
+    // Otherwise a graph's scan may read, and fail at, the first block of the next graph's file.
+    table.index_type = rocksdb::BlockBasedTableOptions::kBinarySearchWithFirstKey;
+    table.cache_index_and_filter_blocks = table.partition_filters = false;
+  }
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
   return options;
 }
