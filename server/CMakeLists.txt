@@ -158,6 +158,7 @@ snapgraph_library(server
     http/http_call.cc
     http/http_server.cc
     http/json_codec.cc
+    http/json_printer.cc
     http/openapi.cc
     http/origins.cc
     http/pages.cc

@@ -16,6 +16,7 @@
 #include "base/text.h"
 #include "server/calls/method_call.h"
 #include "server/http/json_codec.h"
+#include "server/http/json_printer.h"
 
 namespace snapgraph {
 namespace {
@@ -114,7 +115,7 @@ class HttpCall final : public MethodCall {
 
   absl::StatusOr<size_t> SetReply(const Method::Message& reply) override {
     if (format_.replies.is_json) {
-      SG_ASSIGN_OR_RETURN(reply_, MessageToJson(reply));
+      reply_ = MessageToJson(reply);
       if (!format_.replies.has_envelopes) reply_ += '\n';
     } else {
       reply_ = reply.SerializeAsString();

@@ -1,6 +1,5 @@
 #include "server/http/json_codec.h"
 
-#include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/util/json_util.h>
 #include <google/protobuf/util/type_resolver_util.h>
@@ -134,22 +133,6 @@ absl::StatusOr<std::string> JsonToWire(const google::protobuf::Descriptor& type,
   SG_RETURN_IF_ERROR(cancellation.Check());
   if (!status.ok()) return NotJsonOf(type, status.message().as_string());
   return wire;
-}
-
-absl::StatusOr<std::string> MessageToJson(const google::protobuf::Message& message) {
-  std::string wire;
-  {
-    google::protobuf::io::StringOutputStream bytes(&wire);
-    google::protobuf::io::CodedOutputStream output(&bytes);
-    output.SetSerializationDeterministic(true);  // Sorts the maps.
-    message.SerializeToCodedStream(&output);
-  }
-  std::string json;
-  const auto status = google::protobuf::util::BinaryToJsonString(
-      Resolver(), TypeUrl(*message.GetDescriptor()), wire, &json);
-  if (!status.ok())
-    return absl::InternalError("a reply could not be written as JSON: " + status.ToString());
-  return json;
 }
 
 }  // namespace snapgraph

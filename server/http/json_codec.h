@@ -12,7 +12,7 @@
 
 namespace snapgraph {
 
-// Protobuf's JSON mapping.
+// Reading Protobuf's JSON mapping.
 
 // The memory that JsonToWire() takes for each byte of JSON, and beside that for each value.
 inline constexpr size_t kJsonByteCost = 4;
@@ -25,8 +25,6 @@ absl::StatusOr<std::string> JsonToWire(const google::protobuf::Descriptor& type,
                                        std::string_view json,
                                        absl::FunctionRef<absl::Status(size_t)> hold,
                                        const Cancellation& cancellation);
-
-absl::StatusOr<std::string> MessageToJson(const google::protobuf::Message& message);
 
 }  // namespace snapgraph
 
