@@ -60,10 +60,12 @@ MemoryReservation& MemoryReservation::operator=(MemoryReservation&& other) noexc
   std::swap(budget_, other.budget_);
   std::swap(small_bytes_, other.small_bytes_);
   std::swap(bytes_, other.bytes_);
+  std::swap(most_asked_, other.most_asked_);
   return *this;
 }
 
 absl::Status MemoryReservation::Extend(uint64_t bytes) {
+  most_asked_ = std::max(most_asked_, bytes);
   const bool is_small = bytes <= small_bytes_;
   if (budget_ != nullptr && !budget_->TryReserve(bytes - bytes_, is_small)) {
     SG_RETURN_IF_ERROR(budget_->CheckFits(bytes, is_small));

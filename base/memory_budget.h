@@ -79,6 +79,7 @@ class MemoryReservation {
   void ShrinkTo(uint64_t bytes);
 
   uint64_t bytes() const { return bytes_; }
+  uint64_t most_asked() const { return most_asked_; }  // Whether it was granted or not.
 
  private:
   absl::Status Extend(uint64_t bytes);
@@ -86,6 +87,7 @@ class MemoryReservation {
   MemoryBudget* budget_ = nullptr;
   uint64_t small_bytes_ = 0;
   uint64_t bytes_ = 0;
+  uint64_t most_asked_ = 0;
 };
 
 }  // namespace snapgraph

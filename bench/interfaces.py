@@ -148,7 +148,7 @@ def measure(server: Server, channel: object, feature: Feature) -> list[float]:
 
     prepare()
     calls = replay.record(server, feature.command.split())
-    interfaces = [
+    interfaces: list[Callable[[], object]] = [
         replay.over_grpc(channel, calls),
         replay.over_http(server.http_address, calls),
         feature.python,
@@ -157,7 +157,7 @@ def measure(server: Server, channel: object, feature: Feature) -> list[float]:
     rounds: list[list[float]] = []
     start = time.monotonic()
     while not rounds or (len(rounds) < 5 and time.monotonic() < start + 1):
-        times = []
+        times: list[float] = []
         for interface in interfaces:
             prepare()
             cpu = cpu_seconds(server)

@@ -61,7 +61,8 @@ def write_for_a_while(graph: snapgraph.Graph, draw: random.Random) -> float:
 
 def largest_serving(_: Inputs) -> None:
     columns = []
-    for flags in [["--direct-reads"], []]:
+    modes: list[list[str]] = [["--direct-reads"], []]
+    for flags in modes:
         draw = random.Random(f"{flags} {time.time()}")  # The store keeps earlier runs' writes.
         start = time.perf_counter()
         with (

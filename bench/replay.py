@@ -68,7 +68,7 @@ def record(server: Server, arguments: Sequence[object]) -> list[Call]:
     return [call for call in calls if call.requests]
 
 
-def _await(get: Callable[[], pb.Job]) -> None:
+def _await(get: Callable[[], Any]) -> None:
     while (job := get()).state in (pb.Job.STATE_QUEUED, pb.Job.STATE_RUNNING):
         time.sleep(0.002)
     if job.error_code != 0:

@@ -62,8 +62,9 @@ inline NodeId CommunityOrder::CommonestLabel(NodeId node, std::span<const NodeId
   const NodeId own = labels[node];
   int32_t best = 0;
   for (uint32_t k = 0; k < kSampled; ++k) {
-    const int32_t score = votes[k] << 9 | ((seen[k] == own) & (votes[k] > 1)) << 8 |
-                          static_cast<int32_t>(((k ^ salt) % kSampled) << 4 | k);
+    const int32_t is_own = seen[k] == own && votes[k] > 1 ? 1 : 0;
+    const int32_t score =
+        votes[k] << 9 | is_own << 8 | static_cast<int32_t>(((k ^ salt) % kSampled) << 4 | k);
     best = std::max(best, k < count ? score : 0);
   }
   return count == 0 ? own : seen[best % kSampled];

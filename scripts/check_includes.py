@@ -81,7 +81,7 @@ ALLOWED: dict[str, tuple[str, ...]] = {
     ),
 }
 UNRESTRICTED = ("tests/", "bench/")
-EVERYWHERE = ("absl/", "sys/")
+EVERYWHERE = ("absl/", "linux/", "sys/")
 # These derive from RocksDB's classes. No other header may include them, so RocksDB still stays out.
 ROCKSDB_HEADERS = ("storage/kv/rocks/eraser.h", "storage/kv/rocks/files/appended_file.h")
 

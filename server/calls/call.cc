@@ -156,9 +156,10 @@ void Call::Schedule(Work work, std::function<absl::Status()> next) {
   }
 }
 
+// Without options, a kind of query says too little about its cost.
 bool Call::is_cheap() const {
   return std::holds_alternative<Method::Unary>(method_.handler) &&
-         environment_.hints.IsCheap(query_kind_);
+         method_.options_field != nullptr && environment_.hints.IsCheap(query_kind_);
 }
 
 void Call::Submit(WorkerPool& pool, Flow flow, WorkerPool::Task task) {

@@ -89,8 +89,8 @@ absl::StatusOr<Work> ListNeighbors(Engine& engine, const v1::ListNeighborsReques
       count,          kMessageBytes,      request.page_token()};
   SG_ASSIGN_OR_RETURN(NeighborQuery query,
                       NeighborQuery::Prepare(engine.store(), request.graph(), converted));
-  return [&reply, query = std::move(query)](const Cancellation&) -> absl::Status {
-    SG_ASSIGN_OR_RETURN(NeighborPage page, query.Run());
+  return [&reply, query = std::move(query)](const Cancellation& cancellation) -> absl::Status {
+    SG_ASSIGN_OR_RETURN(NeighborPage page, query.Run(cancellation));
     const GraphRecord& graph = query.graph();
     reply.set_revision(graph.revision);
     for (auto& [key, value] : page.neighbors) {

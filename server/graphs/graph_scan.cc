@@ -46,6 +46,10 @@ absl::StatusOr<bool> GraphScan::StepEdges(EdgeVisitor visit, const Cancellation&
   const auto is_long = [&](NodeId id) {
     return snapshot_->nodes.degree(id, direction_) > kLongRow;
   };
+  // An undirected edge is listed from its end of the earlier kind, as the input had it.
+  const auto rank = [&](NodeId id) {
+    return std::pair(graph.kinds.empty() ? 0 : snapshot_->nodes.kind(id), id);
+  };
   Reader reader(*snapshot_);
   bool paused = false;
   const auto visit_edges = [&](NodeId id, const DecodedRow& edges) -> absl::Status {
@@ -56,7 +60,7 @@ absl::StatusOr<bool> GraphScan::StepEdges(EdgeVisitor visit, const Cancellation&
     for (size_t i = 0; i < edges.neighbors.size(); ++i) {
       if (edges.neighbors[i] < neighbor_) continue;
       neighbor_ = edges.neighbors[i] + 1;
-      if (!graph.directed && edges.neighbors[i] < id) continue;
+      if (!graph.directed && rank(edges.neighbors[i]) < rank(id)) continue;
       SG_ASSIGN_OR_RETURN(const std::string target, reader.Key(edges.neighbors[i]));
       ++edges_;
       const auto [weight, stamp] = edges.value(i);

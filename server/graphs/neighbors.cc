@@ -42,16 +42,14 @@ absl::StatusOr<NeighborQuery> NeighborQuery::Prepare(const Store& store, std::st
 }
 
 absl::StatusOr<std::vector<std::pair<NodeId, EdgeValue>>> NeighborQuery::ReadPage(
-    RowId& row, NodeId first_id) const {
+    RowId& row, NodeId first_id, const Cancellation& cancellation) const {
   std::vector<std::pair<NodeId, EdgeValue>> page;
-  const auto add = [&](NodeId first, size_t count) -> absl::Status {
-    SG_ASSIGN_OR_RETURN(const DecodedRow edges, ReadEdges(*snapshot_, row, first, count));
+  if (!request_.latest) {
+    SG_ASSIGN_OR_RETURN(const DecodedRow edges,
+                        ReadEdges(*snapshot_, row, first_id, request_.count + 1));
+    page.reserve(edges.neighbors.size());
     for (size_t i = 0; i < edges.neighbors.size(); ++i)
       page.emplace_back(edges.neighbors[i], edges.value(i));
-    return absl::OkStatus();
-  };
-  if (!request_.latest) {
-    SG_RETURN_IF_ERROR(add(first_id, request_.count + 1));
     return page;
   }
   TimelineReader reader(*snapshot_);
@@ -59,12 +57,15 @@ absl::StatusOr<std::vector<std::pair<NodeId, EdgeValue>>> NeighborQuery::ReadPag
   SG_RETURN_IF_ERROR(reader.ReadTimelines({&row.node, 1}, {&timeline, 1}));
   row = reader.RowOf(row.node);
   // A timeline lacks the weights.
-  for (size_t i = 0; i < std::min<size_t>(timeline.size, request_.count); ++i)
-    SG_RETURN_IF_ERROR(add(timeline.neighbors[i], 1));
+  const std::span latest(timeline.neighbors, std::min<size_t>(timeline.size, request_.count));
+  SG_ASSIGN_OR_RETURN(const std::vector<EdgeValue> values,
+                      ReadEdgeValues(*snapshot_, row, latest, cancellation));
+  page.reserve(latest.size());
+  for (size_t i = 0; i < latest.size(); ++i) page.emplace_back(latest[i], values[i]);
   return page;
 }
 
-absl::StatusOr<NeighborPage> NeighborQuery::Run() const {
+absl::StatusOr<NeighborPage> NeighborQuery::Run(const Cancellation& cancellation) const {
   const Snapshot& snapshot = *snapshot_;
   const GraphRecord& graph = snapshot.record;
   SG_ASSIGN_OR_RETURN(const NodeId first, FirstId(graph, request_.token));
@@ -73,7 +74,7 @@ absl::StatusOr<NeighborPage> NeighborQuery::Run() const {
   if (!id) return NoSuchNode(graph, request_.node);
   RowId row{request_.incoming && graph.directed ? Direction::kIn : Direction::kOut, *id};
   if (request_.dismissed) row.direction = Direction::kDismissed;
-  SG_ASSIGN_OR_RETURN(const auto edges, ReadPage(row, first));
+  SG_ASSIGN_OR_RETURN(const auto edges, ReadPage(row, first, cancellation));
 
   NeighborPage page{.total = snapshot.nodes.degree(*id, row.direction),
                     .hidden = snapshot.nodes.hidden(*id)};
@@ -84,6 +85,7 @@ absl::StatusOr<NeighborPage> NeighborQuery::Run() const {
         page.next_token = absl::StrFormat("%d-%d", graph.import_revision, neighbor);
       break;
     }
+    if (page.neighbors.size() % 256 == 0) SG_RETURN_IF_ERROR(cancellation.Check());
     SG_ASSIGN_OR_RETURN(std::string key, reader.Key(neighbor));
     bytes += key.size() + graph.event_types.Join(value.stamp.events()).size();
     page.neighbors.push_back({std::move(key), value});

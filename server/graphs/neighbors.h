@@ -47,12 +47,12 @@ class NeighborQuery {
   const GraphRecord& graph() const { return snapshot_->record; }
 
   // NOT_FOUND for an unknown node; ABORTED if the graph was replaced since the token was given.
-  absl::StatusOr<NeighborPage> Run() const;
+  absl::StatusOr<NeighborPage> Run(const Cancellation& cancellation) const;
 
  private:
   // The edges of a page, and one more if there is another page. It may change `row`.
-  absl::StatusOr<std::vector<std::pair<NodeId, EdgeValue>>> ReadPage(RowId& row,
-                                                                     NodeId first_id) const;
+  absl::StatusOr<std::vector<std::pair<NodeId, EdgeValue>>> ReadPage(
+      RowId& row, NodeId first_id, const Cancellation& cancellation) const;
 
   NeighborQuery(std::shared_ptr<const Snapshot> snapshot, const NeighborRequest& request)
       : snapshot_(std::move(snapshot)), request_(request) {}

@@ -132,7 +132,7 @@ class ImportCall {
   }
 
   absl::Status Parse(std::string_view bytes) {
-    return parser_->Feed(bytes, [&](const ParserThread::Batch& batch) {
+    absl::Status status = parser_->Feed(bytes, [&](const ParserThread::Batch& batch) {
       if (file_options_.may_be_empty && batch.nodes.empty() && batch.edges.empty() &&
           batch.attributes.empty())
         return absl::OkStatus();
@@ -145,6 +145,12 @@ class ImportCall {
         SG_RETURN_IF_ERROR(importer_->AddAttributes(node));
       return importer_->AddChecked(batch.nodes, batch.edges);
     });
+    if (!absl::IsUnavailable(status)) return status;
+    // The other work that holds the memory may be this import's own, and then no retry helps.
+    constexpr uint64_t kPartBytes = uint64_t{4} << 20;
+    SG_RETURN_IF_ERROR(engine_.memory().CheckFits(parser_->memory_asked() +
+                                                  importer_->memory_asked() + kPartBytes));
+    return status;
   }
 
   absl::Status Commit(const Cancellation& cancellation) {

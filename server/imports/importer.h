@@ -17,8 +17,7 @@ class Importer {
   static absl::StatusOr<std::unique_ptr<Importer>> Begin(Engine& engine,
                                                          const ImportOptions& options);
 
-  // Begins anew with other options and from the same base
-  // revision.
+  // Begins anew with other options and from the same base revision.
   absl::Status Restart(ImportOptions options);
 
   // Those that the stamps' events refer to. They start as `declared`, or if that is empty as those
@@ -33,6 +32,8 @@ class Importer {
 
   // For what a file's parser has checked already.
   absl::Status AddChecked(std::span<const KeyedNode> nodes, std::span<const KeyedEdge> edges);
+
+  uint64_t memory_asked() const { return import_->memory_asked(); }
 
   absl::StatusOr<ImportResult> Commit(const Cancellation& cancellation);
 

@@ -42,6 +42,9 @@ class ParserThread {
 
   const GraphFileReport& report() const { return **outcome_; }
 
+  // Call it only after Feed() has returned.
+  uint64_t memory_asked() const { return memory_.most_asked(); }
+
  private:
   class Source;
   class Sink;

@@ -118,7 +118,7 @@ absl::Status ArcSorter::Refill(Run& run, size_t words) const {
 // With SIMD, this is several times as fast as a heap.
 template <class Key>
 absl::Status ArcSorter::Merge(Consumer consume) {
-  constexpr size_t kWidth = sizeof(Key) / sizeof(uint64_t);
+  constexpr size_t kWidth = sizeof(Key) / 8;  // In words.
   constexpr size_t kRoundWords = size_t{1} << 16;
   const size_t buffer_words = 2 * std::max<size_t>(max_capacity_ / 4 / runs_.size(), 256);
   const size_t step = kWidth * std::max<size_t>(kRoundWords / kWidth / runs_.size(), 64);

@@ -124,6 +124,7 @@ inline absl::StatusOr<NodeId> GraphBuilder::Intern(std::string_view key, const K
   SG_RETURN_IF_ERROR(CheckRoomForNode(record));
   record.ids = ++record.nodes;
   hidden_.push_back(false);
+  if (!latest_time_) ++nodes_ahead_;
   SG_RETURN_IF_ERROR(keys_.Add(key));
   return number;
 }
@@ -133,7 +134,8 @@ absl::StatusOr<std::vector<NodeId>> GraphBuilder::ChooseIds(
     const Cancellation& cancellation) const {
   constexpr uint64_t kLeastOrdered = 32768;  // A smaller graph fits in any cache.
   std::vector<NodeId> ids;
-  if (nodes() >= kLeastOrdered) {
+  // Who lists all nodes ahead of the edges, as a matrix does, may count on their order.
+  if (nodes() >= kLeastOrdered && nodes() > nodes_ahead_) {
     CommunityOrder order(nodes());
     SG_RETURN_IF_ERROR(edges_.Replay([&](const EdgeSpool::Block& block) {
       order.Add(block.ends);

@@ -97,7 +97,8 @@ class GraphBuilder {
   EdgeSpool edges_;
   std::vector<bool> hidden_;
   std::vector<KeyDigest> digests_;
-  std::optional<int64_t> latest_time_;
+  std::optional<int64_t> latest_time_;  // Absent until an edge has come.
+  uint64_t nodes_ahead_ = 0;            // Those that were known by then.
   std::unique_ptr<Database::Loader> blocks_;
   ArcSorter out_arcs_;
   ArcSorter in_arcs_;  // Directed graphs only.

@@ -78,6 +78,7 @@ class GraphImport {
   // in.
   absl::StatusOr<StagedEntry> Stage(const Cancellation& cancellation);
 
+  uint64_t memory_asked() const { return memory_.most_asked() + attribute_memory_.most_asked(); }
   uint64_t base_revision() const { return *options_.base_revision; }
 
  private:

@@ -1,5 +1,6 @@
 #include "storage/rows/chunks.h"
 
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -41,6 +42,31 @@ absl::StatusOr<DecodedRow> ReadEdges(const Snapshot& snapshot, RowId row, NodeId
     first = chunk.end;
   }
   return page;
+}
+
+absl::StatusOr<std::vector<EdgeValue>> ReadEdgeValues(const Snapshot& snapshot, RowId row,
+                                                      std::span<const NodeId> neighbors,
+                                                      const Cancellation& cancellation) {
+  std::vector<RowEdit> edits;
+  CollectEdits(*snapshot.revision, row, edits);
+  std::vector<size_t> order(neighbors.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](size_t i) { return neighbors[i]; });
+  std::vector<EdgeValue> values(neighbors.size());
+  Chunk chunk{.end = 0};
+  for (const size_t i : order) {
+    const NodeId neighbor = neighbors[i];
+    if (const auto edit = EditsBetween(edits, neighbor, neighbor + 1); !edit.empty()) {
+      values[i] = edit[0].value;
+      continue;
+    }
+    if (neighbor >= chunk.end) {
+      SG_RETURN_IF_ERROR(cancellation.Check());
+      SG_ASSIGN_OR_RETURN(chunk, ReadStoredChunk(snapshot, row, neighbor));
+    }
+    values[i] = chunk.edges.view().Find(neighbor);
+  }
+  return values;
 }
 
 absl::Status ScanRows(const Snapshot& snapshot, Direction direction, NodeId first, NodeId end,

@@ -4,8 +4,11 @@
 #define SNAPGRAPH_STORAGE_ROWS_CHUNKS_H_
 
 #include <cstddef>
+#include <span>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
+#include "base/cancellation.h"
 #include "base/status.h"
 #include "storage/kv/keys.h"
 #include "storage/rows/row_codec.h"
@@ -30,6 +33,11 @@ absl::StatusOr<Chunk> ReadStoredChunk(const Snapshot& snapshot, RowId row, NodeI
 // and not its length.
 absl::StatusOr<DecodedRow> ReadEdges(const Snapshot& snapshot, RowId row, NodeId first,
                                      size_t count);
+
+// The row's edge to each of the neighbours. It reads each chunk and the buffered edits only once.
+absl::StatusOr<std::vector<EdgeValue>> ReadEdgeValues(const Snapshot& snapshot, RowId row,
+                                                      std::span<const NodeId> neighbors,
+                                                      const Cancellation& cancellation);
 
 // Visits the row of each id from `first` to before `end`, by one scan. The visitor may change it.
 absl::Status ScanRows(const Snapshot& snapshot, Direction direction, NodeId first, NodeId end,

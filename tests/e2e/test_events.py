@@ -330,3 +330,25 @@ def test_the_latest_edges_are_listed_newest_first(server, load, flags):
     assert server.json("neighbors", "g", "item:a", "--latest") == edges[:2048]
     load("a b\n")
     assert "no times" in server.run("neighbors", "g", "a", "--latest").stderr
+
+
+def test_the_latest_edges_of_a_much_written_hub_come_before_a_deadline(server, load):
+    load("user,item,time\n0,hub,1700000000\n", *KINDS)
+    rows = "".join(f"{i if i < 3000 else 1},hub,{1_700_000_000 + i}\n" for i in range(150_000))
+    server.json("add", "g", "-", *KINDS, "--increment", stdin=f"user,item,time\n{rows}")
+    edges = server.json("--timeout", 5, "neighbors", "g", "item:hub", "--latest")
+    assert [(edge["node"], edge["weight"]) for edge in edges[:2]] == [
+        ("user:1", 147_001),
+        ("user:2999", 1),
+    ]
+
+
+def test_an_export_has_the_first_kind_in_the_first_column(server, load):
+    load(LOG, *KINDS, *WEIGHTS)
+    rows = [line.split("\t") for line in server.run("export", "g", "-").stdout.splitlines()]
+    pairs = {
+        (row[0][:5], row[1][:5])
+        for row in rows
+        if ":" in row[0] and row[0] != row[1] and row[0][0] != "#"
+    }
+    assert pairs == {("user:", "item:")}

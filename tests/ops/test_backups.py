@@ -250,7 +250,8 @@ def test_no_revision_is_used_twice_after_restores(primary, tmp_path):
 
 @pytest.mark.parametrize("newest", range(4), ids=["model", "rows", "index", "nodes"])
 def test_a_backup_of_a_store_that_has_lost_a_table_is_not_sound(primary, tmp_path, newest):
-    primary.client.graph("g").model("m").train("verse", dim=8, samples=1)
+    ring = [(f"n{i}", f"n{(i + 1) % 9000}") for i in range(9000)]  # Enough for files of its own.
+    primary.client.load("g", ring, replace=True).model("m").train("verse", dim=8, samples=1)
     table = sorted(primary.store.rglob("*.sst"))[-1 - newest]
     primary.client.backup()
     primary.client.close()

@@ -179,3 +179,9 @@ def test_a_batch_is_answered_if_its_pushes_fit_only_one_at_a_time(tmp_path):
         server.json("import", "g", "-", "--kinds", "none", stdin=edges)
         with snapgraph.Client(server.address, patience=30) as client:
             assert client.graph("g").embeddings(range(5, 15), epsilon=1e-7).found.all()
+
+
+def test_an_import_that_can_never_fit_is_not_told_to_retry(tmp_path):
+    rows = "".join(f"a{i}\ta{i * 7 % 300_000}\n" for i in range(300_000) for _ in range(4))
+    with Server(tmp_path, "--memory-mb", 128) as small:
+        assert "RESOURCE_EXHAUSTED" in small.run("import", "g", "-", stdin=rows).stderr

@@ -27,7 +27,7 @@ class ImportOrderTest : public testing::Test {
   }
 
   // Six edges a node, of which five stay in its community. They come in random order.
-  Model ImportCommunities(bool directed) {
+  Model ImportCommunities(bool directed, std::span<const std::string> listed = {}) {
     Model model{.directed = directed};
     std::vector<std::pair<std::string, std::string>> pairs;
     std::mt19937 random(1);
@@ -40,6 +40,7 @@ class ImportOrderTest : public testing::Test {
     std::ranges::shuffle(pairs, random);
     const auto import =
         Must(store_->BeginImport({.name = "g", .directed = directed, .kinds = {"a", "b"}}));
+    for (const std::string& key : listed) Must(import->AddNodes({{{key}}}));
     for (size_t i = 0; i < pairs.size(); ++i) {
       const auto& [source, target] = pairs[i];
       const float weight = i % 50000 == 30000 ? 2.5F : 1;  // Most blocks of the spool have none.
@@ -87,6 +88,16 @@ TEST_F(ImportOrderTest, KeepsTheGraphAndPutsEachCommunityTogether) {
     }
     Must(store_->Drop("g"));
   }
+}
+
+TEST_F(ImportOrderTest, NodesThatAreAllListedFirstKeepTheirOrder) {
+  std::vector<std::string> keys(kNodes);
+  for (size_t node = 0; node < kNodes; ++node) keys[node] = KeyOf(node);
+  std::ranges::shuffle(keys, std::mt19937(1));
+  ImportCommunities(/*directed=*/false, keys);
+  const auto snapshot = Must(store_->Pin("g"));
+  Reader reader(*snapshot);
+  for (NodeId id = 0; id < kNodes; ++id) ASSERT_EQ(Must(reader.Key(id)), keys[id]);
 }
 
 TEST_F(ImportOrderTest, ARemovedKeyLeavesItsBucketAndMayComeBack) {

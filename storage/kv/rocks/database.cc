@@ -70,7 +70,7 @@ class RocksDatabase final : public rocks::TableTarget {
                                                            /*include_end=*/false)));
     std::vector<Change> deletions;
     size_t bytes = 0;
-    const absl::Status scan =
+    absl::Status scan =
         Latest()->Scan(family, range, [&](std::string_view key, std::string_view value) {
           deletions.push_back({family, std::string(key)});
           bytes += key.size() + value.size();
