@@ -1,15 +1,13 @@
 #include "graph/community_order.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <numeric>
 #include <utility>
 
 namespace snapgraph {
 namespace {
 
-// The rows of so many nodes lie in some dozens of blocks. Without a bound on its size, one
-// community would swallow all others.
+// Without a bound on its size, one community would swallow all others.
 constexpr int64_t kLargestCommunity = 8192;
 
 constexpr uint32_t kMostPasses = 8;
@@ -77,6 +75,7 @@ absl::StatusOr<std::vector<NodeId>> CommunityOrder::PropagateLabels(
   const std::span labels(memory.get(), nodes_);
   std::iota(labels.begin(), labels.end(), 0);
   std::vector<uint16_t> sizes(nodes_, 1);
+  size_t earlier_moves = nodes_;
   for (uint32_t pass = 0; pass < kMostPasses; ++pass) {
     size_t moves = 0;
     for (NodeId node = 0; node < nodes_; ++node) {
@@ -90,7 +89,9 @@ absl::StatusOr<std::vector<NodeId>> CommunityOrder::PropagateLabels(
       ++sizes[label];
       ++moves;
     }
-    if (moves < nodes_ / 6) break;
+    // The labels have settled, or there are no communities for them to settle in.
+    if (moves < nodes_ / 6 || (pass >= 3 && moves > earlier_moves / 10 * 9)) break;
+    earlier_moves = moves;
   }
   return std::vector(labels.begin(), labels.end());
 }
@@ -103,14 +104,13 @@ double CommunityOrder::ShareOfNearEdges(Place place) const {
   for (size_t node = 0; node < nodes_; node += 1 + nodes_ / 8192) {
     edges += counts_[node];
     for (const NodeId neighbor : std::span(samples_[node]).first(counts_[node]))
-      near += std::abs(int64_t{place(node)} - place(neighbor)) < kLargestCommunity / 4 ? 1 : 0;
+      near += AreNear(place(node), place(neighbor)) ? 1 : 0;
   }
   return edges == 0 ? 1 : static_cast<double>(near) / static_cast<double>(edges);
 }
 
 absl::StatusOr<std::vector<NodeId>> CommunityOrder::Finish(const Cancellation& cancellation) {
   const double before = ShareOfNearEdges([](size_t node) { return static_cast<NodeId>(node); });
-  if (before > 0.5) return std::vector<NodeId>();
   SG_ASSIGN_OR_RETURN(std::vector<NodeId> labels, PropagateLabels(cancellation));
   std::vector<NodeId> places = PlacesByLabel(std::move(labels));
   const double after = ShareOfNearEdges([&](size_t node) { return places[node]; });

@@ -1,6 +1,7 @@
 #ifndef SNAPGRAPH_GRAPH_COMMUNITY_ORDER_H_
 #define SNAPGRAPH_GRAPH_COMMUNITY_ORDER_H_
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -24,6 +25,9 @@ class CommunityOrder {
   using Ends = std::array<NodeId, 2>;
 
   static constexpr size_t kNodeBytes = 74;  // The most that it takes for each node.
+
+  // Whether the rows of these ids lie within some dozens of blocks.
+  static bool AreNear(NodeId a, NodeId b) { return std::max(a, b) - std::min(a, b) < 2048; }
 
   explicit CommunityOrder(size_t nodes);
 

@@ -235,11 +235,12 @@ bool CanStream(const SignatureOptions& options) {
 }
 
 absl::StatusOr<Signature> ComputeSignature(const RowSource& source, const SignatureOptions& options,
-                                           const WorkContext& context, SharedProbes* shared) {
+                                           const WorkContext& context, SharedProbes* shared,
+                                           uint64_t spare_bytes) {
   const size_t nodes = source.node_count();
   return MakeSignature(nodes, options, [&](Signature& signature) -> absl::StatusOr<Estimates> {
     SG_ASSIGN_OR_RETURN(Spectrum spectrum,
-                        StreamedSpectrum(source, options, context.Stage(0, 0.05)));
+                        StreamedSpectrum(source, options, spare_bytes, context.Stage(0, 0.05)));
     return SampleAndEvaluate(std::move(spectrum), options, nodes, signature, shared,
                              context.Stage(0.05, 1));
   });

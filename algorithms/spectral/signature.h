@@ -54,17 +54,24 @@ absl::StatusOr<Signature> ComputeSignature(const CsrGraph& graph, const Signatur
                                            const WorkContext& context,
                                            SharedProbes* shared = nullptr);
 
-// The same in memory that follows the nodes alone, for options that CanStream(). It reads the graph
-// once for each step of each 16 probes, and its errors may be larger; see StreamedSpectrum().
+// The same in memory that follows the nodes alone, for options that CanStream(). It reads what
+// `spare_bytes` more cannot keep of the matrix once for each step of each 16 probes. Its errors may
+// be larger; see StreamedSpectrum().
 absl::StatusOr<Signature> ComputeSignature(const RowSource& source, const SignatureOptions& options,
                                            const WorkContext& context,
-                                           SharedProbes* shared = nullptr);
+                                           SharedProbes* shared = nullptr,
+                                           uint64_t spare_bytes = 0);
 bool CanStream(const SignatureOptions& options);
 
 // The bytes that each of those takes, with the graph. An undirected edge is two arcs.
 uint64_t SignatureMemory(uint64_t nodes, uint64_t arcs, const SignatureOptions& options);
 uint64_t StreamedSignatureMemory(uint64_t nodes, uint64_t arcs, const SignatureOptions& options,
                                  size_t threads);
+
+// The spare bytes that keep all of the matrix.
+constexpr uint64_t StreamedMatrixBytes(uint64_t nodes, uint64_t arcs) {
+  return 17 * nodes + 9 * arcs + 1024;
+}
 
 }  // namespace snapgraph
 

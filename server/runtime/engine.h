@@ -38,7 +38,7 @@ struct EngineOptions {
   uint64_t shared_bytes = UsableMemory();    // For Engine::memory().
   uint64_t max_work = 10'000'000'000;        // A push's edge visits.
   std::optional<std::filesystem::path> backups;
-  uint64_t stream_above_bytes = uint64_t{2048} << 20;  // For one signature.
+  uint64_t stream_above_bytes = uint64_t{4096} << 20;  // For one signature.
   std::optional<FeedSource> feeds;
   // Makes the server a member of a cluster. It is called once, before anything changes the store.
   std::function<absl::StatusOr<std::unique_ptr<Cluster>>(Engine&)> join;

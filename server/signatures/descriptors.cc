@@ -31,6 +31,12 @@ absl::StatusOr<SignatureQuery> SignatureQuery::Prepare(Engine& engine, const Sou
     query.streams_ = streamed < query.memory_;
     query.memory_ = std::min(streamed, query.memory_);
   }
+  if (query.streams_ && query.memory_ < engine.stream_above_bytes()) {
+    const uint64_t spare = std::min(engine.stream_above_bytes() - query.memory_,
+                                    StreamedMatrixBytes(record.nodes, 2 * record.edges));
+    if (engine.work_memory().CheckFits(query.memory_ + spare).ok())
+      query.memory_ += query.spare_bytes_ = spare;
+  }
   SG_RETURN_IF_ERROR(engine.work_memory().CheckFits(query.memory_));
   query.recompute_ = source.recompute;
   query.snapshot_ = std::move(snapshot);
@@ -40,7 +46,8 @@ absl::StatusOr<SignatureQuery> SignatureQuery::Prepare(Engine& engine, const Sou
 absl::StatusOr<Signature> SignatureQuery::Compute(std::shared_ptr<const Snapshot> snapshot,
                                                   const WorkContext& context,
                                                   SharedProbes* shared) const {
-  if (streams_) return ComputeSignature(StoredRows(*snapshot), options_, context, shared);
+  if (streams_)
+    return ComputeSignature(StoredRows(*snapshot), options_, context, shared, spare_bytes_);
   SG_ASSIGN_OR_RETURN(const CsrGraph graph,
                       ReadWhole(StoredRows(*snapshot), context.Stage(0, 0.1)));
   snapshot.reset();

@@ -49,6 +49,7 @@ class SignatureQuery {
   uint64_t revision_ = 0;
   uint64_t memory_ = 0;
   bool recompute_ = false;
+  uint64_t spare_bytes_ = 0;  // Of memory_, for what a stream keeps.
   bool streams_ = false;
   SignatureOptions options_;
   std::shared_ptr<const Snapshot> snapshot_;  // Null for a past revision.

@@ -1,6 +1,7 @@
 #ifndef SNAPGRAPH_STORAGE_BULK_EDGE_SPOOL_H_
 #define SNAPGRAPH_STORAGE_BULK_EDGE_SPOOL_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <filesystem>
 #include <span>
@@ -37,6 +38,10 @@ class EdgeSpool {
     }
     open_.ends.push_back(ends);
     return open_.ends.size() < kBlockEdges ? absl::OkStatus() : CloseBlock();
+  }
+
+  bool has_values() const {
+    return !open_.values.empty() || std::ranges::count(has_values_, true) > 0;
   }
 
   // Visits a copy of each block.

@@ -103,6 +103,7 @@ absl::Status GraphBuilder::Add(std::span<const KeyedEdge> edges) {
       continue;
     }
     latest_time_ = std::max(latest_time_.value_or(edge.stamp.time()), edge.stamp.time());
+    near_edges_ += CommunityOrder::AreNear(source, target) ? 1 : 0;
     SG_RETURN_IF_ERROR(edges_.Add({source, target}, {edge.weight, edge.stamp}));
   }
   return absl::OkStatus();
@@ -135,7 +136,7 @@ absl::StatusOr<std::vector<NodeId>> GraphBuilder::ChooseIds(
   constexpr uint64_t kLeastOrdered = 32768;  // A smaller graph fits in any cache.
   std::vector<NodeId> ids;
   // Who lists all nodes ahead of the edges, as a matrix does, may count on their order.
-  if (nodes() >= kLeastOrdered && nodes() > nodes_ahead_) {
+  if (nodes() >= kLeastOrdered && nodes() > nodes_ahead_ && near_edges_ < result_.counts.rows / 2) {
     CommunityOrder order(nodes());
     SG_RETURN_IF_ERROR(edges_.Replay([&](const EdgeSpool::Block& block) {
       order.Add(block.ends);
@@ -147,6 +148,14 @@ absl::StatusOr<std::vector<NodeId>> GraphBuilder::ChooseIds(
   ids.resize(nodes());
   std::iota(ids.begin(), ids.end(), 0);
   return ids;
+}
+
+// The gaps within a community are random, so only weights and times would compress. A push reads
+// few rows of a dense graph, which as it came would take much more room in LZ4.
+Packing GraphBuilder::ChoosePacking(bool is_reordered) const {
+  constexpr uint64_t kDenseEdges = 20;  // For each node.
+  if (is_reordered) return edges_.has_values() ? Packing::kUsual : Packing::kNone;
+  return result_.counts.rows > kDenseEdges * nodes() ? Packing::kTight : Packing::kUsual;
 }
 
 // Writes the index and the blocks of keys, and enters the nodes in the table.
@@ -209,8 +218,8 @@ absl::Status GraphBuilder::SortEdges(std::span<const NodeId> ids,
 
 absl::Status GraphBuilder::WriteRows(Direction direction, const Cancellation& cancellation) {
   GraphRecord& record = result_.record;
-  RowLoader edges(database_, record, result_.nodes, direction);
-  RowLoader dismissals(database_, record, result_.nodes, Direction::kDismissed);
+  RowLoader edges(database_, record, result_.nodes, direction, packing_);
+  RowLoader dismissals(database_, record, result_.nodes, Direction::kDismissed, packing_);
   const EventSet negative = record.event_types.negative();
   const auto emit = [&](NodeId source, NodeId target, EdgeValue value) {
     const bool is_counted = direction == Direction::kOut && (record.directed || source <= target);
@@ -249,6 +258,7 @@ absl::StatusOr<GraphBuilder::Result> GraphBuilder::Finish(const Cancellation& ca
   record.index_buckets = IndexBucketsFor(record.nodes);
   std::vector<IndexedKey> index = numbers_.TakeSorted();
   SG_ASSIGN_OR_RETURN(const std::vector<NodeId> ids, ChooseIds(cancellation));
+  packing_ = ChoosePacking(/*is_reordered=*/!std::ranges::is_sorted(ids));
   std::future<absl::Status> keys = std::async(
       std::launch::async, [&] { return WriteKeys(ids, std::move(index), cancellation); });
   SG_RETURN_IF_ERROR(SortEdges(ids, cancellation));

@@ -81,6 +81,7 @@ class GraphBuilder {
  private:
   absl::StatusOr<NodeId> Intern(std::string_view key, const KeyDigest& digest);
   absl::StatusOr<std::vector<NodeId>> ChooseIds(const Cancellation& cancellation) const;
+  Packing ChoosePacking(bool is_reordered) const;
   absl::Status WriteKeys(std::span<const NodeId> ids, std::vector<IndexedKey> index,
                          const Cancellation& cancellation);
   absl::Status SortEdges(std::span<const NodeId> ids, const Cancellation& cancellation);
@@ -99,6 +100,8 @@ class GraphBuilder {
   std::vector<KeyDigest> digests_;
   std::optional<int64_t> latest_time_;  // Absent until an edge has come.
   uint64_t nodes_ahead_ = 0;            // Those that were known by then.
+  uint64_t near_edges_ = 0;
+  Packing packing_ = Packing::kUsual;
   std::unique_ptr<Database::Loader> blocks_;
   ArcSorter out_arcs_;
   ArcSorter in_arcs_;  // Directed graphs only.

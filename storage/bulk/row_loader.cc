@@ -5,12 +5,15 @@
 namespace snapgraph {
 
 RowLoader::RowLoader(Database& database, const GraphRecord& record, NodeTable& nodes,
-                     Direction direction)
+                     Direction direction, Packing packing)
     : record_(record),
       nodes_(nodes),
       chunks_(database.NewLoader(Family::kRows)),
       time_index_(database.NewLoader(Family::kRows)),
-      row_{direction} {}
+      row_{direction} {
+  chunks_->SetPacking(packing);
+  time_index_->SetPacking(Packing::kTight);
+}
 
 absl::Status RowLoader::Add(NodeId node, NodeId neighbor, EdgeValue value) {
   if (node != row_.node || chunk_.neighbors.size() == kChunkNeighbors) {

@@ -17,7 +17,8 @@ namespace snapgraph {
 // degrees and heats in its node table. One thread at a time. The references must outlive it.
 class RowLoader {
  public:
-  RowLoader(Database& database, const GraphRecord& record, NodeTable& nodes, Direction direction);
+  RowLoader(Database& database, const GraphRecord& record, NodeTable& nodes, Direction direction,
+            Packing packing);
 
   // The pairs ascend and are distinct.
   absl::Status Add(NodeId node, NodeId neighbor, EdgeValue value);

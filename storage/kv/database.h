@@ -34,6 +34,9 @@ inline constexpr std::array kGraphFamilies = {Family::kNodes, Family::kIndex, Fa
 // Write-backs and compactions yield to queries, but get enough time for writes to go on.
 inline constexpr int kBackgroundNiceness = 8;
 
+// How loaded entries are compressed, until a compaction does it as usual for their family.
+enum class Packing { kUsual, kNone, kTight };
+
 struct KeyRange {
   std::string begin;
   std::string end;  // Exclusive.
@@ -84,6 +87,7 @@ class Database {
   class Loader {
    public:
     virtual ~Loader() = default;
+    virtual void SetPacking(Packing /*packing*/) {}                              // Call it first.
     virtual absl::Status Add(std::string_view key, std::string_view value) = 0;  // Keys ascend.
     virtual absl::Status Finish() = 0;
   };

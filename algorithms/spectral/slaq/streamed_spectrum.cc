@@ -1,9 +1,11 @@
 #include "algorithms/spectral/slaq/streamed_spectrum.h"
 
+#include <atomic>
 #include <cmath>
 #include <limits>
 #include <memory>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "algorithms/spectral/split.h"
@@ -20,19 +22,35 @@ struct Column {
 
 // Its rows are the sampled nodes, by ascending id.
 struct StreamedMatrix final : StripedMatrix {
-  explicit StreamedMatrix(const RowSource& graph)
-      : source(graph),
-        pieces(CutIntoPieces(graph, kStreamedStripeWork)),
-        columns(MakeZeroedArray<Column>(graph.node_count())) {}
-
-  absl::Status WithStripe(size_t index, absl::FunctionRef<void(const Stripe&)> use) const override {
+  struct Rows {
     std::vector<uint64_t> offsets = {0};
     std::vector<Entry> entries;
-    if (stripe_starts[index] < stripe_starts[index + 1]) {
-      SG_ASSIGN_OR_RETURN(const CsrGraph piece, source.Read(pieces[index], pieces[index + 1]));
-      Fill(pieces[index], piece, offsets, entries);
+  };
+
+  StreamedMatrix(const RowSource& graph, uint64_t spare_bytes)
+      : source(graph),
+        pieces(CutIntoPieces(graph, kStreamedStripeWork)),
+        columns(MakeZeroedArray<Column>(graph.node_count())),
+        kept(pieces.size()),
+        room(static_cast<int64_t>(spare_bytes)) {}
+
+  absl::Status WithStripe(size_t index, absl::FunctionRef<void(const Stripe&)> use) const override {
+    std::optional<Rows>& stripe = kept[index];
+    bool stays = true;
+    if (!stripe) {
+      Rows fresh;
+      if (stripe_starts[index] < stripe_starts[index + 1]) {
+        SG_ASSIGN_OR_RETURN(const CsrGraph piece, source.Read(pieces[index], pieces[index + 1]));
+        fresh.offsets.reserve(piece.node_count() + 1);
+        Fill(pieces[index], piece, fresh.offsets, fresh.entries);
+      }
+      const auto bytes = static_cast<int64_t>(sizeof(Entry) * fresh.entries.size() +
+                                              sizeof(uint64_t) * fresh.offsets.capacity());
+      stays = room > 0 && (room -= bytes) >= 0;
+      stripe = std::move(fresh);
     }
-    use({stripe_starts[index], offsets, entries.data()});
+    use({stripe_starts[index], stripe->offsets, stripe->entries.data()});
+    if (!stays) stripe.reset();
     return absl::OkStatus();
   }
 
@@ -66,6 +84,8 @@ struct StreamedMatrix final : StripedMatrix {
   const std::vector<NodeId> pieces;  // Each stripe's first node.
   const ZeroedArray<Column> columns;
   std::vector<float> diagonal;
+  mutable std::vector<std::optional<Rows>> kept;  // By stripe, which one thread uses at a time.
+  mutable std::atomic<int64_t> room;              // The bytes that are left for those.
 };
 
 // Numbers the nodes of either part, and sets the matrix's components and stripes.
@@ -156,8 +176,8 @@ class Survey {
 }  // namespace
 
 absl::StatusOr<Spectrum> StreamedSpectrum(const RowSource& source, const SignatureOptions& options,
-                                          const WorkContext& context) {
-  auto matrix = std::make_unique<StreamedMatrix>(source);
+                                          uint64_t spare_bytes, const WorkContext& context) {
+  auto matrix = std::make_unique<StreamedMatrix>(source, spare_bytes);
   matrix->matrix = *options.matrix;
   SG_RETURN_IF_ERROR(DivideNodes(options.method, context.Stage(0, 0.4), *matrix));
   Survey survey(*matrix);

@@ -12,10 +12,10 @@ namespace snapgraph {
 inline constexpr size_t kStreamedStripeWork = size_t{1} << 18;
 
 // As SplitSpectrum() for the options' method, but only the components that are solved come into
-// memory. The others are read again for each sparse product, so `source` must outlive the result,
-// and their moments go up to the second.
+// memory. The others are read again for each sparse product, but for `spare_bytes` of them, so
+// `source` must outlive the result, and their moments go up to the second.
 absl::StatusOr<Spectrum> StreamedSpectrum(const RowSource& source, const SignatureOptions& options,
-                                          const WorkContext& context);
+                                          uint64_t spare_bytes, const WorkContext& context);
 
 }  // namespace snapgraph
 

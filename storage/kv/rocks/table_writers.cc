@@ -43,11 +43,17 @@ class TableFiles {
     return target_.Explain(status);
   }
 
+  void SetPacking(Packing packing) {
+    if (packing == Packing::kUsual) return;
+    options_.bottommost_compression =
+        packing == Packing::kTight ? rocksdb::kZSTD : rocksdb::kNoCompression;
+  }
+
   const std::vector<std::string>& paths() const { return paths_; }
 
  private:
   TableTarget& target_;
-  const rocksdb::Options options_;
+  rocksdb::Options options_;
   std::optional<rocksdb::SstFileWriter> writer_;
   std::vector<std::string> paths_;
 };
@@ -59,6 +65,8 @@ class TableLoader final : public Database::Loader {
       : target_(target),
         family_(family),
         files_(target, LastLevelOptions(target.OptionsOf(family))) {}
+
+  void SetPacking(Packing packing) override { files_.SetPacking(packing); }
 
   absl::Status Add(std::string_view key, std::string_view value) override {
     bytes_ += key.size() + value.size();

@@ -240,6 +240,9 @@ TEST(Signature, StreamingGivesWhatMemoryDoesFromTheSameMoments) {
       for (size_t i = 0; i < expected.values.size(); ++i)
         ASSERT_NEAR(streamed.values[i], expected.values[i], 1e-5 + 1e-3 * expected.errors[i]) << i;
       EXPECT_EQ(Must(ComputeSignature(CountedRows(csr), kind, {three, Cancellation()})), streamed);
+      EXPECT_EQ(Must(ComputeSignature(CountedRows(csr), kind, {three, Cancellation()}, nullptr,
+                                      /*spare_bytes=*/1 << 30)),
+                streamed);
     }
   }
 }
