@@ -11,8 +11,8 @@
 
 #include "algorithms/embedding/snap_embed.h"
 #include "bench/networkit_peer.h"
-#include "bench/timing.h"
 #include "bench/plain_graph.h"
+#include "bench/timing.h"
 #include "storage/rows/reader.h"
 #include "storage/rows/stored_rows.h"
 #include "storage/store.h"

@@ -8,8 +8,8 @@
 
 namespace snapgraph {
 
-// As the graph "bench". Self-loops are left out. NetworKit counts them twice, which is another PageRank, and in a graph
-// that has any it rescans a row for every degree that it needs.
+// As the graph "bench". Self-loops are left out. NetworKit counts them twice, which is another
+// PageRank, and in a graph that has any it rescans a row for every degree that it needs.
 inline absl::Status ImportWithoutLoops(const std::string& path, Store& store) {
   SG_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path, "UTF-8"));
   SG_ASSIGN_OR_RETURN(EdgeListReader file, EdgeListReader::Open(lines, {.unweighted = true}));

@@ -89,8 +89,9 @@ absl::StatusOr<std::vector<NodeId>> CommunityOrder::PropagateLabels(
       ++sizes[label];
       ++moves;
     }
-    // The labels have settled, or there are no communities for them to settle in.
-    if (moves < nodes_ / 6 || (pass >= 3 && moves > earlier_moves / 10 * 9)) break;
+    if (moves < nodes_ / 6) break;
+    // Without communities to settle in, about half of the labels go on changing.
+    if (pass >= 3 && moves > std::max(earlier_moves / 10 * 9, nodes_ / 5 * 2)) break;
     earlier_moves = moves;
   }
   return std::vector(labels.begin(), labels.end());
