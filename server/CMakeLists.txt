@@ -103,11 +103,11 @@ snapgraph_library(rpc
     feeds/feed_handlers.cc
     graphs/graph_handlers.cc
     graphs/graph_messages.cc
-    grpc/context.cc
     grpc/grpc_server.cc
     grpc/health.cc
     grpc/listener.cc
-    grpc/raw_service.cc
+    grpc/raw_services.cc
+    grpc/raw_stream.cc
     grpc/service.cc
     imports/import_handlers.cc
     imports/import_messages.cc

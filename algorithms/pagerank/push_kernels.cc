@@ -42,6 +42,7 @@ uint32_t NumberNodesKernel(const uint32_t* ids, size_t count, uint32_t* index, u
   const hn::CappedTag<uint32_t, kNumberedTogether> tag;
   const hn::RebindToSigned<decltype(tag)> offsets;
   std::array<uint32_t, kRun> places;  // Of the new nodes.
+  auto place = hn::Iota(tag, 0);      // Highway makes this through memory, so only once.
   for (size_t first = 0; first < count; first += kRun) {
     size_t found = 0;
     for (size_t i = first; i < std::min(first + kRun, count); i += hn::Lanes(tag)) {
@@ -50,7 +51,8 @@ uint32_t NumberNodesKernel(const uint32_t* ids, size_t count, uint32_t* index, u
       const auto is_new = known == hn::Zero(tag);
       hn::StoreU(known, tag, out + i);
       hn::StoreU(hn::Compress(some, is_new), tag, nodes + end + found);
-      hn::StoreU(hn::Compress(hn::Iota(tag, i), is_new), tag, &places[found]);
+      hn::StoreU(hn::Compress(place, is_new), tag, &places[found]);
+      place += hn::Set(tag, hn::Lanes(tag));
       found += hn::CountTrue(tag, is_new);
     }
     for (size_t k = 0; k < found; ++k, ++end) index[nodes[end]] = out[places[k]] = end;

@@ -104,10 +104,11 @@ uint64_t TransportBytes(const AdmissionLimits& limits) {
 }
 
 struct GrpcServer::State {
-  explicit State(CallEnvironment& environment)
-      : service(environment), health(environment.admission) {}
+  explicit State(CallEnvironment& environment) : health(environment.admission, services) {
+    AddMethods(environment, services);
+  }
 
-  Service service;
+  RawServices services;
   HealthService health;
   std::unique_ptr<grpc::Server> server;
   std::vector<Port> ports;
@@ -137,10 +138,10 @@ absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(CallEnvironment& e
                         OpenPort(builder, std::move(health), std::nullopt, AllowOnlyHealthChecks));
   }
   Tune(builder, environment.admission.limits());
-  builder.RegisterService(&state.service);
-  builder.RegisterService(&state.health);
+  state.services.Register(builder);
   state.server = builder.BuildAndStart();
   if (!state.server) return absl::InternalError("gRPC did not start; the log above says why");
+  state.services.Start(TransportThreads(environment.engine.queries().threads()));
   for (const Port& port : state.ports) port.Start();
   return started;
 }
@@ -153,6 +154,7 @@ void GrpcServer::Stop(std::chrono::system_clock::time_point deadline) {
   for (Port& port : state_->ports) port.acceptor.reset();
   state_->health.Enter(HealthService::Stage::kStopping);
   state_->server->Shutdown(deadline);
+  state_->services.Stop();
 }
 
 }  // namespace snapgraph

@@ -2,11 +2,11 @@
 
 #include <grpcpp/impl/codegen/proto_utils.h>
 
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "grpc/health/v1/health.pb.h"
-#include "server/grpc/context.h"
 
 namespace snapgraph {
 namespace {
@@ -15,8 +15,10 @@ using grpc::health::v1::HealthCheckRequest;
 using grpc::health::v1::HealthCheckResponse;
 using Health = HealthCheckResponse::ServingStatus;
 
-// Absent if the request is too long, or does not parse.
-std::optional<std::string> ServiceNamedIn(grpc::ByteBuffer bytes) {
+// Frees the request's bytes. Absent if it is too long, or does not parse.
+std::optional<std::string> TakeServiceName(grpc::ByteBuffer& held) {
+  grpc::ByteBuffer bytes;
+  bytes.Swap(&held);
   HealthCheckRequest request;
   if (bytes.Length() > 256 ||
       !grpc::SerializationTraits<HealthCheckRequest>::Deserialize(&bytes, &request).ok())
@@ -39,47 +41,64 @@ grpc::ByteBuffer HealthReply(Health health) {
   return {&slice, 1};
 }
 
-grpc::Status Refusal(const absl::Status& status) {
-  return {grpc::StatusCode::UNAVAILABLE, std::string(status.message())};
+absl::Status Refusal(const absl::Status& status) {
+  return absl::UnavailableError(status.message());
 }
 
 // One check. It has a ticket, since it stays open until its client has read the reply.
-class HealthCheck final : public grpc::ServerUnaryReactor {
+class HealthCheck final : public Reactor {
  public:
-  HealthCheck(Admission& admission, grpc::CallbackServerContext& context, Health health)
-      : ticket_(admission, {ConnectionOf(context), CancellerOf(context)}) {
+  HealthCheck(Admission& admission, RawStream& stream, Health health)
+      : stream_(stream),
+        health_(health),
+        ticket_(admission, {stream.connection(), stream.Canceller()}) {}
+
+  void OnStart() override {
     ticket_.BeginWait();
     if (const absl::Status admitted = ticket_.HoldCall(); !admitted.ok()) {
-      Finish(Refusal(admitted));
-    } else if (health == HealthCheckResponse::SERVICE_UNKNOWN) {
-      Finish({grpc::StatusCode::NOT_FOUND, "there is no such service"});
+      stream_.Finish(Refusal(admitted));
+    } else if (health_ == HealthCheckResponse::SERVICE_UNKNOWN) {
+      stream_.Finish(absl::NotFoundError("there is no such service"));
     } else {
-      Finish(grpc::Status::OK);
+      stream_.FinishWith(HealthReply(health_));
     }
   }
 
-  void OnDone() override { delete this; }
-
  private:
+  RawStream& stream_;
+  const Health health_;
   Admission::Ticket ticket_;
 };
 
 }  // namespace
 
-class HealthService::Watch final : public grpc::ServerWriteReactor<Bytes> {
+class HealthService::Watch final : public Reactor {
  public:
-  Watch(HealthService& owner, Context& context, const Bytes& request)
+  Watch(HealthService& owner, RawStream& stream)
       : owner_(owner),
-        service_(ServiceNamedIn(request)),
-        ticket_(owner.admission_, {ConnectionOf(context), CancellerOf(context)}) {
+        stream_(stream),
+        service_(TakeServiceName(stream.request())),
+        ticket_(owner.admission_, {stream.connection(), stream.Canceller()}) {}
+
+  void OnStart() override {
     absl::Status admitted = ticket_.HoldCall();
     if (admitted.ok()) admitted = ticket_.Take(Admission::kHealthWatch);
-    if (!admitted.ok()) {
-      Finish(Refusal(admitted));
-      return;
-    }
+    if (!admitted.ok()) return stream_.Finish(Refusal(admitted));
     const std::lock_guard lock(owner_.mutex_);
     owner_.watches_.insert(this);
+    Update();
+  }
+
+  void OnWriteDone(bool is_sent) override {
+    const std::lock_guard lock(owner_.mutex_);
+    is_writing_ = false;
+    is_cancelled_ |= !is_sent;
+    Update();
+  }
+
+  void OnCancel() override {
+    const std::lock_guard lock(owner_.mutex_);
+    is_cancelled_ = true;
     Update();
   }
 
@@ -90,58 +109,39 @@ class HealthService::Watch final : public grpc::ServerWriteReactor<Bytes> {
         !is_cancelled_ && health != sent_) {
       is_writing_ = true;
       sent_ = health;
-      reply_ = HealthReply(health);
-      StartWrite(&reply_);
+      stream_.Write(HealthReply(health));
     } else if (is_cancelled_ || owner_.stage_ == Stage::kStopping) {
       owner_.watches_.erase(this);
-      Finish({grpc::StatusCode::UNAVAILABLE, "the server is stopping"});
+      stream_.Finish(absl::UnavailableError("the server is stopping"));
     }
   }
 
-  void OnWriteDone(bool ok) override {
-    const std::lock_guard lock(owner_.mutex_);
-    is_writing_ = false;
-    is_cancelled_ |= !ok;
-    Update();
-  }
-
-  void OnCancel() override {
-    const std::lock_guard lock(owner_.mutex_);
-    is_cancelled_ = true;
-    Update();
-  }
-
-  void OnDone() override { delete this; }
-
  private:
   HealthService& owner_;
+  RawStream& stream_;
   const std::optional<std::string> service_;
   std::optional<Health> sent_;
   bool is_writing_ = false;
   bool is_cancelled_ = false;
-  Bytes reply_;
   Admission::Ticket ticket_;
 };
 
-HealthService::HealthService(Admission& admission) : admission_(admission) {
-  AddUnary(kHealthCheckPath, [this](Context* context, const Bytes* request, Bytes* reply) {
+HealthService::HealthService(Admission& admission, RawServices& services) : admission_(admission) {
+  services.Add(kHealthCheckPath, /*streams_requests=*/false, [this](RawStream& stream) {
+    const std::optional<std::string> service = TakeServiceName(stream.request());
     std::unique_lock lock(mutex_);
-    const Health health = HealthOf(ServiceNamedIn(*request), stage_);
+    const Health health = HealthOf(service, stage_);
     lock.unlock();
-    *reply = HealthReply(health);
-    return new HealthCheck(admission_, *context, health);
+    return std::make_unique<HealthCheck>(admission_, stream, health);
   });
-  AddReplyStream(kHealthWatchPath, [this](Context* context, const Bytes* request) {
-    return new Watch(*this, *context, *request);
-  });
+  services.Add(kHealthWatchPath, /*streams_requests=*/false,
+               [this](RawStream& stream) { return std::make_unique<Watch>(*this, stream); });
 }
 
 void HealthService::Enter(Stage stage) {
   const std::lock_guard lock(mutex_);
   stage_ = stage;
-  for (Watch* watch : std::set(watches_)) {
-    if (watches_.contains(watch)) watch->Update();
-  }
+  for (Watch* watch : std::set(watches_)) watch->Update();  // Which may take it off the list.
 }
 
 }  // namespace snapgraph

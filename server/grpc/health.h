@@ -5,7 +5,7 @@
 #include <set>
 
 #include "server/api/admission.h"
-#include "server/grpc/raw_service.h"
+#include "server/grpc/raw_services.h"
 
 namespace snapgraph {
 
@@ -14,7 +14,7 @@ inline constexpr const char* kHealthWatchPath = "/grpc.health.v1.Health/Watch";
 
 // The standard health service. It needs no token, so unlike gRPC's own it limits its watches and
 // the size of its requests. Thread-safe.
-class HealthService final : public RawService {
+class HealthService {
  public:
   enum class Stage {
     kServing,
@@ -22,8 +22,8 @@ class HealthService final : public RawService {
     kStopping,  // Watches end, so that they do not delay the stop.
   };
 
-  // The admission must outlive it.
-  explicit HealthService(Admission& admission);
+  // Adds its methods to `services`, which must stop before it or the admission is destroyed.
+  HealthService(Admission& admission, RawServices& services);
 
   void Enter(Stage stage);
 
@@ -31,8 +31,7 @@ class HealthService final : public RawService {
   class Watch;
 
   Admission& admission_;
-  // gRPC may run a watch's callbacks within the call that starts a write.
-  std::recursive_mutex mutex_;
+  std::mutex mutex_;
   Stage stage_ = Stage::kServing;
   std::set<Watch*> watches_;
 };

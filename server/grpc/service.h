@@ -2,16 +2,12 @@
 #define SNAPGRAPH_SERVER_GRPC_SERVICE_H_
 
 #include "server/calls/call.h"
-#include "server/grpc/raw_service.h"
+#include "server/grpc/raw_services.h"
 
 namespace snapgraph {
 
-// Serves the method table over gRPC. gRPC's threads only pass messages along; they never wait.
-class Service final : public RawService {
- public:
-  // The environment must outlive it.
-  explicit Service(CallEnvironment& environment);
-};
+// Serves the method table over gRPC. The environment must outlive the services.
+void AddMethods(CallEnvironment& environment, RawServices& services);
 
 }  // namespace snapgraph
 

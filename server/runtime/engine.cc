@@ -26,9 +26,9 @@ WorkerPool::Options WithScratch(WorkerPool::Options options, MemoryBudget& memor
   return options;
 }
 
-// gRPC has a thread for every two cores, and at least two. One stays free for other calls.
+// One of gRPC's threads always stays free for other calls.
 WorkerPool::Options WithGuests(WorkerPool::Options options) {
-  options.guests = std::clamp<size_t>(options.threads / 2, 2, 16) - 1;
+  options.guests = TransportThreads(options.threads) - 1;
   return options;
 }
 

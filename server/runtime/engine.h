@@ -1,6 +1,7 @@
 #ifndef SNAPGRAPH_SERVER_RUNTIME_ENGINE_H_
 #define SNAPGRAPH_SERVER_RUNTIME_ENGINE_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -28,6 +29,11 @@
 namespace snapgraph {
 
 class Engine;
+
+// How many threads carry gRPC's messages for this many that run queries.
+inline size_t TransportThreads(size_t query_threads) {
+  return std::clamp<size_t>(query_threads / 2, 2, 16);
+}
 
 struct EngineOptions {
   StoreOptions store;
