@@ -49,10 +49,17 @@ CsrGraph FromEdges(size_t nodes, std::span<const Edge> edges) {
     ++ends[edge.target + 1];
   }
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
-  std::vector<std::pair<NodeId, float>> arcs(ends.back());
+  std::vector<size_t> next = ends;
+  std::vector<std::pair<NodeId, float>> unsorted(ends.back());
   for (const auto& [source, target, weight] : edges) {
-    arcs[ends[source]++] = {target, weight};
-    arcs[ends[target]++] = {source, weight};
+    unsorted[next[source]++] = {target, weight};
+    unsorted[next[target]++] = {source, weight};
+  }
+  // The matrix is symmetric, so its transpose is the same rows, each in order.
+  std::vector<std::pair<NodeId, float>> arcs(unsorted.size());
+  for (size_t node = 0, i = 0; node < nodes; ++node) {
+    for (; i < next[node]; ++i)
+      arcs[ends[unsorted[i].first]++] = {static_cast<NodeId>(node), unsorted[i].second};
   }
   const bool weighted =
       std::ranges::any_of(edges, [](const Edge& edge) { return edge.weight != 1; });
@@ -63,13 +70,16 @@ CsrGraph FromEdges(size_t nodes, std::span<const Edge> edges) {
   std::vector<float> weights;
   for (size_t node = 0, begin = 0; node < nodes; begin = ends[node++]) {
     const auto row = std::span(arcs).subspan(begin, ends[node] - begin);
-    std::ranges::sort(row);
     neighbors.clear();
     weights.clear();
-    for (size_t i = 0; i < row.size(); ++i) {
-      if (row[i].second == 0 || (i + 1 < row.size() && row[i + 1].first == row[i].first)) continue;
-      neighbors.push_back(row[i].first);
-      if (weighted) weights.push_back(row[i].second);
+    for (const auto& [neighbor, weight] : row) {
+      if (weight == 0) continue;
+      if (!neighbors.empty() && neighbors.back() == neighbor) {
+        if (weighted) weights.back() = std::max(weights.back(), weight);
+        continue;
+      }
+      neighbors.push_back(neighbor);
+      if (weighted) weights.push_back(weight);
     }
     graph.AddNode(HashKey(std::to_string(node)), neighbors, weights);
   }

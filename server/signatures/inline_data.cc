@@ -33,7 +33,7 @@ absl::StatusOr<std::vector<Signature>> DescribeInline(Engine& engine,
   WorkerPool& pool = engine.heavy();
   std::vector<uint64_t> needs;
   for (const InlineGraph& graph : graphs) {
-    needs.push_back(32 * graph.sources.size() +
+    needs.push_back(48 * graph.sources.size() +
                     SignatureMemory(graph.nodes, 2 * graph.sources.size(), options));
   }
   std::ranges::sort(needs, std::greater());

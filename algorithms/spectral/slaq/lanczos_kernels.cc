@@ -85,6 +85,9 @@ ProbeSums MultiplyKernel(const StripedMatrix::Stripe& stripe, const ProbeRow& a,
     for (size_t i = run; i < std::min(run + kRun, end); ++i) {
       const StripedMatrix::Entry* const entries = stripe.entries + offsets[i - begin];
       const size_t count = offsets[i - begin + 1] - offsets[i - begin];
+      // The gathers keep the CPU from fetching these ahead by itself.
+      __builtin_prefetch(x + std::min(i + 16, end));
+      __builtin_prefetch(y + std::min(i + 16, end), 1);
       Lanes result;
       result.AddProduct(
           a_lanes, count <= 4 * kRun ? Gather(entries, count, x) : GatherHub(entries, count, x));

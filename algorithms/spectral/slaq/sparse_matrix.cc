@@ -5,11 +5,28 @@
 #include <cmath>
 #include <numeric>
 
+#include "graph/community_order.h"
+
 namespace snapgraph {
 namespace {
 
 // Counted in rows plus entries. A stripe takes tens of microseconds.
 constexpr size_t kStripeWork = 32768;
+
+// Whether neighbours lie closer by their ids, as after an import, than in breadth-first order.
+bool AreCloserById(const CsrGraph& graph, const Components& components,
+                   std::span<const NodeId> nodes) {
+  constexpr size_t kSampled = 4096;
+  int64_t lead = 0;
+  for (size_t i = 0; i < nodes.size(); i += 1 + nodes.size() / kSampled) {
+    const NodeId node = nodes[i];
+    for (const NodeId other : graph.row(node).neighbors) {
+      if (CommunityOrder::AreNear(node, other)) ++lead;
+      if (CommunityOrder::AreNear(components.position[node], components.position[other])) --lead;
+    }
+  }
+  return lead > 0;
+}
 
 // Appends the nodes, sorted by degree within runs of a thousand. Neighbours stay close, and a
 // product's loop over a row mostly ends where it did for the row before.
@@ -82,7 +99,9 @@ absl::StatusOr<SparseMatrix> MakeSparse(const CsrGraph& graph, Matrix matrix,
   SparseMatrix sparse;
   sparse.matrix = matrix;
   for (const size_t index : chosen) {
-    AppendByDegree(graph, components[index], sparse.nodes);
+    std::vector<NodeId> nodes(components[index].begin(), components[index].end());
+    if (AreCloserById(graph, components, nodes)) std::ranges::sort(nodes);
+    AppendByDegree(graph, nodes, sparse.nodes);
     sparse.components.resize(sparse.nodes.size(), static_cast<uint32_t>(sparse.component_count++));
   }
   std::vector<NodeId> row_of(graph.node_count());

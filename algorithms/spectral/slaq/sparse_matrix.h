@@ -14,7 +14,7 @@
 
 namespace snapgraph {
 
-// A matrix whose entries are all in memory. Its rows keep near to Components::order.
+// A matrix whose entries are all in memory. Its rows are in an order that keeps neighbours close.
 struct SparseMatrix final : StripedMatrix {
   absl::Status WithStripe(size_t index, absl::FunctionRef<void(const Stripe&)> use) const override;
 
