@@ -68,13 +68,13 @@ snapgraph_library(storage
     kv/keys.cc
     kv/rocks/database.cc
     kv/rocks/files/checked_tables.cc
-    kv/rocks/files/direct_reads.cc
     kv/rocks/files/directory_lock.cc
     kv/rocks/files/fail_stop.cc
     kv/rocks/files/listing.cc
     kv/rocks/files/parallel_reads.cc
     kv/rocks/files/record_file.cc
     kv/rocks/files/recovery.cc
+    kv/rocks/files/rehearsed_reads.cc
     kv/rocks/files/space.cc
     kv/rocks/files/synced_lengths.cc
     kv/rocks/instance.cc

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "storage/kv/rocks/files/direct_reads.h"
+#include "storage/kv/rocks/files/rehearsed_reads.h"
 #include "storage/kv/rocks/options.h"
 #include "storage/kv/rocks/status.h"
 
@@ -33,7 +33,7 @@ class View final : public Database::View {
       const std::vector<rocksdb::Slice> slices(batch.begin(), batch.end());
       std::vector<rocksdb::PinnableSlice> values(batch.size());
       std::vector<rocksdb::Status> statuses(batch.size());
-      DirectReads::Run([&] {
+      RehearsedReads::Run([&] {
         for (rocksdb::PinnableSlice& value : values) value.Reset();
         db_.MultiGet(options, handle(family), batch.size(), slices.data(), values.data(),
                      statuses.data(), /*sorted_input=*/std::ranges::is_sorted(batch));

@@ -6,7 +6,7 @@
 #include <span>
 #include <utility>
 
-#include "storage/kv/rocks/files/direct_reads.h"
+#include "storage/kv/rocks/files/rehearsed_reads.h"
 
 namespace snapgraph::rocks {
 namespace {
@@ -24,20 +24,18 @@ class ParallelFile final : public rocksdb::FSRandomAccessFileOwnerWrapper {
                               const rocksdb::IOOptions& options,
                               rocksdb::IODebugContext* debug) override {
     constexpr std::chrono::microseconds kSlowRead(25);
-    const std::span all(requests, count);
-    // Asking for cached blocks ahead would double their cost, so that waits for a slow read.
-    bool may_ask_ahead = !direct_;
     auto start = Clock::now();
-    for (size_t i = 0; i < count; ++i) {
-      rocksdb::FSReadRequest& request = all[i];
-      if (direct_ && DirectReads::Answer(direct_, request)) continue;
+    for (rocksdb::FSReadRequest& request : std::span(requests, count)) {
+      if (direct_ && RehearsedReads::Answer(direct_, request)) continue;
+      if (RehearsedReads::PutOff(request)) {
+        // The kernel starts this without waiting. If it will not, the second run still works.
+        target()->Prefetch(request.offset, request.len, options, debug).PermitUncheckedError();
+        continue;
+      }
       request.status = target()->Read(request.offset, request.len, options, &request.result,
                                       request.scratch, debug);
       const auto before = std::exchange(start, Clock::now());
-      if (start - before < kSlowRead || !std::exchange(may_ask_ahead, false)) continue;
-      // The kernel starts these without waiting. If it will not, the reads still work.
-      for (const rocksdb::FSReadRequest& later : all.subspan(i + 1))
-        target()->Prefetch(later.offset, later.len, options, debug).PermitUncheckedError();
+      if (start - before >= kSlowRead) RehearsedReads::NoteMiss();
     }
     return rocksdb::IOStatus::OK();  // Each request has its own status.
   }

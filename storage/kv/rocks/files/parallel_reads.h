@@ -10,7 +10,7 @@ class FileSystem;
 namespace snapgraph::rocks {
 
 // Has the disk work on a MultiGet's blocks at once. RocksDB does that itself only with
-// io_uring, which Debian's build lacks and containers forbid. Direct reads also need DirectReads.
+// io_uring, which Debian's build lacks and containers forbid. The call must run in RehearsedReads.
 std::shared_ptr<rocksdb::FileSystem> WithParallelReads(
     const std::shared_ptr<rocksdb::FileSystem>& inner);
 

@@ -1,4 +1,4 @@
-#include "storage/kv/rocks/files/direct_reads.h"
+#include "storage/kv/rocks/files/rehearsed_reads.h"
 
 #include <fcntl.h>
 #include <linux/aio_abi.h>
@@ -17,7 +17,7 @@ namespace {
 
 constexpr size_t kQueueDepth = 256;
 
-thread_local DirectReads* reads_of_this_thread = nullptr;
+thread_local RehearsedReads* reads_of_this_thread = nullptr;
 
 // Lends a queue of the kernel's, or 0 if it has none to give. To destroy one takes tens of
 // milliseconds, so they are kept for the life of the process.
@@ -56,31 +56,42 @@ DirectFile::~DirectFile() {
   if (descriptor >= 0) close(descriptor);
 }
 
-void DirectReads::Run(absl::FunctionRef<void()> look_up) {
+void RehearsedReads::Run(absl::FunctionRef<void()> look_up) {
   constexpr size_t kPage = 4096;
-  DirectReads reads;
+  RehearsedReads reads;
   reads_of_this_thread = &reads;
   const absl::Cleanup leave = [] { reads_of_this_thread = nullptr; };
   look_up();
-  if (reads.extents_.empty()) return;
+  if (!reads.has_put_off_) return;
   size_t bytes = 0;
   for (const Extent& extent : reads.extents_) bytes += extent.size;
   const std::unique_ptr<char, Free> buffer(
       static_cast<char*>(std::aligned_alloc(kPage, (bytes / kPage + 1) * kPage)));
-  if (buffer) ReadTogether(reads.extents_, buffer.get());
+  if (buffer && bytes > 0) ReadTogether(reads.extents_, buffer.get());
   reads.is_rehearsal_ = false;
   look_up();
 }
 
-bool DirectReads::Answer(const std::shared_ptr<const DirectFile>& file,
-                         rocksdb::FSReadRequest& request) {
-  DirectReads* const reads = reads_of_this_thread;
+void RehearsedReads::NoteMiss() {
+  if (reads_of_this_thread != nullptr) reads_of_this_thread->has_missed_ = true;
+}
+
+bool RehearsedReads::PutOff(rocksdb::FSReadRequest& request) {
+  RehearsedReads* const reads = reads_of_this_thread;
+  if (reads == nullptr || !reads->is_rehearsal_ || !reads->has_missed_) return false;
+  request.status = rocksdb::IOStatus::Busy();
+  return reads->has_put_off_ = true;
+}
+
+bool RehearsedReads::Answer(const std::shared_ptr<const DirectFile>& file,
+                            rocksdb::FSReadRequest& request) {
+  RehearsedReads* const reads = reads_of_this_thread;
   if (reads == nullptr) return false;
   if (reads->is_rehearsal_) {
     if (reads->extents_.size() < kQueueDepth)
       reads->extents_.push_back({file, request.offset, request.len});
-    request.status = rocksdb::IOStatus::Busy();
-    return true;
+    NoteMiss();
+    return PutOff(request);
   }
   const auto holder = std::ranges::find_if(reads->extents_, [&](const Extent& extent) {
     return extent.file == file && extent.offset <= request.offset && extent.bytes != nullptr &&
@@ -94,7 +105,7 @@ bool DirectReads::Answer(const std::shared_ptr<const DirectFile>& file,
 }
 
 // RocksDB has aligned the extents to the disk's sectors.
-void DirectReads::ReadTogether(std::span<Extent> extents, char* buffer) {
+void RehearsedReads::ReadTogether(std::span<Extent> extents, char* buffer) {
   std::vector<iocb> reads(extents.size());
   std::vector<iocb*> list(extents.size());
   std::vector<const char*> places(extents.size());

@@ -1,5 +1,5 @@
-#ifndef SNAPGRAPH_STORAGE_KV_ROCKS_FILES_DIRECT_READS_H_
-#define SNAPGRAPH_STORAGE_KV_ROCKS_FILES_DIRECT_READS_H_
+#ifndef SNAPGRAPH_STORAGE_KV_ROCKS_FILES_REHEARSED_READS_H_
+#define SNAPGRAPH_STORAGE_KV_ROCKS_FILES_REHEARSED_READS_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -27,15 +27,23 @@ struct DirectFile {
 };
 
 // Has the disk work on all the blocks of a look-up at once. RocksDB waits for each file's blocks in
-// turn, so a rehearsal first finds out which it wants. They are read by Linux's native asynchronous
-// I/O.
-class DirectReads {
+// turn, so a rehearsal first finds out which it wants. Those of direct files are then read by
+// Linux's native asynchronous I/O. For other files the caller asks the page cache to read ahead.
+class RehearsedReads {
  public:
-  // Calls `look_up`, and again if that wanted blocks of direct files, which it did not get.
+  // Calls `look_up`, and again if that wanted blocks which it did not get.
   static void Run(absl::FunctionRef<void()> look_up);
 
-  // Answers a request of the look-up that is running on this thread, or returns false to have it
-  // read as usual.
+  // The rest is for the look-up that is running on this thread.
+
+  // Tells it that a block was not in the page cache. Until then a rehearsal reads cached files as
+  // usual, since to ask for a cached block ahead would double its cost.
+  static void NoteMiss();
+
+  // Whether to leave a cached file's request for the second run. If so, it fails the request.
+  static bool PutOff(rocksdb::FSReadRequest& request);
+
+  // Answers a direct file's request, or returns false to have it read as usual.
   static bool Answer(const std::shared_ptr<const DirectFile>& file,
                      rocksdb::FSReadRequest& request);
 
@@ -54,9 +62,11 @@ class DirectReads {
   static void ReadTogether(std::span<Extent> extents, char* buffer);
 
   bool is_rehearsal_ = true;
+  bool has_missed_ = false;
+  bool has_put_off_ = false;
   std::vector<Extent> extents_;
 };
 
 }  // namespace snapgraph::rocks
 
-#endif  // SNAPGRAPH_STORAGE_KV_ROCKS_FILES_DIRECT_READS_H_
+#endif  // SNAPGRAPH_STORAGE_KV_ROCKS_FILES_REHEARSED_READS_H_
