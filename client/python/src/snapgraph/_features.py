@@ -13,6 +13,7 @@ from snapgraph.results import FeatureSummary
 from snapgraph.v1 import snapgraph_pb2 as pb
 
 _Request = pb.ImportFeaturesRequest
+_LARGEST = float(np.finfo(np.float32).max)
 
 
 def _row(node: object, indices: Any, values: Any) -> pb.ImportFeaturesRequest.Row:
@@ -23,14 +24,13 @@ def _row(node: object, indices: Any, values: Any) -> pb.ImportFeaturesRequest.Ro
             f"the features of {key!r:.100} are not a row of numbers; convert them"
         )
     if indices is None:
-        (indices,) = np.nonzero(numbers)
+        (indices,) = numbers.nonzero()
         numbers = numbers[indices]
-    if not np.all(np.abs(numbers.astype(float)) <= np.finfo(np.float32).max):
+    floats = numbers.astype(float, copy=False)
+    if not abs(floats).max(initial=0) <= _LARGEST:
         raise InvalidArgument(f"a feature of {key!r:.100} is missing or too large; fill it in")
     try:
-        return _Request.Row(
-            node=key, indices=np.asarray(indices).tolist(), values=numbers.astype(float).tolist()
-        )
+        return _Request.Row(node=key, indices=np.asarray(indices).tolist(), values=floats.tolist())
     except (TypeError, ValueError):
         raise InvalidArgument(
             f"the indices of {key!r:.100} must be whole, from 0 to below 2**32"

@@ -4,6 +4,7 @@ Each is named as its command-line flag is. One that is left out or None has the 
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
 
 from google.protobuf.message import Message
@@ -217,6 +218,7 @@ _CONVERSIONS: dict[str, Callable[[Any], Any]] = {
 }
 
 
+@cache
 def _choices(field: Any) -> dict[str, int]:
     prefix = field.enum_type.values[0].name.removesuffix("UNSPECIFIED")
     return {
@@ -231,7 +233,8 @@ def _choices(field: Any) -> dict[str, int]:
 def choice_of(message: Message, name: str) -> str:
     """The word for an enum field's value; empty for one that a newer server added."""
     choices = _choices(message.DESCRIPTOR.fields_by_name[name])
-    return next((word for word in choices if choices[word] == getattr(message, name)), "")
+    number = getattr(message, name)
+    return next((word for word in choices if choices[word] == number), "")
 
 
 def fill(message: type[M], options: Mapping[str, Any] | None = None, /, **more: Any) -> M:

@@ -1,7 +1,7 @@
 """Signatures of graphs, and the distances between them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Any, Self
 
@@ -35,11 +35,11 @@ class Signature:
     """For a point cloud, how much each value varies among samples of its distribution."""
 
     @classmethod
-    def of(cls, reply: pb.Signature) -> Self:
+    def of(cls, reply: pb.Signature, shared_times: Doubles | None = None) -> Self:
         return cls(
             choice_of(reply, "descriptor_type"),
             choice_of(reply, "method"),
-            np.array(reply.times[:], np.float64),
+            np.array(reply.times[:], np.float64) if shared_times is None else shared_times,
             np.array(reply.values[:], np.float64),
             np.array(reply.errors[:], np.float64),
             reply.revision,
@@ -109,7 +109,7 @@ class Signatures(list[Signature]):
 
     def add(self, replies: Sequence[pb.Signature], times: Sequence[float]) -> None:
         shared = np.array(times[:], np.float64)
-        self.extend(replace(Signature.of(reply), times=shared) for reply in replies)
+        self.extend(Signature.of(reply, shared) for reply in replies)
 
 
 @dataclass(frozen=True)
