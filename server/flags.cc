@@ -187,7 +187,8 @@ void AddLimitFlags(CLI::App& app, Settings& settings) {
   AddNumber(app, "--max-work", engine.max_work, 1, 1, int64_t{1} << 60,
             "Edge visits that one push may make");
   AddNumber(app, "--max-import-nodes", engine.store.max_import_nodes, 1, 1, kMaxNodes,
-            "Nodes that one import may have");
+            "Nodes that one import may have; by default one for each 128 bytes of memory");
+  app.get_option("--max-import-nodes")->default_str("");
   AddNumber(app, "--idle-seconds", limits.idle, kSecond, 1, 1 << 24,
             "How long a stream may wait for its client");
   AddNumber(app, "--drain-seconds", settings.drain, kSecond, 0, 86400,

@@ -62,10 +62,9 @@ size_t SkipLowScores(const PushResult& push, size_t i, double alpha, double leas
 std::vector<ScoredNode> TopScores(const PushResult& push, double alpha, size_t count,
                                   absl::FunctionRef<bool(NodeId)> admits) {
   BestNodes best(count);
-  for (size_t i = 0; i < push.nodes.size(); ++i) {
+  for (size_t i = 0; (i = SkipLowScores(push, i, alpha, best.cutoff())) < push.nodes.size(); ++i) {
     const double score = CertainScore(push, i, alpha);
-    if (score >= best.cutoff() && score > 0 && admits(push.nodes[i]))
-      best.Offer(push.nodes[i], score);
+    if (score > 0 && admits(push.nodes[i])) best.Offer(push.nodes[i], score);
   }
   return best.Take();
 }

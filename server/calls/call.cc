@@ -181,12 +181,17 @@ void Call::ScheduleSlowQuery() {
   Submit(engine().slow_queries(), flow_, [this] { RunSlowQuery(); });
 }
 
+bool Call::RunSlice(std::chrono::milliseconds length, absl::Status& status) {
+  const auto start = Cancellation::Clock::now();
+  const Cancellation slice(cancellation_, start + length);
+  status = RunWork(slice);
+  environment_.hints.RecordCheap(query_kind_, Cancellation::Clock::now() - start < kCheapSlice);
+  return slice.Check().ok() || !cancellation_.Check().ok();
+}
+
 void Call::RunCheapQuery() {
-  const Cancellation slice(cancellation_, Cancellation::Clock::now() + kCheapSlice);
-  const absl::Status status = RunWork(slice);
-  if (slice.Check().ok() || !cancellation_.Check().ok()) return Proceed(status);
-  environment_.hints.RecordCheap(query_kind_, false);
-  if (!absl::IsDeadlineExceeded(status)) return Proceed(status);
+  absl::Status status;
+  if (RunSlice(kCheapSlice, status) || !absl::IsDeadlineExceeded(status)) return Proceed(status);
   reply_->Clear();
   ScheduleQuery();
 }
@@ -194,11 +199,8 @@ void Call::RunCheapQuery() {
 void Call::RunQuery() {
   // The queries that were ahead of it in the queue may have shown what it costs.
   if (environment_.hints.IsSlow(query_kind_)) return ScheduleSlowQuery();
-  const auto start = Cancellation::Clock::now();
-  const Cancellation slice(cancellation_, start + kTimeSlice);
-  const absl::Status status = RunWork(slice);
-  environment_.hints.RecordCheap(query_kind_, Cancellation::Clock::now() - start < kCheapSlice);
-  is_slow_ = !slice.Check().ok() && cancellation_.Check().ok();
+  absl::Status status;
+  is_slow_ = !RunSlice(kTimeSlice, status);
   environment_.hints.Record(query_kind_, is_slow_);
   if (!is_slow_ || !absl::IsDeadlineExceeded(status)) return Proceed(status);
   reply_->Clear();

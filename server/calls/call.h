@@ -113,6 +113,8 @@ class Call {
   void Submit(WorkerPool& pool, Flow flow, WorkerPool::Task task);
   void ScheduleQuery();
   void ScheduleSlowQuery();
+  // Runs the work for at most this long, and returns whether the slice was enough.
+  bool RunSlice(std::chrono::milliseconds length, absl::Status& status);
   void RunCheapQuery();
   void RunQuery();
   void RunSlowQuery();

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/node_kind.h"
+#include "base/reason.h"
 #include "base/text.h"
 #include "formats/graphs/edge_lists/numbering_check.h"
 #include "proto/attributes.h"
@@ -41,6 +42,14 @@ class ImportCall {
           "then a commit");
     }
     return Progress::kMore;
+  }
+
+  // The other work that holds the memory may be this import's own, and then no retry helps.
+  absl::Status CheckFitsAlone() const {
+    constexpr uint64_t kPartBytes = uint64_t{4} << 20;
+    if (!importer_) return absl::OkStatus();
+    return engine_.memory().CheckFits((parser_ ? parser_->memory_asked() : 0) +
+                                      importer_->memory_asked() + kPartBytes);
   }
 
  private:
@@ -132,7 +141,7 @@ class ImportCall {
   }
 
   absl::Status Parse(std::string_view bytes) {
-    absl::Status status = parser_->Feed(bytes, [&](const ParserThread::Batch& batch) {
+    return parser_->Feed(bytes, [&](const ParserThread::Batch& batch) {
       if (file_options_.may_be_empty && batch.nodes.empty() && batch.edges.empty() &&
           batch.attributes.empty())
         return absl::OkStatus();
@@ -145,12 +154,6 @@ class ImportCall {
         SG_RETURN_IF_ERROR(importer_->AddAttributes(node));
       return importer_->AddChecked(batch.nodes, batch.edges);
     });
-    if (!absl::IsUnavailable(status)) return status;
-    // The other work that holds the memory may be this import's own, and then no retry helps.
-    constexpr uint64_t kPartBytes = uint64_t{4} << 20;
-    SG_RETURN_IF_ERROR(engine_.memory().CheckFits(parser_->memory_asked() +
-                                                  importer_->memory_asked() + kPartBytes));
-    return status;
   }
 
   absl::Status Commit(const Cancellation& cancellation) {
@@ -180,10 +183,15 @@ Consumer<ImportRequest> ImportGraph(Engine& engine, v1::ImportGraphResponse& rep
   return [call = std::make_shared<ImportCall>(engine, reply)](
              const Cancellation& cancellation,
              const ImportRequest* request) -> absl::StatusOr<Progress> {
-    if (request != nullptr) return call->Take(cancellation, *request);
     // gRPC reports a client's last message and its death alike, hence the explicit commit.
-    return InvalidArgument(
-        "the import ended, or a message did not parse, before its commit; nothing was changed");
+    if (request == nullptr) {
+      return InvalidArgument(
+          "the import ended, or a message did not parse, before its commit; nothing was changed");
+    }
+    absl::StatusOr<Progress> progress = call->Take(cancellation, *request);
+    if (absl::IsUnavailable(progress.status()) && ReasonOf(progress.status()) != kUnconfirmed)
+      SG_RETURN_IF_ERROR(call->CheckFitsAlone());
+    return progress;
   };
 }
 

@@ -216,10 +216,11 @@ absl::Status GraphBuilder::SortEdges(std::span<const NodeId> ids,
   return absl::OkStatus();
 }
 
-absl::Status GraphBuilder::WriteRows(Direction direction, const Cancellation& cancellation) {
+absl::Status GraphBuilder::WriteRows(Direction direction, Packing packing,
+                                     const Cancellation& cancellation) {
   GraphRecord& record = result_.record;
-  RowLoader edges(database_, record, result_.nodes, direction, packing_);
-  RowLoader dismissals(database_, record, result_.nodes, Direction::kDismissed, packing_);
+  RowLoader edges(database_, record, result_.nodes, direction, packing);
+  RowLoader dismissals(database_, record, result_.nodes, Direction::kDismissed, packing);
   const EventSet negative = record.event_types.negative();
   const auto emit = [&](NodeId source, NodeId target, EdgeValue value) {
     const bool is_counted = direction == Direction::kOut && (record.directed || source <= target);
@@ -258,14 +259,14 @@ absl::StatusOr<GraphBuilder::Result> GraphBuilder::Finish(const Cancellation& ca
   record.index_buckets = IndexBucketsFor(record.nodes);
   std::vector<IndexedKey> index = numbers_.TakeSorted();
   SG_ASSIGN_OR_RETURN(const std::vector<NodeId> ids, ChooseIds(cancellation));
-  packing_ = ChoosePacking(/*is_reordered=*/!std::ranges::is_sorted(ids));
+  const Packing packing = ChoosePacking(/*is_reordered=*/!std::ranges::is_sorted(ids));
   std::future<absl::Status> keys = std::async(
       std::launch::async, [&] { return WriteKeys(ids, std::move(index), cancellation); });
   SG_RETURN_IF_ERROR(SortEdges(ids, cancellation));
   SG_RETURN_IF_ERROR(keys.get());
 
-  SG_RETURN_IF_ERROR(WriteRows(Direction::kOut, cancellation));
-  SG_RETURN_IF_ERROR(WriteRows(Direction::kIn, cancellation));
+  SG_RETURN_IF_ERROR(WriteRows(Direction::kOut, packing, cancellation));
+  SG_RETURN_IF_ERROR(WriteRows(Direction::kIn, packing, cancellation));
   SG_RETURN_IF_ERROR(WriteBlocks(BlockKind::kDegrees, EncodeDegreeBlock));
   if (record.timed) SG_RETURN_IF_ERROR(WriteBlocks(BlockKind::kHeat, EncodeHeatBlock));
   SG_RETURN_IF_ERROR(blocks_->Finish());

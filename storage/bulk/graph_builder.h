@@ -86,7 +86,7 @@ class GraphBuilder {
                          const Cancellation& cancellation);
   absl::Status SortEdges(std::span<const NodeId> ids, const Cancellation& cancellation);
   absl::Status AddArcs(ArcSorter& sorter, NodeId source, NodeId target, EdgeValue value) const;
-  absl::Status WriteRows(Direction direction, const Cancellation& cancellation);
+  absl::Status WriteRows(Direction direction, Packing packing, const Cancellation& cancellation);
   absl::Status WriteBlocks(BlockKind kind, std::string (*encode)(const NodeTable&, uint32_t));
 
   Database& database_;
@@ -101,7 +101,6 @@ class GraphBuilder {
   std::optional<int64_t> latest_time_;  // Absent until an edge has come.
   uint64_t nodes_ahead_ = 0;            // Those that were known by then.
   uint64_t near_edges_ = 0;
-  Packing packing_ = Packing::kUsual;
   std::unique_ptr<Database::Loader> blocks_;
   ArcSorter out_arcs_;
   ArcSorter in_arcs_;  // Directed graphs only.

@@ -3,6 +3,7 @@
 #include <rocksdb/options.h>
 #include <rocksdb/sst_file_writer.h>
 
+#include <functional>
 #include <optional>
 #include <system_error>
 #include <utility>
@@ -58,7 +59,35 @@ class TableFiles {
   std::vector<std::string> paths_;
 };
 
-// Keeps its entries for a plain write while they are few.
+// Keeps changes for a plain write while they are few, and from then on hands them all to files.
+class FewChanges {
+ public:
+  using ToFiles = std::function<absl::Status(Family, std::string_view key,
+                                             std::optional<std::string_view> value)>;
+
+  FewChanges(size_t most_bytes, ToFiles to_files)
+      : most_bytes_(most_bytes), to_files_(std::move(to_files)) {}
+
+  absl::Status Add(Family family, std::string_view key, std::optional<std::string_view> value) {
+    bytes_ += key.size() + value.value_or("").size();
+    if (bytes_ <= most_bytes_) {
+      kept_.push_back({family, std::string(key), std::optional<std::string>(value)});
+      return absl::OkStatus();
+    }
+    for (const Database::Change& change : std::exchange(kept_, {}))
+      SG_RETURN_IF_ERROR(to_files_(change.family, change.key, change.value));
+    return to_files_(family, key, value);
+  }
+
+  const std::vector<Database::Change>& kept() const { return kept_; }
+
+ private:
+  const size_t most_bytes_;
+  const ToFiles to_files_;
+  std::vector<Database::Change> kept_;
+  size_t bytes_ = 0;
+};
+
 class TableLoader final : public Database::Loader {
  public:
   TableLoader(TableTarget& target, Family family)
@@ -69,19 +98,12 @@ class TableLoader final : public Database::Loader {
   void SetPacking(Packing packing) override { files_.SetPacking(packing); }
 
   absl::Status Add(std::string_view key, std::string_view value) override {
-    bytes_ += key.size() + value.size();
-    if (bytes_ <= kSmallRangeBytes) {
-      changes_.push_back({family_, std::string(key), std::string(value)});
-      return absl::OkStatus();
-    }
-    for (const Database::Change& change : std::exchange(changes_, {}))
-      SG_RETURN_IF_ERROR(files_.Add(change.key, change.value));
-    return files_.Add(key, value);
+    return changes_.Add(family_, key, value);
   }
 
   absl::Status Finish() override {
     if (files_.paths().empty())
-      return changes_.empty() ? absl::OkStatus() : target_.Write(changes_);
+      return changes_.kept().empty() ? absl::OkStatus() : target_.Write(changes_.kept());
     SG_RETURN_IF_ERROR(files_.CloseFile());
     // Hiding the files would give them a sequence number, which RocksDB then rewrites every file to
     // remove. No older view reads a new generation's keys.
@@ -91,26 +113,18 @@ class TableLoader final : public Database::Loader {
  private:
   TableTarget& target_;
   const Family family_;
-  std::vector<Database::Change> changes_;
-  size_t bytes_ = 0;
   TableFiles files_;
+  FewChanges changes_{kSmallRangeBytes,
+                      [this](Family, auto key, auto value) { return files_.Add(key, value); }};
 };
 
-// Keeps its changes for a plain write while they are few.
 class TableBulkWrite final : public Database::BulkWrite {
  public:
   explicit TableBulkWrite(TableTarget& target) : target_(target) {}
 
   absl::Status Add(Family family, std::string_view key,
                    std::optional<std::string_view> value) override {
-    constexpr size_t kPlainWriteBytes = size_t{512} << 10;
-    if (!files_.empty()) return AddToFiles(family, key, value);
-    changes_.push_back({family, std::string(key), std::optional<std::string>(value)});
-    bytes_ += sizeof(Database::Change) + key.size() + value.value_or("").size();
-    if (bytes_ <= kPlainWriteBytes) return absl::OkStatus();
-    for (const Database::Change& change : std::exchange(changes_, {}))
-      SG_RETURN_IF_ERROR(AddToFiles(change.family, change.key, change.value));
-    return absl::OkStatus();
+    return changes_.Add(family, key, value);
   }
 
   absl::Status Prepare() override {
@@ -119,13 +133,15 @@ class TableBulkWrite final : public Database::BulkWrite {
   }
 
   absl::Status Commit() override {
-    if (files_.empty()) return target_.Write(changes_);
+    if (files_.empty()) return target_.Write(changes_.kept());
     std::map<Family, std::vector<std::string>> paths;
     for (const auto& [family, files] : files_) paths[family] = files.paths();
     return target_.Ingest(paths, /*hide_from_older_views=*/true);
   }
 
  private:
+  static constexpr size_t kPlainWriteBytes = size_t{256} << 10;
+
   absl::Status AddToFiles(Family family, std::string_view key,
                           std::optional<std::string_view> value) {
     auto found = files_.find(family);
@@ -139,9 +155,8 @@ class TableBulkWrite final : public Database::BulkWrite {
   }
 
   TableTarget& target_;
-  std::vector<Database::Change> changes_;
-  size_t bytes_ = 0;
   std::map<Family, TableFiles> files_;
+  FewChanges changes_{kPlainWriteBytes, std::bind_front(&TableBulkWrite::AddToFiles, this)};
 };
 
 }  // namespace
