@@ -14,6 +14,7 @@ from common import Inputs, print_table, seconds
 from harness import BUILD, Server
 from import_speed import table_bytes
 from locality import peak_mb
+from store_files import evict_tables
 
 NODES = 66_000_000
 ROWS = 2_090_000_000  # An eighth of them repeat a pair.
@@ -64,6 +65,7 @@ def largest_serving(_: Inputs) -> None:
     modes: list[list[str]] = [["--direct-reads"], []]
     for flags in modes:
         draw = random.Random(f"{flags} {time.time()}")  # The store keeps earlier runs' writes.
+        evict_tables(DIRECTORY)
         start = time.perf_counter()
         with (
             Server(DIRECTORY, "--memory-mb", 7600, *flags) as server,

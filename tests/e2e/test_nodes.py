@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 from harness import Server
+from store_files import evict_tables
 
 
 def scores(server, *arguments):
@@ -79,6 +80,20 @@ def test_bytes_survive_order_threads_cache_and_restart(tmp_path, flags):
     with Server(tmp_path / "b", "--threads", "3") as server:
         server.json("import", "g", "-", *flags, stdin=as_text(edges))
         assert answers(server) == expected
+
+
+@pytest.mark.parametrize("flags", [[], ["--direct-reads"]])
+def test_rows_that_come_from_the_disk_give_the_same_vectors(tmp_path, flags):
+    edges = random_edges(40_000, 400_000)
+    nodes = sorted({str(source) for source, _, _ in edges[:40]})
+    with Server(tmp_path) as server:
+        server.json("import", "g", "-", stdin=as_text(edges))
+        server.json("add", "g", "-", stdin=as_text((b, a + 1, w) for a, b, w in edges[:5000]))
+        expected = vectors(server, *nodes)
+    with Server(tmp_path, "--cache-mb", "1", *flags) as server:
+        for node in nodes:
+            evict_tables(server.store)
+            assert vectors(server, node) == {node: expected[node]}
 
 
 def test_an_isolated_node_is_its_own_pagerank(server, load):

@@ -13,6 +13,13 @@ def contents(directory: Path) -> dict[Path, bytes]:
     return {path: path.read_bytes() for path in directory.rglob("*") if path.is_file()}
 
 
+def evict_tables(store: Path) -> None:
+    """Takes the tables out of the kernel's page cache. They were synced, so all pages can go."""
+    for path in store.rglob("*.sst"):
+        with path.open("rb") as file:
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
 def restore(
     backups: Path, directory: Path, which: object = "latest"
 ) -> subprocess.CompletedProcess[str]:
