@@ -25,6 +25,7 @@ snapgraph_library(storage
     attributes/tag_column.cc
     backups/backup_numbers.cc
     backups/backups.cc
+    backups/ownership.cc
     backups/store_copy.cc
     backups/verify.cc
     buffer/edit_log.cc

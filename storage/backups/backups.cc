@@ -11,6 +11,7 @@
 
 #include "base/text.h"
 #include "storage/backups/backup_numbers.h"
+#include "storage/backups/ownership.h"
 #include "storage/kv/bytes.h"
 #include "storage/kv/rocks/files/listing.h"
 #include "storage/kv/rocks/status.h"
@@ -127,19 +128,6 @@ absl::StatusOr<Backup> VerifyBackup(const rocksdb::BackupEngineReadOnlyBase& eng
   return DamagedBackup(std::string(status.message().substr(0, status.message().find("; "))));
 }
 
-// A server that came up on an empty disk must not push out the backups of the one that was lost.
-absl::StatusOr<std::string> CheckIdentity(Database& database, const rocksdb::BackupEngine& engine) {
-  SG_ASSIGN_OR_RETURN(const uint64_t identity, IdentityOf(database));
-  std::string text = std::to_string(identity);
-  std::vector<rocksdb::BackupInfo> backups;
-  engine.GetBackupInfo(&backups);
-  if (std::ranges::count(backups, text, &rocksdb::BackupInfo::app_metadata) == std::ssize(backups))
-    return text;
-  return absl::FailedPreconditionError(
-      "the directory holds another store's backups; restore from them, delete them, or give "
-      "--backups another");
-}
-
 // Any deletion also takes the files of a backup that lacks one, which may yet be put back.
 absl::Status CheckNoneIsIncomplete(const rocksdb::BackupEngine& engine,
                                    std::optional<uint64_t> doomed) {
@@ -156,7 +144,7 @@ absl::StatusOr<Backup> CopyDatabase(const std::filesystem::path& directory, Data
                                     const Cancellation& cancellation) {
   const std::unique_ptr<rocksdb::Env> env = rocks::NewEnvWithUsedNumbers(directory);
   SG_ASSIGN_OR_RETURN(const auto engine, OpenBackups<rocksdb::BackupEngine>(directory, env.get()));
-  SG_ASSIGN_OR_RETURN(const std::string identity, CheckIdentity(database, *engine));
+  SG_ASSIGN_OR_RETURN(const std::string mark, rocks::ClaimBackups(database, *engine));
   rocksdb::CreateBackupOptions options;
   options.flush_before_backup = database.CheckSpace().ok();  // Memory is sounder than the log.
   options.progress_callback = [&] {
@@ -166,7 +154,7 @@ absl::StatusOr<Backup> CopyDatabase(const std::filesystem::path& directory, Data
   uint64_t changes = 0;
   SG_RETURN_IF_ERROR(database.LendForBackup([&](rocksdb::DB& db) {
     changes = db.GetLatestSequenceNumber();
-    const rocksdb::Status status = engine->CreateNewBackupWithMetadata(options, &db, identity, &id);
+    const rocksdb::Status status = engine->CreateNewBackupWithMetadata(options, &db, mark, &id);
     if (!status.ok()) SG_RETURN_IF_ERROR(cancellation.Check());
     return BackupStatus(status);
   }));
@@ -174,9 +162,10 @@ absl::StatusOr<Backup> CopyDatabase(const std::filesystem::path& directory, Data
   return Backup{.id = id, .changes = changes};
 }
 
-absl::Status PrepareRestored(const std::filesystem::path& folder) {
+absl::Status PrepareRestored(const std::filesystem::path& folder, uint64_t newest_backup) {
   SG_ASSIGN_OR_RETURN(const auto database,
                       OpenInCurrentFormat(folder, /*read_only=*/false, kBackupReads));
+  SG_RETURN_IF_ERROR(SetInheritedBackup(*database, newest_backup));
   return RaiseRevisionFloor(*database);
 }
 
@@ -258,8 +247,8 @@ absl::StatusOr<Backup> Backups::Restore(std::optional<uint64_t> id,
   if (!error) std::filesystem::create_directories(partial, error);
   if (error) return refuse(error.message());
   const rocksdb::Status copied = engine->RestoreDBFromBackup(found, partial, partial);
-  absl::Status status =
-      copied.ok() ? PrepareRestored(partial) : refuse(Printable(copied.ToString()));
+  absl::Status status = copied.ok() ? PrepareRestored(partial, ListBackups(*engine).front().id)
+                                    : refuse(Printable(copied.ToString()));
   if (!status.ok()) {
     std::filesystem::remove_all(partial, error);
     return status;

@@ -38,8 +38,8 @@ class Backups {
   absl::Status Prepare();
 
   // Copies the database as it is at one moment, and verifies the copy or else deletes it. Only then
-  // does it delete the oldest, down to `keep`. FAILED_PRECONDITION if the backups are another
-  // store's.
+  // does it delete the oldest, down to `keep`. FAILED_PRECONDITION if the backups are
+  // not this store's to add to; see ownership.h.
   absl::StatusOr<Backup> Create(Database& database, std::optional<uint32_t> keep,
                                 ColumnCheck check_column, const Cancellation& cancellation);
 

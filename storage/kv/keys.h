@@ -52,6 +52,7 @@ inline constexpr std::string_view kNextGenerationKey = "generation";
 inline constexpr std::string_view kIdentityKey = "identity";
 inline constexpr std::string_view kMembershipKey = "membership";
 inline constexpr std::string_view kRevisionFloorKey = "floor";
+inline constexpr std::string_view kInheritedBackupKey = "inherited";
 inline constexpr std::string_view kGraphPrefix = "graph/";
 inline constexpr std::string_view kDroppedPrefix = "dropped/";
 inline constexpr std::string_view kColumnPrefix = "sheet/";  // Then a slash and the column's name.

@@ -30,6 +30,14 @@ absl::Status SetIdentity(Database& database, uint64_t identity) {
   return WriteNumber(database, kIdentityKey, identity);
 }
 
+absl::StatusOr<uint64_t> ReadInheritedBackup(const Database& database) {
+  return ReadNumber(*database.Latest(), Family::kCatalog, kInheritedBackupKey);
+}
+
+absl::Status SetInheritedBackup(Database& database, uint64_t id) {
+  return WriteNumber(database, kInheritedBackupKey, id);
+}
+
 absl::StatusOr<uint64_t> ReadRevisionFloor(const Database& database) {
   return ReadNumber(*database.Latest(), Family::kCatalog, kRevisionFloorKey);
 }

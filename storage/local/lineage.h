@@ -15,6 +15,10 @@ namespace snapgraph {
 absl::StatusOr<uint64_t> IdentityOf(Database& database);
 absl::Status SetIdentity(Database& database, uint64_t identity);
 
+// The number of the newest backup that there was when this store was restored, or else 0.
+absl::StatusOr<uint64_t> ReadInheritedBackup(const Database& database);
+absl::Status SetInheritedBackup(Database& database, uint64_t id);
+
 // What the revisions of this server's new entries must exceed. It is 0 until a restore.
 absl::StatusOr<uint64_t> ReadRevisionFloor(const Database& database);
 

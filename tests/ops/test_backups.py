@@ -175,6 +175,29 @@ def test_backups_take_nothing_that_is_not_theirs_to_take(primary, tmp_path):
     assert own.exists()
 
 
+@pytest.mark.parametrize("first", ["primary", "copy"])
+def test_of_a_store_and_its_restored_copy_only_the_first_adds_backups(primary, tmp_path, first):
+    primary.client.backup()
+    assert restore(tmp_path / "backups", tmp_path / "copy").returncode == 0
+    with Server(tmp_path / "copy", "--backups", tmp_path / "backups") as copy:
+        keeper, other = (primary, copy) if first == "primary" else (copy, primary)
+        keeper.json("backup")
+        assert "backup 2 is of another copy" in other.run("backup", "--keep", 1).stderr
+        keeper.json("backup")
+        assert [each["backup"] for each in other.json("backups")] == [3, 2, 1]
+        for number in (2, 3):
+            other.json("delete-backup", number)
+        assert other.json("backup")[0]["backup"] == 4
+
+
+def test_each_restored_store_carries_on_the_backups_of_the_one_before(primary, tmp_path):
+    primary.client.backup()
+    for number, source in [(2, 1), (3, 2), (4, 1)]:
+        assert restore(tmp_path / "backups", tmp_path / str(number), source).returncode == 0
+        with Server(tmp_path / str(number), "--backups", tmp_path / "backups") as heir:
+            assert heir.json("backup")[0]["backup"] == number
+
+
 def cut_logs(folder):
     for log in folder.glob("*.log"):
         os.truncate(log, max(log.stat().st_size - 1, 0))
