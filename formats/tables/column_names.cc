@@ -177,6 +177,10 @@ bool NamesKind(std::string_view name, std::string_view kind) {
          (HasAny(words, kItems) && HasAny(wanted, kItems));
 }
 
+bool NamesOnlyKind(std::string_view name, std::string_view kind) {
+  return SignificantWords(name).size() == 1 && NamesKind(name, kind);
+}
+
 std::optional<size_t> WeightRank(std::string_view name) {
   const Words words = SignificantWords(name);
   const size_t rank = words.size() == 1 ? Rank(kWeights, words[0]) : kUnknown;

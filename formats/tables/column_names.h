@@ -33,6 +33,9 @@ bool IsCommonStem(std::string_view stem);
 // Whether a column's name mentions a kind, as "movieId" does "movie".
 bool NamesKind(std::string_view name, std::string_view kind);
 
+// Whether it also says nothing else, unlike "movie_year".
+bool NamesOnlyKind(std::string_view name, std::string_view kind);
+
 // Present if `name` is one for a weight. Where there are several, the lowest wins.
 std::optional<size_t> WeightRank(std::string_view name);
 

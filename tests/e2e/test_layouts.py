@@ -215,6 +215,12 @@ def test_what_is_read(edges, content, flags, expected):
             "line 3: the weight 'NaN'",
         ),
         (VISITS, "--unweighted", "--columns 1,3"),
+        (
+            "InvoiceNo,StockCode,Quantity,CustomerID\n1,a,2,7\n",
+            f"{KINDS} --header",
+            "--columns 4,2",
+        ),
+        ("who,where,product\n1,a,7\n", f"{KINDS} --header --unweighted", "--columns 1,3"),
         (VISITS.split("\n", 1)[1], "--unweighted", "--columns 1,3"),
         ("when,who,what\n1600000000,a,b\n", "--header", "--columns 2,3"),
         ("x,1,2\nx,\\N,3\n", "--columns 2,3", "line 2: a node key is missing ('\\N') in column 2"),

@@ -303,6 +303,7 @@ class LayoutDetector {
     layout_.target = known ? known->target : used[1];
     if (used.size() == 2 || layout_.exported) return absl::OkStatus();
     if (!known || known->doubtful) SG_RETURN_IF_ERROR(CheckEnds(used, known.has_value()));
+    if (!known) SG_RETURN_IF_ERROR(CheckNoKindIsElsewhere(used));
     // MovieLens's ratings have this shape, but so do many graphs with one kind of node.
     const bool timed = used.size() == 4 && Always(columns_[used[3]], MayBeTime);
     two_kinds_ |= header_.empty() && !layout_.says_one_kind && timed && KeysAreNumbers();
@@ -342,6 +343,24 @@ class LayoutDetector {
             ? absl::StrFormat("column %d looks like times, and not like nodes", suspect + 1)
             : "it is not clear which columns hold the nodes, and which hold labels or times",
         found ? used[0] + 1 : 1, found ? used[1] + 1 : 2);
+  }
+
+  // An order's lines often begin with the order and the product, and name the customer later.
+  absl::Status CheckNoKindIsElsewhere(std::span<const size_t> used) const {
+    if (header_.empty() || !options_.kinds) return absl::OkStatus();
+    for (size_t side = 0; side < options_.kinds->size(); ++side) {
+      const std::string& kind = (*options_.kinds)[side];
+      if (NamesKind(header_[used[0]], kind) || NamesKind(header_[used[1]], kind)) continue;
+      for (const size_t column : used.subspan(2)) {
+        if (!NamesOnlyKind(header_[column], kind)) continue;
+        return InvalidArgument(
+            "the kind %s fits the column %s, which is not among the first two; name the nodes' "
+            "columns, as in --columns %d,%d",
+            Quoted(kind), Quoted(header_[column]), (side == 0 ? column : used[0]) + 1,
+            (side == 0 ? used[1] : column) + 1);
+      }
+    }
+    return absl::OkStatus();
   }
 
   // Whether the second column holds a relation, as in "1 -> 2" and "1 likes 2".
