@@ -18,8 +18,9 @@ void MethodCall::OnRead(const absl::StatusOr<bool>& has_request) {
   if (is_upload()) return Consume(has_request);
   if (!has_request.ok()) return Fail(has_request.status());
   if (!*has_request) {
-    if (!is_exchange()) return Fail(InvalidArgument("the call has no request"));
-    return Finish(Conclude(cancellation().Check()), /*has_reply=*/false);
+    const absl::Status end = cancellation().Check();
+    if (end.ok() && !is_exchange()) return Fail(InvalidArgument("the call has no request"));
+    return Finish(Conclude(end), /*has_reply=*/false);
   }
   if (engine().cluster() != nullptr) {
     if (const absl::Status room = HoldUnparsed(RequestBytes()); !room.ok()) return Fail(room);

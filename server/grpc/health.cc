@@ -45,46 +45,58 @@ absl::Status Refusal(const absl::Status& status) {
   return absl::UnavailableError(status.message());
 }
 
-// One check. It has a ticket, since it stays open until its client has read the reply.
-class HealthCheck final : public Reactor {
+}  // namespace
+
+// It has a ticket, since it stays open until its client has sent the request and read the reply.
+class HealthService::Check final : public Reactor {
  public:
-  HealthCheck(Admission& admission, RawStream& stream, Health health)
-      : stream_(stream),
-        health_(health),
-        ticket_(admission, {stream.connection(), stream.Canceller()}) {}
+  Check(HealthService& owner, RawStream& stream)
+      : owner_(owner),
+        stream_(stream),
+        ticket_(owner.admission_, {stream.connection(), stream.Canceller()}) {}
 
   void OnStart() override {
     ticket_.BeginWait();
-    if (const absl::Status admitted = ticket_.HoldCall(); !admitted.ok()) {
-      stream_.Finish(Refusal(admitted));
-    } else if (health_ == HealthCheckResponse::SERVICE_UNKNOWN) {
-      stream_.Finish(absl::NotFoundError("there is no such service"));
-    } else {
-      stream_.FinishWith(HealthReply(health_));
-    }
+    const absl::Status admitted = ticket_.HoldCall();
+    admitted.ok() ? stream_.Read() : stream_.Finish(Refusal(admitted));
+  }
+
+  void OnReadDone(bool /*has_request*/) override {
+    const std::optional<std::string> service = TakeServiceName(stream_.request());
+    std::unique_lock lock(owner_.mutex_);
+    const Health health = HealthOf(service, owner_.stage_);
+    lock.unlock();
+    if (health == HealthCheckResponse::SERVICE_UNKNOWN)
+      return stream_.Finish(absl::NotFoundError("there is no such service"));
+    stream_.FinishWith(HealthReply(health));
   }
 
  private:
+  HealthService& owner_;
   RawStream& stream_;
-  const Health health_;
   Admission::Ticket ticket_;
 };
-
-}  // namespace
 
 class HealthService::Watch final : public Reactor {
  public:
   Watch(HealthService& owner, RawStream& stream)
       : owner_(owner),
         stream_(stream),
-        service_(TakeServiceName(stream.request())),
         ticket_(owner.admission_, {stream.connection(), stream.Canceller()}) {}
 
   void OnStart() override {
     absl::Status admitted = ticket_.HoldCall();
     if (admitted.ok()) admitted = ticket_.Take(Admission::kHealthWatch);
     if (!admitted.ok()) return stream_.Finish(Refusal(admitted));
+    ticket_.BeginWait();
+    stream_.Read();
+  }
+
+  void OnReadDone(bool has_request) override {
+    ticket_.EndWait();
     const std::lock_guard lock(owner_.mutex_);
+    service_ = TakeServiceName(stream_.request());
+    is_cancelled_ |= !has_request;
     owner_.watches_.insert(this);
     Update();
   }
@@ -119,7 +131,7 @@ class HealthService::Watch final : public Reactor {
  private:
   HealthService& owner_;
   RawStream& stream_;
-  const std::optional<std::string> service_;
+  std::optional<std::string> service_;
   std::optional<Health> sent_;
   bool is_writing_ = false;
   bool is_cancelled_ = false;
@@ -127,14 +139,9 @@ class HealthService::Watch final : public Reactor {
 };
 
 HealthService::HealthService(Admission& admission, RawServices& services) : admission_(admission) {
-  services.Add(kHealthCheckPath, /*streams_requests=*/false, [this](RawStream& stream) {
-    const std::optional<std::string> service = TakeServiceName(stream.request());
-    std::unique_lock lock(mutex_);
-    const Health health = HealthOf(service, stage_);
-    lock.unlock();
-    return std::make_unique<HealthCheck>(admission_, stream, health);
-  });
-  services.Add(kHealthWatchPath, /*streams_requests=*/false,
+  services.Add(kHealthCheckPath,
+               [this](RawStream& stream) { return std::make_unique<Check>(*this, stream); });
+  services.Add(kHealthWatchPath,
                [this](RawStream& stream) { return std::make_unique<Watch>(*this, stream); });
 }
 

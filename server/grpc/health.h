@@ -28,6 +28,7 @@ class HealthService {
   void Enter(Stage stage);
 
  private:
+  class Check;
   class Watch;
 
   Admission& admission_;

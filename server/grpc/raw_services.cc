@@ -10,13 +10,11 @@ namespace snapgraph {
 class RawServices::Service final : public grpc::Service {
  public:
   using grpc::Service::RequestAsyncBidiStreaming;
-  using grpc::Service::RequestAsyncServerStreaming;
 
-  // Returns the method's index. On the wire, one reply is a stream of one.
-  int Add(const char* path, bool streams_requests) {
+  // Returns the method's index. On the wire, one message is a stream of one.
+  int Add(const char* path) {
     using grpc::internal::RpcMethod;
-    AddMethod(new grpc::internal::RpcServiceMethod(
-        path, streams_requests ? RpcMethod::BIDI_STREAMING : RpcMethod::SERVER_STREAMING, nullptr));
+    AddMethod(new grpc::internal::RpcServiceMethod(path, RpcMethod::BIDI_STREAMING, nullptr));
     MarkMethodRaw(count_);
     return count_++;
   }
@@ -28,12 +26,11 @@ class RawServices::Service final : public grpc::Service {
 RawServices::RawServices() = default;
 RawServices::~RawServices() = default;
 
-void RawServices::Add(const char* path, bool streams_requests, MakeReactor make) {
+void RawServices::Add(const char* path, MakeReactor make) {
   const std::string_view name = path;
   std::unique_ptr<Service>& service = services_[name.substr(0, name.rfind('/'))];
   if (!service) service = std::make_unique<Service>();
-  methods_.push_back(
-      {service.get(), service->Add(path, streams_requests), streams_requests, std::move(make)});
+  methods_.push_back({service.get(), service->Add(path), std::move(make)});
 }
 
 void RawServices::Register(grpc::ServerBuilder& builder) {
@@ -62,14 +59,8 @@ void RawServices::AwaitCall(size_t method) {
   }
   const RawMethod& raw = methods_[method];
   auto* const stream = new RawStream(*this, method);
-  if (raw.streams_requests) {
-    raw.service->RequestAsyncBidiStreaming(raw.index, &stream->context_, &stream->messages_,
-                                           queue_.get(), queue_.get(), &stream->operation_);
-  } else {
-    raw.service->RequestAsyncServerStreaming(raw.index, &stream->context_, &stream->request_,
-                                             &stream->messages_, queue_.get(), queue_.get(),
-                                             &stream->operation_);
-  }
+  raw.service->RequestAsyncBidiStreaming(raw.index, &stream->context_, &stream->messages_,
+                                         queue_.get(), queue_.get(), &stream->operation_);
 }
 
 std::unique_ptr<Reactor> RawServices::Accept(RawStream& stream) {

@@ -18,8 +18,9 @@ namespace snapgraph {
 
 // gRPC services whose methods take and give bytes, and the threads that run their reactors.
 //
-// With generated code, gRPC would parse a request before anything could count the memory that this
-// takes. With its callback API, each call would also wake a second thread as it ends.
+// With generated code, gRPC would hold a call until its request came, and parse that, before
+// anything could count the memory. So every method is registered as a stream both ways. With its
+// callback API, each call would also wake a second thread as it ends.
 class RawServices {
  public:
   using MakeReactor = std::function<std::unique_ptr<Reactor>(RawStream&)>;
@@ -28,7 +29,7 @@ class RawServices {
   ~RawServices();
 
   // Before Register(). `path` must outlive the services.
-  void Add(const char* path, bool streams_requests, MakeReactor make);
+  void Add(const char* path, MakeReactor make);
 
   void Register(grpc::ServerBuilder& builder);
 
@@ -45,7 +46,6 @@ class RawServices {
   struct RawMethod {
     Service* service;
     int index;  // In the service.
-    bool streams_requests;
     MakeReactor make;
   };
 

@@ -33,8 +33,7 @@ class Reactor {
 // and Finish() is the last. Once one has started, the stream and its reactor may be gone.
 class RawStream {
  public:
-  // A method that takes one request starts with it here. For the others, Read() puts them here.
-  grpc::ByteBuffer& request() { return request_; }
+  grpc::ByteBuffer& request() { return request_; }  // What Read() has got.
 
   void Read();
   void Write(const grpc::ByteBuffer& reply);

@@ -20,8 +20,12 @@ class MethodReactor final : public Reactor, private MethodCall {
 
  private:
   void OnStart() override { Begin(); }
-  void OnReadDone(bool has_request) override { OnRead(has_request); }
   void OnCancel() override { Cancel(); }
+
+  void OnReadDone(bool has_request) override {
+    if (has_one_request()) ticket().EndWait();
+    OnRead(has_request);
+  }
 
   void OnWriteDone(bool is_sent) override {
     reply_.Clear();
@@ -44,7 +48,8 @@ class MethodReactor final : public Reactor, private MethodCall {
   }
 
   void Read() override {
-    method().descriptor->client_streaming() ? stream_.Read() : OnRead(stream_.request().Valid());
+    if (has_one_request()) ticket().BeginWait();  // gRPC itself would wait for ever.
+    stream_.Read();
   }
 
   void Write() override { stream_.Write(reply_); }
@@ -56,6 +61,8 @@ class MethodReactor final : public Reactor, private MethodCall {
     stream_.Finish(end.status);
   }
 
+  bool has_one_request() const { return !method().descriptor->client_streaming(); }
+
   RawStream& stream_;
   grpc::ByteBuffer reply_;
 };
@@ -64,10 +71,9 @@ class MethodReactor final : public Reactor, private MethodCall {
 
 void AddMethods(CallEnvironment& environment, RawServices& services) {
   for (const Method& method : Methods()) {
-    services.Add(method.path.c_str(), method.descriptor->client_streaming(),
-                 [&](RawStream& stream) {
-                   return std::make_unique<MethodReactor>(environment, method, stream);
-                 });
+    services.Add(method.path.c_str(), [&](RawStream& stream) {
+      return std::make_unique<MethodReactor>(environment, method, stream);
+    });
   }
 }
 

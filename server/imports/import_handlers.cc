@@ -45,11 +45,17 @@ class ImportCall {
   }
 
   // The other work that holds the memory may be this import's own, and then no retry helps.
-  absl::Status CheckFitsAlone() const {
-    constexpr uint64_t kPartBytes = uint64_t{4} << 20;
+  absl::Status CheckFitsAlone(const ImportRequest& request) const {
+    constexpr uint64_t kUsualPartBytes = uint64_t{4} << 20;
     if (!importer_) return absl::OkStatus();
-    return engine_.memory().CheckFits((parser_ ? parser_->memory_asked() : 0) +
-                                      importer_->memory_asked() + kPartBytes);
+    const uint64_t work = (parser_ ? parser_->memory_asked() : 0) + importer_->memory_asked();
+    SG_RETURN_IF_ERROR(engine_.memory().CheckFits(work + kUsualPartBytes));
+    // A request is counted with its bytes and a handler's view of it.
+    if (engine_.memory().CheckFits(work + 3 * request.SpaceUsedLong()).ok())
+      return absl::OkStatus();
+    return absl::ResourceExhaustedError(
+        "the import and this message do not fit in memory together; send smaller messages, or "
+        "raise the server's --memory-mb");
   }
 
  private:
@@ -190,7 +196,7 @@ Consumer<ImportRequest> ImportGraph(Engine& engine, v1::ImportGraphResponse& rep
     }
     absl::StatusOr<Progress> progress = call->Take(cancellation, *request);
     if (absl::IsUnavailable(progress.status()) && ReasonOf(progress.status()) != kUnconfirmed)
-      SG_RETURN_IF_ERROR(call->CheckFitsAlone());
+      SG_RETURN_IF_ERROR(call->CheckFitsAlone(*request));
     return progress;
   };
 }

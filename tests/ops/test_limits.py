@@ -10,7 +10,7 @@ import networkx as nx
 import pytest
 
 import snapgraph
-from greedy import peak_bytes
+from greedy import Connection, peak_bytes
 from harness import BUILD, ROOT, Server, eventually
 from snapgraph.v1 import snapgraph_pb2 as pb
 
@@ -118,6 +118,24 @@ def test_a_stalled_client_loses_its_snapshot_but_a_quiet_writer_stays(tmp_path):
         assert b"2 edges added" in writer.communicate(b"b c\n")[0]
 
 
+def test_a_call_whose_request_never_comes_is_counted_and_cancelled(tmp_path):
+    own, health = "/snapgraph.v1.Snapgraph/", "/grpc.health.v1.Health/"
+    paths = [f"{own}GetGraph", f"{own}ExportGraph", f"{health}Check", f"{health}Watch"]
+    with (
+        Server(tmp_path, "--idle-seconds", 2, metrics=True) as server,
+        Connection(server) as silent,
+    ):
+        calls = [
+            silent.channel.stream_stream(path)(iter(silent.closed.wait, True)) for path in paths
+        ]
+        eventually(lambda: server.metrics()["snapgraph_request_bytes"] == 4 * 16384)
+        assert [call.exception(timeout=60).code() for call in calls] == [
+            grpc.StatusCode.CANCELLED
+        ] * 4
+        empty = silent.channel.stream_stream(paths[0])(iter([]))
+        assert empty.exception(timeout=60).details() == "the call has no request"
+
+
 def test_a_call_that_would_wait_past_its_deadline_is_refused_at_once(tmp_path):
     slow = pb.EmbedRequest(graph="g", node="0", options={"alpha": 0.001, "epsilon": 1e-12})
 
@@ -185,3 +203,12 @@ def test_an_import_that_can_never_fit_is_not_told_to_retry(tmp_path):
     rows = "".join(f"a{i}\ta{i * 7 % 300_000}\n" for i in range(300_000) for _ in range(4))
     with Server(tmp_path, "--memory-mb", 128) as small:
         assert "RESOURCE_EXHAUSTED" in small.run("import", "g", "-", stdin=rows).stderr
+
+
+def test_an_import_whose_own_message_takes_the_memory_is_told_to_send_less(tmp_path):
+    part = pb.ImportGraphRequest
+    keys = [str(i) for i in range(300_001)]
+    parts = [part(header={"graph": "g"}), part(edges={"sources": keys[1:], "targets": keys[:-1]})]
+    with Server(tmp_path, "--memory-mb", 256) as small, Connection(small) as client:
+        client.upload("ImportGraph", [*parts, part(commit={})])
+        assert "send smaller messages" in client.calls[0].exception(timeout=60).details()
