@@ -161,10 +161,11 @@ absl::Status Client::Connection::Convert(const grpc::Status& status,
                  Quoted(options_.address), status.error_message());
   }
   // Short of memory for arriving messages, gRPC drops any connection's calls. It cancels those that
-  // arrive as a server stops.
+  // arrive as a server stops, and gives no cause.
   if ((code == absl::StatusCode::kResourceExhausted &&
        absl::StrContains(status.error_message(), "RST_STREAM")) ||
-      (code == absl::StatusCode::kCancelled && servers_ != Servers::kAlone))
+      (code == absl::StatusCode::kCancelled &&
+       (servers_ != Servers::kAlone || status.error_message() == "CANCELLED")))
     return Error(absl::StatusCode::kUnavailable, "the server dropped the call (%s)",
                  status.error_message());
   if (code == absl::StatusCode::kDeadlineExceeded) {

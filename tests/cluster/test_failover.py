@@ -129,7 +129,8 @@ def test_an_import_from_a_generator_outlasts_its_server(watched):
     assert (graph.imported.rows, graph.info().edges, graph.info().revision) == (100_000, 100_000, 1)
 
 
-def test_a_call_that_a_stopping_server_cancels_is_sent_again():
+@pytest.mark.parametrize("trailers", [[], [("snapgraph-position", "1")]], ids=["alone", "member"])
+def test_a_call_that_a_stopping_server_cancels_is_sent_again(trailers):
     """A real server does that only to a call that arrives within a moment of its stop."""
     attempts = itertools.count()
 
@@ -139,7 +140,7 @@ def test_a_call_that_a_stopping_server_cancels_is_sent_again():
         return get_cluster(_, context)
 
     def get_cluster(_, context):
-        context.set_trailing_metadata([("snapgraph-position", "1")])
+        context.set_trailing_metadata(trailers)
         return b""
 
     methods = {"ListGraphs": list_graphs, "GetCluster": get_cluster}
@@ -151,10 +152,12 @@ def test_a_call_that_a_stopping_server_cancels_is_sent_again():
     try:
         client = snapgraph.Client(address)
         assert client.graphs() == client.graphs() == []
-        subprocess.run([BUILD / "bin/snapgraph", "--server", address, "list"], check=True)
+        command = [BUILD / "bin/snapgraph", "--server", address, "list"]
+        error = subprocess.run(command, capture_output=True, text=True).stderr
     finally:
         server.stop(0)
-    assert next(attempts) == 5
+    # The command line tries again only in a cluster.
+    assert (next(attempts), error[:22]) == ((5, "") if trailers else (4, "snapgraph: UNAVAILABLE"))
 
 
 def test_a_job_ends_when_its_server_does(cluster):

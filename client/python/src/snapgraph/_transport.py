@@ -306,10 +306,10 @@ class Transport:
             if error.code() == grpc.StatusCode.UNAVAILABLE and not reason:
                 message = self._explain_silence(message)
             # Short of memory for arriving messages, gRPC drops any connection's calls. It cancels
-            # those that arrive as a server stops.
+            # those that arrive as a server stops, and gives no cause.
             if (error.code() == grpc.StatusCode.RESOURCE_EXHAUSTED and "RST_STREAM" in message) or (
                 error.code() == grpc.StatusCode.CANCELLED
-                and self.session.is_cluster is not False
+                and (self.session.is_cluster is not False or message == "CANCELLED")
                 and not self._closed
             ):
                 raise errors.Unavailable(f"the server dropped the call ({message})") from None
