@@ -21,7 +21,8 @@ Action DeclareTrending(CLI::App& command) {
       PrintLine(Json{{"results", ToJson(reply.results())}, {"revision", reply.revision()}}.dump());
       return absl::OkStatus();
     }
-    std::vector<std::vector<std::string>> table = {{"node", "heat"}};
+    std::vector<std::vector<std::string>> table = {
+        {"node", request->boosts().empty() ? "heat" : "score"}};
     for (const v1::ScoredNode& result : reply.results())
       table.push_back({result.node(), absl::StrFormat("%.6g", result.score())});
     AppendFieldColumns(reply.results(), request->fields(), table);
