@@ -128,4 +128,6 @@ def test_a_drop_brings_writes_back(disk, filler):
                 list(map(steps[filler], range(100)))
         big.drop()
         eventually(lambda: writes_work(server))
-        load_bulky(client, "again", 10_000)
+        # A small write may fit before the drop, which goes on in the background, has freed all.
+        rows = "".join(f"{key} a\n" for key in bulky_keys(rng, 10_000))
+        eventually(lambda: server.run("import", "again", "-", stdin=rows).returncode == 0)

@@ -1,5 +1,6 @@
 """The clients' connections: frozen servers, long calls and the system's CAs."""
 
+import os
 import signal
 import subprocess
 import time
@@ -52,6 +53,7 @@ def test_calls_outlast_a_silent_server_but_not_a_frozen_one(tmp_path):
         pool = stack.enter_context(ThreadPoolExecutor(4))
         frozen.process.send_signal(signal.SIGSTOP)
         stack.callback(frozen.process.send_signal, signal.SIGCONT)
+        os.waitid(os.P_PID, frozen.process.pid, os.WSTOPPED)  # Its threads stop one by one.
         client = stack.enter_context(snapgraph.Client(healthy.address))
         long_load = pool.submit(client.load, "slow", SlowFile())
         doomed_call = pool.submit(alone.info)
