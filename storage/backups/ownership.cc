@@ -26,7 +26,7 @@ uint64_t FloorOfMark(const std::string& mark) {
 
 absl::StatusOr<std::string> ClaimBackups(Database& database, const rocksdb::BackupEngine& engine) {
   SG_ASSIGN_OR_RETURN(const uint64_t number, IdentityOf(database));
-  const std::string identity = absl::StrCat(number);
+  std::string identity = absl::StrCat(number);
   std::vector<rocksdb::BackupInfo> backups;
   engine.GetBackupInfo(&backups);
   for (const rocksdb::BackupInfo& backup : backups) {
