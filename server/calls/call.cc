@@ -43,7 +43,12 @@ Call::Call(CallEnvironment& environment, const Method& method, CallOrigin origin
       ticket_(environment.admission,
               {connection_, std::move(origin.cancel), [this] {
                  return environment_.authorizer.Authorize(&method_.access, authorization_).status();
-               }}) {}
+               }}) {
+  // Without options, a kind of query says too little about its cost.
+  is_counted_ = is_query() && std::holds_alternative<Method::Unary>(method_.handler) &&
+                method_.options_field != nullptr;
+  if (is_counted_) ++environment_.small_queries;
+}
 
 absl::Status Call::Admit() {
   SG_ASSIGN_OR_RETURN(role_, environment_.authorizer.Authorize(&method_.access, authorization_));
@@ -156,10 +161,14 @@ void Call::Schedule(Work work, std::function<absl::Status()> next) {
   }
 }
 
-// Without options, a kind of query says too little about its cost.
+// Where other queries are open, the transport's thread is better spent on their messages.
 bool Call::is_cheap() const {
-  return std::holds_alternative<Method::Unary>(method_.handler) &&
-         method_.options_field != nullptr && environment_.hints.IsCheap(query_kind_);
+  return is_counted_ && environment_.hints.IsCheap(query_kind_) &&
+         environment_.small_queries <= TransportThreads(engine().queries().threads());
+}
+
+void Call::StopCounting() {
+  if (std::exchange(is_counted_, false)) --environment_.small_queries;
 }
 
 void Call::Submit(WorkerPool& pool, Flow flow, WorkerPool::Task task) {
@@ -239,6 +248,7 @@ absl::Status Call::TakeReply() {
 }
 
 CallEnd Call::Conclude(const absl::Status& status) {
+  StopCounting();
   work_ = nullptr;
   next_ = nullptr;
   DropRequest();

@@ -4,6 +4,7 @@
 #include <google/protobuf/arena.h>
 #include <google/protobuf/io/zero_copy_stream.h>
 
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <memory>
@@ -29,6 +30,7 @@ struct CallEnvironment {
   Admission& admission;
   const Authorizer& authorizer;
   QueryHints hints;
+  std::atomic<size_t> small_queries = 0;  // The open calls that might be cheap.
 };
 
 // What a transport knows of a call once its headers have come.
@@ -53,7 +55,7 @@ struct CallEnd {
 class Call {
  public:
   Call(const Call&) = delete;
-  virtual ~Call() = default;
+  virtual ~Call() { StopCounting(); }
 
  protected:
   using RequestBytesReader = std::unique_ptr<google::protobuf::io::ZeroCopyInputStream>;
@@ -84,7 +86,8 @@ class Call {
   // Runs `work` on the method's pool, and if that succeeds, `next`. Only the first can be refused.
   //
   // A query's work gets one time slice. If that runs out, it is stopped and run again on the pool
-  // for slow queries, with the reply cleared. A cheap one first gets a short slice on this thread.
+  // for slow queries, with the reply cleared. While few are open, a cheap one first gets a
+  // short slice on this thread.
   void Schedule(Work work, std::function<absl::Status()> next);
 
   // Moves the reply to the transport, and counts its memory.
@@ -107,6 +110,7 @@ class Call {
  private:
   bool is_query() const { return method_.pool == &Engine::queries; }
   bool is_cheap() const;
+  void StopCounting();
   bool IsUploadPart(size_t bytes) const;
   absl::Status CountParsed();
   void Classify();
@@ -132,6 +136,7 @@ class Call {
   Flow flow_;                // For all pools but that of quick queries, which goes by connection.
   uint64_t query_kind_ = 0;  // For the hints.
   uint64_t call_id_ = 0;
+  bool is_counted_ = false;  // In `small_queries`.
   bool is_slow_ = false;
   bool is_under_way_ = false;  // Once a stream has begun, no full queue refuses it.
   Work work_;

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <chrono>
 #include <utility>
 
 namespace snapgraph {
@@ -41,6 +42,7 @@ void RawServices::Register(grpc::ServerBuilder& builder) {
 void RawServices::Start(size_t threads) {
   for (size_t method = 0; method < methods_.size(); ++method) AwaitCall(method);
   while (threads_.size() < threads) threads_.emplace_back([this] { Poll(); });
+  threads_.emplace_back([this, threads] { StandBy(threads); });
 }
 
 void RawServices::Stop() {
@@ -74,12 +76,37 @@ void RawServices::Destroy(RawStream* stream) {
   if (--streams_ == 0) none_left_.notify_all();
 }
 
+void RawServices::Dispatch(void* tag, bool ok) {
+  const RawStream::Event event = *static_cast<RawStream::Event*>(tag);
+  (event.stream->*event.handle)(ok);
+}
+
 void RawServices::Poll() {
   pthread_setname_np(pthread_self(), "grpc");
   void* tag = nullptr;
   for (bool ok = false; queue_->Next(&tag, &ok);) {
-    const RawStream::Event event = *static_cast<RawStream::Event*>(tag);
-    (event.stream->*event.handle)(ok);
+    ++events_;
+    ++busy_pollers_;
+    Dispatch(tag, ok);
+    --busy_pollers_;
+  }
+}
+
+// If it waited in the queue, gRPC would keep waking it, at the cost of the workers' cores.
+void RawServices::StandBy(size_t pollers) {
+  constexpr std::chrono::milliseconds kPeriod(5);
+  pthread_setname_np(pthread_self(), "grpc-standby");
+  while (true) {
+    const uint64_t seen = events_;
+    if (std::unique_lock lock(mutex_);
+        none_left_.wait_for(lock, kPeriod, [this] { return streams_ == 0; }))
+      return;
+    while (events_ == seen && busy_pollers_ == pollers) {
+      void* tag = nullptr;
+      bool ok = false;
+      const auto found = queue_->AsyncNext(&tag, &ok, std::chrono::system_clock::now() + kPeriod);
+      if (found == grpc::CompletionQueue::GOT_EVENT) Dispatch(tag, ok);
+    }
   }
 }
 

@@ -3,7 +3,9 @@
 
 #include <grpcpp/server_builder.h>
 
+#include <atomic>
 #include <condition_variable>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
@@ -33,7 +35,8 @@ class RawServices {
 
   void Register(grpc::ServerBuilder& builder);
 
-  // Once the server has started.
+  // Once the server has started. One more thread stands in while all of these are held up, as by a
+  // query that waits for the disk.
   void Start(size_t threads);
 
   // Once the server has shut down. Waits until every reactor is gone.
@@ -53,11 +56,15 @@ class RawServices {
   std::unique_ptr<Reactor> Accept(RawStream& stream);
   void Destroy(RawStream* stream);
   void Poll();
+  void StandBy(size_t pollers);
+  static void Dispatch(void* tag, bool ok);
 
   std::map<std::string_view, std::unique_ptr<Service>> services_;  // By name.
   std::vector<RawMethod> methods_;
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   std::vector<std::thread> threads_;
+  std::atomic<size_t> busy_pollers_ = 0;
+  std::atomic<uint64_t> events_ = 0;  // That the pollers have taken.
 
   std::mutex mutex_;
   std::condition_variable none_left_;

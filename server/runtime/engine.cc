@@ -26,9 +26,8 @@ WorkerPool::Options WithScratch(WorkerPool::Options options, MemoryBudget& memor
   return options;
 }
 
-// One of gRPC's threads always stays free for other calls.
 WorkerPool::Options WithGuests(WorkerPool::Options options) {
-  options.guests = TransportThreads(options.threads) - 1;
+  options.guests = TransportThreads(options.threads);
   return options;
 }
 

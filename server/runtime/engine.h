@@ -32,7 +32,7 @@ class Engine;
 
 // How many threads carry gRPC's messages for this many that run queries.
 inline size_t TransportThreads(size_t query_threads) {
-  return std::clamp<size_t>(query_threads / 2, 2, 16);
+  return std::clamp<size_t>(query_threads / 2, 1, 16);
 }
 
 struct EngineOptions {
