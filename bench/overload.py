@@ -113,7 +113,8 @@ def soak(server: Server, edges: Path, seconds: float) -> tuple[list[dict[str, fl
 
 def overloaded(_: Inputs) -> None:
     epsilon, seconds, rows = 3e-8, 60, []
-    with scratch_server(metrics=True) as server:
+    # The generator's one connection stands for many, so its calls must not wait in the client.
+    with scratch_server("--connection-calls", 4096, metrics=True) as server:
         server.json("import", "g", edge_file(10 * NODES))
         threads = int(server.metrics()['snapgraph_pool_threads{pool="query"}'])
         offer(server, epsilon, 10, 2, 0)  # Fills the cache.

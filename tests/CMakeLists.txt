@@ -52,8 +52,9 @@ snapgraph_test(formats
   PRIVATE snapgraph::formats absl::strings ZLIB::ZLIB)
 snapgraph_test(fuzz SOURCES targets_test.cc PRIVATE snapgraph::fuzz_targets)
 snapgraph_test(server
-  SOURCES grpc/service_test.cc http/json_printer_test.cc replication/repeat_filter_test.cc
-          runtime/expirer_test.cc runtime/write_queue_test.cc writes/model_test.cc
+  SOURCES grpc/raw_services_test.cc grpc/service_test.cc http/json_printer_test.cc
+          replication/repeat_filter_test.cc runtime/expirer_test.cc runtime/write_queue_test.cc
+          writes/model_test.cc
   PRIVATE snapgraph::server snapgraph::replication snapgraph::client)
 snapgraph_test(crash
   SOURCES disk_test.cc faulty_disk.cc migration_test.cc replicas_test.cc
